@@ -1,0 +1,1 @@
+//! Writes what the Seaglass engine compiles as BGV.

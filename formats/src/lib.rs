@@ -1,0 +1,1 @@
+//! Reads, indexes and writes BGV, the graph dump format of the Graal compiler.

@@ -1,0 +1,1 @@
+//! Lays compiler graphs out and draws them.

@@ -1,0 +1,1 @@
+//! The sea-of-nodes compiler of the Seaglass runtime.

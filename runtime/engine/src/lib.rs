@@ -1,0 +1,1 @@
+//! Runs self-specialising syntax trees and compiles them by partial evaluation.

@@ -1,0 +1,1 @@
+//! Values, shapes and the collector of the Seaglass runtime.

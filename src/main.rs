@@ -1,0 +1,48 @@
+//! The `seaglass` binary: parses arguments, calls a crate, prints.
+
+mod ask;
+mod browse;
+mod render;
+#[cfg(feature = "runtime")]
+mod run;
+mod terminal;
+#[cfg(feature = "gui")]
+mod view;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Shows what a JIT made of your program.
+#[derive(Parser)]
+#[command(name = "seaglass", version)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[cfg(feature = "runtime")]
+    Run(run::Arguments),
+    #[cfg(feature = "gui")]
+    View(view::Arguments),
+    #[command(flatten)]
+    Browse(browse::Command),
+    #[command(flatten)]
+    Ask(ask::Command),
+    Render(render::Arguments),
+}
+
+fn main() -> ExitCode {
+    let outcome = match CommandLine::parse().command {
+        #[cfg(feature = "runtime")]
+        Command::Run(arguments) => run::execute(arguments),
+        #[cfg(feature = "gui")]
+        Command::View(arguments) => view::execute(arguments),
+        Command::Browse(command) => browse::execute(command),
+        Command::Ask(command) => ask::execute(command),
+        Command::Render(arguments) => render::execute(arguments),
+    };
+    outcome.unwrap_or_else(|error| terminal::report_failure(&error))
+}

@@ -1,0 +1,1 @@
+//! The Seaglass window.
