@@ -1,1 +1,4 @@
 //! Answers questions about compiler graph dumps.
+
+pub mod flow;
+pub mod simplify;

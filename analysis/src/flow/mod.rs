@@ -1,0 +1,1 @@
+//! Control flow derived from a graph: blocks, loops, dominators, frequencies and the kinds of nodes.

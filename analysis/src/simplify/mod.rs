@@ -1,0 +1,1 @@
+//! Simplifies a graph for drawing.
