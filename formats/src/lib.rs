@@ -1,10 +1,53 @@
 //! Reads, indexes and writes BGV, the graph dump format of the Graal compiler.
+//!
+//! [`Dump::open`] scans a file once and lists its graphs. [`Dump::graph`] decodes one of them into
+//! a [`Graph`]. A [`Writer`] turns graphs into a stream that Seaglass, IGV and Seafoam all read.
+//!
+//! ```
+//! use seaglass_formats::{Dump, EdgeKind, Graph, Group, Node, NodeClass, Title, Writer};
+//!
+//! let constant = NodeClass::new("toy.ConstantNode", "C({p#value})").shared();
+//! let negate = NodeClass::new("toy.NegateNode", "").with_input("x", EdgeKind::Value).shared();
+//! let nodes = vec![
+//!     Node::new(0, &constant).with_property("value", 7),
+//!     Node::new(1, &negate).with_edges("x", [0]),
+//! ];
+//!
+//! let mut writer = Writer::new(Vec::new())?;
+//! writer.begin_group(&Group::new("main"))?;
+//! writer.write_graph(&Graph::new(Title::new(0, "After parsing"), nodes))?;
+//! let bytes = writer.finish()?;
+//!
+//! let dump = Dump::from_bytes("main.bgv", bytes)?;
+//! assert_eq!(dump.graphs()[0].name, "0: After parsing");
+//! assert_eq!(dump.graph(0)?.nodes()[0].name(), "C(7)");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod address;
+mod decode;
+mod definitions;
+mod dump;
+mod error;
+mod fault;
+mod limits;
 mod model;
+mod phase;
+mod progress;
+mod scan;
+mod source;
 mod text;
+mod wire;
+mod write;
 
+pub use address::{Address, GraphSelector};
+pub use dump::{Dump, GraphEntry, GraphReader, GroupEntry};
+pub use error::{Error, Warning, WarningKind};
 pub use model::{
     Block, Class, Edge, EdgeKind, EnumValue, Field, Graph, Group, Location, Method, Node,
     NodeClass, NodeId, Port, Properties, Signature, SourcePosition, Title, Value,
 };
+pub use progress::Progress;
 pub use text::Length;
+pub use wire::Version;
+pub use write::Writer;

@@ -65,6 +65,10 @@ impl Properties {
         self.keys.iter().zip(&self.values)
     }
 
+    pub(crate) fn owned_entries(&self) -> impl Iterator<Item = (Arc<str>, Value)> {
+        self.keys.iter().cloned().zip(self.values.iter().cloned())
+    }
+
     /// How many properties there are.
     pub fn len(&self) -> usize {
         self.values.len()

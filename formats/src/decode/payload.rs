@@ -1,0 +1,163 @@
+//! The contents of each kind of pool object.
+//!
+//! A part of the wrong kind, such as a damaged file may have, becomes a placeholder: the rest of
+//! the graph is still worth having.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::Decoder;
+use crate::fault::{Parsed, unknown_tag};
+use crate::wire::{flavour, pool};
+use crate::{Class, EnumValue, Field, Location, Method, NodeClass, Port, Signature, Value};
+
+const UNKNOWN: &str = "?";
+
+/// A source position without its caller.
+pub(super) struct Frame {
+    pub(super) method: Arc<Method>,
+    pub(super) bci: i32,
+    pub(super) locations: Vec<Location>,
+}
+
+impl Decoder<'_> {
+    pub(super) fn payload(&mut self, kind: u8) -> Parsed<Value> {
+        Ok(match kind {
+            pool::STRING => Value::String(self.inline_string()?.into()),
+            pool::ENUM => {
+                EnumValue { class: self.pooled_class()?, ordinal: self.input.i32()? }.into()
+            }
+            pool::CLASS => self.class()?.into(),
+            pool::METHOD => self.method()?.into(),
+            pool::NODE_CLASS => self.node_class()?.into(),
+            pool::FIELD => self.field()?.into(),
+            pool::SIGNATURE => self.signature()?.into(),
+            pool::NODE => match (self.input.i32()?, self.object()?) {
+                (id, Value::NodeClass(class)) => Value::Node(id, class),
+                (id, _) => Value::Node(id, NodeClass::new(UNKNOWN, "").shared()),
+            },
+            _ => return unknown_tag("a kind of pool object", kind),
+        })
+    }
+
+    pub(super) fn frame(&mut self) -> Parsed<Frame> {
+        let method = match self.object()? {
+            Value::Method(method) => method,
+            _ => Method::new(Class::new(UNKNOWN), UNKNOWN),
+        };
+        let bci = self.input.i32()?;
+        let mut locations = Vec::new();
+        while !self.take_null()? {
+            let uri = self.pooled_string()?;
+            if !self.version.has_location_lists() {
+                locations.push(Location::new("Java", uri, self.input.i32()?));
+                break;
+            }
+            let language = self.language()?;
+            let (line, start, end) = (self.input.i32()?, self.input.i32()?, self.input.i32()?);
+            locations.push(Location { uri, language, line, start, end });
+        }
+        Ok(Frame { method, bci, locations })
+    }
+
+    fn take_null(&mut self) -> Parsed<bool> {
+        let is_null = !self.input.at_end()? && self.input.at_hand()[0] == pool::NULL;
+        self.input.consume(is_null.into());
+        Ok(is_null)
+    }
+
+    /// Every location spells its language out, and all should share one copy.
+    fn language(&mut self) -> Parsed<Arc<str>> {
+        let mut bytes = std::mem::take(&mut self.cache.scratch);
+        self.input.blob(&mut bytes)?;
+        let name = self.cache.intern(&String::from_utf8_lossy(&bytes));
+        self.cache.scratch = bytes;
+        Ok(Arc::clone(self.cache.name(name)))
+    }
+
+    pub(super) fn inline_string(&mut self) -> Parsed<Cow<'_, str>> {
+        self.input.blob(&mut self.cache.scratch)?;
+        let bytes = &self.cache.scratch;
+        // The strict check is several times as fast as the lossy one.
+        Ok(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed))
+    }
+
+    pub(super) fn pooled_string(&mut self) -> Parsed<Arc<str>> {
+        Ok(match self.object()? {
+            Value::String(text) => text,
+            Value::Class(class) => Arc::clone(&class.name),
+            Value::Null => Arc::default(),
+            _ => UNKNOWN.into(),
+        })
+    }
+
+    fn pooled_class(&mut self) -> Parsed<Arc<Class>> {
+        Ok(match self.object()? {
+            Value::Class(class) => class,
+            Value::String(name) => Class::new(name),
+            _ => Class::new(UNKNOWN),
+        })
+    }
+
+    fn class(&mut self) -> Parsed<Arc<Class>> {
+        let name: Arc<str> = self.inline_string()?.into();
+        match self.input.u8()? {
+            flavour::PLAIN => Ok(Class::new(name)),
+            flavour::ENUM => {
+                let count = self.input.count("enum constants")?;
+                Ok(Class::enumeration(name, self.repeat(count, Self::pooled_string)?))
+            }
+            tag => unknown_tag("a kind of class", tag),
+        }
+    }
+
+    fn method(&mut self) -> Parsed<Arc<Method>> {
+        let (class, name) = (self.pooled_class()?, self.pooled_string()?);
+        let signature = match self.object()? {
+            Value::Signature(signature) => signature,
+            _ => Arc::default(),
+        };
+        let modifiers = self.input.i32()?;
+        let mut bytes = Vec::new();
+        let bytecode = self.input.blob(&mut bytes)?.then(|| bytes.into());
+        Ok(Arc::new(Method { class, name, signature, modifiers, bytecode }))
+    }
+
+    fn field(&mut self) -> Parsed<Arc<Field>> {
+        Ok(Arc::new(Field {
+            class: self.pooled_class()?,
+            name: self.pooled_string()?,
+            type_name: self.pooled_string()?,
+            modifiers: self.input.i32()?,
+        }))
+    }
+
+    fn signature(&mut self) -> Parsed<Arc<Signature>> {
+        let count = self.input.u16()?.into();
+        let parameters = self.repeat(count, Self::pooled_string)?.into();
+        Ok(Arc::new(Signature { parameters, result: self.pooled_string()? }))
+    }
+
+    fn node_class(&mut self) -> Parsed<Arc<NodeClass>> {
+        let class = if self.version.has_formatted_titles() {
+            self.pooled_class()?
+        } else {
+            Class::new(self.inline_string()?)
+        };
+        let template = self.inline_string()?.into();
+        let input_count = self.input.u16()?.into();
+        let mut ports = self.repeat(input_count, |decoder| {
+            let (is_list, name) = (decoder.input.u8()? != 0, decoder.pooled_string()?);
+            let input_type = match decoder.object()? {
+                Value::Enum(constant) => Some(constant),
+                _ => None,
+            };
+            Ok(Port::input(name, is_list, input_type))
+        })?;
+        for _ in 0..self.input.u16()? {
+            let is_list = self.input.u8()? != 0;
+            ports.push(Port::successor(self.pooled_string()?, is_list));
+        }
+        Ok(Arc::new(NodeClass { class, template, ports, input_count }))
+    }
+}

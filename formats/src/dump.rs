@@ -1,0 +1,223 @@
+//! An opened dump: its index, and graphs decoded on demand.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::decode::{Cache, Decoder};
+use crate::scan::Index;
+use crate::source::{Input, Source, Stored};
+use crate::{Error, Graph, Group, Progress, Properties, Version, Warning};
+
+/// A group's place in a dump.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct GroupEntry {
+    /// Its names and properties.
+    pub group: Group,
+    /// The position in [`Dump::groups`] of the group around it.
+    pub parent: Option<usize>,
+}
+
+/// What is known of a graph without decoding it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct GraphEntry {
+    /// Its position in the file, from 0.
+    pub index: usize,
+    /// The name that IGV shows, such as `3: After phase Canonicalizer`.
+    pub name: String,
+    /// The name without the number in front.
+    pub phase: String,
+    /// The position in [`Dump::groups`] of the innermost group around it.
+    pub group: Option<usize>,
+    /// The graph's own properties.
+    pub properties: Properties,
+    /// How many nodes it has, not counting those of subgraphs.
+    pub nodes: usize,
+    /// How many edges it has, counting those to missing nodes.
+    pub edges: usize,
+    /// How many blocks it has.
+    pub blocks: usize,
+    pub(crate) bytes: Range<u64>,
+    pub(crate) version: Version,
+}
+
+impl GraphEntry {
+    /// Its size as uncompressed BGV, which is a fair measure of the work of decoding it.
+    pub fn size(&self) -> u64 {
+        self.bytes.end - self.bytes.start
+    }
+}
+
+/// One file of BGV, plain, gzip or zip, as it was when it was opened.
+///
+/// It holds an index and no open file. Share it between threads in an `Arc`.
+pub struct Dump {
+    source: Arc<Source>,
+    index: Index,
+}
+
+impl Dump {
+    /// Scans a file. A damaged one opens with its whole graphs and [`warnings`](Self::warnings).
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::open_with(path, &Progress::default())
+    }
+
+    /// [`open`](Self::open), with a way to watch and to cancel it.
+    pub fn open_with(path: impl AsRef<Path>, progress: &Progress) -> Result<Self, Error> {
+        let stored = Stored::open(path.as_ref())?;
+        progress.expect(stored.len());
+        Self::scan(stored, Index::default(), progress)
+    }
+
+    /// Scans bytes in memory. `name` stands for the path in messages.
+    pub fn from_bytes(name: impl Into<PathBuf>, bytes: Vec<u8>) -> Result<Self, Error> {
+        let name = name.into();
+        let stored = Stored::in_memory(name.clone(), bytes).map_err(Error::io(&name))?;
+        Self::scan(stored, Index::default(), &Progress::default())
+    }
+
+    pub(crate) fn scan(stored: Stored, known: Index, progress: &Progress) -> Result<Self, Error> {
+        let source = Source::new(stored)?;
+        Ok(Self { index: known.extend(&source, progress)?, source })
+    }
+
+    /// The file as it is now, or `None` if it is as it was. Of a plain file that has only grown,
+    /// just the new part is scanned.
+    pub fn refreshed(&self, progress: &Progress) -> Result<Option<Self>, Error> {
+        if self.source.stored.is_in_memory() {
+            return Ok(None);
+        }
+        let stored = Stored::open(self.path())?;
+        if stored.len() == self.size() && self.is_intact() {
+            return Ok(None);
+        }
+        progress.expect(stored.len());
+        Self::scan(stored, self.reusable_index(), progress).map(Some)
+    }
+
+    /// What a scan of the file as it is now can start from.
+    pub(crate) fn reusable_index(&self) -> Index {
+        if self.source.is_plain() && self.is_intact() {
+            self.index.clone()
+        } else {
+            Index::default()
+        }
+    }
+
+    /// Whether the file is still there, and has at most grown.
+    pub fn is_intact(&self) -> bool {
+        self.source.stored.is_intact()
+    }
+
+    /// The path as it was given.
+    pub fn path(&self) -> &Path {
+        self.source.path()
+    }
+
+    /// The size of the file when it was scanned.
+    pub fn size(&self) -> u64 {
+        self.source.stored.len()
+    }
+
+    /// The version in its first header.
+    pub fn version(&self) -> Version {
+        self.index.definitions().streams().first().map_or(Version::OLDEST, |stream| stream.version)
+    }
+
+    /// The document's properties, such as `vm.uuid`.
+    pub fn properties(&self) -> &Properties {
+        &self.index.properties
+    }
+
+    /// What is amiss in the file.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.index.warnings
+    }
+
+    /// Its groups in the order in which they begin, so that each comes after its parent.
+    pub fn groups(&self) -> &[GroupEntry] {
+        &self.index.groups
+    }
+
+    /// Its whole graphs, in order.
+    pub fn graphs(&self) -> &[GraphEntry] {
+        &self.index.graphs
+    }
+
+    /// The positions in [`groups`](Self::groups) of those around a graph, outermost first.
+    pub fn group_path(&self, graph: usize) -> Vec<usize> {
+        let innermost = self.graphs().get(graph).and_then(|entry| entry.group);
+        let outwards = std::iter::successors(innermost, |&group| self.groups()[group].parent);
+        let mut path: Vec<_> = outwards.collect();
+        path.reverse();
+        path
+    }
+
+    /// The groups around a graph, outermost first.
+    pub fn groups_of(&self, graph: usize) -> Vec<&Group> {
+        self.group_path(graph).into_iter().map(|group| &self.groups()[group].group).collect()
+    }
+
+    /// Decodes one graph. For many, a [`reader`](Self::reader) is faster.
+    pub fn graph(&self, index: usize) -> Result<Graph, Error> {
+        self.reader().graph(index)
+    }
+
+    /// Something to decode several graphs with. Each thread needs its own.
+    pub fn reader(&self) -> GraphReader<'_> {
+        GraphReader { dump: self, input: None, cache: Cache::default() }
+    }
+
+    pub(crate) fn entry(&self, index: usize) -> Result<&GraphEntry, Error> {
+        self.graphs().get(index).ok_or_else(|| {
+            self.not_found(match self.graphs().len() {
+                0 => format!("there is no graph {index}: the file has no graphs"),
+                count => format!("there is no graph {index}: the last is {}", count - 1),
+            })
+        })
+    }
+
+    pub(crate) fn not_found(&self, reason: String) -> Error {
+        Error::NotFound { path: self.path().to_owned(), reason }
+    }
+}
+
+impl fmt::Debug for Dump {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Dump({:?}, {} graphs)", self.path(), self.graphs().len())
+    }
+}
+
+/// Decodes graphs of one dump, in any order. Graphs that are near each other in the file share
+/// their strings, classes and source positions, which are then decoded only once.
+pub struct GraphReader<'a> {
+    dump: &'a Dump,
+    input: Option<Input>,
+    cache: Cache,
+}
+
+impl GraphReader<'_> {
+    /// Decodes the graph at this position in the file.
+    pub fn graph(&mut self, index: usize) -> Result<Graph, Error> {
+        let dump = self.dump;
+        let entry = dump.entry(index)?;
+        let input = match &mut self.input {
+            Some(input) => input,
+            unopened => unopened.insert(Input::for_decoding(&dump.source)?),
+        };
+        input.seek(entry.bytes.start);
+        let definitions = dump.index.definitions();
+        let decoded = Decoder::new(input, definitions, &mut self.cache, entry.version).graph();
+        let (path, offset) = (dump.path().to_owned(), input.offset());
+        match decoded {
+            Ok(graph) if offset == entry.bytes.end => Ok(graph),
+            Err(fault) if dump.is_intact() => {
+                Err(Error::Damaged { path, graph: index, offset, reason: fault.to_string() })
+            }
+            _ => Err(Error::Changed { path }),
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! How much a dump may ask of the reader. Each is far above what compilers write.
+
+const MIB: u64 = 1 << 20;
+
+/// The length of one string or of one method's bytecode.
+pub(crate) const STRING_BYTES: u64 = 64 * MIB;
+
+/// Subgraphs within subgraphs, and pool objects within pool objects. Callers do not count: an
+/// inlining stack may be as deep as it likes.
+pub(crate) const NESTING: usize = 32;
+
+/// Groups within groups.
+pub(crate) const GROUP_DEPTH: usize = 1000;
+
+/// Graphs and groups in one file.
+pub(crate) const RECORDS: usize = 1_000_000;
+
+/// The nodes of one graph.
+pub(crate) const NODES: usize = 10_000_000;
+
+/// What the index keeps of a graph's name.
+pub(crate) const INDEXED_NAME_BYTES: usize = 4096;
+
+/// The warnings that are kept for one file.
+pub(crate) const WARNINGS: usize = 100;
+
+/// What is read in vain while looking for whole graphs after damage.
+pub(crate) const RECOVERY_BYTES: u64 = 1024 * MIB;
+
+/// What is taken from a pipe, which has to be held in memory.
+pub(crate) const PIPE_BYTES: u64 = 2048 * MIB;
+
+/// A compressed file may unpack to this many times its size. Real dumps reach about 30.
+pub(crate) const EXPANSION: u64 = 250;
+
+/// Any compressed file may unpack to this much.
+pub(crate) const FREE_EXPANSION_BYTES: u64 = 128 * MIB;

@@ -1,0 +1,52 @@
+//! Finds the dumps in a zip archive. Its content is theirs, joined in the archive's order.
+
+use std::io::BufReader;
+
+use zip::result::ZipError;
+use zip::{CompressionMethod, ZipArchive};
+
+use super::Stored;
+use super::unpack::{Flaw, Member, Packing};
+use crate::{Error, WarningKind};
+
+/// The entries to read, and a flaw for each one that looks like a dump but cannot be read.
+pub(super) fn members(stored: &Stored) -> Result<(Vec<Member>, Vec<Flaw>), Error> {
+    let not_bgv = |reason| Error::NotBgv { path: stored.path().to_owned(), reason };
+    let broken = |error: ZipError| not_bgv(format!("a zip archive that cannot be read ({error})"));
+    let mut archive = ZipArchive::new(BufReader::new(stored.reopen()?)).map_err(broken)?;
+    let (mut members, mut flaws) = (Vec::new(), Vec::new());
+    for index in 0..archive.len() {
+        let entry = archive.by_index_raw(index).map_err(broken)?;
+        let name = String::from_utf8_lossy(entry.name_raw());
+        let file_name = name.rsplit('/').next().unwrap_or_default().to_lowercase();
+        let is_gzip = file_name.ends_with(".bgv.gz");
+        // macOS adds a `._` file of attributes for each real one.
+        if !(is_gzip || file_name.ends_with(".bgv")) || file_name.starts_with("._") {
+            continue;
+        }
+        let packing = match entry.compression() {
+            _ if entry.encrypted() => Err("is encrypted"),
+            CompressionMethod::STORE if is_gzip => Ok(Packing::Gzip),
+            _ if is_gzip => Err("is compressed twice"),
+            CompressionMethod::STORE => Ok(Packing::Stored { checksum: entry.crc32() }),
+            CompressionMethod::DEFLATE => Ok(Packing::Deflated { checksum: entry.crc32() }),
+            _ => Err("is not compressed with deflate"),
+        };
+        match packing {
+            Ok(packing) => {
+                let start = entry.data_start().unwrap_or_default();
+                let bytes = start..start.saturating_add(entry.compressed_size());
+                members.push(Member { bytes, packing });
+            }
+            Err(reason) => {
+                let message = format!("the entry {name} {reason}; unpack the archive to read it");
+                flaws.push(Flaw { kind: WarningKind::Damaged, offset: 0, message });
+            }
+        }
+    }
+    match flaws.first() {
+        _ if !members.is_empty() => Ok((members, flaws)),
+        Some(flaw) => Err(not_bgv(flaw.message.clone())),
+        None => Err(not_bgv("a zip archive with no .bgv file in it".to_owned())),
+    }
+}

@@ -1,0 +1,125 @@
+//! The bytes of a file as they are stored, and a way to tell that they are still the same.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::{Error, limits};
+
+/// How much of each end of a file goes into its fingerprint.
+const SAMPLE_BYTES: u64 = 4096;
+
+/// An open file, or bytes in memory.
+pub(super) trait Handle: Read + Seek + Send {}
+
+impl<T: Read + Seek + Send> Handle for T {}
+
+#[derive(Clone)]
+struct SharedBytes(Arc<Vec<u8>>);
+
+impl AsRef<[u8]> for SharedBytes {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+/// The first `len` bytes of a file. What is appended later is no part of it.
+pub(crate) struct Stored {
+    path: PathBuf,
+    memory: Option<SharedBytes>,
+    len: u64,
+    sample: Sample,
+}
+
+#[derive(Default, PartialEq)]
+struct Sample {
+    magic: Vec<u8>,
+    checksum: u32,
+}
+
+impl Stored {
+    pub(crate) fn open(path: &Path) -> Result<Self, Error> {
+        let open = || {
+            let mut file = File::open(path)?;
+            let metadata = file.metadata()?;
+            if !metadata.is_file() {
+                return Self::in_memory(path.to_owned(), drain(file)?);
+            }
+            let sample = Sample::take(&mut file, metadata.len())?;
+            Ok(Self { path: path.to_owned(), memory: None, len: metadata.len(), sample })
+        };
+        open().map_err(Error::io(path))
+    }
+
+    pub(crate) fn in_memory(path: PathBuf, bytes: Vec<u8>) -> io::Result<Self> {
+        let len = bytes.len() as u64;
+        let sample = Sample::take(&mut Cursor::new(&bytes), len)?;
+        Ok(Self { path, memory: Some(SharedBytes(Arc::new(bytes))), len, sample })
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        self.len
+    }
+
+    pub(crate) fn is_in_memory(&self) -> bool {
+        self.memory.is_some()
+    }
+
+    pub(super) fn starts_with(&self, magic: &[u8]) -> bool {
+        self.sample.magic.starts_with(magic)
+    }
+
+    /// Whether the file still starts with the same bytes.
+    pub(crate) fn is_intact(&self) -> bool {
+        self.reopen().is_ok()
+    }
+
+    pub(super) fn reopen(&self) -> Result<Box<dyn Handle>, Error> {
+        if let Some(bytes) = &self.memory {
+            return Ok(Box::new(Cursor::new(bytes.clone())));
+        }
+        let io_error = Error::io(&self.path);
+        // Asked before opening, which would block if a pipe had taken the file's place.
+        let metadata = self.path.metadata().map_err(&io_error)?;
+        if metadata.is_file() && metadata.len() >= self.len {
+            let mut file = File::open(&self.path).map_err(&io_error)?;
+            if Sample::take(&mut file, self.len).map_err(&io_error)? == self.sample {
+                return Ok(Box::new(file));
+            }
+        }
+        Err(Error::Changed { path: self.path.clone() })
+    }
+}
+
+impl Sample {
+    fn take(file: &mut (impl Read + Seek), len: u64) -> io::Result<Self> {
+        let count = len.min(SAMPLE_BYTES);
+        let mut bytes = Vec::with_capacity(2 * count as usize);
+        for start in [0, len - count] {
+            file.seek(SeekFrom::Start(start))?;
+            file.take(count).read_to_end(&mut bytes)?;
+        }
+        let magic = bytes[..bytes.len().min(2)].to_vec();
+        Ok(Self { magic, checksum: crc32fast::hash(&bytes) })
+    }
+}
+
+/// Reads a pipe or a device. One that plainly holds no dump, and may be endless, is left early.
+fn drain(mut pipe: File) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    (&mut pipe).take(SAMPLE_BYTES).read_to_end(&mut bytes)?;
+    let magics = [&crate::wire::MAGIC[..], super::GZIP_MAGIC, super::ZIP_MAGIC];
+    if magics.iter().any(|magic| bytes.starts_with(magic)) {
+        pipe.take(limits::PIPE_BYTES).read_to_end(&mut bytes)?;
+    }
+    if bytes.len() as u64 > limits::PIPE_BYTES {
+        let mebibytes = limits::PIPE_BYTES >> 20;
+        return Err(io::Error::other(format!("a pipe may bring {mebibytes} MiB; use a file")));
+    }
+    Ok(bytes)
+}

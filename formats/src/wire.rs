@@ -1,0 +1,106 @@
+//! The tags and versions of the BGV wire format. All numbers in it are big-endian.
+
+use std::fmt;
+
+/// What a stream starts with, before its version.
+pub(crate) const MAGIC: [u8; 4] = *b"BIGV";
+
+/// From 8.0, this property count says that the real one follows as an `i32`.
+pub(crate) const LONG_PROPERTY_COUNT: u16 = u16::MAX;
+
+/// The tags of the records that a stream is made of.
+pub(crate) mod record {
+    pub(crate) const BEGIN_GROUP: u8 = 0;
+    pub(crate) const GRAPH: u8 = 1;
+    pub(crate) const END_GROUP: u8 = 2;
+    pub(crate) const DOCUMENT_PROPERTIES: u8 = 3;
+}
+
+/// The first byte of a pool object. A kind alone starts a reference to a slot.
+pub(crate) mod pool {
+    pub(crate) const DEFINITION: u8 = 0;
+    pub(crate) const STRING: u8 = 1;
+    pub(crate) const ENUM: u8 = 2;
+    pub(crate) const CLASS: u8 = 3;
+    pub(crate) const METHOD: u8 = 4;
+    pub(crate) const NULL: u8 = 5;
+    pub(crate) const NODE_CLASS: u8 = 6;
+    pub(crate) const FIELD: u8 = 7;
+    pub(crate) const SIGNATURE: u8 = 8;
+    pub(crate) const POSITION: u8 = 9;
+    pub(crate) const NODE: u8 = 10;
+
+    pub(crate) fn is_kind(tag: u8) -> bool {
+        matches!(tag, STRING..=METHOD | NODE_CLASS..=NODE)
+    }
+}
+
+/// What follows a class's name.
+pub(crate) mod flavour {
+    pub(crate) const PLAIN: u8 = 0;
+    pub(crate) const ENUM: u8 = 1;
+}
+
+/// The tags of property values, and of an array's elements.
+pub(crate) mod value {
+    pub(crate) const OBJECT: u8 = 0;
+    pub(crate) const INT: u8 = 1;
+    pub(crate) const LONG: u8 = 2;
+    pub(crate) const DOUBLE: u8 = 3;
+    pub(crate) const FLOAT: u8 = 4;
+    pub(crate) const TRUE: u8 = 5;
+    pub(crate) const FALSE: u8 = 6;
+    pub(crate) const ARRAY: u8 = 7;
+    pub(crate) const SUBGRAPH: u8 = 8;
+}
+
+/// A version of the format. The minor number never changes the layout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Version {
+    /// The major number.
+    pub major: u8,
+    /// The minor number.
+    pub minor: u8,
+}
+
+impl Version {
+    /// The oldest that can be read.
+    pub const OLDEST: Self = Self { major: 1, minor: 0 };
+    /// The newest that can be read.
+    pub const NEWEST: Self = Self { major: 8, minor: 0 };
+    /// The one that is written: the newest that both IGV and Seafoam read.
+    pub const WRITTEN: Self = Self { major: 7, minor: 0 };
+
+    pub(crate) fn is_readable(self) -> bool {
+        (Self::OLDEST..=Self::NEWEST).contains(&self)
+    }
+
+    /// Before this, a title is one string, and a node class names its class inline.
+    pub(crate) fn has_formatted_titles(self) -> bool {
+        self.major >= 2
+    }
+
+    /// Before this, a title's arguments are bare pool objects.
+    pub(crate) fn has_tagged_arguments(self) -> bool {
+        self.major >= 3
+    }
+
+    /// Before this, a frame has one file name and line.
+    pub(crate) fn has_location_lists(self) -> bool {
+        self.major >= 6
+    }
+
+    pub(crate) fn has_document_properties(self) -> bool {
+        self.major >= 7
+    }
+
+    pub(crate) fn has_long_property_counts(self) -> bool {
+        self.major >= 8
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}.{}", self.major, self.minor)
+    }
+}
