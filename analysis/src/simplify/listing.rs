@@ -1,0 +1,116 @@
+//! The `blocks` style: one box for each basic block, listing its nodes in an order they could run in.
+
+use super::draft::{Draft, Fate};
+use super::{Chip, Row, names};
+use crate::flow::{Kind, Lists};
+
+impl Draft<'_> {
+    pub(super) fn list_blocks(&mut self) {
+        if self.flow.is_tree() {
+            return;
+        }
+        let count = self.fates.len();
+        let listed = |node: usize| {
+            self.fates[node] == Fate::Shown
+                && self.guises.get(&node).is_none_or(|guise| guise.fold.is_none())
+        };
+        let homes: Vec<Option<usize>> = (0..count)
+            .map(|node| self.place(node).map_or(node, |(at, _)| at))
+            .enumerate()
+            .map(|(node, at)| self.flow.block(at).filter(|_| listed(node)))
+            .collect();
+        let data = self.links.iter().enumerate().filter(|(_, link)| !link.is_control());
+        let inputs = Lists::new(count, data.map(|(index, link)| (link.to, index)));
+        let order = self.running_order(&homes).into_iter();
+        let members = order.filter_map(|node| Some((homes[node]?, node)));
+        let members = Lists::new(self.flow.blocks().len(), members);
+        let rows: Vec<Vec<Row>> = (0..self.flow.blocks().len())
+            .map(|block| members[block].iter().map(|&node| self.row(node, &inputs[node])).collect())
+            .collect();
+
+        // Control within a block goes without saying, but a block may be its own successor.
+        let turn = |node| self.place(node).map(|(at, turn)| (self.flow.position(at), turn));
+        let keep: Vec<bool> = (self.links.iter())
+            .map(|link| match (homes[link.from], homes[link.to]) {
+                (None, None) => true,
+                (from, to) => link.is_control() && (from != to || turn(link.from) >= turn(link.to)),
+            })
+            .collect();
+        let mut keep = keep.into_iter();
+        self.links.retain(|_| keep.next() == Some(true));
+        for (block, rows) in rows.into_iter().enumerate() {
+            self.make_block(block, &members[block], rows);
+        }
+        self.gather(|_| false);
+    }
+
+    fn make_block(&mut self, index: usize, members: &[usize], rows: Vec<Row>) {
+        let Some(&first) = members.first() else { return };
+        for &node in &members[1..] {
+            self.fates[node] = Fate::Within(first);
+        }
+        let block = &self.flow.blocks()[index];
+        let guise = self.guise(first);
+        guise.title = Some(format!("B{index}"));
+        guise.chips = vec![Chip::remark(names::times(block.frequency))];
+        (guise.rows, guise.place) = (rows, Some((block.first(), 0)));
+    }
+
+    /// Each control node comes after the floating nodes of its block that it needs.
+    fn running_order(&self, homes: &[Option<usize>]) -> Vec<usize> {
+        let flow = self.flow;
+        let floats = |node: usize| !self.is_control(node) && flow.kind(node) != Kind::Phi;
+        let opens =
+            |node: usize| homes[node].is_some_and(|home| flow.blocks()[home].first() == node);
+        let closes =
+            |node: usize| homes[node].is_some_and(|home| flow.blocks()[home].last() == node);
+        let needs = self.links.iter().filter(|link| {
+            floats(link.from)
+                && homes[link.from] == homes[link.to]
+                && !opens(link.to)
+                && flow.kind(link.to) != Kind::Phi
+                && link.edge.port.name() != "stateAfter"
+        });
+        let needs = Lists::new(homes.len(), needs.map(|link| (link.to, link.from)));
+
+        let mut roots: Vec<usize> =
+            (0..homes.len()).filter(|&node| homes[node].is_some()).collect();
+        roots.sort_by_cached_key(|&node| match self.place(node) {
+            _ if opens(node) => (0, None),
+            None if !floats(node) => (1, None),
+            Some((at, turn)) if !closes(node) => (2, Some((flow.position(at), turn))),
+            None => (3, None),
+            Some(_) => (4, None),
+        });
+        let mut order = Vec::with_capacity(roots.len());
+        needs.post_order(roots, |node| order.push(node));
+
+        // The compiler's own schedule wins. What it leaves out stays behind its neighbour.
+        let mut last_places = vec![0; flow.blocks().len()];
+        let place = |&node: &usize| {
+            let last = &mut last_places[homes[node]?];
+            *last = flow.dumped_place(node).unwrap_or(*last);
+            Some(*last)
+        };
+        let mut placed: Vec<_> = order.iter().map(place).zip(order.iter().copied()).collect();
+        placed.sort_by_key(|&(place, _)| place);
+        placed.into_iter().map(|(_, node)| node).collect()
+    }
+
+    fn row(&self, node: usize, inputs: &[usize]) -> Row {
+        let is_structure = |link: &&super::draft::Link| {
+            link.kind == seaglass_formats::EdgeKind::Association && self.is_control(link.from)
+        };
+        let links = inputs.iter().map(|&link| &self.links[link]).filter(|link| !is_structure(link));
+        let operands = links.map(|link| match self.fates[link.from] {
+            Fate::Chip => self.title(link.from).into_owned(),
+            _ => self.node(link.from).id().to_string(),
+        });
+        Row {
+            id: self.node(node).id(),
+            kind: self.kind(node),
+            title: self.title(node).into_owned(),
+            operands: operands.collect(),
+        }
+    }
+}

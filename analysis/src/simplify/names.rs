@@ -1,0 +1,140 @@
+//! The words on boxes, chips and edges.
+
+use std::borrow::Cow;
+
+use seaglass_formats::{EdgeKind, Length, Node};
+
+use super::draft::{Draft, Link};
+use super::{Chip, Switch};
+use crate::flow::{Kind, Op, true_probability};
+
+/// Operators whose operands need no labels.
+const COMMUTATIVE: [&str; 6] = ["+", "*", "&", "|", "^", "=="];
+
+impl<'a> Draft<'a> {
+    pub(super) fn title(&self, node: usize) -> Cow<'_, str> {
+        if let Some(title) = self.guises.get(&node).and_then(|guise| guise.title.as_deref()) {
+            return title.into();
+        }
+        let plain = self.view.is_on(Switch::Names).then(|| self.plain_title(node)).flatten();
+        plain.map_or_else(|| self.node(node).name(), Cow::Owned)
+    }
+
+    fn plain_title(&self, index: usize) -> Option<String> {
+        let node = self.node(index);
+        let short = |key| Some(node.property(key)?.text_at(Length::Short));
+        let class = node.class().short_name();
+        Some(match (self.flow.kind(index), self.flow.op(index)) {
+            (_, Op::Start) => class.trim_end_matches("Node").to_owned(),
+            (_, Op::Constant) => format!("C({})", without_packages(&constant(node)?)),
+            (_, Op::Phi | Op::Proxy) => class.trim_start_matches("Value").to_owned(),
+            (Kind::Guard, _) => {
+                let not = if node.property("negated")?.as_bool()? { " not" } else { "" };
+                format!("Guard{not}, else {}", short("reason")?)
+            }
+            (Kind::Box, _) => "Box".to_owned(),
+            _ if class == "InstanceOf" => {
+                let stamp = short("checkedStamp")?;
+                format!("InstanceOf {}", without_packages(stamp.rsplit(' ').next()?))
+            }
+            _ => return None,
+        })
+    }
+
+    /// Facts worth reading without opening the node.
+    pub(super) fn remarks(&self, index: usize) -> Vec<Chip> {
+        let node = self.node(index);
+        let number = |key| node.property(key)?.as_f64().filter(|number| number.is_finite());
+        let mut remarks = Vec::new();
+        if self.flow.op(index) == Op::LoopBegin {
+            let iterations = number("localLoopFrequency").or_else(|| number("loopFrequency"));
+            remarks.extend(iterations.map(times));
+        } else if self.flow.is_tree() && node.property("directCallTarget").is_some() {
+            remarks.extend(node.property("state").map(|state| state.text_at(Length::Short).into()));
+            remarks.extend(number("Frequency").map(times));
+            let size = number("IR Nodes").filter(|&size| size > 0.0);
+            remarks.extend(size.map(|size| format!("{size} nodes")));
+        }
+        remarks.into_iter().map(Chip::remark).collect()
+    }
+
+    /// A short name for the place where a link enters its user.
+    pub(super) fn operand_name(&self, link: &Link) -> String {
+        let (port, index) = (link.edge.port, link.edge.index);
+        match port.name() {
+            _ if link.label.is_some() => link.label.clone().unwrap_or_default(),
+            name if !port.is_list() => name.to_owned(),
+            "arguments" => format!("arg{index}"),
+            _ => format!("[{index}]"),
+        }
+    }
+
+    /// The label of a data link, if its user's operands could be mistaken for each other.
+    pub(super) fn data_label(&self, link: &Link, user_title: &str, operands: usize) -> String {
+        let ambiguous = link.kind == EdgeKind::Value
+            && operands > 1
+            && self.flow.kind(link.to) != Kind::State
+            && !COMMUTATIVE.contains(&user_title);
+        if ambiguous || link.label.is_some() { self.operand_name(link) } else { String::new() }
+    }
+
+    /// The label of a control link: which way of a branch it is, or which child of an AST node.
+    pub(super) fn control_label(&self, link: &Link) -> String {
+        let source = self.graph.node(link.edge.from);
+        let with_odds = |way: &str, odds: fn(f64) -> f64| match source.and_then(true_probability) {
+            Some(probability) if probability != 0.5 => {
+                format!("{way} {}", percent(odds(probability)))
+            }
+            _ => way.to_owned(),
+        };
+        match link.edge.port.name() {
+            _ if link.edge.kind() != EdgeKind::Successor => String::new(),
+            "next" | "children" => String::new(),
+            "trueSuccessor" => with_odds("T", |probability| probability),
+            "falseSuccessor" => with_odds("F", |probability| 1.0 - probability),
+            "exceptionEdge" => "exception".to_owned(),
+            "overflowSuccessor" => "overflow".to_owned(),
+            "successors" if !self.flow.is_tree() => format!("[{}]", link.edge.index),
+            _ => link.edge.label().into_owned(),
+        }
+    }
+}
+
+/// A constant's value as text.
+pub(super) fn constant(node: &Node) -> Option<Cow<'_, str>> {
+    Some(node.property("rawvalue")?.text())
+}
+
+/// Shortens every `some.package.Class` in the text to `Class`.
+pub(super) fn without_packages(text: &str) -> String {
+    let in_name = |letter: char| letter.is_alphanumeric() || "._$".contains(letter);
+    let mut short = String::with_capacity(text.len());
+    for word in text.split_inclusive(|letter| !in_name(letter)) {
+        let mut rest = word;
+        while let Some((package, after)) = rest.split_once('.')
+            && package.starts_with(|letter: char| letter.is_ascii_lowercase())
+        {
+            rest = after;
+        }
+        short.push_str(if rest.starts_with(char::is_uppercase) { rest } else { word });
+    }
+    short
+}
+
+/// A frequency, as `×12`.
+pub(super) fn times(frequency: f64) -> String {
+    match frequency {
+        0.0 => "×0".to_owned(),
+        ..0.01 | 1e6.. => format!("×{frequency:.0e}"),
+        10.0.. => format!("×{frequency:.0}"),
+        _ => format!("×{}", (frequency * 100.0).round() / 100.0),
+    }
+}
+
+fn percent(probability: f64) -> String {
+    match probability * 100.0 {
+        share if share > 0.0 && share < 1.0 => "<1%".to_owned(),
+        share if share > 99.0 && share < 100.0 => ">99%".to_owned(),
+        share => format!("{share:.0}%"),
+    }
+}

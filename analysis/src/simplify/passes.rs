@@ -1,0 +1,154 @@
+//! The simplifications that take nodes away, one for each [`Switch`].
+
+use seaglass_formats::EdgeKind;
+
+use super::draft::{Draft, Fate, last_of_chains};
+use super::{Switch, names};
+use crate::flow::{Kind, Lists, Op};
+
+impl Draft<'_> {
+    pub(super) fn simplify(&mut self) {
+        let passes: [(Switch, fn(&mut Self)); 10] = [
+            (Switch::State, Self::hide_state),
+            (Switch::Pi, Self::hide_pi),
+            (Switch::CallTargets, Self::join_call_targets),
+            (Switch::Arguments, Self::fold_arguments),
+            (Switch::Allocations, Self::join_allocations),
+            (Switch::LoopLinks, Self::hide_loop_links),
+            (Switch::Floating, Self::hide_floating),
+            (Switch::Unused, Self::hide_unused),
+            (Switch::Constants, Self::fold_constants),
+            (Switch::BeginEnd, Self::hide_begins_and_ends),
+        ];
+        for (switch, pass) in passes {
+            if self.view.is_on(switch) {
+                pass(self);
+            }
+        }
+    }
+
+    fn hide_state(&mut self) {
+        self.hide(&self.removable(|node| self.flow.kind(node) == Kind::State));
+    }
+
+    fn hide_pi(&mut self) {
+        let pis = self.removable_of(&[Op::Pi]);
+        let objects = pis.iter().filter_map(|&pi| Some((pi, self.linked(pi, "object")?)));
+        let values = last_of_chains(self.fates.len(), objects);
+        for link in self.links.iter_mut().filter(|link| !link.is_control()) {
+            link.from = values[link.from];
+        }
+        self.hide(&pis);
+    }
+
+    fn join_call_targets(&mut self) {
+        for call in (0..self.fates.len()).filter(|&node| self.flow.kind(node) == Kind::Call) {
+            if let Some(target) = self.linked(call, "callTarget")
+                && self.flow.op(target) == Op::CallTarget
+                && self.fates[target] == Fate::Shown
+                && !self.revealed[target]
+            {
+                self.fates[target] = Fate::Within(call);
+            }
+        }
+        self.links.retain_mut(|link| {
+            if let Fate::Within(call) = self.fates[link.to] {
+                link.to = call;
+            }
+            !matches!(self.fates[link.from], Fate::Within(_))
+        });
+    }
+
+    /// Truffle passes a function's arguments in an array, which compiled code reads at once.
+    fn fold_arguments(&mut self) {
+        let about_truffle =
+            |key| self.graph.properties().get_str(key).is_some_and(|text| text.contains("Truffle"));
+        if !["compilationIdentifier", "scope"].into_iter().any(about_truffle) {
+            return;
+        }
+        let mut loads = self.removable_of(&[Op::LoadIndexed]);
+        loads.retain(|&load| {
+            let title = self.argument_index(load).map(|index| format!("T({index})"));
+            title.map(|title| self.guise(load).title = Some(title)).is_some()
+        });
+        self.bypass(&loads);
+        for &load in &loads {
+            self.fates[load] = Fate::Chip;
+        }
+        self.links.retain(|link| self.fates[link.to] != Fate::Chip);
+    }
+
+    fn argument_index(&self, load: usize) -> Option<u32> {
+        const MOST_CASTS: usize = 16;
+        let cast =
+            |&node: &usize| self.linked(node, "object").filter(|_| self.flow.op(node) == Op::Pi);
+        let casts = std::iter::successors(self.linked(load, "array"), cast);
+        let (array, index) = (casts.take(MOST_CASTS).last()?, self.linked(load, "index")?);
+        let fits = self.flow.op(array) == Op::Parameter && self.flow.op(index) == Op::Constant;
+        names::constant(self.node(index)).filter(|_| fits)?.parse().ok()
+    }
+
+    fn hide_loop_links(&mut self) {
+        let flow = self.flow;
+        self.links.retain(|link| {
+            link.is_control()
+                || (flow.op(link.from), flow.op(link.to)) != (Op::LoopBegin, Op::LoopExit)
+        });
+    }
+
+    fn hide_floating(&mut self) {
+        if !self.flow.blocks().is_empty() {
+            self.hide(&self.removable(|node| !self.is_control(node)));
+        }
+    }
+
+    fn hide_unused(&mut self) {
+        if self.flow.blocks().is_empty() {
+            return;
+        }
+        let count = self.fates.len();
+        let mut had_user = vec![false; count];
+        for edge in self.graph.nodes().iter().flat_map(|node| node.inputs()) {
+            if let Some(input) = self.graph.index_of(edge.from) {
+                had_user[input] = true;
+            }
+        }
+        // A node that nothing ever used is there for its own sake.
+        let stands_alone = |node: usize| match self.flow.kind(node) {
+            Kind::Guard => true,
+            Kind::Input | Kind::Virtual => false,
+            _ => !had_user[node],
+        };
+        let roots = (0..count)
+            .filter(|&node| self.is_control(node) || self.revealed[node] || stands_alone(node));
+        let mut used = vec![false; count];
+        let inputs = Lists::new(count, self.links.iter().map(|link| (link.to, link.from)));
+        inputs.post_order(roots, |node| used[node] = true);
+        self.hide(&self.removable(|node| !used[node]));
+    }
+
+    fn fold_constants(&mut self) {
+        let mut has_input = vec![false; self.fates.len()];
+        for link in &self.links {
+            has_input[link.to] = true;
+        }
+        for node in self.removable(|node| self.flow.kind(node) == Kind::Input) {
+            let is_plain = matches!(self.flow.op(node), Op::Constant | Op::Parameter)
+                || self.node(node).class().simple_name().ends_with("ConstantNode");
+            if is_plain && !has_input[node] && !self.is_control(node) {
+                self.fates[node] = Fate::Chip;
+            }
+        }
+    }
+
+    /// A Begin stays if something that shows is anchored to it.
+    fn hide_begins_and_ends(&mut self) {
+        let mut anchors = vec![false; self.fates.len()];
+        for link in self.links.iter().filter(|link| link.kind != EdgeKind::Successor) {
+            anchors[link.from] = true;
+        }
+        let mut nodes = self.removable_of(&[Op::Begin, Op::End, Op::Fence]);
+        nodes.retain(|&node| !anchors[node]);
+        self.hide(&nodes);
+    }
+}
