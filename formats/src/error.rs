@@ -34,6 +34,9 @@ pub enum Error {
     /// The text is not an address.
     #[error("{address}: {reason}; an address is PATH[:GRAPH[:NODE]]")]
     Address { address: String, reason: String },
+    /// An export could not be written.
+    #[error("cannot write the export: {0}")]
+    Write(io::Error),
     /// [`Progress::cancel`](crate::Progress::cancel) was called.
     #[error("cancelled")]
     Cancelled,

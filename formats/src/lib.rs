@@ -29,7 +29,10 @@ mod decode;
 mod definitions;
 mod dump;
 mod error;
+mod export;
 mod fault;
+mod folder;
+pub mod json;
 mod limits;
 mod model;
 mod phase;
@@ -43,6 +46,8 @@ mod write;
 pub use address::{Address, GraphSelector};
 pub use dump::{Dump, GraphEntry, GraphReader, GroupEntry};
 pub use error::{Error, Warning, WarningKind};
+pub use export::{ExportFormat, Exporter};
+pub use folder::{Change, DumpFolder, Follower, Listener, dump_files, open_all};
 pub use model::{
     Block, Class, Edge, EdgeKind, EnumValue, Field, Graph, Group, Location, Method, Node,
     NodeClass, NodeId, Port, Properties, Signature, SourcePosition, Title, Value,

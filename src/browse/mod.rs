@@ -1,8 +1,23 @@
+//! The commands that show or copy what is in a dump, without interpreting it.
+
+mod export;
+mod list;
+mod show;
+
 use std::process::ExitCode;
 
 #[derive(clap::Subcommand)]
-pub(crate) enum Command {}
+pub(crate) enum Command {
+    List(list::Arguments),
+    Show(show::Arguments),
+    Export(export::Arguments),
+}
 
 pub(crate) fn execute(command: Command) -> anyhow::Result<ExitCode> {
-    match command {}
+    match command {
+        Command::List(arguments) => list::execute(&arguments),
+        Command::Show(arguments) => show::execute(&arguments),
+        Command::Export(arguments) => export::execute(&arguments),
+    }?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -8,6 +8,7 @@ mod value;
 use std::fmt;
 
 pub(crate) use node_name::node_name;
+pub(crate) use number::special_name;
 pub(crate) use title::title_text;
 pub use value::Length;
 

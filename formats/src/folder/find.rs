@@ -1,0 +1,57 @@
+//! Which files under a folder are dumps.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::source::{Source, Stored};
+
+/// The dumps in a folder and below it, ordered by name with numbers by value. For anything but a
+/// folder, the path itself.
+///
+/// A file counts if its content is BGV. So does one that is named like a dump, and a folder that
+/// cannot be listed, so that opening it will say what is wrong.
+pub fn dump_files(path: &Path) -> Vec<PathBuf> {
+    find(path, is_dump)
+}
+
+/// [`dump_files`], with another way to judge the files in a folder.
+pub(super) fn find(path: &Path, mut is_dump: impl FnMut(&Path) -> bool) -> Vec<PathBuf> {
+    if !path.is_dir() {
+        return vec![path.to_owned()];
+    }
+    let is_hidden = |entry: &walkdir::DirEntry| {
+        entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let entries = WalkDir::new(path).into_iter().filter_entry(|entry| !is_hidden(entry));
+    let mut files: Vec<_> = entries
+        .filter_map(|entry| match entry {
+            Ok(entry) => Some(entry.into_path()).filter(|path| path.is_file() && is_dump(path)),
+            Err(error) => error.path().map(Path::to_owned),
+        })
+        .collect();
+    files.sort_by_cached_key(|path| (natural_key(path), path.clone()));
+    files
+}
+
+pub(super) fn is_dump(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let has_header = || {
+        let source = Stored::open(path).and_then(Source::new);
+        source.is_ok_and(|source| crate::scan::has_header(&source))
+    };
+    name.ends_with(".bgv") || name.ends_with(".bgv.gz") || has_header()
+}
+
+/// Puts each number's length in front of it, so that compilation 9 sorts before 10.
+fn natural_key(path: &Path) -> Vec<u8> {
+    let bytes = path.as_os_str().as_encoded_bytes();
+    let mut key = Vec::new();
+    for run in bytes.chunk_by(|left, right| left.is_ascii_digit() == right.is_ascii_digit()) {
+        if run[0].is_ascii_digit() {
+            key.extend([b'0', run.len().try_into().unwrap_or(u8::MAX)]);
+        }
+        key.extend(run);
+    }
+    key
+}

@@ -1,0 +1,14 @@
+//! Folders of dumps: finding and opening their files, following them as they grow, and making
+//! new ones.
+
+mod create;
+mod find;
+mod follow;
+mod listen;
+mod parallel;
+
+pub use create::DumpFolder;
+pub use find::dump_files;
+pub use follow::{Change, Follower};
+pub use listen::Listener;
+pub use parallel::open_all;

@@ -1,0 +1,68 @@
+//! `seaglass export`: copies chosen graphs into one BGV or JSON file.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, bail};
+use seaglass_formats::{ExportFormat, Exporter, Progress};
+
+use crate::terminal::{Meter, Selection, for_each_selection, write_file};
+
+const EXAMPLES: &str = "\
+Examples:
+  seaglass export dump.bgv:2 dump.bgv:3 --out two-phases.bgv
+  seaglass export 'graal_dumps:before lowering' --out report.bgv.gz
+  seaglass export dump.bgv:last --out graph.json";
+
+/// Copy graphs into one BGV or JSON file
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// A file or folder, with :GRAPH for only the graphs at that position or phase
+    #[arg(required = true, value_name = "ADDRESS", value_hint = clap::ValueHint::AnyPath)]
+    addresses: Vec<OsString>,
+    /// The file to write; its name ends in .bgv, .bgv.gz or .json
+    #[arg(long, short, value_name = "FILE")]
+    out: PathBuf,
+}
+
+pub(super) fn execute(Arguments { addresses, out }: &Arguments) -> anyhow::Result<()> {
+    let format = ExportFormat::for_path(out).with_context(|| {
+        format!("{}: the name must end in .bgv, .bgv.gz or .json", out.display())
+    })?;
+    let progress = Progress::default();
+    let mut selections = Vec::new();
+    for_each_selection(addresses, |selection| {
+        check(&selection, out)?;
+        let entries = selection.graphs.iter().map(|&index| &selection.dump.graphs()[index]);
+        progress.expect(entries.map(|entry| entry.size()).sum());
+        selections.push(selection);
+        Ok(())
+    })?;
+    let _meter = Meter::start("Exporting", &progress);
+    write_file(out, |file| {
+        let mut exporter = Exporter::new(file, format)?;
+        for Selection { dump, graphs, address } in selections {
+            let mut reader = dump.reader();
+            for index in graphs {
+                let graph = address.descend(&dump, Arc::new(reader.graph(index)?))?;
+                exporter.add(&dump, index, &graph)?;
+                progress.advance(dump.graphs()[index].size());
+            }
+        }
+        exporter.finish()?;
+        Ok(())
+    })
+}
+
+fn check(Selection { dump, address, .. }: &Selection, out: &Path) -> anyhow::Result<()> {
+    if address.node.is_some() {
+        bail!("{address} names a node, and export takes whole graphs");
+    }
+    if out.canonicalize().is_ok_and(|out| dump.path().canonicalize().is_ok_and(|path| path == out))
+    {
+        bail!("{} is one of the dumps to export, so it is not overwritten", out.display());
+    }
+    Ok(())
+}
