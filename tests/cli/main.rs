@@ -1,0 +1,5 @@
+//! Tests of the commands that read dumps, run through the binary.
+
+mod browse;
+#[path = "../common/mod.rs"]
+mod common;
