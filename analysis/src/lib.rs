@@ -1,4 +1,33 @@
-//! Answers questions about compiler graph dumps.
+//! Answers questions about compiler graph dumps. The window and the command line both use it.
+//!
+//! [`compilation`] sorts dumps into compilations and loads their graphs, each as an [`Analysis`].
+//! The other modules ask things of those.
+//!
+//! ```no_run
+//! # use std::sync::Arc;
+//! # use seaglass_analysis::{compilation::Compilation, findings::Report};
+//! # use seaglass_formats::Dump;
+//! let dump = Arc::new(Dump::open("TruffleHotSpotCompilation-12[fib].bgv")?);
+//! for compilation in Compilation::find_all(&[dump]) {
+//!     for finding in Report::load(&compilation, compilation.landing())?.findings() {
+//!         println!("{} {}: {}", finding.kind.name(), finding.what, finding.explanation());
+//!     }
+//! }
+//! # Ok::<(), seaglass_formats::Error>(())
+//! ```
 
+mod analysis;
+pub mod compilation;
+pub mod diff;
+pub mod findings;
 pub mod flow;
+pub mod glossary;
+mod origin;
+mod parallel;
+mod pattern;
+pub mod query;
 pub mod simplify;
+pub mod source;
+pub mod stack;
+
+pub use analysis::Analysis;

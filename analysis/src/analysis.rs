@@ -1,0 +1,67 @@
+//! A graph together with what is derived from it, each part worked out when first asked for.
+
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+use seaglass_formats::Graph;
+
+use crate::flow::{Flow, Kind};
+use crate::stack::Stacks;
+
+/// A graph and its derived facts. Keep one for as long as a graph is open: later questions about
+/// it then cost a fraction of the first.
+#[derive(Debug)]
+pub struct Analysis {
+    graph: Arc<Graph>,
+    flow: OnceLock<Flow>,
+    stacks: OnceLock<Stacks>,
+    kinds: OnceLock<Vec<Kind>>,
+    names: OnceLock<Vec<String>>,
+}
+
+impl Analysis {
+    /// Wraps a graph. Nothing is computed yet.
+    pub fn new(graph: impl Into<Arc<Graph>>) -> Self {
+        Self {
+            graph: graph.into(),
+            flow: OnceLock::new(),
+            stacks: OnceLock::new(),
+            kinds: OnceLock::new(),
+            names: OnceLock::new(),
+        }
+    }
+
+    /// The graph.
+    pub fn graph(&self) -> &Arc<Graph> {
+        &self.graph
+    }
+
+    /// Its blocks, loops and frequencies.
+    pub fn flow(&self) -> &Flow {
+        self.flow.get_or_init(|| Flow::new(&self.graph))
+    }
+
+    /// Its nodes' inlining stacks.
+    pub fn stacks(&self) -> &Stacks {
+        self.stacks.get_or_init(|| Stacks::new(&self.graph))
+    }
+
+    /// The kind of the node at an index, without the cost of deriving control flow.
+    pub(crate) fn kind(&self, node: usize) -> Kind {
+        let classify_all = || {
+            let mut by_class = FxHashMap::default();
+            (self.graph.nodes().iter())
+                .map(|node| {
+                    *by_class.entry(Arc::as_ptr(node.class())).or_insert_with(|| Kind::of(node))
+                })
+                .collect()
+        };
+        self.kinds.get_or_init(classify_all)[node]
+    }
+
+    /// Its nodes' names, in the order of the nodes.
+    pub(crate) fn names(&self) -> &[String] {
+        self.names
+            .get_or_init(|| self.graph.nodes().iter().map(|node| node.name().into()).collect())
+    }
+}

@@ -1,0 +1,82 @@
+//! A handle on one graph of an open dump.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use seaglass_formats::{Dump, Error, GraphEntry};
+
+use crate::Analysis;
+
+/// A graph that can be loaded. Two are equal if their paths and positions are, so a handle still
+/// equals its successor after the dump has grown. `Display` gives its address, `FILE:GRAPH`.
+#[derive(Clone)]
+pub struct GraphRef {
+    dump: Arc<Dump>,
+    index: usize,
+}
+
+impl GraphRef {
+    /// The graph at a position in the dump, if there is one.
+    pub fn new(dump: &Arc<Dump>, index: usize) -> Option<Self> {
+        (index < dump.graphs().len()).then(|| Self { dump: Arc::clone(dump), index })
+    }
+
+    /// The dump that holds it.
+    pub fn dump(&self) -> &Arc<Dump> {
+        &self.dump
+    }
+
+    /// Its position in the dump, from 0.
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    /// What the dump's index knows of it.
+    pub fn entry(&self) -> &GraphEntry {
+        &self.dump.graphs()[self.index]
+    }
+
+    /// Decodes it.
+    pub fn load(&self) -> Result<Analysis, Error> {
+        self.dump.graph(self.index).map(Analysis::new)
+    }
+
+    /// Decodes graphs in turn, which for neighbours in one dump is quicker than one by one.
+    pub(crate) fn load_each<'a>(
+        graphs: impl IntoIterator<Item = &'a Self>,
+    ) -> impl Iterator<Item = (&'a Self, Result<Analysis, Error>)> {
+        let mut open = None;
+        graphs.into_iter().map(move |graph| {
+            open.take_if(|(dump, _)| !Arc::ptr_eq(*dump, &graph.dump));
+            let (_, reader) = open.get_or_insert_with(|| (&graph.dump, graph.dump.reader()));
+            (graph, reader.graph(graph.index).map(Analysis::new))
+        })
+    }
+}
+
+impl PartialEq for GraphRef {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index && self.dump.path() == other.dump.path()
+    }
+}
+
+impl Eq for GraphRef {}
+
+impl Hash for GraphRef {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.dump.path(), self.index).hash(state);
+    }
+}
+
+impl fmt::Display for GraphRef {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}", self.dump.path().display(), self.index)
+    }
+}
+
+impl fmt::Debug for GraphRef {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}

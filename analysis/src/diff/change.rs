@@ -1,0 +1,128 @@
+//! How one node differs between two graphs.
+
+use std::fmt;
+
+use seaglass_formats::{Length, Node, NodeId, Value};
+
+use crate::pattern::without_run_specifics;
+use crate::stack::Stack;
+
+/// Properties that come from the last schedule. They change whenever blocks are renumbered.
+const SCHEDULE_KEYS: [&str; 5] = [
+    "nodeToBlock",
+    "relativeFrequency",
+    "probability",
+    "localLoopFrequency",
+    "localLoopFrequencySource",
+];
+const ABSENT: &str = "none";
+
+/// A property or a port that differs. `Display` gives `stamp: i32 -> i32 [0 - 9]`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Change {
+    /// The property's key or the port's name.
+    pub what: String,
+    /// The old value, or the old ids at the port.
+    pub before: String,
+    /// The new one.
+    pub after: String,
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}: {} -> {}", self.what, self.before, self.after)
+    }
+}
+
+/// How two graphs are related, which decides what counts as a change.
+#[derive(Clone, Copy)]
+pub(super) enum Relation<'a> {
+    /// Phases of one compilation.
+    SameIds,
+    /// Different compilations, with the new id of each old node that has one.
+    Renumbered(&'a dyn Fn(NodeId) -> Option<NodeId>),
+}
+
+/// The node's differences in properties and inputs. A new successor is its neighbour's news.
+pub(super) fn changes(old: &Node, new: &Node, relation: Relation<'_>) -> Vec<Change> {
+    let mut changes = Vec::new();
+    let mut note =
+        |what: &str, before, after| changes.push(Change { what: what.into(), before, after });
+    if old.class().simple_name() != new.class().simple_name() {
+        note("class", old.class().name().into(), new.class().name().into());
+    }
+    let dropped = old.properties().iter().filter(|(key, _)| new.property(key).is_none());
+    for (key, _) in new.properties().iter().chain(dropped) {
+        if !is_same_property(key, old.property(key), new.property(key), relation) {
+            note(key, property_text(old, key), property_text(new, key));
+        }
+    }
+    for port in new.class().inputs() {
+        let (before, after) = (old.ids_at(port.name()), new.ids_at(port.name()));
+        let is_same = match relation {
+            Relation::SameIds => before == after,
+            Relation::Renumbered(new_id) => (before.iter())
+                .map(|&id| if id < 0 { Some(id) } else { new_id(id) })
+                .eq(after.iter().copied().map(Some)),
+        };
+        if !is_same {
+            note(port.name(), ids_text(before), ids_text(after));
+        }
+    }
+    changes
+}
+
+fn is_same_property(
+    key: &str,
+    old: Option<&Value>,
+    new: Option<&Value>,
+    relation: Relation<'_>,
+) -> bool {
+    match relation {
+        _ if SCHEDULE_KEYS.contains(&key) => true,
+        Relation::SameIds => old.unwrap_or(&Value::Null) == new.unwrap_or(&Value::Null),
+        Relation::Renumbered(_) if is_particular_to_a_run(key) => true,
+        Relation::Renumbered(_) => {
+            old == new
+                || old.zip(new).is_some_and(|(old, new)| {
+                    without_run_specifics(&old.text()) == without_run_specifics(&new.text())
+                })
+        }
+    }
+}
+
+/// These hold node ids, offsets in the source, or counts from a profile.
+fn is_particular_to_a_run(key: &str) -> bool {
+    key.starts_with("object(")
+        || key.ends_with("Position")
+        || matches!(
+            key,
+            "debugId" | "objectId" | "speculation" | "profileData" | "loopOrigFrequency"
+        )
+}
+
+fn property_text(node: &Node, key: &str) -> String {
+    match node.property(key) {
+        None => ABSENT.to_owned(),
+        Some(Value::Position(_)) if key == Node::POSITION_KEY => {
+            let stack = Stack::of(node);
+            let innermost: Vec<_> =
+                stack.rows().iter().take(2).map(|row| row.frame.to_string()).collect();
+            innermost.join(" ")
+        }
+        Some(Value::Position(position)) => {
+            Value::from(position.method().clone()).text_at(Length::Short).into()
+        }
+        Some(value) => value.text_at(Length::Short).into_owned(),
+    }
+}
+
+fn ids_text(ids: &[NodeId]) -> String {
+    let text = |id: &NodeId| if *id < 0 { ABSENT.to_owned() } else { id.to_string() };
+    if ids.is_empty() {
+        ABSENT.to_owned()
+    } else {
+        ids.iter().map(text).collect::<Vec<_>>().join(", ")
+    }
+}

@@ -1,0 +1,15 @@
+//! Differences: between two phases, along a node's life, and between two runs.
+
+mod change;
+mod graph;
+mod history;
+mod matching;
+mod pairing;
+mod run;
+mod tally;
+
+pub use change::Change;
+pub use graph::{Counts, GraphDiff, Status};
+pub use history::{Event, EventKind, History, Replacement, phase_steps};
+pub use run::{Pair, RunDiff};
+pub use tally::{ChangeKind, RunChange};

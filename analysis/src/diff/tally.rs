@@ -1,0 +1,283 @@
+//! What differs between two compilations, in the terms of the source.
+//!
+//! Each side is a list of items: findings, inlining decisions and plain nodes. Items cancel in
+//! pairs, first those whose nodes were matched, then those alike on one line, then those alike on
+//! any line, since an edit shifts lines. What is left is counted by line and method.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::hash::Hash;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use seaglass_formats::{Node, NodeId};
+
+use super::{GraphDiff, Status};
+use crate::Analysis;
+use crate::compilation::plain_function_name;
+use crate::findings::{CallTree, FindingKind, Report};
+use crate::flow::Kind;
+use crate::pattern::without_run_specifics;
+use crate::stack::Frame;
+
+/// Below this frequency a change is in code that hardly runs.
+const COLD: f64 = 0.001;
+
+/// What sort of thing there is more or less of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum ChangeKind {
+    /// Calls, allocations, boxes, guards or deoptimisations.
+    Finding(FindingKind),
+    /// Calls of one function that were inlined.
+    Inlining,
+    /// Other nodes, deoptimisation state apart.
+    Nodes,
+}
+
+impl ChangeKind {
+    /// Its name in lower case, which never changes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Finding(kind) => kind.name(),
+            Self::Inlining => "inlining",
+            Self::Nodes => "nodes",
+        }
+    }
+}
+
+/// More or fewer of one thing at one place. `Display` gives it in a line.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct RunChange {
+    /// What sort of thing.
+    pub kind: ChangeKind,
+    /// The callee, the allocated type or the guard's reason. Of other nodes, their commonest class.
+    pub what: String,
+    /// The guest line. It is the new run's, unless the thing is gone.
+    pub guest: Option<Frame>,
+    /// The interpreter method.
+    pub interpreter: Option<Frame>,
+    /// How many there are that only the old run has.
+    pub before: usize,
+    /// How many there are that only the new run has.
+    pub after: usize,
+    /// The frequency of the hottest of them.
+    pub frequency: f64,
+    /// Their nodes in the old graph.
+    pub old_nodes: Vec<NodeId>,
+    /// Their nodes in the new graph.
+    pub new_nodes: Vec<NodeId>,
+    /// The position of its compilations in [`RunDiff::pairs`](super::RunDiff::pairs).
+    pub pair: usize,
+    importance: u8,
+}
+
+impl RunChange {
+    /// How many more there are in the new run.
+    pub fn growth(&self) -> i64 {
+        self.after as i64 - self.before as i64
+    }
+
+    /// The guest line, or for Java the method's.
+    pub fn place(&self) -> Option<&Frame> {
+        self.guest.as_ref().or(self.interpreter.as_ref())
+    }
+
+    /// Whether it only counts plain nodes. Such changes come last.
+    pub fn is_about_size(&self) -> bool {
+        self.kind == ChangeKind::Nodes
+    }
+
+    pub(super) fn most_telling_first(&self, other: &Self) -> Ordering {
+        let size = |change: &Self| change.growth().abs() * i64::from(change.is_about_size());
+        (self.importance.cmp(&other.importance))
+            .then(size(other).cmp(&size(self)))
+            .then((other.growth() > 0).cmp(&(self.growth() > 0)))
+            .then(other.frequency.total_cmp(&self.frequency))
+    }
+}
+
+impl fmt::Display for RunChange {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(place) = self.place() {
+            write!(formatter, "{}: ", place.file_and_line())?;
+        }
+        write!(formatter, "{:+} {} {}", self.growth(), self.kind.name(), self.what)?;
+        let method = self.interpreter.as_ref().and_then(Frame::method);
+        method.iter().try_for_each(|method| write!(formatter, " in {method}"))
+    }
+}
+
+#[derive(Clone)]
+struct Item {
+    kind: ChangeKind,
+    what: String,
+    node: Option<NodeId>,
+    guest: Option<Frame>,
+    interpreter: Option<Frame>,
+    frequency: f64,
+    is_in_loop: bool,
+}
+
+impl Item {
+    fn likeness(&self) -> (ChangeKind, String, bool, Option<String>) {
+        let method = self.interpreter.as_ref().and_then(Frame::method);
+        (self.kind, self.what.clone(), self.is_in_loop, method)
+    }
+
+    fn line(&self) -> Option<String> {
+        self.guest.as_ref().or(self.interpreter.as_ref()).map(Frame::file_and_line)
+    }
+}
+
+/// One graph, and the findings and inlining decisions that go with it.
+pub(super) struct Inventory {
+    pub(super) analysis: Analysis,
+    items: Vec<Item>,
+}
+
+impl Inventory {
+    pub(super) fn new(analysis: Analysis, tree: Option<&CallTree>) -> Self {
+        let report = Report::new(&analysis, tree);
+        let findings = report.findings().iter().map(|finding| Item {
+            kind: ChangeKind::Finding(finding.kind),
+            what: without_run_specifics(&finding.what).into_owned(),
+            node: Some(finding.node),
+            guest: finding.guest.clone(),
+            interpreter: finding.interpreter.clone(),
+            frequency: finding.frequency,
+            is_in_loop: finding.loop_depth > 0,
+        });
+        let inlined = tree.into_iter().flat_map(CallTree::inlined).map(|row| Item {
+            kind: ChangeKind::Inlining,
+            what: without_run_specifics(&plain_function_name(&row.callee)).into_owned(),
+            node: None,
+            guest: row.guest.clone(),
+            interpreter: None,
+            frequency: row.frequency.unwrap_or(1.0),
+            is_in_loop: false,
+        });
+        Self { items: findings.chain(inlined).collect(), analysis }
+    }
+
+    /// What it holds, in an order that does not depend on ids, frequencies or lines.
+    pub(super) fn contents(&self) -> impl Hash {
+        let mut contents: Vec<_> = self.items.iter().map(Item::likeness).collect();
+        contents.sort();
+        contents
+    }
+
+    fn other_nodes<'a>(
+        &'a self,
+        nodes: impl Iterator<Item = &'a Node>,
+    ) -> impl Iterator<Item = Item> {
+        let (analysis, stacks) = (&self.analysis, self.analysis.stacks());
+        let reported: FxHashSet<_> = self.items.iter().filter_map(|item| item.node).collect();
+        nodes.filter(move |node| !reported.contains(&node.id())).filter_map(move |node| {
+            let index = analysis.graph().index_of(node.id())?;
+            let is_bookkeeping = matches!(analysis.kind(index), Kind::State | Kind::Virtual);
+            (!is_bookkeeping).then(|| Item {
+                kind: ChangeKind::Nodes,
+                what: node.class().short_name().to_owned(),
+                node: Some(node.id()),
+                guest: stacks.guest_frame(index).cloned(),
+                interpreter: stacks.interpreter_frame(index).cloned(),
+                frequency: analysis.flow().frequency(index),
+                is_in_loop: false,
+            })
+        })
+    }
+}
+
+pub(super) fn changes(old: &Inventory, new: &Inventory, diff: &GraphDiff) -> Vec<RunChange> {
+    let (mut before, mut after) = (old.items.clone(), new.items.clone());
+    let matched = |item: &Item, node: Option<NodeId>| {
+        Some((node?, item.kind, item.what.clone(), item.is_in_loop))
+    };
+    cancel(
+        (&mut before, |item| matched(item, diff.new_id(item.node?))),
+        (&mut after, |item| matched(item, item.node)),
+    );
+    before.extend(old.other_nodes(diff.removed()));
+    after.extend(new.other_nodes(diff.new_nodes(Status::Added)));
+    let on_one_line = |item: &Item| Some((item.likeness(), item.line()));
+    cancel((&mut before, on_one_line), (&mut after, on_one_line));
+    let on_any_line = |item: &Item| Some(item.likeness());
+    cancel((&mut before, on_any_line), (&mut after, on_any_line));
+
+    let mut groups = BTreeMap::<_, [Vec<Item>; 2]>::new();
+    for (side, items) in [before, after].into_iter().enumerate() {
+        for item in items {
+            let detail = (item.kind != ChangeKind::Nodes).then(|| item.likeness());
+            groups.entry((item.line(), detail)).or_default()[side].push(item);
+        }
+    }
+    let mut changes: Vec<_> =
+        groups.values().filter_map(|[old, new]| summed_up(old, new)).collect();
+    rank(&mut changes);
+    changes
+}
+
+/// Removes items in pairs, one from each side, that have equal keys.
+fn cancel<K: Hash + Eq>(
+    (before, old_key): (&mut Vec<Item>, impl Fn(&Item) -> Option<K>),
+    (after, new_key): (&mut Vec<Item>, impl Fn(&Item) -> Option<K>),
+) {
+    // For each key: how many old items have it, and how many of those have found a new one.
+    let mut counts = FxHashMap::<K, (usize, usize)>::default();
+    for key in before.iter().filter_map(&old_key) {
+        counts.entry(key).or_default().0 += 1;
+    }
+    after.retain(|item| {
+        let count = new_key(item).and_then(|key| counts.get_mut(&key));
+        count.filter(|(old, paired)| paired < old).map(|(_, paired)| *paired += 1).is_none()
+    });
+    before.retain(|item| {
+        let count = old_key(item).and_then(|key| counts.get_mut(&key));
+        count.filter(|(_, paired)| *paired > 0).map(|(_, paired)| *paired -= 1).is_none()
+    });
+}
+
+fn summed_up(old: &[Item], new: &[Item]) -> Option<RunChange> {
+    let larger = if new.len() >= old.len() { new } else { old };
+    let mut votes = BTreeMap::<&str, (usize, &Item)>::new();
+    for item in larger {
+        votes.entry(&item.what).or_insert((0, item)).0 += 1;
+    }
+    let (_, typical) = votes.into_values().max_by_key(|(count, _)| *count)?;
+    let nodes = |items: &[Item]| items.iter().filter_map(|item| item.node).collect();
+    Some(RunChange {
+        kind: typical.kind,
+        what: typical.what.clone(),
+        guest: typical.guest.clone(),
+        interpreter: typical.interpreter.clone(),
+        before: old.len(),
+        after: new.len(),
+        frequency: larger.iter().map(|item| item.frequency).fold(0.0, f64::max),
+        old_nodes: nodes(old),
+        new_nodes: nodes(new),
+        pair: 0,
+        importance: 0,
+    })
+}
+
+/// Causes go before their effects. A new call brings an array and boxes for its arguments, on its
+/// own line, so those follow it. An allocation on any other line is an object that began to escape.
+fn rank(changes: &mut [RunChange]) {
+    use FindingKind::{Allocation, Box, Call};
+    let line = |change: &RunChange| change.place().map(Frame::file_and_line);
+    let calls = changes.iter().filter(|change| change.kind == ChangeKind::Finding(Call));
+    let lines_with_calls: FxHashSet<_> = calls.map(line).collect();
+    for change in changes {
+        change.importance = match change.kind {
+            ChangeKind::Finding(Allocation | Box | Call) if change.frequency < COLD => 4,
+            ChangeKind::Finding(Allocation) if !lines_with_calls.contains(&line(change)) => 0,
+            ChangeKind::Finding(Call) => 1,
+            ChangeKind::Finding(Allocation | Box) => 2,
+            ChangeKind::Inlining => 3,
+            ChangeKind::Finding(_) => 5,
+            ChangeKind::Nodes => 6,
+        };
+    }
+}

@@ -1,0 +1,153 @@
+//! Why an object had to be allocated: the shortest path from it to a use that needs a real one.
+//!
+//! The search follows the value forwards, through casts, phis and the objects that hold it. A dump
+//! does not record what the compiler's escape analysis saw, so the path is an inference.
+
+use std::collections::VecDeque;
+use std::fmt;
+
+use rustc_hash::FxHashMap;
+use seaglass_formats::{Edge, EdgeKind, Graph, Node, NodeId};
+
+use super::allocation::allocated_object;
+use crate::flow::Kind;
+
+/// How many uses are looked at for one object, so that a graph's objects take linear time.
+const MAX_USES: usize = 2_000;
+
+/// The kind of use that makes an object escape. Those before `Merge` leave no doubt.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Route {
+    /// It is an argument of a call.
+    Argument,
+    /// It is written to the heap.
+    Store,
+    /// It is returned.
+    Return,
+    /// It is thrown.
+    Throw,
+    /// It meets another value at a merge or a loop header.
+    Merge,
+    /// Some other node works on it.
+    OtherUse,
+    /// Nothing uses it but deoptimisation state.
+    Unknown,
+}
+
+/// How an object escapes. `Display` says it in words.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Escape {
+    /// The kind of use.
+    pub route: Route,
+    /// The nodes from the object to that use.
+    pub path: Vec<NodeId>,
+    /// The name of the last of them.
+    pub end: String,
+}
+
+/// A node that has the object or holds it, and for a virtual object the commit that makes it.
+type Carrier = (NodeId, Option<NodeId>);
+
+impl Escape {
+    /// `object` is one of the virtual objects of `allocator`, or else the allocator itself.
+    pub(super) fn of(graph: &Graph, allocator: NodeId, object: NodeId) -> Self {
+        let mut came_from = FxHashMap::default();
+        let mut queue = VecDeque::from([(object, (object != allocator).then_some(allocator))]);
+        let mut best = (Route::Unknown, object);
+        let mut budget = MAX_USES;
+        while let Some(carrier) = queue.pop_front().filter(|_| best.0 >= Route::Merge) {
+            for (next, route) in steps(graph, carrier).into_iter().take(budget) {
+                budget -= 1;
+                if next.0 == object || came_from.contains_key(&next.0) {
+                    continue;
+                }
+                came_from.insert(next.0, carrier.0);
+                if let Some(route) = route.filter(|&route| route < best.0) {
+                    best = (route, next.0);
+                }
+                if matches!(route, None | Some(Route::Merge)) {
+                    queue.push_back(next);
+                }
+            }
+        }
+        let (route, end) = best;
+        let mut path: Vec<_> =
+            std::iter::successors(Some(end), |id| came_from.get(id).copied()).collect();
+        path.reverse();
+        let end = graph.node(end).map(|node| node.name().into_owned()).unwrap_or_default();
+        Self { route, path, end }
+    }
+}
+
+/// Where the object goes next, each with the route if it escapes there.
+fn steps(graph: &Graph, (id, commit): Carrier) -> Vec<(Carrier, Option<Route>)> {
+    if let Some(commit) = commit {
+        let value = allocated_object(graph, commit, id).map(|value| (value, None));
+        let holders = graph.node(commit).into_iter().flat_map(|commit| holders(commit, id));
+        return value.into_iter().chain(holders).map(|carrier| (carrier, None)).collect();
+    }
+    let mut steps = Vec::new();
+    for edge in graph.users(id).take(MAX_USES).filter(|edge| edge.kind() == EdgeKind::Value) {
+        let Some(user) = graph.node(edge.to) else { continue };
+        if user.ids_at("virtualObjects").is_empty() {
+            steps.extend(step_to(graph, user, &edge));
+        } else {
+            steps.extend(holders(user, id).map(|holder| (holder, None)));
+        }
+    }
+    steps
+}
+
+fn step_to(graph: &Graph, user: &Node, edge: &Edge<'_>) -> Option<(Carrier, Option<Route>)> {
+    let (class, port) = (user.class().short_name(), edge.port.name());
+    let route = match (Kind::of(user), class) {
+        (Kind::State, _) => return None,
+        _ if class.ends_with("CallTarget") => {
+            let call = graph.users(user.id()).next().map_or(user.id(), |edge| edge.to);
+            return Some(((call, None), Some(Route::Argument)));
+        }
+        (_, "Pi" | "PiArray" | "FixedValueAnchor" | "ValueProxy" | "HotSpotCompression") => None,
+        (Kind::Call, _) => Some(Route::Argument),
+        (_, "Return") => Some(Route::Return),
+        (_, "Unwind") => Some(Route::Throw),
+        (Kind::Phi, _) => Some(Route::Merge),
+        (Kind::Memory, _) if class != "Unbox" && matches!(port, "value" | "newValue") => {
+            Some(Route::Store)
+        }
+        _ => Some(Route::OtherUse),
+    };
+    Some(((user.id(), None), route))
+}
+
+/// The objects of a commit that have a value in a field. Its property `object(7)` lists the fields
+/// of object 7, as in `Pair[12,15]`. Without that, any of its objects may be the one.
+fn holders(commit: &Node, value: NodeId) -> impl Iterator<Item = Carrier> {
+    let is_field = commit.ids_at("values").contains(&value);
+    let holds = move |object: &NodeId| {
+        let fields = commit.properties().get_str(&format!("object({object})"));
+        fields
+            .and_then(|fields| fields.rsplit_once('['))
+            .is_none_or(|(_, ids)| ids.split([',', ']']).any(|id| id.trim().parse() == Ok(value)))
+    };
+    let objects = commit.ids_at("virtualObjects").iter().copied().filter(move |_| is_field);
+    objects.filter(holds).map(|object| (object, Some(commit.id())))
+}
+
+impl fmt::Display for Escape {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let how = match self.route {
+            Route::Argument => "escapes as an argument of",
+            Route::Store => "escapes into the heap at",
+            Route::Return | Route::Throw => "escapes at",
+            Route::Merge => "meets another value at",
+            Route::OtherUse => "is needed by",
+            Route::Unknown => {
+                return formatter.write_str("no use of it was found but deoptimisation");
+            }
+        };
+        let path: Vec<String> = self.path.iter().map(NodeId::to_string).collect();
+        write!(formatter, "{how} {} (inferred path: {})", self.end, path.join(" > "))
+    }
+}

@@ -1,0 +1,165 @@
+//! One finding, and how it is put in words.
+
+use std::cmp::Ordering;
+
+use seaglass_formats::NodeId;
+
+use super::{CallKind, Decision, Escape};
+use crate::Analysis;
+use crate::origin::origin;
+use crate::stack::Frame;
+
+/// What was left in the compiled code.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum FindingKind {
+    /// A call that was not inlined.
+    Call,
+    /// An object or array that is really allocated.
+    Allocation,
+    /// A primitive that is put in a box on the heap.
+    Box,
+    /// A check that deoptimises if it fails.
+    Guard,
+    /// A path that ends by deoptimising.
+    Deopt,
+}
+
+impl FindingKind {
+    /// Every kind.
+    pub const ALL: &[Self] = &[Self::Call, Self::Allocation, Self::Box, Self::Guard, Self::Deopt];
+
+    /// Its name in lower case, which never changes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Call => "call",
+            Self::Allocation => "allocation",
+            Self::Box => "box",
+            Self::Guard => "guard",
+            Self::Deopt => "deopt",
+        }
+    }
+}
+
+/// What more is known about a finding.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub enum Detail {
+    /// Of a call.
+    #[non_exhaustive]
+    Call {
+        /// What sort of code it calls.
+        kind: CallKind,
+        /// Its row in the call tree.
+        decision: Option<Decision>,
+    },
+    /// Of an allocation or a box.
+    #[non_exhaustive]
+    Allocation {
+        /// Why it could not stay virtual.
+        escape: Escape,
+    },
+    /// Of a guard or a deoptimisation.
+    #[non_exhaustive]
+    Guard {
+        /// When it deoptimises, as an expression, if a condition decides that.
+        condition: Option<String>,
+        /// What then happens to the compiled code, such as `InvalidateReprofile`.
+        action: Option<String>,
+    },
+}
+
+/// Something that the optimiser left.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Finding {
+    /// Its node. For one object of a `CommitAllocation`, that object's `AllocatedObject`.
+    pub node: NodeId,
+    /// Its kind.
+    pub kind: FindingKind,
+    /// The callee, the allocated type, or the reason for deoptimising.
+    pub what: String,
+    /// How often it runs for each entry to the compilation.
+    pub frequency: f64,
+    /// Whether the dump does not give the frequency, so that it was worked out here.
+    pub frequency_is_estimated: bool,
+    /// How many loops it is in.
+    pub loop_depth: u32,
+    /// The guest expression that it came from.
+    pub guest: Option<Frame>,
+    /// The interpreter line that it came from.
+    pub interpreter: Option<Frame>,
+    /// What more is known.
+    pub detail: Detail,
+}
+
+impl Finding {
+    /// A finding for the node at an index, with that node's frequency and origin.
+    pub(super) fn at(
+        analysis: &Analysis,
+        index: usize,
+        kind: FindingKind,
+        what: String,
+        detail: Detail,
+    ) -> Self {
+        let flow = analysis.flow();
+        let finding = Self {
+            node: analysis.graph().nodes()[index].id(),
+            kind,
+            what,
+            frequency: flow.frequency(index),
+            frequency_is_estimated: !flow.frequency_is_dumped(index),
+            loop_depth: flow.loop_depth(index) as u32,
+            guest: None,
+            interpreter: None,
+            detail,
+        };
+        finding.coming_from(analysis, origin(analysis.graph(), index))
+    }
+
+    /// Takes its frames from the node at an index, where that has any.
+    pub(super) fn coming_from(self, analysis: &Analysis, index: usize) -> Self {
+        let stacks = analysis.stacks();
+        Self {
+            guest: stacks.guest_frame(index).cloned().or(self.guest),
+            interpreter: stacks.interpreter_frame(index).cloned().or(self.interpreter),
+            ..self
+        }
+    }
+
+    /// Orders by falling frequency, then by falling loop depth, kind and id.
+    pub fn hottest_first(&self, other: &Self) -> Ordering {
+        (other.frequency.total_cmp(&self.frequency))
+            .then(other.loop_depth.cmp(&self.loop_depth))
+            .then((self.kind, self.node).cmp(&(other.kind, other.node)))
+    }
+
+    /// The guest expression, or for Java the line, that it came from.
+    pub fn place(&self) -> Option<&Frame> {
+        self.guest.as_ref().or(self.interpreter.as_ref())
+    }
+
+    /// A call's inlining decision.
+    pub fn decision(&self) -> Option<&Decision> {
+        if let Detail::Call { decision, .. } = &self.detail { decision.as_ref() } else { None }
+    }
+
+    /// The way by which an allocation escapes.
+    pub fn escape(&self) -> Option<&Escape> {
+        if let Detail::Allocation { escape } = &self.detail { Some(escape) } else { None }
+    }
+
+    /// Why it is there, in a sentence. A dump cannot know whether a guard ever failed.
+    pub fn explanation(&self) -> String {
+        match &self.detail {
+            Detail::Call { decision: Some(decision), .. } => decision.to_string(),
+            Detail::Call { kind, .. } => kind.description().to_owned(),
+            Detail::Allocation { escape } => escape.to_string(),
+            Detail::Guard { condition, action } => {
+                let condition = condition.as_deref().unwrap_or("control gets here");
+                let action = action.as_ref().map(|action| format!(" ({action})"));
+                format!("would deoptimise if {condition}{}", action.unwrap_or_default())
+            }
+        }
+    }
+}

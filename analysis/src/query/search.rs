@@ -1,0 +1,170 @@
+//! Runs a query over many graphs, on all cores, with the results in the order of the files.
+
+use std::ops::ControlFlow;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use seaglass_formats::{Error, GraphSelector, Progress};
+
+use super::evaluate::Evaluator;
+use super::syntax::GraphTest;
+use super::{Hit, Query};
+use crate::Analysis;
+use crate::compilation::{Compilation, GraphRef};
+use crate::origin::origin;
+use crate::parallel::map_in_order;
+use crate::stack::{Frame, Stacks};
+
+/// A worker takes neighbouring graphs until they have this many nodes. Neighbours decode quicker
+/// together, but nothing of a batch is reported until all of it is done.
+const BATCH_NODES: usize = 20_000;
+
+/// The hits in one graph.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct GraphHits {
+    /// The graph.
+    pub graph: GraphRef,
+    /// At least one hit, the best first.
+    pub hits: Vec<Hit>,
+}
+
+/// A query, and the graphs that it could match something in.
+#[derive(Debug)]
+pub struct Search<'a> {
+    query: &'a Query,
+    targets: Vec<Target<'a>>,
+    finds_lines: bool,
+}
+
+#[derive(Debug)]
+struct Target<'a> {
+    graph: GraphRef,
+    passed: Vec<&'a GraphTest>,
+}
+
+impl<'a> Search<'a> {
+    /// Plans a search of some compilations. Graphs that the query rules out are never decoded.
+    pub fn new<'c>(query: &'a Query, within: impl IntoIterator<Item = &'c Compilation>) -> Self {
+        let tests = query.expression.graph_tests();
+        let mut phases = PhaseMatches::default();
+        let mut targets = Vec::new();
+        for compilation in within {
+            let landing = compilation.landing();
+            for graph in compilation.graphs() {
+                let mut passes = |test: &'a GraphTest| match test {
+                    GraphTest::Function(name) => compilation.is_of(name),
+                    GraphTest::Compilation(id) => compilation.id() == Some(*id),
+                    GraphTest::LatestCompilation => compilation.is_latest(),
+                    GraphTest::OptimizedPhase => {
+                        graph == landing && !compilation.phases().is_empty()
+                    }
+                    GraphTest::Phase(name) => phases.includes(name, graph),
+                };
+                let passed: Vec<_> = tests.iter().copied().filter(|test| passes(test)).collect();
+                if query.expression.verdict(&passed) != Some(false) {
+                    targets.push(Target { graph: graph.clone(), passed });
+                }
+            }
+        }
+        Self { query, targets, finds_lines: true }
+    }
+
+    /// Leaves out the graphs that fail a test.
+    #[must_use]
+    pub fn only(mut self, keep: impl Fn(&GraphRef) -> bool) -> Self {
+        self.targets.retain(|target| keep(&target.graph));
+        self
+    }
+
+    /// Says whether to fill in [`Hit::guest_line`], which takes time if hits are many. It is on.
+    #[must_use]
+    pub fn with_lines(self, finds_lines: bool) -> Self {
+        Self { finds_lines, ..self }
+    }
+
+    /// How many graphs will be searched.
+    pub fn graph_count(&self) -> usize {
+        self.targets.len()
+    }
+
+    /// Reports each graph that has hits or cannot be read, until `receive` breaks or `progress` is
+    /// cancelled.
+    pub fn run(
+        &self,
+        progress: &Progress,
+        mut receive: impl FnMut(Result<GraphHits, Error>) -> ControlFlow<()>,
+    ) {
+        progress.expect(self.targets.len() as u64);
+        let mut nodes = 0;
+        let batches: Vec<&[Target<'_>]> = (self.targets)
+            .split_inclusive(|target| {
+                nodes = nodes % BATCH_NODES + target.graph.entry().nodes;
+                nodes >= BATCH_NODES
+            })
+            .collect();
+        map_in_order(
+            &batches,
+            |batch| self.search_batch(batch, progress),
+            |batch, results| {
+                progress.advance(batch.len() as u64);
+                results.into_iter().try_for_each(&mut receive)
+            },
+        );
+    }
+
+    fn search_batch(
+        &self,
+        batch: &[Target<'_>],
+        progress: &Progress,
+    ) -> Vec<Result<GraphHits, Error>> {
+        let wanted = batch.iter().take_while(|_| !progress.is_cancelled());
+        (GraphRef::load_each(wanted.map(|target| &target.graph)).zip(batch))
+            .map(|((_, analysis), target)| Ok(self.search_graph(&analysis?, target)))
+            .filter(|found| !found.as_ref().is_ok_and(|found| found.hits.is_empty()))
+            .collect()
+    }
+
+    fn search_graph(&self, analysis: &Analysis, target: &Target<'_>) -> GraphHits {
+        let mut hits = Evaluator::new(analysis, Some(&target.passed)).hits(&self.query.expression);
+        if self.finds_lines {
+            // The graph is about to be dropped, so only the hits' stacks are worth working out.
+            let graph = analysis.graph();
+            let origins =
+                hits.iter().filter_map(|hit| Some(origin(graph, graph.index_of(hit.id)?)));
+            let stacks = Stacks::of_nodes(origins.map(|index| &graph.nodes()[index]));
+            add_lines(&mut hits, analysis, &stacks, |hit, _| hit);
+        }
+        GraphHits { graph: target.graph.clone(), hits }
+    }
+}
+
+/// `slot` turns the position of a hit, and the index of its origin, into a node of `stacks`.
+pub(super) fn add_lines(
+    hits: &mut [Hit],
+    analysis: &Analysis,
+    stacks: &Stacks,
+    slot: impl Fn(usize, usize) -> usize,
+) {
+    let graph = analysis.graph();
+    for (position, hit) in hits.iter_mut().enumerate() {
+        let Some(index) = graph.index_of(hit.id) else { continue };
+        let node = slot(position, origin(graph, index));
+        let frame = stacks.guest_frame(node).or_else(|| stacks.interpreter_frame(node));
+        hit.guest_line = frame.map(Frame::file_and_line);
+    }
+}
+
+/// Which graphs of each dump a phase name chooses, as it would in an address.
+#[derive(Default)]
+struct PhaseMatches<'a>(FxHashMap<(&'a str, usize), FxHashSet<usize>>);
+
+impl<'a> PhaseMatches<'a> {
+    fn includes(&mut self, name: &'a str, graph: &GraphRef) -> bool {
+        let dump = graph.dump();
+        let chosen =
+            self.0.entry((name, std::sync::Arc::as_ptr(dump).addr())).or_insert_with(|| {
+                dump.select(Some(&GraphSelector::Phase(name.to_owned()))).into_iter().collect()
+            });
+        chosen.contains(&graph.index())
+    }
+}

@@ -1,0 +1,166 @@
+//! Finds and reads the source files that a dump names.
+//!
+//! The copy in a dump folder's `sources/` always wins. After it come the path itself, the roots
+//! that the user gave, and then places that are guessed: the folder that the program ran in, the
+//! dump's own, the current one, and the JDK's `src.zip`. Within a root the longest matching end of
+//! the path wins. A file that still fits the dump's offsets is preferred to one that does not.
+
+mod editor;
+mod file;
+mod name;
+mod place;
+mod root;
+mod text;
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+pub use editor::{Editor, EditorError};
+pub use file::{Misfit, SourceFile};
+pub use name::SourceName;
+pub use place::{MAX_SOURCE_BYTES, Place};
+use root::Root;
+pub use text::SourceText;
+
+use crate::stack::Frame;
+
+/// The folder beside a dump that holds copies of its sources.
+const COPIES_FOLDER: &str = "sources";
+/// Dumps go to `graal_dumps/<time>/` under the folder that the program ran in.
+const DUMPS_FOLDER: &str = "graal_dumps";
+const JDK_VARIABLES: [&str; 2] = ["GRAALVM_HOME", "JAVA_HOME"];
+/// How many files of the right name are read, for one frame, in search of one that fits.
+const MAX_CANDIDATES: usize = 32;
+
+/// Why a frame's source cannot be shown.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SourceError {
+    /// No root has the file. Adding one may help.
+    #[error("{0} was not found: add the folder, .jar or .zip that holds it as a source root")]
+    NotFound(SourceName),
+    /// The source was never a file.
+    #[error("{0} is built into the language and has no file")]
+    InMemory(SourceName),
+    /// The file is over [`MAX_SOURCE_BYTES`].
+    #[error("{place} has {size} bytes, more than the {MAX_SOURCE_BYTES} allowed for a source")]
+    TooLarge {
+        /// The file.
+        place: Place,
+        /// Its size in bytes.
+        size: u64,
+    },
+    /// The file is there but cannot be read, or is not a regular file.
+    #[error("cannot read {place}: {cause}")]
+    Unreadable {
+        /// The file.
+        place: Place,
+        /// What went wrong.
+        cause: String,
+    },
+}
+
+/// Looks for source files. Roots are indexed when first needed, so keep one of these, and make a
+/// new one when the roots change.
+#[derive(Debug, Default)]
+pub struct Sources {
+    given: Vec<Arc<Root>>,
+    guessed: Mutex<FxHashMap<PathBuf, Arc<Root>>>,
+}
+
+impl Sources {
+    /// Each root is a folder to search at any depth, a `.jar` or `.zip`, or one source file.
+    pub fn new(roots: impl IntoIterator<Item = PathBuf>) -> Self {
+        Self {
+            given: roots.into_iter().map(Root::given).map(Arc::new).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// The roots that were given.
+    pub fn roots(&self) -> impl Iterator<Item = &Path> {
+        self.given.iter().map(|root| root.path())
+    }
+
+    /// Reads the file of a frame that came from the dump file at `dump`.
+    pub fn find(&self, dump: &Path, frame: &Frame) -> Result<SourceFile, SourceError> {
+        let name = frame.source();
+        let dump = std::path::absolute(dump).unwrap_or_else(|_| dump.to_owned());
+        let folder = dump.parent().unwrap_or(&dump);
+        if let Some(copy) = probe(&folder.join(COPIES_FOLDER), name) {
+            return SourceFile::read(copy);
+        }
+        let mut fallback = None;
+        for place in self.candidates(&dump, name).take(MAX_CANDIDATES) {
+            match SourceFile::read(place) {
+                Ok(file) if is_namesake(&file, name) => {}
+                Ok(file) if file.misfit(frame).is_none() => return Ok(file),
+                outcome if !matches!(fallback, Some(Ok(_))) => fallback = Some(outcome),
+                _ => {}
+            }
+        }
+        fallback.unwrap_or_else(|| {
+            let error =
+                if name.is_in_memory() { SourceError::InMemory } else { SourceError::NotFound };
+            Err(error(name.clone()))
+        })
+    }
+
+    /// Best first, and lazily: a root is only walked if nothing before it has the file.
+    fn candidates(&self, dump: &Path, name: &SourceName) -> impl Iterator<Item = Place> {
+        let itself = name.absolute_path().filter(|path| path.exists());
+        let nearby = [dump.parent().map(Path::to_owned), std::env::current_dir().ok()];
+        let nearby = nearby.into_iter().flatten().filter_map(|folder| probe(&folder, name));
+        let guessed = self.guessed_roots(dump, name);
+        (itself.map(|path| Place::file(path.to_owned())).into_iter())
+            .chain(under_roots(self.given.clone(), name))
+            .chain(under_roots(guessed, name))
+            .chain(nearby)
+    }
+
+    fn guessed_roots(&self, dump: &Path, name: &SourceName) -> Vec<Arc<Root>> {
+        let dumps_folder = dump.ancestors().find(|folder| folder.ends_with(DUMPS_FOLDER));
+        let project = dumps_folder.and_then(Path::parent).map(Path::to_owned);
+        let zipped = dump.extension().is_some_and(|end| end == "zip").then(|| dump.to_owned());
+        let jdks = JDK_VARIABLES.into_iter().filter_map(std::env::var_os);
+        let jdks =
+            jdks.map(|home| Path::new(&home).join("lib")).filter(|_| name.package().is_some());
+        let mut guessed = self.guessed.lock().unwrap_or_else(PoisonError::into_inner);
+        (zipped.into_iter().chain(project).chain(jdks))
+            .filter(|_| !name.is_in_memory())
+            .map(|path| {
+                let root = guessed.entry(path);
+                Arc::clone(root.or_insert_with_key(|path| Arc::new(Root::guessed(path.clone()))))
+            })
+            .collect()
+    }
+}
+
+/// The file that the longest end of the name leads to from a folder.
+fn probe(folder: &Path, name: &SourceName) -> Option<Place> {
+    name.suffixes().map(|suffix| folder.join(suffix)).find(|path| path.is_file()).map(Place::file)
+}
+
+/// Plain files before archived ones, and of each those that match the most of the name first.
+fn under_roots(roots: Vec<Arc<Root>>, name: &SourceName) -> impl Iterator<Item = Place> {
+    [Root::files_named, Root::archived_named].into_iter().flat_map(move |named| {
+        let mut ranked = Vec::new();
+        for (order, root) in roots.iter().enumerate() {
+            ranked.extend(named(root, name.file_name()).iter().map(|place| {
+                let path = place.inner_path();
+                (Reverse(name.shared_suffix(path)), order, path.iter().count(), place.clone())
+            }));
+        }
+        ranked.sort();
+        ranked.into_iter().map(|(.., place)| place)
+    })
+}
+
+/// Whether the file only shares its name with the wanted JVM class, and is of another package.
+fn is_namesake(file: &SourceFile, name: &SourceName) -> bool {
+    name.shared_suffix(file.place().inner_path()) < name.part_count()
+        && name.package().is_some_and(|package| !file.declares_package(&package))
+}
