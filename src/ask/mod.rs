@@ -1,8 +1,61 @@
+//! The commands that answer questions about dumps. The answers come from `seaglass_analysis`.
+
+mod compilations;
+mod diff;
+mod findings;
+mod flame;
+mod phases;
+mod scope;
+mod search;
+mod stack;
+
 use std::process::ExitCode;
 
+/// What `search` exits with when nothing matches, and `diff` when something differs.
+const NEGATIVE_ANSWER: u8 = 1;
+
 #[derive(clap::Subcommand)]
-pub(crate) enum Command {}
+pub(crate) enum Command {
+    Compilations(compilations::Arguments),
+    Search(search::Arguments),
+    Stack(stack::Arguments),
+    Findings(findings::Arguments),
+    Phases(phases::Arguments),
+    Flame(flame::Arguments),
+    Diff(diff::Arguments),
+}
 
 pub(crate) fn execute(command: Command) -> anyhow::Result<ExitCode> {
-    match command {}
+    let is_positive = match command {
+        Command::Search(arguments) => search::finds_any(&arguments),
+        Command::Diff(arguments) => diff::finds_them_alike(&arguments),
+        Command::Compilations(arguments) => compilations::execute(&arguments).map(|()| true),
+        Command::Stack(arguments) => stack::execute(&arguments).map(|()| true),
+        Command::Findings(arguments) => findings::execute(&arguments).map(|()| true),
+        Command::Phases(arguments) => phases::execute(&arguments).map(|()| true),
+        Command::Flame(arguments) => flame::execute(&arguments).map(|()| true),
+    }?;
+    Ok(if is_positive { ExitCode::SUCCESS } else { ExitCode::from(NEGATIVE_ANSWER) })
+}
+
+/// A parser for one of a list of values, which `--help` and completions can then show.
+fn one_of<T: Copy + Send + Sync + 'static>(
+    values: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl clap::builder::TypedValueParser<Value = T> {
+    use clap::builder::{PossibleValuesParser, TypedValueParser};
+    PossibleValuesParser::new(values.iter().map(|&value| name(value))).try_map(move |chosen| {
+        values.iter().copied().find(|&value| name(value) == chosen).ok_or("not a possible value")
+    })
+}
+
+/// A frequency to about three digits.
+fn frequency_text(frequency: f64) -> String {
+    match frequency {
+        0.0 => "0".to_owned(),
+        ..0.001 | 1e9.. => format!("{frequency:.0e}"),
+        ..1.0 => format!("{frequency:.3}"),
+        ..100.0 => format!("{frequency:.1}"),
+        _ => format!("{frequency:.0}"),
+    }
 }

@@ -1,0 +1,110 @@
+//! `seaglass compilations`: a row for each compilation, with what is left in it.
+
+use std::ffi::OsString;
+use std::ops::ControlFlow;
+
+use seaglass_analysis::compilation::{Column, Row, RowMatch, sort_rows, summarise_all};
+use seaglass_formats::Progress;
+use serde::Serialize;
+
+use super::one_of;
+use super::scope::{Scope, place};
+use crate::terminal::{Cell, Meter, Output, Table, style, warn};
+
+const EXAMPLES: &str = "\
+The counts are those of the last graph before lowering, whose address ends each row.
+
+Examples:
+  seaglass compilations graal_dumps
+  seaglass compilations graal_dumps --filter 'primes next'
+  seaglass compilations graal_dumps --sort allocations";
+
+/// List compilations, with the calls, allocations and guards left in each
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// A file or folder
+    #[arg(required = true, value_name = "ADDRESS", value_hint = clap::ValueHint::AnyPath)]
+    addresses: Vec<OsString>,
+    /// Keep the compilations of a function whose name has these words, and those that inlined it
+    #[arg(long, value_name = "WORDS", default_value = "", hide_default_value = true)]
+    filter: String,
+    /// The column to sort by; counts go from the largest down
+    #[arg(long, value_name = "COLUMN", default_value = "function", value_parser = one_of(Column::ALL, Column::name))]
+    sort: Column,
+    /// Print one JSON object per compilation
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Listed<'a> {
+    function: &'a str,
+    id: Option<u64>,
+    tier: Option<u32>,
+    split: Option<&'a str>,
+    latest: bool,
+    size: usize,
+    calls: Option<usize>,
+    allocations: Option<usize>,
+    boxes: Option<usize>,
+    guards: Option<usize>,
+    inlined: Option<&'a [String]>,
+}
+
+pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
+    let mut rows = summarised(&Scope::open(&arguments.addresses)?);
+    let is_count = !matches!(arguments.sort, Column::Function | Column::Id | Column::Split);
+    sort_rows(&mut rows, arguments.sort, is_count);
+    let titles: Vec<_> = Column::ALL.iter().map(|column| column.name()).chain(["graph"]).collect();
+    let (mut output, mut table) = (Output::new(), Table::new(&titles));
+    for row in &rows {
+        let Some(matched) = row.matches(&arguments.filter) else { continue };
+        if arguments.json {
+            output.json(&place(row.compilation.landing()).with(listed(row)))?;
+            continue;
+        }
+        let cells = Column::ALL.iter().map(|column| match (column, &matched) {
+            (Column::Function, RowMatch::Own) => Cell::text(column.cell(row)),
+            (Column::Function, RowMatch::Inlined(callee)) => {
+                Cell::text(format!("{} (inlined {callee})", column.cell(row)))
+            }
+            _ => Cell::number(column.cell(row)),
+        });
+        table.row(cells.chain([Cell::text(row.compilation.landing()).styled(style::FAINT)]));
+    }
+    table.print(&mut output)?;
+    Ok(output.flush()?)
+}
+
+fn summarised(scope: &Scope) -> Vec<Row> {
+    let compilations = scope.compilations();
+    let progress = Progress::default();
+    progress.expect(compilations.len() as u64);
+    let meter = Meter::start("Counting", &progress);
+    let mut rows = Vec::new();
+    summarise_all(&compilations, |compilation, summary| {
+        let summary = summary.inspect_err(|error| meter.suspend(|| warn(error))).ok();
+        rows.push(Row::new(compilation, summary));
+        progress.advance(1);
+        ControlFlow::Continue(())
+    });
+    rows
+}
+
+fn listed(Row { compilation, summary, .. }: &Row) -> Listed<'_> {
+    let summary = summary.as_ref();
+    Listed {
+        function: compilation.function(),
+        id: compilation.id(),
+        tier: compilation.tier(),
+        split: compilation.split(),
+        latest: compilation.is_latest(),
+        size: compilation.size(),
+        calls: summary.map(|left| left.calls),
+        allocations: summary.map(|left| left.allocations),
+        boxes: summary.map(|left| left.boxes),
+        guards: summary.map(|left| left.guards),
+        inlined: summary.map(|left| left.inlined.as_slice()),
+    }
+}
