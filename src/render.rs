@@ -1,8 +1,146 @@
+//! `seaglass render`: draws a graph, or part of one, into a file.
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::str::FromStr;
 
+use anyhow::{Context, ensure};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use seaglass_analysis::flow::Flow;
+use seaglass_analysis::simplify::{Fold, Scene, Style, Switch, UnknownName, View};
+use seaglass_formats::{Graph, Node, NodeId};
+use seaglass_layout::Picture;
+use seaglass_layout::export::{self, Format};
+use seaglass_layout::paint::{Colouring, Fills, Theme};
+
+use crate::terminal::{open_graph, warn, write_file};
+
+/// Below this many pixels to a unit, the text in a PNG cannot be read.
+const LEAST_READABLE_SCALE: f32 = 0.6;
+
+/// Draw a graph as SVG, PNG, PDF, DOT, Mermaid or geometry JSON
 #[derive(clap::Args)]
-pub(crate) struct Arguments {}
+#[command(after_help = "\
+Examples:
+  seaglass render 'dump.bgv:before lowering' --out graph.svg
+  seaglass render dump.bgv:3 --style blocks --colour frequency --theme dark --out blocks.png
+  seaglass render dump.bgv:3:303 --depth 1 --curved --out around-303.pdf
+  seaglass render dump.bgv:3 --without hide-state --fold-loop 412 --out graph.mmd")]
+pub(crate) struct Arguments {
+    /// The graph to draw. With a node, only that node and its neighbours are drawn
+    #[arg(value_name = "FILE:GRAPH[:NODE]")]
+    address: OsString,
+    /// The file to write: .svg, .png, .pdf, .dot, .mmd or .json
+    #[arg(long, short, value_name = "FILE")]
+    out: PathBuf,
+    /// How much of the graph to show
+    #[arg(long, default_value = "simple", value_parser = one_of(Style::ALL, |style| PossibleValue::new(style.name()).help(style.description())))]
+    style: Style,
+    /// Turn these simplifications on
+    #[arg(long, value_name = "SWITCH", value_delimiter = ',', value_parser = switch())]
+    with: Vec<Switch>,
+    /// Turn these simplifications off. The names are those of --with
+    #[arg(long, value_name = "SWITCH", value_delimiter = ',', value_parser = switch(), hide_possible_values = true)]
+    without: Vec<Switch>,
+    /// Draw only these nodes and, faintly, their neighbours
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    nodes: Vec<NodeId>,
+    /// Also draw the nodes up to this many edges from those chosen
+    #[arg(long, value_name = "EDGES", default_value_t = 0)]
+    depth: usize,
+    /// Leave out the faint neighbours of the chosen nodes
+    #[arg(long)]
+    no_neighbours: bool,
+    /// Leave out these nodes
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    hide: Vec<NodeId>,
+    /// Draw the innermost loop round each of these nodes as one node
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    fold_loop: Vec<NodeId>,
+    /// Draw the innermost inlined call round each of these nodes as one node
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    fold_call: Vec<NodeId>,
+    /// What the colour of a node says
+    #[arg(long, alias = "color", default_value = "auto", value_parser = one_of(Colouring::ALL, |colouring| colouring.name().into()))]
+    colour: Colouring,
+    /// The palette
+    #[arg(long, default_value = "light", value_parser = one_of(Theme::ALL, |theme| theme.name().into()))]
+    theme: Theme,
+    /// Draw curved edges, for a slide or a bug report. Only for small graphs and extracts
+    #[arg(long)]
+    curved: bool,
+}
 
-pub(crate) fn execute(_: Arguments) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("this command is not built yet")
+fn one_of<T>(choices: &[T], offer: fn(T) -> PossibleValue) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err = UnknownName> + Copy + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(choices.iter().copied().map(offer)).try_map(|name| name.parse::<T>())
+}
+
+fn switch() -> impl TypedValueParser<Value = Switch> {
+    one_of(Switch::ALL, |switch| PossibleValue::new(switch.name()).help(switch.description()))
+}
+
+pub(crate) fn execute(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let format = Format::of_path(&arguments.out)?;
+    let open = open_graph(&arguments.address)?;
+    arguments.nodes.extend(open.node()?.map(Node::id));
+    let (graph, flow) = (&*open.graph, Flow::new(&open.graph));
+    let view = arguments.view(graph, &flow)?;
+    let picture = if arguments.curved {
+        Picture::curved(graph, &flow, &view)?
+    } else {
+        Picture::new(graph, &flow, &view)
+    };
+
+    let fills = Fills::new(graph, &flow, arguments.colour, arguments.theme);
+    if format == Format::Png && export::png_scale(&picture, &fills) < LEAST_READABLE_SCALE {
+        warn("this picture is too large to read as a PNG; use SVG or PDF, or choose some --nodes");
+    }
+    let bytes = export::to_bytes(&picture, &fills, format)?;
+    write_file(&arguments.out, |file| Ok(file.write_all(&bytes)?))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Arguments {
+    fn view(&self, graph: &Graph, flow: &Flow) -> anyhow::Result<View> {
+        for &id in [&self.nodes, &self.hide, &self.fold_loop, &self.fold_call].into_iter().flatten()
+        {
+            ensure!(graph.node(id).is_some(), "the graph \"{}\" has no node {id}", graph.name());
+        }
+        let mut view = View::new(self.style);
+        self.with.iter().for_each(|&switch| view.set(switch, true));
+        self.without.iter().for_each(|&switch| view.set(switch, false));
+        view.hide(self.hide.iter().copied());
+        for (ids, is_loop, thing) in
+            [(&self.fold_loop, true, "a loop"), (&self.fold_call, false, "an inlined call")]
+        {
+            for &id in ids {
+                let fold =
+                    Fold::around(graph, flow, id).into_iter().find(|it| it.is_loop() == is_loop);
+                let fold = fold.with_context(|| format!("node {id} is not in {thing}"))?;
+                if !view.is_folded(&fold) {
+                    view.toggle_fold(fold);
+                }
+            }
+        }
+        if !self.nodes.is_empty() {
+            let whole = Scene::new(graph, flow, &view);
+            let is_folded = |id: &&NodeId| {
+                whole.boxes.get(id).is_some_and(|&it| whole.nodes[it].fold.is_some())
+            };
+            let has_box =
+                |id: &&NodeId| whole.boxes.get(id).is_some_and(|&it| whole.nodes[it].id == **id);
+            self.nodes
+                .iter()
+                .filter(|id| !has_box(id) && !is_folded(id))
+                .for_each(|&id| view.reveal(id));
+            view.extract(Scene::new(graph, flow, &view).within(&self.nodes, self.depth));
+            view.set_faint_neighbours(!self.no_neighbours);
+        }
+        Ok(view)
+    }
 }

@@ -14,6 +14,7 @@ mod switch;
 mod view;
 
 pub use fold::Fold;
+pub use names::times;
 pub use scene::{Chip, Counts, Row, Scene, SceneEdge, SceneNode, Tie};
 pub use switch::{Style, Switch, UnknownName};
 pub use view::View;

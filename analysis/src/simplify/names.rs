@@ -122,7 +122,7 @@ pub(super) fn without_packages(text: &str) -> String {
 }
 
 /// A frequency, as `×12`.
-pub(super) fn times(frequency: f64) -> String {
+pub fn times(frequency: f64) -> String {
     match frequency {
         0.0 => "×0".to_owned(),
         ..0.01 | 1e6.. => format!("×{frequency:.0e}"),

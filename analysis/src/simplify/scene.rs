@@ -1,5 +1,6 @@
 //! The boxes and edges that are left to draw.
 
+use std::collections::VecDeque;
 use std::fmt;
 
 use rustc_hash::FxHashMap;
@@ -7,7 +8,7 @@ use seaglass_formats::{EdgeKind, Graph, NodeId};
 
 use super::draft::{Draft, Fate};
 use super::{Fold, Style, View};
-use crate::flow::{Flow, Kind, Op};
+use crate::flow::{Flow, Kind, Lists, Op};
 
 /// A graph as a [`View`] shows it.
 #[derive(Clone, Debug, Default)]
@@ -145,6 +146,23 @@ impl Scene {
         let asked = ids.filter(|id| view.extracted.is_empty() || view.extracted.contains(id));
         view.revealed = asked.collect();
         Scene::as_asked(graph, flow, &view)
+    }
+
+    /// The boxes that are at most `edges` edges from those of these nodes, either way.
+    pub fn within(&self, ids: &[NodeId], edges: usize) -> Vec<NodeId> {
+        let both_ways =
+            self.edges.iter().flat_map(|edge| [(edge.from, edge.to), (edge.to, edge.from)]);
+        let neighbours = Lists::new(self.nodes.len(), both_ways);
+        let mut pending: VecDeque<_> =
+            ids.iter().filter_map(|id| Some((*self.boxes.get(id)?, 0))).collect();
+        let (mut seen, mut found) = (vec![false; self.nodes.len()], Vec::new());
+        while let Some((node, distance)) = pending.pop_front() {
+            if distance <= edges && !std::mem::replace(&mut seen[node], true) {
+                found.push(self.nodes[node].id);
+                pending.extend(neighbours[node].iter().map(|&next| (next, distance + 1)));
+            }
+        }
+        found
     }
 
     fn as_asked(graph: &Graph, flow: &Flow, view: &View) -> Scene {

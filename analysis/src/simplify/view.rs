@@ -96,6 +96,11 @@ impl View {
         self.revealed.insert(id);
     }
 
+    /// Whether a node has been revealed.
+    pub fn is_revealed(&self, id: NodeId) -> bool {
+        self.revealed.contains(&id)
+    }
+
     /// IGV's double-click: isolates a node of the whole graph, adds a faint one to the extract,
     /// and takes an extracted one out. Taking the last one out shows the whole graph again.
     pub fn toggle(&mut self, id: NodeId) {

@@ -1,0 +1,189 @@
+//! Gives every item a layer.
+//!
+//! Control items go as high as they can, with a loop's exits below its whole body. Everything else
+//! then sinks to just above its first user. Cycles need no search: items are put in program order
+//! first, and a link that points backwards in that order is drawn upwards.
+
+use seaglass_analysis::flow::Lists;
+
+use super::sketch::{Role, Sketch};
+
+/// How a link runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Course {
+    Down,
+    /// From the top of its source to the bottom of its target.
+    Up,
+    /// Out of the bottom of its source, up a lane, and into the top of its target.
+    Round,
+}
+
+pub(super) struct Layers {
+    pub of_item: Vec<usize>,
+    pub count: usize,
+    pub courses: Vec<Course>,
+    /// The items in program order: every link but a `Round` one has its upper end first.
+    pub sequence: Vec<usize>,
+    /// The item that each data item hangs on: its first user, or its merge.
+    pub hangs_on: Vec<Option<usize>>,
+    /// The loop that each item is drawn in.
+    pub homes: Vec<Option<usize>>,
+    /// The last layer of each loop.
+    pub nest_bottoms: Vec<usize>,
+}
+
+impl Layers {
+    pub(super) fn new(sketch: &Sketch) -> Self {
+        let sequence = program_order(sketch);
+        let mut layers = Layers {
+            of_item: vec![0; sequence.len()],
+            count: 0,
+            courses: courses(sketch, &sequence),
+            hangs_on: vec![None; sequence.len()],
+            homes: sketch.items.iter().map(|item| item.nest).collect(),
+            nest_bottoms: vec![0; sketch.nests.len()],
+            sequence,
+        };
+        layers.raise(sketch);
+        layers.sink(sketch);
+        layers.count = layers.of_item.iter().max().map_or(0, |last| last + 1);
+        layers
+    }
+
+    /// The item that a link leaves by the bottom, and the one that it enters by the top.
+    pub(super) fn ends(&self, sketch: &Sketch, link: usize) -> (usize, usize) {
+        let (from, to) = (sketch.links[link].from, sketch.links[link].to);
+        if self.courses[link] == Course::Up { (to, from) } else { (from, to) }
+    }
+
+    /// How many layers apart a link's ends are.
+    pub(super) fn span(&self, sketch: &Sketch, link: usize) -> usize {
+        self.of_item[sketch.links[link].from].abs_diff(self.of_item[sketch.links[link].to])
+    }
+
+    /// Puts each item in the first layer that is below all that it needs.
+    fn raise(&mut self, sketch: &Sketch) {
+        let direct = (0..sketch.links.len()).filter(|&link| self.courses[link] != Course::Round);
+        let arriving =
+            Lists::new(sketch.items.len(), direct.map(|link| (self.ends(sketch, link).1, link)));
+        let pinned =
+            (sketch.items.iter().enumerate()).filter_map(|(index, item)| match item.role {
+                Role::Pinned(merge) => Some((merge, index)),
+                _ => None,
+            });
+        let pinned = Lists::new(sketch.items.len(), pinned);
+
+        for &item in &self.sequence {
+            let mut layer = 0;
+            for &link in &arriving[item] {
+                layer = layer.max(self.of_item[self.ends(sketch, link).0] + 1);
+                if sketch.links[link].control
+                    && sketch.control(item).is_some_and(|control| !control.aside)
+                    && let Some(left) = sketch.nest_left_by(&sketch.links[link])
+                {
+                    layer = layer.max(self.nest_bottoms[left] + 1);
+                }
+            }
+            // A merge waits for what its phis merge, so that they can sit right under it.
+            for &link in pinned[item].iter().flat_map(|&phi| &arriving[phi]) {
+                layer = layer.max(self.of_item[self.ends(sketch, link).0]);
+            }
+            let nest = sketch.items[item].nest;
+            match (sketch.items[item].role, nest) {
+                (Role::Pinned(merge), _) => layer = layer.max(self.of_item[merge] + 1),
+                (Role::Control(_), Some(nest)) => {
+                    let headers = sketch.nests_from(Some(nest)).map(|n| sketch.nests[n].header);
+                    if let Some(header) = headers.into_iter().find(|&header| header != item) {
+                        layer = layer.max(self.of_item[header] + 1);
+                    }
+                }
+                _ => {}
+            }
+            self.of_item[item] = layer;
+            for nest in sketch.nests_from(nest) {
+                if self.nest_bottoms[nest] >= layer {
+                    break;
+                }
+                self.nest_bottoms[nest] = layer;
+            }
+        }
+    }
+
+    /// Moves each data item down to its first user, and settles which loop it is drawn in.
+    fn sink(&mut self, sketch: &Sketch) {
+        let direct = (0..sketch.links.len()).filter(|&link| self.courses[link] != Course::Round);
+        let below = Lists::new(sketch.items.len(), direct.map(|link| self.ends(sketch, link)));
+        for &item in self.sequence.iter().rev() {
+            let role = sketch.items[item].role;
+            let first_user = below[item].iter().copied().min_by_key(|&user| self.of_item[user]);
+            match (role, first_user) {
+                (Role::Control(_), _) => continue,
+                (Role::Pinned(merge), _) => self.hangs_on[item] = Some(merge),
+                (_, Some(user)) => {
+                    self.of_item[item] = self.of_item[user] - 1;
+                    self.hangs_on[item] = Some(user);
+                    if matches!(role, Role::Note) {
+                        self.homes[item] = self.homes[user];
+                    }
+                }
+                (_, None) => {}
+            }
+            self.homes[item] = sketch.nests_from(self.homes[item]).find(|&nest| {
+                let top = self.of_item[sketch.nests[nest].header];
+                (top..=self.nest_bottoms[nest]).contains(&self.of_item[item])
+            });
+        }
+    }
+}
+
+fn courses(sketch: &Sketch, sequence: &[usize]) -> Vec<Course> {
+    let mut places = vec![0; sequence.len()];
+    for (place, &item) in sequence.iter().enumerate() {
+        places[item] = place;
+    }
+    (sketch.links.iter())
+        .map(|link| match places[link.from] < places[link.to] {
+            true => Course::Down,
+            false if link.control || link.from == link.to => Course::Round,
+            false => Course::Up,
+        })
+        .collect()
+}
+
+/// Control items by position, each followed by the data that can be computed once it has run.
+fn program_order(sketch: &Sketch) -> Vec<usize> {
+    let count = sketch.items.len();
+    let floats = |item: usize| matches!(sketch.items[item].role, Role::Value | Role::Note);
+    let to_floating = sketch.links.iter().filter(|link| floats(link.to));
+    let inputs = Lists::new(count, to_floating.map(|link| (link.to, link.from)));
+
+    // The control position that an item follows, then its place among those that follow it.
+    let after = |item| sketch.control(item).map_or(0, |control| control.position + 1);
+    let mut keys: Vec<(usize, usize)> = (0..count)
+        .map(|item| match sketch.items[item].role {
+            Role::Pinned(merge) => (after(merge), 1),
+            _ => (after(item), 0),
+        })
+        .collect();
+    let mut next_place = 2;
+    inputs.post_order((0..count).filter(|&item| floats(item)), |item| {
+        if floats(item) {
+            let position = inputs[item].iter().map(|&input| keys[input].0).max();
+            keys[item] = (position.unwrap_or(0), next_place);
+            next_place += 1;
+        }
+    });
+    let mut sequence: Vec<usize> = (0..count).collect();
+    sequence.sort_by_key(|&item| keys[item]);
+    sequence
+}
+
+impl Sketch {
+    /// Every link, with those that close a cycle last.
+    pub(crate) fn links_downward_first(&self) -> Vec<usize> {
+        let courses = courses(self, &program_order(self));
+        let mut links: Vec<usize> = (0..courses.len()).collect();
+        links.sort_by_key(|&link| courses[link] != Course::Down);
+        links
+    }
+}
