@@ -5,6 +5,7 @@
 //! sides are paired, and each pair then pulls in its like neighbours along the edges. Source lines
 //! count only in some rounds, because an edit shifts them. Each round is one pass over the graphs.
 
+use std::collections::VecDeque;
 use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -16,6 +17,8 @@ use crate::stack::Frame;
 
 /// How many edges away a neighbour still counts towards the sharpest fingerprint.
 const NEIGHBOURHOOD: usize = 3;
+/// How many of the fingerprints take neighbours into account.
+const SHARP_FINGERPRINTS: usize = 3;
 
 /// For each old node, by index, the index of its partner among the new.
 pub(super) fn partners(old: &Analysis, new: &Analysis) -> Vec<Option<usize>> {
@@ -30,10 +33,17 @@ pub(super) fn partners(old: &Analysis, new: &Analysis) -> Vec<Option<usize>> {
         old: &old,
         new: &new,
     };
-    for ambiguity in [Ambiguity::Leave, Ambiguity::PairInOrder] {
-        for (old, new) in old.fingerprints.iter().zip(&new.fingerprints) {
-            matcher.pair_by(old, new, ambiguity);
-        }
+    let rounds: Vec<_> = old.fingerprints.iter().zip(&new.fingerprints).collect();
+    // A unique neighbourhood is surer than one neighbour, so all of those go before any spreads.
+    let (sharp, vague) = rounds.split_at(SHARP_FINGERPRINTS);
+    let anchors = sharp.iter().flat_map(|(old, new)| matcher.pair_unique(old, new)).collect();
+    matcher.spread(anchors);
+    for (old, new) in vague {
+        let anchors = matcher.pair_unique(old, new);
+        matcher.spread(anchors);
+    }
+    for (old, new) in rounds {
+        matcher.pair_in_order(old, new);
     }
     matcher.partners
 }
@@ -123,13 +133,6 @@ fn links(analysis: &Analysis) -> Vec<Vec<Link>> {
     links
 }
 
-/// What to do about several nodes that share a fingerprint.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Ambiguity {
-    Leave,
-    PairInOrder,
-}
-
 struct Matcher<'a> {
     old: &'a Side,
     new: &'a Side,
@@ -138,14 +141,14 @@ struct Matcher<'a> {
 }
 
 impl Matcher<'_> {
-    fn pair_by(&mut self, old: &[u64], new: &[u64], ambiguity: Ambiguity) {
+    fn pair_unique(&mut self, old: &[u64], new: &[u64]) -> VecDeque<(usize, usize)> {
         let groups = self.free_groups(old.iter().copied().zip(0..), new.iter().copied().zip(0..));
-        if ambiguity == Ambiguity::Leave {
-            // All of these are paired before any spreads, as they are surer than a neighbour is.
-            let unique = groups.iter().filter_map(only_pair);
-            let paired = unique.filter(|&(old, new)| self.pair(old, new)).collect();
-            return self.spread(paired);
-        }
+        groups.iter().filter_map(only_pair).filter(|&(old, new)| self.pair(old, new)).collect()
+    }
+
+    /// Nodes that nothing tells apart are paired as they come.
+    fn pair_in_order(&mut self, old: &[u64], new: &[u64]) {
+        let groups = self.free_groups(old.iter().copied().zip(0..), new.iter().copied().zip(0..));
         for (olds, news) in groups {
             let mut news = news.into_iter();
             for old in olds {
@@ -153,15 +156,16 @@ impl Matcher<'_> {
                     && let Some(new) = news.find(|&new| !self.is_taken[new])
                     && self.pair(old, new)
                 {
-                    self.spread(vec![(old, new)]);
+                    self.spread([(old, new)].into());
                 }
             }
         }
     }
 
     /// Pairs the neighbours of pairs, where just one on each side does the same in the same role.
-    fn spread(&mut self, mut pending: Vec<(usize, usize)>) {
-        while let Some((old, new)) = pending.pop() {
+    /// It goes breadth first, so that a node is claimed by the nearest pair.
+    fn spread(&mut self, mut pending: VecDeque<(usize, usize)>) {
+        while let Some((old, new)) = pending.pop_front() {
             fn around(side: &Side, node: usize) -> impl Iterator<Item = (u64, usize)> {
                 let keyed =
                     |link: &Link| (hash((link.role, side.operations[link.other])), link.other);

@@ -37,6 +37,7 @@ pub struct CallRow {
     /// The id of the call's node when the decision was made.
     pub(super) invoke: Option<NodeId>,
     pub(super) site: Option<CallSite>,
+    is_first_tier: bool,
 }
 
 impl CallRow {
@@ -60,6 +61,7 @@ impl CallRow {
             reason: text("reason").filter(|reason| !reason.is_empty()),
             guest: Stacks::of_nodes([call.unwrap_or(node)]).guest_frame(0).cloned(),
             invoke,
+            is_first_tier: false,
             site: call.and_then(CallSite::of),
         }
     }
@@ -79,14 +81,15 @@ impl CallRow {
         match self.state.as_str() {
             INLINED if self.depth == 0 => "the function that is compiled".into(),
             INLINED => format!("inlined{size}"),
+            "Cutoff" if self.is_first_tier => {
+                "never explored; a guess: the first tier inlines only trivial callees".into()
+            }
             "Cutoff" if is_deep => {
                 "never explored; a guess: --engine.InliningRecursionDepth".into()
             }
-            "Cutoff" => {
-                "never explored; a guess: this is the first tier, the call is too cold, or \
+            "Cutoff" => "never explored; a guess: the call is too cold, or \
                 --engine.InliningExpansionBudget ran out"
-                    .into()
-            }
+                .into(),
             "Expanded" => format!(
                 "explored{size} but left a call; a guess: it gains too little or does not fit \
                  --engine.InliningInliningBudget"
@@ -110,7 +113,11 @@ impl CallTree {
     /// The compilation's last call tree, if it has one.
     pub fn load(compilation: &Compilation) -> Result<Option<Self>, Error> {
         let Some(graph) = compilation.call_trees().last() else { return Ok(None) };
-        Ok(Some(Self { rows: rows(graph.load()?.graph()), graph: graph.clone() }))
+        let mut rows = rows(graph.load()?.graph());
+        for row in &mut rows {
+            row.is_first_tier = compilation.tier() == Some(1);
+        }
+        Ok(Some(Self { rows, graph: graph.clone() }))
     }
 
     /// The graph that it was read from.

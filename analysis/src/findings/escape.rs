@@ -76,7 +76,10 @@ impl Escape {
         let mut path: Vec<_> =
             std::iter::successors(Some(end), |id| came_from.get(id).copied()).collect();
         path.reverse();
-        let end = graph.node(end).map(|node| node.name().into_owned()).unwrap_or_default();
+        let end = match graph.node(end) {
+            Some(node) if route != Route::Merge => node.name().into_owned(),
+            _ => format!("phi {end}"),
+        };
         Self { route, path, end }
     }
 }

@@ -7,7 +7,7 @@ use crate::Analysis;
 use crate::flow::Kind;
 
 /// How many levels of operands a condition spells out.
-const EXPRESSION_DEPTH: usize = 3;
+const EXPRESSION_DEPTH: usize = 4;
 const MAX_OPERANDS: usize = 3;
 /// How many nodes that only refine a type, or only pass control on, are looked through in a row.
 const MAX_SKIPPED: usize = 8;
@@ -51,7 +51,16 @@ fn branch_test<'a>(graph: &'a Graph, node: &Node) -> Option<(&'a Node, bool)> {
 
 fn condition_text(graph: &Graph, condition: &Node, holds: bool) -> String {
     let text = expression(graph, condition, EXPRESSION_DEPTH);
-    if holds { text } else { format!("not ({text})") }
+    let opposite = match condition.class().short_name() {
+        _ if holds => return text,
+        "IsNull" | "InstanceOf" => (" is ", " is not "),
+        "ObjectEquals" | "PointerEquals" | "IntegerEquals" => (" == ", " != "),
+        _ => return format!("not ({text})"),
+    };
+    match text.split_once(opposite.0).filter(|(_, rest)| !rest.contains(opposite.0)) {
+        Some((left, right)) => format!("{left}{}{right}", opposite.1),
+        None => format!("not ({text})"),
+    }
 }
 
 fn expression(graph: &Graph, node: &Node, depth: usize) -> String {
@@ -65,7 +74,10 @@ fn expression(graph: &Graph, node: &Node, depth: usize) -> String {
     if Kind::of(node) == Kind::Phi {
         return format!("phi {}", node.id());
     }
-    if depth == 0 || operands.is_empty() || operands.len() > MAX_OPERANDS {
+    if depth == 0 && !operands.is_empty() {
+        return format!("node {}", node.id());
+    }
+    if operands.is_empty() || operands.len() > MAX_OPERANDS {
         return name.into_owned();
     }
     let texts: Vec<String> = operands.iter().map(|node| operand(graph, node, depth - 1)).collect();
@@ -91,7 +103,7 @@ fn operand(graph: &Graph, node: &Node, depth: usize) -> String {
     };
     let node = std::iter::successors(Some(node), refined).take(MAX_SKIPPED).last().unwrap_or(node);
     let text = expression(graph, node, depth);
-    if is_operator(&node.name()) { format!("({text})") } else { text }
+    if depth > 0 && is_operator(&node.name()) { format!("({text})") } else { text }
 }
 
 /// An object constant's own text is cut short in the middle of its package, so use its type.

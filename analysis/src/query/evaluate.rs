@@ -88,6 +88,11 @@ impl<'a> Evaluator<'a> {
                 nodes.retain(|&node| text.is_match(&self.analysis.names()[node]))
             }
             NodeTest::Id(id) => nodes.retain(|&node| i64::from(all[node].id()) == *id),
+            NodeTest::Is(Kind::Allocation) => {
+                nodes.retain(|&node| {
+                    matches!(self.analysis.kind(node), Kind::Allocation | Kind::Box)
+                });
+            }
             NodeTest::Is(kind) => nodes.retain(|&node| self.analysis.kind(node) == *kind),
             NodeTest::InLoop => nodes.retain(|&node| self.analysis.flow().loop_depth(node) > 0),
             NodeTest::Compares { key, comparison, number } => nodes.retain(|&node| {
@@ -97,7 +102,8 @@ impl<'a> Evaluator<'a> {
                     .is_some_and(|own| comparison.holds(own, *number))
             }),
             NodeTest::Matches { key, pattern, .. } if can_test_frames(key, pattern) => {
-                let is_under = self.nodes_under(|frame| pattern.is_match(&igv_text(frame)));
+                let stacks = self.analysis.stacks();
+                let is_under = stacks.nodes_under(|frame| pattern.is_match(&igv_text(frame)));
                 nodes.retain(|&node| match all[node].property(Node::POSITION_KEY) {
                     Some(Value::String(text)) => pattern.is_match(text),
                     _ => is_under[node],

@@ -37,7 +37,7 @@ pub const CHEAT_SHEET: &[(&str, &str)] = &[
     ("*", "every node"),
     ("class=Invoke|Alloc", "a property that matches a regular expression; also != and =="),
     ("frequency>10", "a number compared; also < <= >=, loop_depth, inputs, users"),
-    ("is:call", "a kind: call, allocation, box, guard, deopt, memory, state and more"),
+    ("is:call", "a kind: call, allocation (boxes too), box, guard, deopt, memory and more"),
     ("in:loop", "nodes in a loop"),
     ("line:sieve.sl:41", "nodes from a line, or from a range such as line:39-52"),
     ("method:SLAddNode", "nodes from an interpreter method"),

@@ -164,3 +164,41 @@ fn is_namesake(file: &SourceFile, name: &SourceName) -> bool {
     name.shared_suffix(file.place().inner_path()) < name.part_count()
         && name.package().is_some_and(|package| !file.declares_package(&package))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs::{self, File};
+    use std::io::Write;
+
+    use seaglass_formats::{Node, NodeClass};
+    use zip::write::{SimpleFileOptions, ZipWriter};
+
+    use super::*;
+    use crate::stack::Stack;
+
+    #[test]
+    fn java_resolves_in_source_archives() {
+        let node = Node::new(0, &NodeClass::new("SomeNode", "").shared())
+            .with_property(Node::POSITION_KEY, "at a.b.Add.run(Add.java:1)");
+        let frame = Stack::of(&node).rows()[0].frame.clone();
+        for (archive, entry, root) in [
+            ("m2/a/b/1.0/b-1.0-sources.jar", "a/b/Add.java", "m2"),
+            ("jdk/lib/src.zip", "some.module/a/b/Add.java", "jdk"),
+            ("any.zip", "a/b/Add.java", "any.zip"),
+        ] {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join(archive);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path.with_file_name("broken-sources.jar"), "not a zip").unwrap();
+            let mut writer = ZipWriter::new(File::create(&path).unwrap());
+            writer.start_file(entry, SimpleFileOptions::default()).unwrap();
+            writer.write_all(b"archived").unwrap();
+            writer.finish().unwrap();
+
+            let sources = Sources::new([folder.path().join(root)]);
+            let file = sources.find(&folder.path().join("dump.bgv"), &frame).unwrap();
+            assert_eq!(file.line_of(&frame), Some("archived"));
+            assert_eq!(file.place().to_string(), format!("{}!/{entry}", path.display()));
+        }
+    }
+}
