@@ -1,5 +1,6 @@
 //! Tests of the commands that read dumps, run through the binary.
 
+mod ask;
 mod browse;
 #[path = "../common/mod.rs"]
 mod common;

@@ -1,0 +1,69 @@
+//! Which of these files is my hot function?
+
+use std::fs;
+
+use seaglass_analysis::compilation::{Row, RowMatch};
+
+use super::{columns, compilations_in, rows};
+use crate::common::{real_dump, sample};
+
+#[test]
+fn a_filter_finds_a_function_s_own_compilations_and_those_that_inlined_it() {
+    let (first, other) = (sample("graalvm-runs/first"), sample("graalvm"));
+    let found = rows(&[&"compilations", &first, &other, &"--filter", &"natural next"]);
+    assert_eq!(
+        columns(&found, &["function", "id", "tier", "latest"]),
+        ["naturalNext 2597 2 true", "naturalNext 2346 1 false", "primesNext 2614 2 true"]
+    );
+    assert!(rows(&[&"compilations", &first, &"--filter", &"primes next"]).is_empty());
+}
+
+#[test]
+fn the_filter_finds_inlined_functions_before_any_graph_is_decoded() {
+    let row = Row::new(compilations_in(&sample("graalvm")).remove(0), None);
+    assert_eq!(row.matches("primes next"), Some(RowMatch::Own));
+    assert_eq!(row.matches("natural next"), Some(RowMatch::Inlined("naturalNext".into())));
+    assert_eq!(row.matches("natural primes"), None);
+}
+
+#[test]
+fn a_row_counts_what_is_left_before_lowering() {
+    let found = rows(&[&"compilations", &real_dump()]);
+    let keys = ["index", "size", "calls", "allocations", "boxes", "guards"];
+    assert_eq!(columns(&found, &keys), ["3 700 8 13 4 66"]);
+}
+
+#[test]
+fn rows_sort_by_a_count_and_show_their_split() {
+    let runs = [sample("graalvm-runs/first"), sample("graalvm-runs/splits")];
+    let found = rows(&[&"compilations", &runs[0], &runs[1], &"--sort", &"calls"]);
+    assert_eq!(
+        columns(&found, &["function", "split", "calls"]),
+        ["apply 28 2", "apply 29 2", "naturalNext null 1", "naturalNext null 0"]
+    );
+}
+
+#[test]
+fn twins_are_paired_by_content_whatever_their_names() {
+    for folder in ["first", "second", "splits"] {
+        let found = compilations_in(&sample(&format!("graalvm-runs/{folder}")));
+        let shape: Vec<_> =
+            found.iter().map(|one| (one.asts().len(), one.phases().len())).collect();
+        assert_eq!(shape, [(1, 5), (1, 5)], "{folder}");
+    }
+}
+
+#[test]
+fn the_ast_of_a_compilation_that_bailed_out_stands_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let name = |id: u32, end: &str| {
+        format!("TruffleHotSpotCompilation-{id}[root_naturalNext]{end}.bgv.gz")
+    };
+    let first = sample("graalvm-runs/first");
+    fs::copy(first.join(name(2346, "")), folder.path().join(name(2346, ""))).unwrap();
+    fs::copy(first.join(name(2597, "_1")), folder.path().join(name(2597, ""))).unwrap();
+    let found = compilations_in(folder.path());
+    let shape: Vec<_> =
+        found.iter().map(|one| (one.id(), one.asts().len(), one.is_latest())).collect();
+    assert_eq!(shape, [(Some(2346), 0, true), (Some(2597), 1, false)]);
+}

@@ -1,0 +1,141 @@
+//! What changed between the good run and the bad run?
+
+use std::collections::HashSet;
+
+use seaglass_analysis::diff::{GraphDiff, Status};
+use seaglass_formats::NodeId;
+use serde_json::Value;
+
+use super::constructed::{Ir, write_compilation};
+use super::{ask, columns, compilations_in};
+use crate::common::{sample, seaglass};
+
+#[derive(Clone, Copy, Default)]
+struct Variant {
+    first_id: NodeId,
+    lines_added_above: i32,
+    second_point_escapes: bool,
+    has_boundary: bool,
+}
+
+/// Makes three points on lines 3 to 5, stores the first and the last, and adds on line 8.
+fn program(variant: Variant) -> Ir {
+    let line = |line: i32| line + variant.lines_added_above;
+    let mut ir = Ir::starting_at(variant.first_id);
+    for (own_line, escapes) in [(3, true), (4, variant.second_point_escapes), (5, true)] {
+        let field =
+            ir.at(line(own_line), "NewNode").value(&format!("ConstantNode C({own_line})"), &[]);
+        let object = ir.virtual_object("toy.Point");
+        if escapes {
+            let point = ir.allocate(object, &[field]);
+            ir.at(line(7), "WriteNode").value("StoreFieldNode", &[("value", &[point])]);
+        }
+    }
+    let test = ir.at(line(8), "AddNode").value("calc.IsNullNode", &[]);
+    ir.value("FixedGuardNode", &[("condition", &[test])]);
+    if variant.has_boundary {
+        let array = ir.virtual_object("java.lang.Object[]");
+        let arguments = ir.allocate(array, &[]);
+        ir.call("AddNode.slowAdd", &[arguments]);
+    }
+    ir
+}
+
+fn differences(old: Variant, new: Variant, status: i32) -> Vec<Value> {
+    let folders = [old, new].map(|variant| {
+        let folder = tempfile::tempdir().unwrap();
+        let function = format!("work at {:x}", 0x4544c58 + variant.first_id);
+        write_compilation(
+            folder.path(),
+            &function,
+            None,
+            &[program(variant).graph("Before lowering")],
+        );
+        write_compilation(
+            folder.path(),
+            "other",
+            None,
+            &[program(Variant::default()).graph("Before lowering")],
+        );
+        folder
+    });
+    ask(&[&"diff", &folders[0].path(), &folders[1].path()]).exits(status).json_lines()
+}
+
+const EDITED: Variant = Variant {
+    first_id: 500,
+    lines_added_above: 1,
+    second_point_escapes: false,
+    has_boundary: false,
+};
+
+#[test]
+fn two_real_runs_of_one_program_do_not_differ() {
+    let outcome =
+        seaglass(&[&"diff", &sample("graalvm-runs/first"), &sample("graalvm-runs/second")]);
+    assert_eq!(outcome.succeeds().stdout, "");
+}
+
+#[test]
+fn other_ids_addresses_and_lines_are_no_difference() {
+    assert_eq!(differences(Variant::default(), EDITED, 0), [] as [Value; 0]);
+}
+
+#[test]
+fn an_object_that_starts_to_escape_heads_the_report_though_lines_have_shifted() {
+    let found =
+        differences(Variant::default(), Variant { second_point_escapes: true, ..EDITED }, 1);
+    let keys = ["kind", "growth", "what", "guest_line", "method"];
+    assert_eq!(columns(&found[..1], &keys), ["allocation 1 Point 5 toy.NewNode.execute"]);
+    assert_eq!(found.iter().filter(|change| change["kind"] == "allocation").count(), 1);
+}
+
+#[test]
+fn a_new_boundary_call_heads_the_report_before_its_arguments() {
+    let bad = Variant { has_boundary: true, ..EDITED };
+    let keys = ["kind", "growth", "what", "guest_line"];
+    assert_eq!(
+        columns(&differences(Variant::default(), bad, 1)[..2], &keys),
+        ["call 1 AddNode.slowAdd 9", "allocation 1 Object[] 9"]
+    );
+    assert_eq!(
+        columns(&differences(bad, Variant::default(), 1)[..1], &keys),
+        ["call -1 AddNode.slowAdd 9"]
+    );
+}
+
+#[test]
+fn two_splits_differ_in_their_callee() {
+    let splits = compilations_in(&sample("graalvm-runs/splits"));
+    let [old, new] = [0, 1].map(|split| splits[split].landing().dump().path());
+    let found = ask(&[&"diff", &old, &new]).exits(1).json_lines();
+    assert_eq!(columns(&found[..2], &["kind", "growth", "what"]), ["call 1 two", "call -1 one"]);
+}
+
+#[test]
+fn a_compilation_that_one_run_lacks_is_a_difference() {
+    let found =
+        ask(&[&"diff", &sample("graalvm-runs/first"), &sample("graalvm")]).exits(1).json_lines();
+    assert_eq!(
+        columns(&found, &["kind", "compilation"]),
+        [
+            "unpaired naturalNext (tier 1)",
+            "unpaired naturalNext (tier 2)",
+            "unpaired primesNext (tier 2)"
+        ]
+    );
+}
+
+#[test]
+fn the_merged_graph_has_every_node_once_and_no_loose_edge() {
+    let tiers = compilations_in(&sample("graalvm-runs/first"));
+    let [old, new] = [0, 1].map(|tier| tiers[tier].landing().load().unwrap());
+    let diff = GraphDiff::by_content(&old, &new);
+    let (merged, statuses) = diff.merged();
+    let ids: HashSet<NodeId> = merged.nodes().iter().map(|node| node.id()).collect();
+    let count = |wanted| statuses.values().filter(|&&status| status == wanted).count();
+    assert!(count(Status::Removed) > 0 && count(Status::Same) > 0);
+    assert_eq!(ids.len(), new.graph().nodes().len() + count(Status::Removed));
+    assert_eq!(ids.len(), old.graph().nodes().len() + count(Status::Added));
+    assert!(merged.edges().all(|edge| ids.contains(&edge.from) && ids.contains(&edge.to)));
+}

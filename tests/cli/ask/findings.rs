@@ -1,0 +1,149 @@
+//! Why was this call not inlined, why does this escape, and why does it deoptimise?
+
+use std::path::Path;
+
+use seaglass_analysis::findings::{CallTree, Report};
+use seaglass_formats::{Graph, Node, NodeClass};
+
+use super::constructed::{Ir, write_compilation};
+use super::{ask, columns, compilations_in, rows};
+use crate::common::{address, real_dump, sample, seaglass};
+
+#[test]
+fn findings_come_hottest_first_with_their_guest_lines() {
+    let found = rows(&[&"findings", &real_dump(), &sample("graalvm-runs/first")]);
+    assert!(found.is_sorted_by_key(|finding| -finding["frequency"].as_f64().unwrap()));
+    let calls = rows(&[&"findings", &real_dump(), &"--kind", &"call"]);
+    assert_eq!(
+        columns(&calls[..1], &["index", "id", "loop_depth", "guest_line", "what"]),
+        ["3 588 1 41 SLUndefinedNameException.undefinedProperty"]
+    );
+}
+
+#[test]
+fn a_real_call_boundary_leads_to_its_row_in_the_call_tree() {
+    let calls = rows(&[&"findings", &sample("graalvm-runs/splits"), &"--kind", &"call"]);
+    let guest_calls: Vec<_> =
+        calls.into_iter().filter(|call| call["decision"].is_object()).collect();
+    // Line 4 makes the calls. The dump cites the callees' lines first.
+    assert_eq!(columns(&guest_calls, &["what", "guest_line"]), ["one 4", "two 4"]);
+    let decision = &guest_calls[0]["decision"];
+    assert_eq!((&decision["state"], &decision["inferred"]), (&"Cutoff".into(), &true.into()));
+    assert!(guest_calls[0]["explanation"].as_str().unwrap().contains("a guess"));
+}
+
+#[test]
+fn a_recursive_call_leads_to_its_row_and_depth_and_back() {
+    let mut ir = Ir::starting_at(0);
+    let call = ir.at(7, "CallNode").call("OptimizedCallTarget.callBoundary", &[]);
+    let class =
+        NodeClass::new("CallNode", "{p#directCallTarget}").with_successor_list("children").shared();
+    let row = |depth: i32, state: &str| {
+        (Node::new(depth, &class).with_edges("children", [depth + 1]))
+            .with_property("directCallTarget", "fib")
+            .with_property("state", state)
+            .with_property("Recursion Depth", depth)
+    };
+    let states = ["Inlined", "Inlined", "Expanded", "Cutoff"];
+    let tree = Graph::new(
+        "After Inline",
+        (0..).zip(states).map(|(depth, state)| row(depth, state)).collect(),
+    );
+    let folder = tempfile::tempdir().unwrap();
+    let path =
+        write_compilation(folder.path(), "fib", Some(&tree), &[ir.graph("After TruffleTier")]);
+
+    let compilation = &compilations_in(&path)[0];
+    let report = Report::load(compilation, compilation.landing()).unwrap();
+    let row = &report.findings()[0].decision().unwrap().row;
+    assert_eq!((row.state.as_str(), row.recursion_depth), ("Expanded", Some(2)));
+    assert_eq!(report.calls_of(row.id).map(|found| found.node).collect::<Vec<_>>(), [call]);
+    assert_eq!(CallTree::load(compilation).unwrap().unwrap().inlined().count(), 1);
+}
+
+fn findings_of(ir: &Ir, folder: &Path) -> crate::common::Outcome {
+    ask(&[&"findings", &write_compilation(folder, "f", None, &[ir.graph("Before lowering")])])
+        .exits(0)
+}
+
+#[test]
+fn only_real_allocations_and_boxes_are_reported() {
+    let mut ir = Ir::starting_at(0);
+    let only_in_state = ir.at(2, "NewNode").virtual_object("toy.Frame");
+    ir.value("FrameState", &[("values", &[only_in_state])]);
+    ir.value("BoxNode$TrustedBoxedValue", &[]);
+    let boxed = ir.at(3, "AddNode").value("BoxNode$AllocatingBoxNode", &[]);
+    ir.set(boxed, "stamp", "a!# java.lang.Long");
+    let object = ir.at(4, "NewNode").virtual_object("toy.Point");
+    let point = ir.allocate(object, &[boxed]);
+    ir.value("FrameState", &[("values", &[point])]);
+    let cast = ir.value("PiNode", &[("object", &[point])]);
+    let store = ir.at(5, "WriteNode").value("StoreFieldNode", &[("value", &[cast])]);
+
+    let found = findings_of(&ir, tempfile::tempdir().unwrap().path()).json_lines();
+    assert_eq!(
+        columns(&found, &["kind", "what", "guest_line"]),
+        ["allocation Point 4", "box Long 3"]
+    );
+    assert_eq!(found[1]["escape_path"], serde_json::json!([boxed, object, point, cast, store]));
+    assert!(
+        found[1]["explanation"].as_str().unwrap().contains("into the heap at StoreField (inferred")
+    );
+}
+
+#[test]
+fn an_object_held_by_another_escapes_with_it() {
+    let found = rows(&[&"findings", &real_dump(), &"--kind", &"allocation"]);
+    let array = found.iter().find(|finding| finding["what"] == "int[4]").unwrap();
+    assert_eq!(array["escape_path"], serde_json::json!([5610, 5647, 5969, 5295]));
+}
+
+#[test]
+fn missing_data_names_the_option_that_supplies_it() {
+    let mut ir = Ir::starting_at(0);
+    ir.call("OptimizedCallTarget.callBoundary", &[]);
+    let outcome = findings_of(&ir, tempfile::tempdir().unwrap().path());
+    for option in ["--engine.NodeSourcePositions", "Dump=Truffle:1", "PrintGraphWithSchedule"] {
+        assert!(outcome.stderr.contains(option), "{outcome:?}");
+    }
+    assert_eq!(
+        columns(&outcome.json_lines(), &["guest_line", "frequency_estimated"]),
+        ["null true"]
+    );
+}
+
+#[test]
+fn a_guard_that_the_open_phase_lacks_still_resolves() {
+    let last_phase = address(&real_dump(), "after high tier");
+    ask(&[&"search", &"597", &last_phase]).exits(1);
+    let outcome = seaglass(&[&"findings", &last_phase, &"--deopt", &"597"]).succeeds();
+    for part in ["Before phase HighTierLowering", "sieve.sl:41", "would deoptimise if", "is null"] {
+        assert!(outcome.stdout.contains(part), "{}", outcome.stdout);
+    }
+    seaglass(&[&"findings", &last_phase, &"--deopt", &"99999"])
+        .fails_with("dump at a higher level");
+}
+
+#[test]
+fn a_trace_line_picks_its_compilation() {
+    let folders = [sample("graalvm-runs/first"), sample("graalvm")];
+    let locate = |line: &str| ask(&[&"findings", &folders[0], &folders[1], &"--deopt", &line]);
+    let line = "compile_id=2614 (JVMCI: installed code name=root primesNext#2) debug_id=597";
+    assert_eq!(columns(&locate(line).succeeds().json_lines(), &["id", "kind"]), ["597 guard"]);
+    locate(&line.replace("2614", "77"))
+        .fails_with("no compilation of root primesNext with number 77");
+    locate("[engine] opt deopt  id=5  root primesNext |Src sieve.sl:39")
+        .fails_with("TraceDeoptimization");
+    locate("LoadField").fails_with("--deopt takes");
+}
+
+#[test]
+fn a_guard_that_was_never_dumped_resolves_to_what_it_was_lowered_to() {
+    let mut ir = Ir::starting_at(0);
+    let deopt = ir.at(8, "IfNode").value("DeoptimizeNode", &[]);
+    ir.set(deopt, "debugId", 345);
+    let folder = tempfile::tempdir().unwrap();
+    let path = write_compilation(folder.path(), "f", None, &[ir.graph("After low tier")]);
+    let found = rows(&[&"findings", &path, &"--deopt", &"345"]);
+    assert_eq!(columns(&found, &["id", "kind", "guest_line"]), [format!("{deopt} deopt 8")]);
+}

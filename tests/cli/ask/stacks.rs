@@ -1,0 +1,135 @@
+//! What did this guest line become, and what made the compilation big?
+
+use seaglass_analysis::Analysis;
+use seaglass_analysis::query::Query;
+use seaglass_analysis::source::Sources;
+use seaglass_analysis::stack::{Flame, FlameLevels, LineIndex, Stack};
+use seaglass_formats::{Dump, Graph, Location, Node, NodeClass, Value};
+
+use super::constructed::{PROGRAM, java_frame};
+use super::{columns, rows};
+use crate::common::{address, real_dump, seaglass};
+
+fn real_graph() -> Analysis {
+    Analysis::new(Dump::open(real_dump()).unwrap().graph(3).unwrap())
+}
+
+fn node_from(position: impl Into<Value>) -> Node {
+    Node::new(1, &NodeClass::new("SomeNode", "").shared())
+        .with_property(Node::POSITION_KEY, position)
+}
+
+fn labels(stack: &Stack) -> Vec<String> {
+    stack.rows().iter().map(|row| format!("{} x{}", row.frame, row.repeats)).collect()
+}
+
+#[test]
+fn a_real_stack_interleaves_guest_lines_and_interpreter_frames() {
+    let node = address(&real_dump(), "before lowering:1623");
+    let frames = rows(&[&"stack", &node]);
+    assert_eq!(
+        columns(&frames[..2], &["language", "file", "line", "expression"]),
+        ["sl file:///srv/sieve/sieve.sl 42 self.count", "Java DynamicObject.java 242 null"]
+    );
+    assert_eq!(frames[0]["text"], "    if (self.count == 0) {");
+    assert_eq!(columns(&frames[1..2], &["path", "text"]), ["null null"]);
+    assert_eq!(
+        columns(&rows(&[&"stack", &node, &"--language", &"SL"]), &["line"]),
+        ["42", "40", "39"]
+    );
+}
+
+#[test]
+fn a_node_is_needed_and_one_with_no_position_says_so() {
+    seaglass(&[&"stack", &address(&real_dump(), "3")]).fails_with("FILE:GRAPH:NODE");
+    let outcome = seaglass(&[&"stack", &address(&real_dump(), "3:0")]).exits(0);
+    assert!(outcome.stderr.contains("no source position"), "{outcome:?}");
+}
+
+#[test]
+fn recursion_on_one_line_is_kept_and_an_interpreter_s_repeats_are_counted() {
+    let span = |start, end| Location { start, end, ..Location::new("toy", PROGRAM, 1) };
+    let (body, call) = (span(0, 30), span(20, 26));
+    let mut position = None;
+    let mut guests = Vec::new();
+    for (class, entered) in [("Body", &body), ("Call", &call), ("Body", &body), ("Body", &body)] {
+        guests.insert(0, entered.clone());
+        position = Some(java_frame(class, 5, &guests, position));
+    }
+    assert_eq!(
+        labels(&Stack::of(&node_from(position))),
+        [
+            "main.toy:1 x1",
+            "Body.execute:5 x2",
+            "main.toy:1 x1",
+            "Call.execute:5 x1",
+            "Body.execute:5 x1"
+        ]
+    );
+}
+
+#[test]
+fn a_position_in_plain_text_is_read_too() {
+    let java = "at a.b.Fib.fib(Fib.java:12) [bci: 3]\nat a.b.Fib.main(Fib.java:4) [bci: 0]";
+    assert_eq!(labels(&Stack::of(&node_from(java))), ["Fib.fib:12 x1", "Fib.main:4 x1"]);
+    let ast = "at a.Target.root(Object[]) [bci: -1] source=file:///srv/fib.js 4:3";
+    let stack = Stack::of(&node_from(ast));
+    assert_eq!((labels(&stack), stack.languages()), (vec!["fib.js:4 x1".to_owned()], vec!["js"]));
+}
+
+#[test]
+fn a_stack_ten_thousand_deep_needs_no_recursion() {
+    let depth = 10_000;
+    let position = (1..=depth).fold(None, |caller, line| {
+        Some(java_frame("Deep", line, &[Location::new("toy", PROGRAM, line)], caller))
+    });
+    let node = node_from(position);
+    assert_eq!(Stack::of(&node).rows().len(), 2 * depth as usize);
+    let flame = Flame::new(&Analysis::new(Graph::new("", vec![node])), FlameLevels::Guest);
+    assert_eq!(flame.bars().last().unwrap().depth, depth as usize);
+}
+
+#[test]
+fn a_line_and_an_expression_lead_back_to_their_nodes() {
+    let analysis = real_graph();
+    let frame = Stack::of(analysis.graph().node(1623).unwrap()).rows()[0].frame.clone();
+    let file = Sources::default().find(&real_dump(), &frame).unwrap();
+    let index = LineIndex::new(&analysis, frame.source());
+    assert_eq!(index.misfit(&file), None);
+
+    // Line 41 calls naturalNext, whose line 4 was inlined.
+    let (call, callee) = (index.line(41).unwrap(), index.line(4).unwrap());
+    assert!(call.own.contains(&414) && !callee.own.is_empty());
+    assert!(callee.own.iter().all(|id| call.inlined.contains(id) && !call.own.contains(id)));
+
+    let text = file.text().as_str();
+    let at = |part: &str| {
+        index.expression_at(&file, text.find("self.count == 0").unwrap() + part.len()).unwrap()
+    };
+    let ((read, reading), (comparison, comparing)) = (at("self.c"), at("self.count ="));
+    assert_eq!((&text[read], &text[comparison]), ("self.count", "self.count == 0"));
+    assert!(reading.own.contains(&1623) && comparing.inlined.contains(&1623));
+}
+
+#[test]
+fn a_flame_bar_holds_the_nodes_from_its_line() {
+    let analysis = real_graph();
+    for &levels in FlameLevels::ALL {
+        let flame = Flame::new(&analysis, levels);
+        assert_eq!(flame.bars().iter().map(|bar| bar.own).sum::<usize>(), 700);
+    }
+    let flame = Flame::new(&analysis, FlameLevels::Guest);
+    let bar = flame.bars().iter().find(|bar| bar.label == "sieve.sl:42").unwrap();
+    let mut nodes = flame.nodes_of(bar).to_vec();
+    nodes.sort_unstable();
+    let query = Query::parse("line:42-46 not is:allocation").unwrap();
+    nodes.retain(|id| {
+        analysis.graph().node(*id).unwrap().class().short_name() != "BoxNode$AllocatingBox"
+    });
+    assert_eq!(nodes, query.matches(&analysis));
+    let printed = rows(&[&"flame", &address(&real_dump(), "3"), &"--least", &"30"]);
+    assert_eq!(
+        columns(&printed, &["label", "nodes"]),
+        ["all nodes 700", "sieve.sl:39 373", "sieve.sl:40 365", "sieve.sl:47 222"]
+    );
+}
