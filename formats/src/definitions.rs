@@ -61,6 +61,10 @@ impl Definitions {
         &self.streams
     }
 
+    pub(crate) fn slot_count(&self) -> usize {
+        self.slots.len()
+    }
+
     pub(crate) fn add(&mut self, slot: u16, definition: Definition) {
         let slot = usize::from(slot);
         if slot >= self.slots.len() {

@@ -30,8 +30,19 @@ pub(crate) mod pool {
     pub(crate) const POSITION: u8 = 9;
     pub(crate) const NODE: u8 = 10;
 
+    /// A tag and a slot number, as both a reference and a definition start.
+    pub(crate) const HEAD_BYTES: usize = 3;
+
+    #[inline(always)]
     pub(crate) fn is_kind(tag: u8) -> bool {
-        matches!(tag, STRING..=METHOD | NODE_CLASS..=NODE)
+        (STRING..=NODE).contains(&tag) && tag != NULL
+    }
+
+    /// The slot and what follows, if `bytes` start with a reference.
+    #[inline(always)]
+    pub(crate) fn split_reference(bytes: &[u8]) -> Option<(u16, &[u8])> {
+        let (&[tag, high, low], rest) = bytes.split_first_chunk()?;
+        is_kind(tag).then_some((u16::from_be_bytes([high, low]), rest))
     }
 }
 

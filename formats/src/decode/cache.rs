@@ -6,7 +6,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::Keys;
-use crate::{Properties, Value};
+use crate::wire::pool;
+use crate::{Location, Properties, Value};
 
 /// Stands for a string that occurs very often: a property's key, or a language.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -37,6 +38,8 @@ pub(crate) struct Cache {
     key_lists: FxHashMap<Box<[Name]>, Option<Keys>>,
     /// Room for the bytes of a string.
     pub(super) scratch: Vec<u8>,
+    /// Room for a frame's locations, whose number is not known until they end.
+    pub(super) spare_locations: Vec<Location>,
 }
 
 impl Cache {
@@ -49,6 +52,14 @@ impl Cache {
     #[inline(always)]
     pub(super) fn slot_at(&mut self, slot: u16, offset: u64) -> Option<&mut Slot> {
         self.slots.get_mut(usize::from(slot)).filter(|cached| cached.holds.contains(&offset))
+    }
+
+    /// The slot and what follows, if `bytes` start with a reference to one that is here.
+    #[inline(always)]
+    pub(super) fn referenced<'a>(&self, bytes: &'a [u8], offset: u64) -> Option<(&Slot, &'a [u8])> {
+        let (slot, rest) = pool::split_reference(bytes)?;
+        let cached = self.slots.get(usize::from(slot))?;
+        cached.holds.contains(&offset).then_some((cached, rest))
     }
 
     pub(super) fn slot(&mut self, slot: u16) -> &mut Slot {

@@ -9,12 +9,13 @@ mod payload;
 use std::sync::Arc;
 
 pub(crate) use cache::Cache;
+use cache::Slot;
 
 use crate::definitions::Definitions;
 use crate::fault::{Parsed, malformed, nested_too_deeply, unknown_tag};
 use crate::model::Links;
 use crate::source::Input;
-use crate::wire::value;
+use crate::wire::{pool, value};
 use crate::{Block, Graph, Group, Node, NodeId, Properties, Title, Value, Version, limits};
 
 /// The most elements for which room is made on the word of a count.
@@ -126,15 +127,61 @@ impl<'a> Decoder<'a> {
     pub(crate) fn properties(&mut self, owner: Option<NodeId>) -> Parsed<Properties> {
         let count = self.input.property_count(self.version)?;
         let first_key = self.cache.open_keys.len();
-        let values = self.repeat(count, |decoder| {
-            let key = decoder.key()?;
-            decoder.cache.open_keys.push(key);
-            decoder.value(|cache| Title::new(owner.unwrap_or(-1), &**cache.name(key)))
-        })?;
-        Ok(self.cache.close_properties(first_key, values))
+        let mut values = Vec::with_capacity(count.min(TRUSTED_COUNT));
+        loop {
+            self.cached_properties(count, &mut values);
+            if values.len() == count {
+                return Ok(self.cache.close_properties(first_key, values));
+            }
+            let key = self.key()?;
+            self.cache.open_keys.push(key);
+            values.push(self.value(|cache| Title::new(owner.unwrap_or(-1), &**cache.name(key)))?);
+        }
     }
 
+    /// The short cut for most of a dump's bytes: a cached key with a cached object or a number.
     #[inline(always)]
+    fn cached_properties(&mut self, count: usize, values: &mut Vec<Value>) {
+        // No slot changes in a run of references, so one offset serves for all of them.
+        let (offset, at_hand) = (self.input.offset(), self.input.at_hand());
+        let mut rest = at_hand;
+        while values.len() < count
+            && let Some((Slot { name: Some(key), .. }, after_key)) =
+                self.cache.referenced(rest, offset)
+        {
+            let key = *key;
+            rest = match after_key {
+                [value::OBJECT, pool::NULL, after @ ..] => push(values, Value::Null, after),
+                [value::OBJECT, object @ ..] => match self.cache.referenced(object, offset) {
+                    Some((Slot { value: Value::String(text), .. }, after)) => {
+                        push(values, Value::String(Arc::clone(text)), after)
+                    }
+                    Some((Slot { value: Value::Enum(constant), .. }, after)) => {
+                        push(values, Value::Enum(constant.clone()), after)
+                    }
+                    Some((cached, after)) => push(values, cached.value.clone(), after),
+                    None => break,
+                },
+                [value::INT, number @ ..]
+                    if let Some((&bytes, after)) = number.split_first_chunk() =>
+                {
+                    push(values, Value::Int(i32::from_be_bytes(bytes)), after)
+                }
+                [value::DOUBLE, number @ ..]
+                    if let Some((&bytes, after)) = number.split_first_chunk() =>
+                {
+                    push(values, Value::Double(f64::from_be_bytes(bytes)), after)
+                }
+                [tag @ (value::TRUE | value::FALSE), after @ ..] => {
+                    push(values, Value::Bool(*tag == value::TRUE), after)
+                }
+                _ => break,
+            };
+            self.cache.open_keys.push(key);
+        }
+        self.input.consume(at_hand.len() - rest.len());
+    }
+
     fn value(&mut self, subgraph_title: impl FnOnce(&Cache) -> Title) -> Parsed<Value> {
         Ok(match self.input.u8()? {
             value::OBJECT => self.object()?,
@@ -183,4 +230,11 @@ impl<'a> Decoder<'a> {
         }
         Ok(items)
     }
+}
+
+/// Adds a value, and hands on the bytes after it.
+#[inline(always)]
+fn push<'a>(values: &mut Vec<Value>, value: Value, after: &'a [u8]) -> &'a [u8] {
+    values.push(value);
+    after
 }

@@ -3,15 +3,14 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::Decoder;
 use super::cache::{Name, Slot};
 use super::payload::Frame;
 use crate::fault::{Parsed, nested_too_deeply, unknown_tag};
 use crate::wire::pool;
 use crate::{SourcePosition, Value, limits};
-
-/// A reference is a tag and a slot number.
-const REFERENCE_BYTES: usize = 3;
 
 /// What the start of a pool object turned out to be.
 enum Opening {
@@ -31,42 +30,43 @@ struct Open {
 impl Decoder<'_> {
     #[inline(always)]
     pub(super) fn object(&mut self) -> Parsed<Value> {
-        if let Some(cached) = self.cached_reference() {
+        if let Some((cached, _)) = self.cache.referenced(self.input.at_hand(), self.input.offset())
+        {
             let value = cached.value.clone();
-            self.input.consume(REFERENCE_BYTES);
+            self.input.consume(pool::HEAD_BYTES);
             return Ok(value);
+        }
+        if self.take_null() {
+            return Ok(Value::Null);
         }
         self.uncached_object()
     }
 
     #[inline(always)]
-    pub(super) fn key(&mut self) -> Parsed<Name> {
-        if let Some(name) = self.cached_reference().and_then(|cached| cached.name) {
-            self.input.consume(REFERENCE_BYTES);
-            return Ok(name);
-        }
-        self.uncached_key()
+    fn take_null(&mut self) -> bool {
+        let is_null = self.input.at_hand().first() == Some(&pool::NULL);
+        self.input.consume(is_null.into());
+        is_null
     }
 
-    fn uncached_key(&mut self) -> Parsed<Name> {
-        let (offset, slot) = (self.input.offset(), self.referenced_slot());
+    /// Takes the null that ends a list, if that is next.
+    pub(super) fn at_list_end(&mut self) -> Parsed<bool> {
+        Ok(!self.input.at_end()? && self.take_null())
+    }
+
+    pub(super) fn key(&mut self) -> Parsed<Name> {
+        let offset = self.input.offset();
+        let slot = pool::split_reference(self.input.at_hand()).map(|(slot, _)| slot);
+        if let Some(name) = slot.and_then(|slot| self.cache.slot_at(slot, offset)?.name) {
+            self.input.consume(pool::HEAD_BYTES);
+            return Ok(name);
+        }
         let text = self.pooled_string()?;
         let name = self.cache.intern(&text);
         if let Some(cached) = slot.and_then(|slot| self.cache.slot_at(slot, offset)) {
             cached.name = Some(name);
         }
         Ok(name)
-    }
-
-    #[inline(always)]
-    fn referenced_slot(&self) -> Option<u16> {
-        let &[tag, high, low] = self.input.at_hand().first_chunk::<REFERENCE_BYTES>()?;
-        pool::is_kind(tag).then_some(u16::from_be_bytes([high, low]))
-    }
-
-    #[inline(always)]
-    fn cached_reference(&mut self) -> Option<&mut Slot> {
-        self.cache.slot_at(self.referenced_slot()?, self.input.offset())
     }
 
     /// An inlining stack is followed in a loop, whether its callers are in place or referred to.
@@ -76,7 +76,7 @@ impl Decoder<'_> {
             return nested_too_deeply();
         }
         self.object_depth += 1;
-        let mut callees: Vec<(Open, Frame)> = Vec::new();
+        let mut callees = SmallVec::<[(Open, Frame); 2]>::new();
         let mut value = loop {
             let open = match self.open()? {
                 Opening::Known(value) => break value,
@@ -138,7 +138,7 @@ impl Decoder<'_> {
             self.remember(slot, start, reference, &value);
             return Opening::Known(value);
         }
-        self.input.seek(start + REFERENCE_BYTES as u64);
+        self.input.seek(start + pool::HEAD_BYTES as u64);
         let was_visiting = std::mem::replace(&mut self.is_visiting, true);
         Opening::Definition(Open { slot, start, reference: Some(reference), was_visiting })
     }
@@ -150,7 +150,7 @@ impl Decoder<'_> {
         }
         self.is_visiting = open.was_visiting;
         if let Some(reference) = open.reference {
-            self.input.seek(reference + REFERENCE_BYTES as u64);
+            self.input.seek(reference + pool::HEAD_BYTES as u64);
         }
         self.remember(open.slot, open.start, open.reference.unwrap_or(end), value);
     }

@@ -17,7 +17,7 @@ const UNKNOWN: &str = "?";
 pub(super) struct Frame {
     pub(super) method: Arc<Method>,
     pub(super) bci: i32,
-    pub(super) locations: Vec<Location>,
+    pub(super) locations: Box<[Location]>,
 }
 
 impl Decoder<'_> {
@@ -46,33 +46,36 @@ impl Decoder<'_> {
             _ => Method::new(Class::new(UNKNOWN), UNKNOWN),
         };
         let bci = self.input.i32()?;
-        let mut locations = Vec::new();
-        while !self.take_null()? {
+        let mut locations = std::mem::take(&mut self.cache.spare_locations);
+        while !self.at_list_end()? {
             let uri = self.pooled_string()?;
             if !self.version.has_location_lists() {
                 locations.push(Location::new("Java", uri, self.input.i32()?));
                 break;
             }
-            let language = self.language()?;
+            let language = self.language(locations.last())?;
             let (line, start, end) = (self.input.i32()?, self.input.i32()?, self.input.i32()?);
             locations.push(Location { uri, language, line, start, end });
         }
-        Ok(Frame { method, bci, locations })
-    }
-
-    fn take_null(&mut self) -> Parsed<bool> {
-        let is_null = !self.input.at_end()? && self.input.at_hand()[0] == pool::NULL;
-        self.input.consume(is_null.into());
-        Ok(is_null)
+        let frame = Frame { method, bci, locations: locations.drain(..).collect() };
+        self.cache.spare_locations = locations;
+        Ok(frame)
     }
 
     /// Every location spells its language out, and all should share one copy.
-    fn language(&mut self) -> Parsed<Arc<str>> {
+    fn language(&mut self, previous: Option<&Location>) -> Parsed<Arc<str>> {
         let mut bytes = std::mem::take(&mut self.cache.scratch);
         self.input.blob(&mut bytes)?;
-        let name = self.cache.intern(&String::from_utf8_lossy(&bytes));
+        let language = match previous {
+            Some(previous) if previous.language.as_bytes() == bytes => &previous.language,
+            _ => {
+                let name = self.cache.intern(&String::from_utf8_lossy(&bytes));
+                self.cache.name(name)
+            }
+        };
+        let language = Arc::clone(language);
         self.cache.scratch = bytes;
-        Ok(Arc::clone(self.cache.name(name)))
+        Ok(language)
     }
 
     pub(super) fn inline_string(&mut self) -> Parsed<Cow<'_, str>> {

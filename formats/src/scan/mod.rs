@@ -4,26 +4,23 @@
 //! Only titles and the properties of groups and graphs are decoded. A scan that stopped at the end
 //! of a growing file can be taken up again from its last whole record.
 
+mod ids;
 mod pool;
+mod records;
 mod recover;
 mod skim;
 
 use std::sync::Arc;
 
 use pool::Pool;
-use recover::Recovery;
-use skim::{Oddity, Skimmer};
+use records::Scan;
+use skim::Skimmer;
 
-use crate::decode::{Cache, Decoder};
-use crate::definitions::{Definitions, Stream};
-use crate::error::unreadable_version;
-use crate::fault::{Fault, Parsed, malformed, unknown_tag};
+use crate::definitions::Definitions;
+use crate::fault::Fault;
 use crate::source::{Input, Source};
-use crate::wire::{MAGIC, record};
-use crate::{
-    Error, GraphEntry, GroupEntry, Progress, Properties, Value, Version, Warning, WarningKind,
-    limits,
-};
+use crate::wire::MAGIC;
+use crate::{Error, GraphEntry, GroupEntry, Progress, Properties, Version, Warning, WarningKind};
 
 /// All that a scan finds.
 #[derive(Clone, Default)]
@@ -60,16 +57,7 @@ impl Index {
         self.warnings.truncate(warnings);
         self.pool.rewind(offset);
         let skimmer = Skimmer::new(input, version, std::mem::take(&mut self.pool));
-        let mut scan = Scan {
-            source,
-            skimmer,
-            cache: Cache::default(),
-            document_properties: Vec::new(),
-            index: self,
-            wasted: 0,
-        };
-        scan.records().map_err(|fault| fatal(source, *fault))?;
-        Ok(scan.finish())
+        Scan::run(source, skimmer, self).map_err(|fault| fatal(source, *fault))
     }
 }
 
@@ -106,204 +94,4 @@ fn fatal(source: &Source, fault: Fault) -> Error {
         Fault::Io(cause) if source.stored.is_intact() => Error::Io { path, cause },
         _ => Error::Changed { path },
     }
-}
-
-struct Scan<'a> {
-    source: &'a Source,
-    skimmer: Skimmer,
-    cache: Cache,
-    /// Merged only at the end, since there may be any number of them.
-    document_properties: Vec<(Arc<str>, Value)>,
-    index: Index,
-    wasted: u64,
-}
-
-impl Scan<'_> {
-    fn records(&mut self) -> Parsed<()> {
-        while !self.skimmer.input.at_end()? {
-            let start = self.skimmer.input.offset();
-            let tag = self.skimmer.input.u8()?;
-            let graph = (tag == record::GRAPH).then_some(self.index.graphs.len());
-            (self.skimmer.sound_to, self.skimmer.node) = (start + 1, None);
-            self.skimmer.oddity = None;
-            if self.index.graphs.len() + self.index.groups.len() >= limits::RECORDS {
-                let message =
-                    format!("the rest is over the limit of {} graphs and groups", limits::RECORDS);
-                self.warn(None, Oddity::at(start, WarningKind::Damaged, message));
-                break;
-            }
-            match self.record(tag, start) {
-                Ok(()) => self.settle(graph),
-                Err(fault) if self.recover(&fault, graph)? => {}
-                Err(fault) if matches!(*fault, Fault::End | Fault::Malformed(_)) => break,
-                Err(fault) => return Err(fault),
-            }
-        }
-        Ok(())
-    }
-
-    fn record(&mut self, tag: u8, start: u64) -> Parsed<()> {
-        match tag {
-            record::BEGIN_GROUP => self.begin_group(),
-            record::GRAPH => self.graph(),
-            record::END_GROUP => self.end_group(),
-            record::DOCUMENT_PROPERTIES => self.document_properties(),
-            _ if tag == MAGIC[0] => self.header(start),
-            _ => unknown_tag("a record", tag),
-        }
-    }
-
-    fn header(&mut self, start: u64) -> Parsed<()> {
-        let [rest @ .., major, minor] = self.skimmer.input.array::<5>()?;
-        if rest != MAGIC[1..] {
-            return unknown_tag("a record", MAGIC[0]);
-        }
-        let version = Version { major, minor };
-        self.skimmer.version = version;
-        if !version.is_readable() {
-            return malformed(unreadable_version(version));
-        }
-        self.skimmer.pool.begin_stream(Stream { start, version });
-        self.index.open_groups.clear();
-        Ok(())
-    }
-
-    fn begin_group(&mut self) -> Parsed<()> {
-        let start = self.skimmer.input.offset();
-        self.skimmer.group()?;
-        if self.index.open_groups.len() >= limits::GROUP_DEPTH {
-            return malformed(format!("groups nest over the limit of {}", limits::GROUP_DEPTH));
-        }
-        let group = self.decode(start, |decoder| decoder.group())?;
-        let parent = self.index.open_groups.last().copied();
-        self.index.open_groups.push(self.index.groups.len());
-        self.index.groups.push(GroupEntry { group, parent });
-        Ok(())
-    }
-
-    fn end_group(&mut self) -> Parsed<()> {
-        if self.index.open_groups.pop().is_none() && !self.skimmer.input.at_end()? {
-            self.irregular("a group is closed that was never opened");
-        }
-        Ok(())
-    }
-
-    fn graph(&mut self) -> Parsed<()> {
-        let start = self.skimmer.input.offset();
-        self.skimmer.title()?;
-        self.skimmer.properties(0)?;
-        let (title, properties) = self.decode(start, |decoder| decoder.heading())?;
-        let counts = self.skimmer.nodes_and_blocks(0)?;
-        let group = self.index.open_groups.last().copied();
-        if group.is_none() {
-            self.irregular("the graph is in no group");
-        }
-        let phase = properties.get("name").map_or_else(|| title.text(), Value::to_string);
-        self.index.graphs.push(GraphEntry {
-            index: self.index.graphs.len(),
-            name: shortened(title.name_given(&properties)),
-            phase: shortened(phase),
-            group,
-            properties,
-            nodes: counts.nodes,
-            edges: counts.edges,
-            blocks: counts.blocks,
-            bytes: start..self.skimmer.input.offset(),
-            version: self.skimmer.version,
-        });
-        Ok(())
-    }
-
-    fn document_properties(&mut self) -> Parsed<()> {
-        let start = self.skimmer.input.offset();
-        self.skimmer.properties(0)?;
-        let properties = self.decode(start, |decoder| decoder.properties(None))?;
-        self.document_properties.extend(properties.owned_entries());
-        if !self.skimmer.version.has_document_properties() {
-            self.irregular("document properties came only with BGV 7.0");
-        }
-        Ok(())
-    }
-
-    /// Decodes what was skimmed since `start`.
-    fn decode<T>(&mut self, start: u64, read: impl FnOnce(&mut Decoder) -> Parsed<T>) -> Parsed<T> {
-        let Skimmer { input, pool, version, .. } = &mut self.skimmer;
-        let end = input.offset();
-        pool.definitions.complete_to = end;
-        input.seek(start);
-        let decoded = read(&mut Decoder::new(input, &pool.definitions, &mut self.cache, *version));
-        input.seek(end);
-        decoded
-    }
-
-    fn irregular(&mut self, message: &str) {
-        self.skimmer.note(WarningKind::Irregular, format_args!("{message}"));
-    }
-
-    fn settle(&mut self, graph: Option<usize>) {
-        if let Some(oddity) = self.skimmer.oddity.take() {
-            self.warn(graph, oddity);
-        }
-        self.index.settled = (self.skimmer.input.offset(), self.index.warnings.len());
-    }
-
-    /// Warns of bad bytes, and says whether there is a place after them to go on from.
-    fn recover(&mut self, fault: &Fault, graph: Option<usize>) -> Parsed<bool> {
-        if !matches!(fault, Fault::End | Fault::Malformed(_)) {
-            return Ok(false);
-        }
-        let (offset, node) = (self.skimmer.input.offset(), self.skimmer.node);
-        let sound_to = self.skimmer.sound_to;
-        let resumption = Recovery::search(&mut self.skimmer, sound_to, &mut self.wasted)?;
-        // What was decoded from the lost record may rest on definitions that are now forgotten.
-        self.cache = Cache::default();
-        let lost = if graph.is_some() { "this graph" } else { "a record" };
-        let (kind, message) = match (fault, resumption) {
-            (Fault::End, None) => (WarningKind::CutShort, format!("the file ends within {lost}")),
-            (_, None) => (WarningKind::Damaged, format!("{fault}; the rest of the file is lost")),
-            (_, Some(next)) => (
-                WarningKind::Damaged,
-                format!("{fault}; {lost} is lost, and reading goes on at byte {next}"),
-            ),
-        };
-        self.warn(graph, Oddity { kind, offset, node, message });
-        resumption.inspect(|&next| self.skimmer.input.seek(next));
-        Ok(resumption.is_some())
-    }
-
-    fn warn(&mut self, graph: Option<usize>, oddity: Oddity) {
-        let Oddity { kind, offset, node, mut message } = oddity;
-        match self.index.warnings.len() {
-            count if count > limits::WARNINGS => return,
-            limits::WARNINGS => message.push_str(" (no further warnings are given for this file)"),
-            _ => {}
-        }
-        let path = self.source.path().to_owned();
-        self.index.warnings.push(Warning { path, kind, graph, node, offset, message });
-    }
-
-    fn finish(mut self) -> Index {
-        let is_cut = self.index.warnings.iter().any(|found| found.kind == WarningKind::CutShort);
-        for flaw in self.source.flaws() {
-            if !(is_cut && flaw.kind == WarningKind::CutShort) {
-                self.warn(None, Oddity::at(flaw.offset, flaw.kind, flaw.message));
-            }
-        }
-        let mut index = self.index;
-        index.properties =
-            index.properties.owned_entries().chain(self.document_properties).collect();
-        index.pool = self.skimmer.pool;
-        index.pool.definitions.complete_to = index.settled.0;
-        index.pool.pack_away();
-        index
-    }
-}
-
-fn shortened(mut name: String) -> String {
-    if name.len() > limits::INDEXED_NAME_BYTES {
-        name.truncate(name.floor_char_boundary(limits::INDEXED_NAME_BYTES));
-        name.push('…');
-        name.shrink_to_fit();
-    }
-    name
 }

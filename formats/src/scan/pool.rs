@@ -12,12 +12,17 @@ use crate::{WarningKind, limits};
 
 const INT_BYTES: u64 = size_of::<i32>() as u64;
 
+/// A location ends with its line and two offsets.
+const LOCATION_NUMBER_BYTES: usize = 3 * size_of::<i32>();
+
 /// For each port of a node class, whether it is a list: all it takes to pass over a node's edges.
 type Ports = Arc<[bool]>;
 
 #[derive(Clone, Default)]
 pub(super) struct Pool {
     pub(super) definitions: Definitions,
+    /// While this is set, definitions are passed over but not recorded.
+    pub(super) is_frozen: bool,
     /// What each slot holds now. The definitions say so too, but more slowly.
     contents: Vec<Content>,
     port_lists: Vec<Ports>,
@@ -34,9 +39,18 @@ impl Pool {
         &self.port_lists[node_class.0 as usize]
     }
 
+    /// What follows, if `bytes` start with a reference to a slot that is defined.
+    #[inline(always)]
+    pub(super) fn after_reference<'a>(&self, bytes: &'a [u8]) -> Option<&'a [u8]> {
+        let (slot, rest) = pool::split_reference(bytes)?;
+        (*self.contents.get(usize::from(slot))? != Content::UNDEFINED).then_some(rest)
+    }
+
     pub(super) fn define(&mut self, slot: u16, definition: Definition) {
-        self.definitions.add(slot, definition);
-        self.set_content(slot, definition.content);
+        if !self.is_frozen {
+            self.definitions.add(slot, definition);
+            self.set_content(slot, definition.content);
+        }
     }
 
     /// Goes back to how the pool was at `offset`, which is in the last stream.
@@ -219,6 +233,9 @@ impl Skimmer {
     fn frame(&mut self, depth: usize) -> Parsed<()> {
         self.objects_and_int(1, depth)?;
         loop {
+            if self.version.has_location_lists() {
+                self.common_locations();
+            }
             let file_tag = self.input.u8()?;
             if file_tag == pool::NULL {
                 return Ok(());
@@ -228,8 +245,22 @@ impl Skimmer {
                 return self.input.skip(INT_BYTES);
             }
             self.string()?;
-            // The line and two offsets.
-            self.input.skip(3 * INT_BYTES)?;
+            self.input.skip(LOCATION_NUMBER_BYTES as u64)?;
         }
+    }
+
+    /// The short cut for Truffle's long lists of locations, as far as their files are known.
+    fn common_locations(&mut self) {
+        let after_location = |bytes| {
+            let (&length, rest) = self.pool.after_reference(bytes)?.split_first_chunk()?;
+            let language = usize::try_from(i32::from_be_bytes(length)).ok()?;
+            rest.get(language + LOCATION_NUMBER_BYTES..)
+        };
+        let at_hand = self.input.at_hand();
+        let mut rest = at_hand;
+        while let Some(after) = after_location(rest) {
+            rest = after;
+        }
+        self.input.consume(at_hand.len() - rest.len());
     }
 }

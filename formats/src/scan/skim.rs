@@ -1,13 +1,12 @@
 //! Passes over graphs and values without building them: it checks their grammar, counts, and
 //! notes where pool slots are defined. This is the hot loop of opening a file.
 
-use rustc_hash::FxHashSet;
-
+use super::ids::IdSet;
 use super::pool::Pool;
 use crate::definitions::Content;
 use crate::fault::{Parsed, malformed, nested_too_deeply, unknown_tag};
 use crate::source::Input;
-use crate::wire::value;
+use crate::wire::{pool, value};
 use crate::{NodeId, Version, WarningKind, limits};
 
 /// How much a graph holds.
@@ -40,17 +39,17 @@ pub(super) struct Skimmer {
     pub(super) node: Option<NodeId>,
     /// The start of the node in hand, or of whatever else is the last thing known to be sound.
     pub(super) sound_to: u64,
-    /// The first oddity of the record in hand. More would mostly be echoes of it.
+    /// The first of the worst oddities of the record in hand. More would mostly be echoes of it.
     pub(super) oddity: Option<Oddity>,
     /// The slot whose definition began last.
     pub(super) newest_slot: u16,
     /// Kept from graph to graph for its memory.
-    spare_ids: FxHashSet<NodeId>,
+    spare_ids: IdSet,
 }
 
 impl Skimmer {
     pub(super) fn new(input: Input, version: Version, pool: Pool) -> Self {
-        let spare_ids = FxHashSet::default();
+        let spare_ids = IdSet::default();
         Self {
             input,
             version,
@@ -66,12 +65,13 @@ impl Skimmer {
     #[cold]
     pub(super) fn note(&mut self, kind: WarningKind, message: std::fmt::Arguments<'_>) {
         let (offset, node) = (self.input.offset(), self.node);
-        self.oddity.get_or_insert_with(|| Oddity {
-            kind,
-            offset,
-            node,
-            message: message.to_string(),
-        });
+        if self
+            .oddity
+            .as_ref()
+            .is_none_or(|first| first.kind == WarningKind::Irregular && kind != first.kind)
+        {
+            self.oddity = Some(Oddity { kind, offset, node, message: message.to_string() });
+        }
     }
 
     pub(super) fn title(&mut self) -> Parsed<()> {
@@ -118,8 +118,6 @@ impl Skimmer {
         self.node = owner;
         let blocks = self.input.count("blocks")?;
         (0..blocks).try_for_each(|_| self.block(&ids))?;
-        // Clearing costs as much as the capacity, which many small graphs should not pay.
-        ids.shrink_to(4 * nodes);
         self.spare_ids = ids;
         Ok(Counts { nodes, edges, blocks })
     }
@@ -141,11 +139,11 @@ impl Skimmer {
         Ok(edges)
     }
 
-    fn block(&mut self, ids: &FxHashSet<NodeId>) -> Parsed<()> {
+    fn block(&mut self, ids: &IdSet) -> Parsed<()> {
         let block = self.input.i32()?;
         for _ in 0..self.input.count("nodes in a block")? {
             let id = self.input.i32()?;
-            if id >= 0 && !ids.contains(&id) {
+            if id >= 0 && !ids.contains(id) {
                 let message = format_args!("block {block} lists node {id}, which is not there");
                 self.note(WarningKind::Irregular, message);
             }
@@ -155,14 +153,39 @@ impl Skimmer {
     }
 
     pub(super) fn properties(&mut self, depth: usize) -> Parsed<()> {
-        for _ in 0..self.input.property_count(self.version)? {
+        let mut left = self.input.property_count(self.version)?;
+        loop {
+            let at_hand = self.input.at_hand();
+            let mut rest = at_hand;
+            while left > 0
+                && let Some(after) = self.after_common_property(rest)
+            {
+                (rest, left) = (after, left - 1);
+            }
+            self.input.consume(at_hand.len() - rest.len());
+            if left == 0 {
+                return Ok(());
+            }
             self.object(0)?;
             self.value(depth)?;
+            left -= 1;
         }
-        Ok(())
     }
 
+    /// The short cut for most of a dump's bytes: a known key with a known object or a number.
     #[inline(always)]
+    fn after_common_property<'a>(&self, bytes: &'a [u8]) -> Option<&'a [u8]> {
+        let (&tag, rest) = self.pool.after_reference(bytes)?.split_first()?;
+        match tag {
+            value::OBJECT if rest.first() == Some(&pool::NULL) => rest.get(1..),
+            value::OBJECT => self.pool.after_reference(rest),
+            value::INT => rest.get(size_of::<i32>()..),
+            value::DOUBLE => rest.get(size_of::<f64>()..),
+            value::TRUE | value::FALSE => Some(rest),
+            _ => None,
+        }
+    }
+
     fn value(&mut self, depth: usize) -> Parsed<()> {
         match self.input.u8()? {
             value::OBJECT => self.object(0).map(drop),

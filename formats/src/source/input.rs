@@ -95,6 +95,7 @@ impl Input {
         self.cursor += count;
     }
 
+    #[inline]
     pub(crate) fn at_end(&mut self) -> Parsed<bool> {
         if self.at_hand().is_empty() {
             self.fetch()?;

@@ -9,7 +9,7 @@ use std::fmt;
 
 pub(crate) use node_name::node_name;
 pub(crate) use number::special_name;
-pub(crate) use title::title_text;
+pub(crate) use title::{arguments_fit, title_text};
 pub use value::Length;
 
 /// The longest text made from a template or format, in bytes. A few bytes of a dump can ask for

@@ -15,13 +15,23 @@ pub(crate) fn title_text(title: &Title) -> String {
     if title.arguments.is_empty() {
         return title.format.clone();
     }
-    BoundedText::collect(|out| format(out, &title.format, &title.arguments))
+    BoundedText::collect(|out| format(out, title).map(drop))
 }
 
-fn format(out: &mut impl Write, format: &str, arguments: &[Value]) -> fmt::Result {
+/// Whether Java would have formatted the title without throwing.
+pub(crate) fn arguments_fit(title: &Title) -> bool {
+    title.arguments.is_empty() || format(&mut BoundedText::default(), title).unwrap_or(true)
+}
+
+/// Says whether every specifier could be filled in.
+fn format(
+    out: &mut impl Write,
+    Title { format, arguments, .. }: &Title,
+) -> Result<bool, fmt::Error> {
+    let mut all_fit = true;
     let mut in_order = arguments.iter();
     let mut previous = None;
-    let mut rest = format;
+    let mut rest = format.as_str();
     while let Some((literal, after_percent)) = rest.split_once('%') {
         out.write_str(literal)?;
         rest = after_percent;
@@ -41,9 +51,10 @@ fn format(out: &mut impl Write, format: &str, arguments: &[Value]) -> fmt::Resul
             rest = after;
             Some(specifier.pad(&text))
         });
+        all_fit &= formatted.is_some();
         out.write_str(formatted.as_deref().unwrap_or("%"))?;
     }
-    out.write_str(rest)
+    out.write_str(rest).map(|()| all_fit)
 }
 
 /// `%[argument$][flags][width][.precision]conversion`
