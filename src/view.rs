@@ -1,8 +1,74 @@
+//! `seaglass view`: opens the window.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub(crate) struct Arguments {}
+use anyhow::Context;
+use seaglass_formats::{Address, DumpFolder, Listener};
+use seaglass_viewer::Options;
 
-pub(crate) fn execute(_: Arguments) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("this command is not built yet")
+const EXAMPLES: &str = "\
+Examples:
+  seaglass view graal_dumps
+  seaglass view 'fib.bgv:before lowering:303' --source-root ~/my-language
+  seaglass view --listen";
+
+/// Open dumps in the window, and follow them as they grow
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// Files or folders, each perhaps with a graph and a node: PATH[:GRAPH[:NODE]]
+    #[arg(value_name = "ADDRESS", value_hint = clap::ValueHint::AnyPath)]
+    addresses: Vec<OsString>,
+
+    /// A folder, jar or zip to find sources in. The window remembers it
+    #[arg(long, value_name = "DIR")]
+    source_root: Vec<PathBuf>,
+
+    /// Receive -Dgraal.PrintGraph=Network on 127.0.0.1 (port 4445 by default), and save it under graal_dumps
+    #[arg(long, value_name = "PORT", num_args = 0..=1, require_equals = true)]
+    listen: Option<Option<u16>>,
+}
+
+pub(crate) fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let mut options = Options::for_user();
+    for address in &arguments.addresses {
+        options = options.address(Address::parse(address)?);
+    }
+    for root in arguments.source_root {
+        root.metadata()
+            .with_context(|| format!("cannot use the source root {}", root.display()))?;
+        options = options.source_root(root);
+    }
+    seaglass_viewer::check_display().map_err(with_advice)?;
+    if let Some(port) = arguments.listen {
+        options = options.listener(listen(port.unwrap_or(Listener::DEFAULT_PORT))?);
+    }
+    seaglass_viewer::open(options).map_err(with_advice)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Shows a folder that a running program is writing to, until the window is closed.
+#[cfg(feature = "runtime")]
+pub(crate) fn open_folder(folder: &std::path::Path) -> anyhow::Result<()> {
+    seaglass_viewer::open(Options::for_user().address(folder.to_owned().into()))
+        .map_err(with_advice)
+}
+
+fn listen(port: u16) -> anyhow::Result<Listener> {
+    let folder = DumpFolder::timestamped(".").context("cannot make a folder under graal_dumps")?;
+    let path = folder.path().to_owned();
+    let listener = Listener::bind(port, folder)
+        // The folder is still empty, and would only mislead.
+        .inspect_err(|_| drop(std::fs::remove_dir(&path)))
+        .with_context(|| format!("cannot listen on 127.0.0.1:{port}"))?;
+    eprintln!("Listening on {}, and saving dumps in {}", listener.address(), path.display());
+    Ok(listener)
+}
+
+fn with_advice(error: seaglass_viewer::Error) -> anyhow::Error {
+    anyhow::anyhow!(
+        "{error}; `seaglass render FILE:GRAPH --out graph.svg` draws a graph without one"
+    )
 }

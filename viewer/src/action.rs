@@ -1,0 +1,47 @@
+//! What a pane can ask of the window. Panes only draw and ask; the window acts once the frame is
+//! drawn, so every pane of a frame sees the same state.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use seaglass_analysis::simplify::View;
+use seaglass_analysis::source::SourceFile;
+use seaglass_analysis::stack::Frame;
+use seaglass_layout::paint::Colouring;
+
+use crate::command::Command;
+use crate::state::{Aim, Place, Selection};
+
+pub(crate) enum Action {
+    Run(Command),
+    AskForPath(Purpose),
+    UsePath(Purpose, PathBuf),
+    /// Shows a graph in the active tab, with these nodes selected or else those that were.
+    Show(Place, Option<Selection>),
+    ShowInNewTab(Place),
+    /// Shows how the second graph differs from the first.
+    ShowDiff {
+        old: Place,
+        new: Place,
+        selection: Option<Selection>,
+    },
+    Select(Selection, Aim),
+    SetView(View),
+    SetColouring(Colouring),
+    ShowFrame(Frame),
+    /// Opens the user's editor at a line.
+    Edit(Arc<SourceFile>, u32),
+    ActivateTab(usize),
+    CloseTab(usize),
+    CloseDumps,
+    ShowProblems,
+}
+
+/// What a path is wanted for.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(crate) enum Purpose {
+    Files,
+    Folder,
+    SourceRoot,
+    OtherRun,
+}

@@ -1,0 +1,198 @@
+//! Which part of the picture the canvas shows, and how it glides to another.
+//!
+//! "World" is the layout's space, and "screen" is egui's.
+
+use egui::emath::{TSTransform, easing};
+use egui::{Pos2, Rect, Vec2};
+
+/// Small enough to show all of a graph that is a million units tall.
+const LEAST_ZOOM: f32 = 0.0002;
+const MOST_ZOOM: f32 = 4.0;
+/// Screen room left round whatever is brought into view.
+const MARGIN: f32 = 32.0;
+const GLIDE_SECONDS: f32 = 0.22;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Pose {
+    /// The world point at the middle of the viewport.
+    centre: Pos2,
+    zoom: f32,
+}
+
+#[derive(Clone, Copy)]
+struct Glide {
+    from: Pose,
+    to: Pose,
+    progress: f32,
+}
+
+#[derive(Clone)]
+pub(super) struct Camera {
+    pose: Pose,
+    viewport: Rect,
+    glide: Option<Glide>,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { pose: Pose { centre: Pos2::ZERO, zoom: 1.0 }, viewport: Rect::ZERO, glide: None }
+    }
+}
+
+impl Camera {
+    /// Takes the frame's viewport and time step. Returns whether a glide needs more frames.
+    pub(super) fn advance(&mut self, viewport: Rect, seconds: f32) -> bool {
+        // The picture holds still when a panel beside it is resized.
+        if self.viewport.is_positive() && self.glide.is_none() {
+            self.pose.centre += (viewport.center() - self.viewport.center()) / self.pose.zoom;
+        }
+        self.viewport = viewport;
+        let Some(Glide { from, to, progress }) = self.glide else { return false };
+        let progress = progress + seconds / GLIDE_SECONDS;
+        if progress >= 1.0 {
+            self.finish_glide();
+            return false;
+        }
+        let eased = easing::cubic_out(progress);
+        // Blending the visible width, not the zoom, moves every point along a straight line.
+        let zoom = egui::lerp(from.zoom.recip()..=to.zoom.recip(), eased).recip();
+        self.pose = Pose { centre: from.centre.lerp(to.centre, eased), zoom };
+        self.glide = Some(Glide { from, to, progress });
+        true
+    }
+
+    pub(super) fn zoom(&self) -> f32 {
+        self.pose.zoom
+    }
+
+    pub(super) fn viewport(&self) -> Rect {
+        self.viewport
+    }
+
+    pub(super) fn screen_from_world(&self) -> TSTransform {
+        let translation = self.viewport.center() - self.pose.centre * self.pose.zoom;
+        TSTransform::new(translation, self.pose.zoom)
+    }
+
+    pub(super) fn world_from_screen(&self) -> TSTransform {
+        self.screen_from_world().inverse()
+    }
+
+    pub(super) fn visible_world(&self) -> Rect {
+        self.world_from_screen() * self.viewport
+    }
+
+    pub(super) fn pan(&mut self, screen_delta: Vec2) {
+        self.shift(-screen_delta / self.pose.zoom);
+    }
+
+    /// Follows a picture that has moved in the world, so that nothing moves on the screen.
+    pub(super) fn shift(&mut self, world_delta: Vec2) {
+        self.glide = None;
+        self.pose.centre += world_delta;
+    }
+
+    /// Zooms so that what lies under `screen` stays there.
+    pub(super) fn zoom_about(&mut self, screen: Pos2, factor: f32) {
+        let world = self.world_from_screen() * screen;
+        self.pose.zoom = (self.pose.zoom * factor).clamp(LEAST_ZOOM, MOST_ZOOM);
+        self.pin(world, screen);
+    }
+
+    /// Puts `world` at `screen`, at once.
+    pub(super) fn pin(&mut self, world: Pos2, screen: Pos2) {
+        self.glide = None;
+        self.pose.centre = world - (screen - self.viewport.center()) / self.pose.zoom;
+    }
+
+    pub(super) fn glide_to(&mut self, centre: Pos2, zoom: f32) {
+        let to = Pose { centre, zoom: zoom.clamp(LEAST_ZOOM, MOST_ZOOM) };
+        self.glide = Some(Glide { from: self.pose, to, progress: 0.0 });
+    }
+
+    pub(super) fn glide_zoom(&mut self, factor: f32) {
+        let Pose { centre, zoom } = self.destination();
+        self.glide_to(centre, zoom * factor);
+    }
+
+    fn destination(&self) -> Pose {
+        self.glide.map_or(self.pose, |glide| glide.to)
+    }
+
+    pub(super) fn finish_glide(&mut self) {
+        if let Some(glide) = self.glide.take() {
+            self.pose = glide.to;
+        }
+    }
+
+    /// The zoom at which `world` fills the viewport, but never above life size.
+    pub(super) fn zoom_to_fit(&self, world: Rect) -> f32 {
+        let room = (self.viewport.size() - Vec2::splat(2.0 * MARGIN)).max(Vec2::splat(1.0));
+        (room / world.size().max(Vec2::splat(1.0))).min_elem().min(1.0)
+    }
+
+    pub(super) fn fit(&mut self, world: Rect) {
+        self.glide_to(world.center(), self.zoom_to_fit(world));
+    }
+
+    /// Glides by the least distance that brings `world` into view.
+    pub(super) fn bring_into_view(&mut self, world: Rect) {
+        let Pose { centre, zoom } = self.destination();
+        let room = (self.viewport.size() - Vec2::splat(4.0 * MARGIN)) / zoom;
+        let slack = ((room - world.size()) / 2.0).max(Vec2::ZERO);
+        let target = centre.clamp(world.center() - slack, world.center() + slack);
+        if target != centre {
+            self.glide_to(target, zoom);
+        }
+    }
+
+    /// Puts `top` at the middle of the viewport's upper edge, at once.
+    pub(super) fn show_top(&mut self, top: Pos2, zoom: f32) {
+        self.pose.zoom = zoom;
+        self.pin(top, self.viewport.center_top() + Vec2::new(0.0, MARGIN));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::{pos2, vec2};
+
+    use super::*;
+
+    const VIEWPORT: Rect = Rect::from_min_max(pos2(200.0, 50.0), pos2(1000.0, 650.0));
+
+    fn camera() -> Camera {
+        let mut camera = Camera::default();
+        camera.advance(VIEWPORT, 0.0);
+        camera
+    }
+
+    #[test]
+    fn zooming_keeps_the_point_under_the_pointer_even_at_the_limits() {
+        let mut camera = camera();
+        let pointer = pos2(321.0, 123.0);
+        let world = camera.world_from_screen() * pointer;
+        for factor in [1.2, 1.2, 100.0, 0.001, 0.5, 30.0] {
+            camera.zoom_about(pointer, factor);
+            assert!((camera.screen_from_world() * world).distance(pointer) < 0.1);
+        }
+    }
+
+    #[test]
+    fn a_glide_ends_with_its_target_in_view() {
+        let mut camera = camera();
+        let far = Rect::from_min_size(pos2(9000.0, -4000.0), vec2(120.0, 30.0));
+        camera.bring_into_view(far);
+        while camera.advance(VIEWPORT, 0.016) {}
+        assert!(camera.visible_world().contains_rect(far));
+        assert_eq!(camera.zoom(), 1.0);
+    }
+
+    #[test]
+    fn resizing_the_viewport_does_not_move_the_picture() {
+        let mut camera = camera();
+        let before = camera.screen_from_world();
+        camera.advance(VIEWPORT.with_max_y(300.0), 0.016);
+        assert_eq!(camera.screen_from_world(), before);
+    }
+}

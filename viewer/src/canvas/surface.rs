@@ -1,0 +1,126 @@
+//! Lets the layout crate's painter, which also draws the exports, draw on egui.
+//!
+//! Shapes are moved to the screen before they are tessellated, and text is laid out at its size
+//! on the screen, so everything is crisp at every zoom.
+
+use egui::emath::TSTransform;
+use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, StrokeKind, pos2};
+use seaglass_layout::Point;
+use seaglass_layout::paint::{Canvas, Colour, Stroke};
+
+/// Font sizes are rounded down to this step, or zooming would fill the glyph atlas.
+const FONT_STEP: f32 = 0.25;
+/// A thinner line would fade away.
+const THINNEST_LINE: f32 = 0.7;
+/// Below this zoom dashes would blur into a line anyway, at many times its cost.
+const LEAST_ZOOM_FOR_DASHES: f32 = 0.5;
+
+pub(crate) fn colour(colour: Colour) -> Color32 {
+    Color32::from_rgba_unmultiplied(colour.r, colour.g, colour.b, colour.a)
+}
+
+pub(super) fn position(point: Point) -> Pos2 {
+    pos2(point.x, point.y)
+}
+
+pub(super) fn point(position: Pos2) -> Point {
+    Point::new(position.x, position.y)
+}
+
+pub(super) fn rect(rect: seaglass_layout::Rect) -> Rect {
+    Rect::from_min_max(position(rect.min), position(rect.max))
+}
+
+pub(super) fn world_rect(rect: Rect) -> seaglass_layout::Rect {
+    seaglass_layout::Rect { min: point(rect.min), max: point(rect.max) }
+}
+
+/// Gathers shapes, and hands them to the painter when it is dropped.
+pub(super) struct Surface<'a> {
+    painter: &'a egui::Painter,
+    screen_from_world: TSTransform,
+    shapes: Vec<Shape>,
+}
+
+impl<'a> Surface<'a> {
+    pub(super) fn new(painter: &'a egui::Painter, screen_from_world: TSTransform) -> Self {
+        Self { painter, screen_from_world, shapes: Vec::new() }
+    }
+
+    fn zoom(&self) -> f32 {
+        self.screen_from_world.scaling
+    }
+
+    fn on_screen(&self, point: Point) -> Pos2 {
+        self.screen_from_world * position(point)
+    }
+
+    fn stroke(&self, stroke: Stroke) -> egui::Stroke {
+        egui::Stroke::new((stroke.width * self.zoom()).max(THINNEST_LINE), colour(stroke.colour))
+    }
+
+    /// Dashes only the part in view: one edge can be thousands of screens long.
+    fn dashed_segment(&mut self, from: Pos2, to: Pos2, stroke: egui::Stroke) {
+        let [dash, gap] = Stroke::DASH.map(|length| length * self.zoom());
+        let (clip, period) = (self.painter.clip_rect(), dash + gap);
+        let direction = (to - from).normalized();
+        let (middle, reach) = ((clip.center() - from).dot(direction), clip.size().length() / 2.0);
+        let start = ((middle - reach).max(0.0) / period).floor() * period;
+        let end = (middle + reach).min(from.distance(to));
+        if start < end && clip.intersects(Rect::from_two_pos(from, to)) {
+            let ends = [from + start * direction, from + end * direction];
+            Shape::dashed_line_many(&ends, stroke, dash, gap, &mut self.shapes);
+        }
+    }
+}
+
+impl Canvas for Surface<'_> {
+    fn rect(
+        &mut self,
+        world: seaglass_layout::Rect,
+        radius: f32,
+        fill: Option<Colour>,
+        stroke: Option<Stroke>,
+    ) {
+        let shape = egui::epaint::RectShape::new(
+            self.screen_from_world * rect(world),
+            radius * self.zoom(),
+            fill.map_or(Color32::TRANSPARENT, colour),
+            stroke.map_or(egui::Stroke::NONE, |stroke| self.stroke(stroke)),
+            StrokeKind::Middle,
+        );
+        // Rounding would make a box that is under a pixel tall blink in and out.
+        let is_large = shape.rect.size().min_elem() > 4.0;
+        self.shapes.push(shape.with_round_to_pixels(is_large).into());
+    }
+
+    fn line(&mut self, points: &[Point], stroke: Stroke) {
+        let points: Vec<Pos2> = points.iter().map(|point| self.on_screen(*point)).collect();
+        let pen = self.stroke(stroke);
+        if stroke.dashed && self.zoom() >= LEAST_ZOOM_FOR_DASHES {
+            points.windows(2).for_each(|pair| self.dashed_segment(pair[0], pair[1], pen));
+        } else {
+            self.shapes.push(Shape::line(points, pen));
+        }
+    }
+
+    fn triangle(&mut self, corners: [Point; 3], fill: Colour) {
+        let corners = corners.map(|corner| self.on_screen(corner)).to_vec();
+        self.shapes.push(Shape::convex_polygon(corners, colour(fill), egui::Stroke::NONE));
+    }
+
+    fn text(&mut self, left_centre: Point, text: &str, size: f32, ink: Colour) {
+        let font =
+            FontId::monospace(((size * self.zoom() / FONT_STEP).floor() * FONT_STEP).max(1.0));
+        let galley = self.painter.layout_no_wrap(text.to_owned(), font, Color32::PLACEHOLDER);
+        let corner =
+            Align2::LEFT_CENTER.anchor_size(self.on_screen(left_centre), galley.size()).min;
+        self.shapes.push(Shape::galley(corner, galley, colour(ink)));
+    }
+}
+
+impl Drop for Surface<'_> {
+    fn drop(&mut self) {
+        self.painter.extend(self.shapes.drain(..));
+    }
+}

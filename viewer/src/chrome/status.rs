@@ -1,0 +1,112 @@
+//! The status bar, and the banners that say what went wrong.
+
+use egui::{Color32, Frame, Margin, RichText, Ui};
+
+use crate::action::Action;
+use crate::state::{Tab, Workspace};
+use crate::{theme, widgets};
+
+/// `tab` comes with the zoom of its canvas.
+pub(crate) fn bar_ui(ui: &mut Ui, workspace: &mut Workspace, tab: Option<(&Tab, f32)>) {
+    let colours = theme::colours(ui);
+    let say = |ui: &mut Ui, text: &str, ink| {
+        ui.add(
+            egui::Label::new(RichText::new(widgets::one_line(text)).small().color(ink)).truncate(),
+        );
+    };
+    ui.spacing_mut().item_spacing.x = 14.0;
+    ui.spacing_mut().interact_size.y = 16.0;
+    widgets::from_right(ui, |ui| {
+        if let Some((tab, zoom)) = tab {
+            say(ui, &format!("{:.*}%", usize::from(zoom < 0.1), zoom * 100.0), colours.faint);
+            if let Some(scene) = tab.scene() {
+                say(ui, &scene.picture.counts().to_string(), colours.weak);
+                if let Some(comparison) = &scene.subject.comparison {
+                    let baseline = workspace.library.title_of(&comparison.baseline);
+                    say(
+                        ui,
+                        &format!("{} since {baseline}", comparison.diff.counts()),
+                        colours.accent,
+                    );
+                }
+            }
+            if !tab.is_settled() {
+                say(ui, "Laying out…", colours.accent);
+            }
+        }
+        let problems = workspace.library.problems().len();
+        let text = RichText::new(format!("⚠ {}", widgets::counted(problems, "problem"))).small();
+        if problems > 0
+            && ui.add(egui::Button::new(text.color(colours.warning)).frame(false)).clicked()
+        {
+            workspace.ask(Action::ShowProblems);
+        }
+        if let Some(scan) = workspace.library.scan() {
+            widgets::progress(ui, &scan);
+            say(ui, "Scanning", colours.weak);
+        }
+        widgets::from_left(ui, |ui| {
+            if let Some(listener) = &workspace.library.listener {
+                say(ui, &format!("● Listening on {}", listener.address()), colours.accent);
+            }
+            let path = workspace.library.paths().last().map(|path| path.to_string_lossy());
+            let text = if workspace.news.is_empty() {
+                &path.unwrap_or_default()
+            } else {
+                &*workspace.news
+            };
+            say(ui, text, colours.weak);
+        });
+    });
+}
+
+/// The messages above the canvas, each until it is dismissed.
+#[derive(Default)]
+pub(crate) struct Banners {
+    dismissed_problems: rustc_hash::FxHashSet<String>,
+}
+
+impl Banners {
+    pub(crate) fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let colours = theme::colours(ui);
+        if let Some(error) = workspace.errors.last()
+            && banner(ui, &widgets::sentence(error), colours.error, |_| {})
+        {
+            workspace.errors.pop();
+        }
+        let problems = workspace.library.problems();
+        let Some(problem) =
+            problems.iter().find(|problem| !self.dismissed_problems.contains(*problem))
+        else {
+            return;
+        };
+        let mut wants_all = false;
+        let more = |ui: &mut Ui| {
+            wants_all =
+                problems.len() > 1 && ui.button(format!("Show all {}", problems.len())).clicked();
+        };
+        if banner(ui, &widgets::sentence(problem), colours.warning, more) {
+            self.dismissed_problems = problems.iter().cloned().collect();
+        }
+        workspace.ask_all(wants_all.then_some(Action::ShowProblems));
+    }
+}
+
+/// Returns whether it was dismissed.
+fn banner(ui: &mut Ui, message: &str, ink: Color32, more: impl FnOnce(&mut Ui)) -> bool {
+    let fill = theme::colours(ui).panel.lerp_to_gamma(ink, 0.14);
+    let mut is_dismissed = false;
+    Frame::NONE.fill(fill).inner_margin(Margin::symmetric(10, 6)).show(ui, |ui| {
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Min), |ui| {
+            is_dismissed = ui.button("Dismiss").clicked();
+            more(ui);
+            ui.vertical(|ui| {
+                ui.add_space(3.0);
+                let text = RichText::new(format!("⚠ {}", widgets::paragraph(message))).color(ink);
+                ui.add(egui::Label::new(text).selectable(true).wrap());
+            });
+        });
+    });
+    ui.add_space(-ui.spacing().item_spacing.y);
+    is_dismissed
+}

@@ -1,0 +1,114 @@
+//! What stands in place of the canvas while no graph is open: how to get a dump, and open it.
+
+use egui::{RichText, Ui};
+
+use crate::action::{Action, Purpose};
+use crate::command::Command;
+use crate::state::Workspace;
+use crate::{theme, widgets};
+
+const WIDTH: f32 = 640.0;
+
+const RECIPES: [(&str, &str); 3] = [
+    ("From a SimpleLanguage program", "seaglass run --dump-graphs --view program.sl"),
+    (
+        "From a Truffle language on GraalVM (before JDK 22, leave out “jdk.”)",
+        "--vm.Djdk.graal.Dump=Truffle:1 --experimental-options --engine.NodeSourcePositions",
+    ),
+    (
+        "From Java on GraalVM",
+        "java -Djdk.graal.Dump=:2 -Djdk.graal.TrackNodeSourcePosition=true Main",
+    ),
+];
+
+pub(crate) fn ui(ui: &mut Ui, workspace: &mut Workspace) {
+    let room = ui.available_rect_before_wrap();
+    ui.painter().rect_filled(room, 0, theme::colours(ui).well);
+    let side = ((room.width() - WIDTH) / 2.0).max(16.0);
+    let column = room.shrink2(egui::vec2(side, 0.0));
+    ui.scope_builder(egui::UiBuilder::new().max_rect(column), |ui| {
+        egui::ScrollArea::vertical().id_salt("welcome").auto_shrink(false).show(ui, |ui| {
+            ui.add_space(room.height() * 0.14);
+            ui.spacing_mut().item_spacing.y = 8.0;
+            ui.label(
+                RichText::new("Seaglass")
+                    .font(theme::strong(30.0))
+                    .color(theme::colours(ui).accent),
+            );
+            ui.label(RichText::new(widgets::paragraph(&situation(workspace))).size(15.0));
+            ui.add_space(8.0);
+            open_buttons(ui, workspace);
+            recent_ui(ui, workspace);
+            recipes_ui(ui);
+        });
+    });
+}
+
+fn situation(workspace: &Workspace) -> String {
+    let library = &workspace.library;
+    match (&library.listener, library.paths().last()) {
+        _ if !library.catalogue().compilations().is_empty() => {
+            "Pick a compilation on the left.".into()
+        }
+        (Some(listener), _) => {
+            format!(
+                "Listening on {}. Run GraalVM with -Dgraal.PrintGraph=Network.",
+                listener.address()
+            )
+        }
+        (_, Some(path)) if library.scan().is_some() => format!("Reading {}…", path.display()),
+        (_, Some(path)) => {
+            format!("No compilation in {} yet. Each appears here as it is written.", path.display())
+        }
+        (_, None) => {
+            "See what a JIT made of your program. Drop a dump or a graal_dumps folder here.".into()
+        }
+    }
+}
+
+fn open_buttons(ui: &mut Ui, workspace: &mut Workspace) {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().button_padding = egui::vec2(14.0, 7.0);
+        for command in [Command::OpenFolder, Command::OpenFiles, Command::OpenPath] {
+            if ui.button(command.label()).on_hover_text(command.key_text(ui.ctx())).clicked() {
+                workspace.ask(Action::Run(command));
+            }
+        }
+    });
+}
+
+fn recent_ui(ui: &mut Ui, workspace: &mut Workspace) {
+    const SHOWN: usize = 5;
+    let recent: Vec<_> = workspace.settings.recent.iter().take(SHOWN).cloned().collect();
+    if !recent.is_empty() {
+        heading(ui, "Recent");
+    }
+    for path in recent {
+        let text = RichText::new(widgets::one_line(&path.to_string_lossy()))
+            .color(theme::colours(ui).accent);
+        let link = ui.add(egui::Button::new(text).frame(false).small().truncate());
+        if link.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
+            workspace.ask(Action::UsePath(Purpose::Files, path));
+        }
+    }
+}
+
+fn recipes_ui(ui: &mut Ui) {
+    heading(ui, "How to get a dump");
+    for (source, command) in RECIPES {
+        ui.weak(source);
+        let frame = egui::Frame::NONE
+            .fill(theme::colours(ui).chrome)
+            .corner_radius(theme::RADIUS)
+            .inner_margin(8);
+        frame.show(ui, |ui| {
+            ui.take_available_width();
+            ui.add(egui::Label::new(RichText::new(command).monospace()).selectable(true));
+        });
+    }
+}
+
+fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(18.0);
+    ui.label(RichText::new(text).font(theme::strong(14.0)));
+}

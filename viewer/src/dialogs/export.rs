@@ -1,0 +1,120 @@
+//! Writes the picture, or the selected nodes and their neighbours, to a file.
+
+use std::path::{Path, PathBuf};
+
+use egui::Ui;
+use seaglass_layout::{Picture, export};
+
+use super::path::PathField;
+use super::{NativeDialog, main_button};
+use crate::jobs::{Job, Outcome};
+use crate::state::{Scene, Tab, Workspace, narrowed_by_rules};
+use crate::widgets;
+
+pub(crate) struct ExportDialog {
+    field: PathField,
+    only_selection: bool,
+    /// The existing file that the user has been warned about.
+    warned_about: Option<PathBuf>,
+    writing: Option<Job<Result<PathBuf, String>>>,
+}
+
+impl ExportDialog {
+    pub(crate) fn new(title: &str) -> Self {
+        let words: Vec<&str> = title
+            .split(|character: char| !character.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .collect();
+        let stem: String = words.join("-").chars().take(100).collect();
+        let folder = std::env::current_dir().unwrap_or_default();
+        let mut field = PathField::default();
+        field.text = folder.join(stem + ".svg").to_string_lossy().into_owned();
+        Self { field, only_selection: false, warned_about: None, writing: None }
+    }
+
+    pub(super) fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, tab: Option<&Tab>) {
+        let Some((tab, scene)) = tab.and_then(|tab| Some((tab, tab.scene()?))) else {
+            return ui.close();
+        };
+        ui.radio_value(&mut self.only_selection, false, "The picture as it is shown");
+        ui.add_enabled_ui(tab.selection().focus().is_some(), |ui| {
+            ui.radio_value(
+                &mut self.only_selection,
+                true,
+                "The selected nodes, with their neighbours",
+            );
+        });
+        let path = self.field.path();
+        ui.horizontal(|ui| self.formats_ui(ui, &path));
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let was_entered = self.field.ui(ui, workspace, |jobs| NativeDialog::save(jobs, name));
+
+        if let Some(outcome) = self.writing.as_ref().map(Job::poll) {
+            return self.writing_ui(ui, workspace, outcome);
+        }
+        let is_warned = self.warned_about.as_ref() == Some(&path);
+        if !(main_button(ui, if is_warned { "Replace" } else { "Export" }).clicked() || was_entered)
+        {
+            return;
+        }
+        if path.exists() && !is_warned {
+            self.field.complaint = Some("that file exists".to_owned());
+            self.warned_about = Some(path);
+        } else {
+            self.writing = Some(self.start(workspace, tab, scene.clone(), path));
+        }
+    }
+
+    fn formats_ui(&mut self, ui: &mut Ui, path: &Path) {
+        for format in export::Format::ALL {
+            let extension = format.extension();
+            let is_chosen =
+                path.extension().is_some_and(|typed| typed.eq_ignore_ascii_case(extension));
+            if ui.selectable_label(is_chosen, extension.to_uppercase()).clicked() {
+                self.field.text = path.with_extension(extension).to_string_lossy().into_owned();
+                self.field.complaint = None;
+            }
+        }
+    }
+
+    fn start(
+        &self,
+        workspace: &Workspace,
+        tab: &Tab,
+        scene: Scene,
+        path: PathBuf,
+    ) -> Job<Result<PathBuf, String>> {
+        let chosen = self.only_selection.then(|| tab.selection().clone());
+        let (view, rules) = (tab.showing().view.clone(), workspace.settings.rules.clone());
+        workspace.jobs.spawn(move |_| {
+            let extract = chosen.map(|selection| {
+                let mut view = narrowed_by_rules(&view, &scene.subject, &rules);
+                view.extract(selection.ids());
+                view.set_faint_neighbours(true);
+                Picture::new(scene.subject.graph(), scene.subject.analysis.flow(), &view)
+            });
+            let written =
+                export::save(extract.as_ref().unwrap_or(&scene.picture), scene.fills(), &path);
+            written.map(|()| path).map_err(|error| error.to_string())
+        })
+    }
+
+    fn writing_ui(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        outcome: Outcome<Result<PathBuf, String>>,
+    ) {
+        match outcome {
+            Outcome::Running => return widgets::working(ui, "Writing…", None),
+            Outcome::Done(Ok(path)) => {
+                workspace.news = widgets::one_line(&format!("Exported {}", path.display()));
+                ui.close();
+            }
+            Outcome::Done(Err(error)) => self.field.complaint = Some(error),
+            Outcome::Died => ui.close(),
+        }
+        self.writing = None;
+        ui.ctx().request_repaint();
+    }
+}

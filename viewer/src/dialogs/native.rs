@@ -1,0 +1,50 @@
+//! The desktop's own file dialog. It runs on a thread, so the window goes on drawing.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use crate::action::Purpose;
+use crate::jobs::{Job, Jobs, Outcome};
+
+/// Where there is no file dialog, `rfd` answers as if the user had cancelled, but at once.
+const QUICKER_THAN_A_PERSON: Duration = Duration::from_millis(500);
+
+pub(crate) struct NativeDialog(Job<Option<Vec<PathBuf>>>);
+
+impl NativeDialog {
+    pub(crate) fn open(jobs: &Jobs, purpose: Purpose) -> Self {
+        Self::run(jobs, move |dialog| match purpose {
+            Purpose::Files => {
+                let dialog = dialog.add_filter("Graph dumps", &["bgv", "gz", "zip"]);
+                dialog.add_filter("All files", &["*"]).pick_files().unwrap_or_default()
+            }
+            Purpose::Folder | Purpose::SourceRoot | Purpose::OtherRun => {
+                Vec::from_iter(dialog.pick_folder())
+            }
+        })
+    }
+
+    pub(super) fn save(jobs: &Jobs, name: String) -> Self {
+        Self::run(jobs, |dialog| Vec::from_iter(dialog.set_file_name(name).save_file()))
+    }
+
+    fn run(
+        jobs: &Jobs,
+        ask: impl FnOnce(rfd::FileDialog) -> Vec<PathBuf> + Send + 'static,
+    ) -> Self {
+        Self(jobs.spawn(|_| {
+            let started = Instant::now();
+            let paths = ask(rfd::FileDialog::new());
+            (!paths.is_empty() || started.elapsed() > QUICKER_THAN_A_PERSON).then_some(paths)
+        }))
+    }
+
+    /// The paths that were picked, none if the user cancelled. It dies if there is no dialog.
+    pub(crate) fn poll(&self) -> Outcome<Vec<PathBuf>> {
+        match self.0.poll() {
+            Outcome::Running => Outcome::Running,
+            Outcome::Done(Some(paths)) => Outcome::Done(paths),
+            Outcome::Done(None) | Outcome::Died => Outcome::Died,
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! The table of compilations.
+
+use egui::{Id, Sense, Ui, vec2};
+use seaglass_analysis::compilation::{Column, Row, RowMatch, sort_rows};
+
+use crate::action::Action;
+use crate::jobs::Shared;
+use crate::state::{Catalogue, Library, Place, Tab, Workspace};
+use crate::theme;
+use crate::widgets::{self, Line, ROW_HEIGHT};
+
+/// The least room for the function's name. Columns that would take it are left out.
+const NAME_WIDTH: f32 = 125.0;
+
+/// The columns beside the name, from the most to the least needed: heading and width.
+const COLUMNS: [(Column, &str, f32); 7] = [
+    (Column::Size, "Size", 40.0),
+    (Column::Tier, "Tier", 33.0),
+    (Column::Calls, "Calls", 37.0),
+    (Column::Allocations, "Alloc", 37.0),
+    (Column::Guards, "Guard", 42.0),
+    (Column::Id, "Id", 46.0),
+    (Column::Split, "Split", 42.0),
+];
+
+#[derive(Clone, Default, PartialEq)]
+struct Order {
+    filter: String,
+    column: Column,
+    descending: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct CompilationsPane {
+    order: Order,
+    rows: Vec<(Row, RowMatch)>,
+    /// What `rows` was made from, with the number of summaries known then.
+    made_from: Option<(Shared<Catalogue>, usize, Order)>,
+}
+
+impl CompilationsPane {
+    pub(crate) fn focus_filter(&self, context: &egui::Context) {
+        widgets::focus_and_select(context, Self::filter_id(), &self.order.filter);
+    }
+
+    fn filter_id() -> Id {
+        Id::unique("compilation filter")
+    }
+
+    pub(super) fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, tab: Option<&Tab>) {
+        let mut entered = false;
+        widgets::heading_bar(ui, |ui| {
+            widgets::title(ui, "Compilations");
+            ui.weak(widgets::grouped(self.rows.len()));
+            let field =
+                widgets::text_field(&mut self.order.filter, "Filter…").id(Self::filter_id());
+            let response = ui.add(field.desired_width(ui.available_width()));
+            entered = widgets::was_entered(
+                &response.on_hover_text("Also finds the compilations that inlined a function"),
+            );
+        });
+        self.refresh(&workspace.library);
+        if let Some((row, _)) = self.rows.first().filter(|_| entered) {
+            workspace.ask(Action::Show(row.compilation.landing().into(), None));
+        }
+        if self.rows.is_empty() {
+            let is_filtered = !workspace.library.catalogue().compilations().is_empty();
+            return widgets::hint(
+                ui,
+                if is_filtered { "No compilation matches." } else { "None yet." },
+            );
+        }
+
+        let columns = columns_that_fit(ui.available_width());
+        self.header_ui(ui, &columns);
+        let open = tab.and_then(|tab| workspace.library.compilation_of(&tab.showing().place));
+        let open = open.and_then(|open| {
+            self.rows.iter().position(|(row, _)| row.compilation.landing() == open.landing())
+        });
+        widgets::List::new("compilations", self.rows.len()).follow(open).show(ui, |ui, index| {
+            let (row, why) = &self.rows[index];
+            let response = row_ui(ui, row, why, &columns, open == Some(index));
+            let place = Place::from(row.compilation.landing());
+            workspace.ask_all(super::phases::open_action(&response, &place));
+            response.context_menu(|ui| super::phases::graph_menu(ui, workspace, tab, &place));
+        });
+    }
+
+    fn refresh(&mut self, library: &Library) {
+        let inputs =
+            Some((library.catalogue().clone(), library.summary_count(), self.order.clone()));
+        if self.made_from == inputs {
+            return;
+        }
+        let compilations = library.catalogue().compilations().iter();
+        let mut rows: Vec<Row> = compilations
+            .map(|compilation| {
+                Row::new(compilation.clone(), library.summary_of(compilation).cloned())
+            })
+            .collect();
+        sort_rows(&mut rows, self.order.column, self.order.descending);
+        self.rows = rows
+            .into_iter()
+            .filter_map(|row| row.matches(&self.order.filter).map(|why| (row, why)))
+            .collect();
+        self.rows.sort_by_key(|(_, why)| *why != RowMatch::Own);
+        self.made_from = inputs;
+    }
+
+    fn header_ui(&mut self, ui: &mut Ui, columns: &[(Column, &str, f32)]) {
+        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
+        ui.add_space(-ui.spacing().item_spacing.y);
+        let mut line = Line::new(ui, rect.shrink2(vec2(widgets::PADDING, 0.0)));
+        for (column, heading, width) in columns.iter().rev() {
+            self.heading_ui(ui, line.right_column(*width), *column, heading);
+        }
+        self.heading_ui(ui, line, Column::Function, "Function");
+    }
+
+    fn heading_ui(&mut self, ui: &Ui, mut cell: Line, column: Column, heading: &str) {
+        let (colours, order) = (theme::colours(ui), &mut self.order);
+        let name = format!("Sort by {}", column.name().to_lowercase());
+        let response = ui.interact(cell.room(), ui.make_persistent_id(column), Sense::click());
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &name));
+        let is_sorted = order.column == column;
+        let ink = if is_sorted || response.hovered() { colours.accent } else { colours.faint };
+        if is_sorted {
+            let y =
+                if order.descending { cell.room().bottom() - 1.0 } else { cell.room().top() + 1.0 };
+            ui.painter().hline(cell.room().x_range(), y, (1.0, ink.gamma_multiply(0.5)));
+        }
+        match column {
+            Column::Function => cell.left(heading, theme::SMALL, ink),
+            _ => cell.right(heading, theme::SMALL, ink),
+        }
+        if response.on_hover_text(name).clicked() {
+            // Of numbers, the largest are the interesting ones.
+            order.descending =
+                if is_sorted { !order.descending } else { column != Column::Function };
+            order.column = column;
+        }
+    }
+}
+
+fn columns_that_fit(width: f32) -> Vec<(Column, &'static str, f32)> {
+    let mut room = width - NAME_WIDTH - 2.0 * widgets::PADDING + 6.0;
+    let fits = |(_, _, width): &(Column, &str, f32)| {
+        room -= width;
+        room >= 0.0
+    };
+    let mut columns: Vec<_> = COLUMNS.into_iter().take_while(fits).collect();
+    columns.sort_by_key(|(column, ..)| Column::ALL.iter().position(|other| other == column));
+    columns
+}
+
+fn row_ui(
+    ui: &mut Ui,
+    row: &Row,
+    why: &RowMatch,
+    columns: &[(Column, &str, f32)],
+    is_open: bool,
+) -> egui::Response {
+    let (colours, compilation) = (theme::colours(ui), &row.compilation);
+    let (response, mut line) =
+        widgets::row(ui, &format!("Compilation {}", compilation.title()), is_open);
+    for (column, _, width) in columns.iter().rev() {
+        let text = column.cell(row);
+        let count = text.parse().ok().filter(|_| *column != Column::Id);
+        let ink = if count == Some(0) { colours.faint.gamma_multiply(0.6) } else { colours.weak };
+        line.right_column(*width).right(&count.map_or(text, widgets::brief), theme::SMALL, ink);
+    }
+    if *why != RowMatch::Own {
+        line.right("inlines", theme::SMALL, colours.accent);
+    }
+    if let Some(split) = compilation.split() {
+        line.right(&format!("#{split}"), theme::SMALL, colours.faint);
+    }
+    // A compilation that a later one replaced is in the background.
+    let ink = if compilation.is_latest() { colours.text } else { colours.faint };
+    line.left(compilation.function(), theme::BODY, ink);
+    response.on_hover_ui(|ui| describe(ui, row))
+}
+
+fn describe(ui: &mut Ui, row: &Row) {
+    let compilation = &row.compilation;
+    ui.strong(widgets::one_line(&compilation.title()));
+    if !compilation.is_latest() {
+        ui.label("This function was compiled again later.");
+    }
+    if let Some(summary) = &row.summary {
+        let counts = [
+            (compilation.size(), "node"),
+            (summary.calls, "call"),
+            (summary.allocations + summary.boxes, "allocation"),
+            (summary.guards, "guard"),
+        ];
+        ui.label(counts.map(|(count, noun)| widgets::counted(count, noun)).join(", "));
+        if !summary.inlined.is_empty() {
+            ui.label(widgets::one_line(&format!("Inlines {}", summary.inlined.join(", "))));
+        }
+    }
+    ui.weak(widgets::one_line(&compilation.landing().dump().path().to_string_lossy()));
+}

@@ -1,0 +1,233 @@
+//! The panes round the canvas. Each draws the active tab and asks for changes through actions.
+
+mod compilations;
+mod findings;
+mod flame;
+mod node;
+mod node_row;
+mod phases;
+mod runs;
+mod search;
+mod source;
+mod stack;
+
+use egui::{CentralPanel, Frame, Panel, Ui};
+
+use self::compilations::CompilationsPane;
+use self::findings::FindingsPane;
+use self::flame::FlamePane;
+use self::node::NodePane;
+pub(crate) use self::node_row::describe_node;
+pub(crate) use self::phases::PhasesPane;
+use self::runs::RunsPane;
+use self::search::SearchBox;
+pub(crate) use self::search::query_error_ui;
+use self::source::{Side, SourcePane};
+use self::stack::StackPane;
+use crate::action::Action;
+use crate::state::{Tab, Workspace};
+use crate::{theme, widgets};
+
+/// The smallest that a pane can be dragged to.
+const LEAST_PANE: f32 = 90.0;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Outline {
+    Phases,
+    Findings,
+    Inlining,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Drawer {
+    Sources,
+    Size,
+    Runs,
+}
+
+pub(crate) struct Panes {
+    pub(crate) search: SearchBox,
+    pub(crate) compilations: CompilationsPane,
+    pub(crate) phases: PhasesPane,
+    findings: FindingsPane,
+    node: NodePane,
+    stack: StackPane,
+    guest: SourcePane,
+    interpreter: SourcePane,
+    flame: FlamePane,
+    runs: RunsPane,
+    outline: Outline,
+    drawer: Drawer,
+    /// The source pane that "Open in editor" means.
+    last_side: Side,
+}
+
+impl Default for Panes {
+    fn default() -> Self {
+        Self {
+            search: SearchBox::default(),
+            compilations: CompilationsPane::default(),
+            phases: PhasesPane::default(),
+            findings: FindingsPane::default(),
+            node: NodePane::default(),
+            stack: StackPane::default(),
+            guest: SourcePane::new(Side::Guest),
+            interpreter: SourcePane::new(Side::Interpreter),
+            flame: FlamePane::default(),
+            runs: RunsPane::default(),
+            outline: Outline::Phases,
+            drawer: Drawer::Sources,
+            last_side: Side::Guest,
+        }
+    }
+}
+
+impl Panes {
+    pub(crate) fn show_frame(&mut self, frame: seaglass_analysis::stack::Frame) {
+        (self.drawer, self.last_side) = (Drawer::Sources, Side::of(&frame));
+        match self.last_side {
+            Side::Guest => self.guest.show_frame(frame),
+            Side::Interpreter => self.interpreter.show_frame(frame),
+        }
+    }
+
+    pub(crate) fn compare_with(&mut self, other_run: std::path::PathBuf, workspace: &Workspace) {
+        self.drawer = Drawer::Runs;
+        self.runs.compare_with(other_run, workspace);
+    }
+
+    pub(crate) fn editor_action(&self) -> Option<Action> {
+        let guest = self.guest.editor_action().filter(|_| self.last_side == Side::Guest);
+        guest.or_else(|| self.interpreter.editor_action())
+    }
+
+    /// The work that goes on whether or not the panes are drawn.
+    pub(crate) fn update(&mut self, workspace: &Workspace, tab: &Tab) {
+        self.phases.update(workspace, tab);
+        self.guest.update(workspace, tab);
+        self.interpreter.update(workspace, tab);
+    }
+
+    /// Draws the side panels, and leaves the middle of `ui` free.
+    pub(crate) fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, tab: Option<&Tab>) {
+        panel(ui, workspace, Edge::Left, "left", 0.22, |ui, workspace| {
+            self.left_ui(ui, workspace, tab)
+        });
+        let Some(tab) = tab else { return };
+        panel(ui, workspace, Edge::Right, "right", 0.27, |ui, workspace| {
+            panel(ui, workspace, Edge::Bottom, "stack", 0.42, |ui, workspace| {
+                let open: Vec<_> =
+                    self.guest.frame().into_iter().chain(self.interpreter.frame()).collect();
+                self.stack.ui(ui, workspace, tab, &open);
+            });
+            rest(ui, |ui| self.node.ui(ui, workspace, tab));
+        });
+        panel(ui, workspace, Edge::Bottom, "drawer", 0.29, |ui, workspace| {
+            self.drawer_ui(ui, workspace, tab)
+        });
+    }
+
+    fn left_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, tab: Option<&Tab>) {
+        if let Some(tab) = tab {
+            panel(ui, workspace, Edge::Bottom, "outline", 0.6, |ui, workspace| {
+                self.outline_ui(ui, workspace, tab)
+            });
+        }
+        rest(ui, |ui| self.compilations.ui(ui, workspace, tab));
+    }
+
+    fn outline_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, tab: &Tab) {
+        widgets::heading_bar(ui, |ui| {
+            widgets::pane_tab(ui, &mut self.outline, Outline::Phases, "Phases");
+            widgets::pane_tab(ui, &mut self.outline, Outline::Findings, "Findings");
+            widgets::pane_tab(ui, &mut self.outline, Outline::Inlining, "Inlining");
+        });
+        match self.outline {
+            Outline::Phases => self.phases.ui(ui, workspace, tab, None),
+            Outline::Findings => {
+                if self.findings.list_ui(ui, workspace, tab) {
+                    self.outline = Outline::Inlining;
+                }
+            }
+            Outline::Inlining => self.findings.inlining_ui(ui, workspace, tab),
+        }
+    }
+
+    fn drawer_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, tab: &Tab) {
+        widgets::heading_bar(ui, |ui| {
+            widgets::pane_tab(ui, &mut self.drawer, Drawer::Sources, "Sources");
+            widgets::pane_tab(ui, &mut self.drawer, Drawer::Size, "Size");
+            widgets::pane_tab(ui, &mut self.drawer, Drawer::Runs, "Two runs");
+            widgets::from_right(ui, |ui| match self.drawer {
+                Drawer::Sources => {}
+                Drawer::Size => self.flame.tools_ui(ui),
+                Drawer::Runs => self.runs.tools_ui(ui, workspace),
+            });
+        });
+        match (self.drawer, tab.scene()) {
+            (Drawer::Sources, _) => self.sources_ui(ui, workspace, tab),
+            (Drawer::Size, Some(scene)) => self.flame.ui(ui, workspace, scene),
+            (Drawer::Size, None) => {}
+            (Drawer::Runs, _) => self.runs.ui(ui, workspace),
+        }
+    }
+
+    /// A Java method has no guest, and an AST no interpreter: then one pane takes the whole width.
+    fn sources_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, tab: &Tab) {
+        if self.guest.has_nothing() {
+            return rest(ui, |ui| self.interpreter.ui(ui, workspace, tab));
+        }
+        if !self.interpreter.has_nothing() {
+            panel(ui, workspace, Edge::Right, "interpreter", 0.54, |ui, workspace| {
+                self.interpreter.ui(ui, workspace, tab);
+            });
+        }
+        rest(ui, |ui| self.guest.ui(ui, workspace, tab));
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Edge {
+    Left,
+    Right,
+    Bottom,
+}
+
+/// A resizable panel that starts with a share of the room, and is remembered once it is dragged.
+fn panel(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    edge: Edge,
+    name: &'static str,
+    share: f32,
+    contents: impl FnOnce(&mut Ui, &mut Workspace),
+) {
+    let (panel, axis) = match edge {
+        Edge::Left => (Panel::left(name), 0),
+        Edge::Right => (Panel::right(name), 0),
+        Edge::Bottom => (Panel::bottom(name), 1),
+    };
+    let room = ui.available_size()[axis];
+    let remembered = workspace.settings.panel_sizes.get(name).copied();
+    let size = remembered.unwrap_or(share * room);
+    let shown = panel
+        .frame(Frame::NONE.fill(theme::colours(ui).panel))
+        .resizable(true)
+        .default_size(size)
+        .size_range(LEAST_PANE..=(room - LEAST_PANE).max(LEAST_PANE))
+        .show(ui, |ui| rest(ui, |ui| contents(ui, workspace)));
+    let new_size = shown.response.rect.size()[axis].round();
+    if (new_size - size).abs() > 1.0 && ui.ctx().dragged_id().is_some() {
+        workspace.settings.panel_sizes.insert(name.to_owned(), new_size);
+    }
+}
+
+/// Gives `contents` all the room that is left, and never more, whatever they add.
+pub(crate) fn rest(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    CentralPanel::no_frame().show(ui, |ui| {
+        let (_, room) = ui.allocate_space(ui.available_size());
+        let mut inside = ui.new_child(egui::UiBuilder::new().max_rect(room));
+        inside.shrink_clip_rect(room);
+        contents(&mut inside);
+    });
+}

@@ -1,0 +1,58 @@
+//! A node as a row of a list, and as a tooltip.
+
+use egui::{Response, Ui};
+use seaglass_analysis::glossary;
+use seaglass_formats::NodeId;
+
+use crate::state::Scene;
+use crate::theme;
+use crate::widgets;
+
+pub(super) const ID_WIDTH: f32 = 42.0;
+
+/// Its colour, id and name, with `note` at the right.
+pub(super) fn node_row(
+    ui: &mut Ui,
+    scene: &Scene,
+    id: NodeId,
+    note: &str,
+    selected: bool,
+) -> Response {
+    let (colours, name) = (theme::colours(ui), scene.name_of(id));
+    let (response, mut line) = widgets::row(ui, &format!("Node {id} {name}"), selected);
+    line.swatch(scene.fill_of(id));
+    line.left_column(ID_WIDTH).right(&id.to_string(), theme::SMALL_CODE, colours.faint);
+    line.right(note, theme::SMALL, colours.faint);
+    let is_drawn = scene.picture.locate(id).is_some();
+    line.left(&name, theme::CODE, if is_drawn { colours.text } else { colours.faint });
+    response.on_hover_ui(|ui| describe_node(ui, scene, id))
+}
+
+/// What a node is, in plain words.
+pub(crate) fn describe_node(ui: &mut Ui, scene: &Scene, id: NodeId) {
+    let graph = scene.subject.graph();
+    let (Some(node), Some(index)) = (graph.node(id), graph.index_of(id)) else { return };
+    let name = widgets::one_line(&format!("{id} {}", node.name()));
+    ui.label(egui::RichText::new(name).font(theme::strong(13.0)));
+    match glossary::explain_class(node.class()) {
+        Some(explanation) => ui.label(explanation),
+        None => ui.weak(widgets::one_line(node.class().name())),
+    };
+    if let Some(stamp) = node.properties().get_str("stamp").filter(|stamp| *stamp != "void") {
+        let stamp = glossary::explain_stamp(stamp).unwrap_or_else(|| stamp.to_owned());
+        ui.weak(widgets::one_line(&format!("Value: {stamp}")));
+    }
+    let flow = scene.subject.analysis.flow();
+    if flow.block(index).is_some() && scene.subject.is_ir() {
+        let about = if flow.frequency_is_dumped(index) { "" } else { "about " };
+        let runs =
+            format!("Runs {about}{} times a call", widgets::frequency(flow.frequency(index)));
+        ui.weak(match flow.loop_depth(index) {
+            0 => runs,
+            depth => format!("{runs}, in {}", widgets::counted(depth, "loop")),
+        });
+    }
+    if scene.picture.locate(id).is_none() {
+        ui.weak("Hidden in this view. Selecting it reveals it.");
+    }
+}

@@ -1,0 +1,111 @@
+//! Runs a search in the background, and gives its results as they are found.
+
+use std::ops::ControlFlow;
+
+use seaglass_analysis::compilation::Compilation;
+use seaglass_analysis::findings::DeoptTrace;
+use seaglass_analysis::query::{Hit, Query, Search};
+use seaglass_formats::{NodeId, Progress};
+
+use crate::jobs::{Emit, Shared};
+use crate::state::{Catalogue, Place, Subject};
+
+/// The search stops after the graph in which it passes this many hits.
+pub(super) const MOST_RESULTS: usize = 100_000;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Scope {
+    #[default]
+    Graph,
+    Compilation,
+    Folder,
+}
+
+pub(super) enum Found {
+    Node {
+        place: Place,
+        id: NodeId,
+        name: String,
+        /// Its guest line, or what else is worth saying.
+        note: String,
+    },
+    Trouble(String),
+}
+
+pub(super) struct Request {
+    pub(super) text: String,
+    pub(super) scope: Scope,
+    pub(super) subject: Option<Shared<Subject>>,
+    pub(super) compilation: Option<Compilation>,
+    pub(super) catalogue: Shared<Catalogue>,
+}
+
+/// Whether the text is a line of a deoptimisation trace, and not just a number.
+pub(super) fn is_trace(text: &str) -> bool {
+    text.trim().parse::<NodeId>().is_err() && DeoptTrace::parse(text).is_some()
+}
+
+impl Request {
+    pub(super) fn run(&self, progress: &Progress, emit: Emit<Found>) {
+        let query = Query::parse(&self.text).ok().filter(|_| !is_trace(&self.text));
+        let hits = query.map_or(0, |query| self.search(&query, progress, emit));
+        // An id that is not in this graph may be a guard that only another phase has.
+        if let Some(trace) = DeoptTrace::parse(&self.text).filter(|_| hits == 0) {
+            let _ = self.locate(&trace, emit);
+        }
+    }
+
+    /// Returns the number of hits.
+    fn search(&self, query: &Query, progress: &Progress, emit: Emit<Found>) -> usize {
+        let within = match (self.scope, &self.subject) {
+            (Scope::Graph, Some(subject)) if !query.chooses_graphs() => {
+                let hits = query.search(&subject.analysis);
+                let count = hits.len();
+                let _ = emit_hits(&subject.place, hits, emit);
+                return count;
+            }
+            (Scope::Graph | Scope::Compilation, Some(_)) => self.compilation.as_slice(),
+            _ => self.catalogue.compilations(),
+        };
+        let mut count = 0;
+        let only = self.subject.as_ref().filter(|_| self.scope == Scope::Graph);
+        let is_in_scope = |graph: &_| only.is_none_or(|subject| subject.place.graph == *graph);
+        Search::new(query, within).only(is_in_scope).run(progress, |result| match result {
+            Ok(found) => {
+                count += found.hits.len();
+                emit_hits(&Place::from(&found.graph), found.hits, emit)?;
+                if count < MOST_RESULTS {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
+            }
+            Err(error) => emit(Found::Trouble(error.to_string())),
+        });
+        count
+    }
+
+    fn locate(&self, trace: &DeoptTrace, emit: Emit<Found>) -> ControlFlow<()> {
+        let open = self.subject.as_ref().map(|subject| &subject.place.graph);
+        match trace.locate(self.catalogue.compilations(), open) {
+            Ok(guards) => guards.into_iter().try_for_each(|guard| {
+                let finding = guard.finding;
+                let note = finding.guest.as_ref().map(ToString::to_string).unwrap_or_default();
+                emit(Found::Node {
+                    place: Place::from(&guard.graph),
+                    id: finding.node,
+                    name: finding.what,
+                    note,
+                })
+            }),
+            Err(error) => emit(Found::Trouble(error.to_string())),
+        }
+    }
+}
+
+fn emit_hits(place: &Place, hits: Vec<Hit>, emit: Emit<Found>) -> ControlFlow<()> {
+    hits.into_iter().try_for_each(|hit| {
+        let note = hit.guest_line.unwrap_or_default();
+        emit(Found::Node { place: place.clone(), id: hit.id, name: hit.name, note })
+    })
+}

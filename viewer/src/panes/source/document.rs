@@ -1,0 +1,83 @@
+//! Finds and reads the file that a source pane is to show. It all runs in the background.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use seaglass_analysis::source::{SourceError, SourceFile, Sources};
+use seaglass_analysis::stack::Frame;
+
+use super::{Side, syntax};
+use crate::jobs::Shared;
+use crate::state::Subject;
+
+/// How many different files are looked for before the pane says that the first is missing.
+const MOST_FILES_TRIED: usize = 24;
+
+/// Which file to show.
+#[derive(Clone, PartialEq)]
+pub(super) enum Wish {
+    /// Some file that the graph came from, since no node is selected.
+    Any,
+    /// The file of this frame, with no line marked.
+    Same(Frame),
+    /// The first of these frames whose file can be found. The innermost is often in a library.
+    FirstOf(Arc<[Frame]>),
+}
+
+pub(super) struct Document {
+    pub(super) frame: Frame,
+    pub(super) file: Arc<SourceFile>,
+    /// Equal for equal names and texts, so that rereading a file does not highlight it again.
+    pub(super) digest: u64,
+    /// The longest line, in bytes.
+    pub(super) widest: usize,
+}
+
+impl Document {
+    fn new(frame: &Frame, file: SourceFile) -> Self {
+        let text = file.text().as_str();
+        Self {
+            digest: rustc_hash::FxBuildHasher.hash_one((file.place(), text)),
+            widest: text.lines().map(str::len).max().unwrap_or(0),
+            frame: frame.clone(),
+            file: Arc::new(file),
+        }
+    }
+
+    pub(super) fn tokens(&self) -> Vec<syntax::LineTokens> {
+        let text = self.file.text();
+        let lines = (1..=text.line_count()).filter_map(|line| text.line(line));
+        syntax::highlight(self.frame.source().file_name(), lines)
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Lookup {
+    pub(super) sources: Shared<Sources>,
+    pub(super) subject: Shared<Subject>,
+    pub(super) side: Side,
+    pub(super) wish: Wish,
+}
+
+impl Lookup {
+    /// Nothing if the graph has no frame on this side.
+    pub(super) fn run(&self) -> Option<Result<Shared<Document>, SourceError>> {
+        let frames = match &self.wish {
+            Wish::Any => self.subject.analysis.stacks().distinct_frames(),
+            Wish::Same(frame) => std::slice::from_ref(frame),
+            Wish::FirstOf(frames) => frames,
+        };
+        let mut tried = rustc_hash::FxHashSet::default();
+        let mut first_error = None;
+        let candidates = frames
+            .iter()
+            .filter(|frame| Side::of(frame) == self.side && tried.insert(frame.source()));
+        for frame in candidates.take(MOST_FILES_TRIED) {
+            match self.sources.find(self.subject.place.path(), frame) {
+                Ok(file) => return Some(Ok(Shared::new(Document::new(frame, file)))),
+                Err(error) => first_error = first_error.or(Some(error)),
+            }
+        }
+        first_error.map(Err)
+    }
+}

@@ -1,0 +1,34 @@
+//! Everything in the window that depends on the operating system.
+
+use std::path::PathBuf;
+
+/// The user's settings file: `SEAGLASS_SETTINGS`, or else the platform's usual place.
+pub(crate) fn settings_path() -> Option<PathBuf> {
+    let folder = if cfg!(windows) {
+        variable("APPDATA")
+    } else if cfg!(target_os = "macos") {
+        std::env::home_dir().map(|home| home.join("Library/Application Support"))
+    } else {
+        variable("XDG_CONFIG_HOME").or_else(|| Some(std::env::home_dir()?.join(".config")))
+    };
+    variable("SEAGLASS_SETTINGS").or_else(|| Some(folder?.join("seaglass").join("settings.json")))
+}
+
+/// Whether there may be a display. Only X11 and Wayland can be seen to be missing.
+pub(crate) fn has_display() -> bool {
+    cfg!(any(windows, target_os = "macos"))
+        || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"]
+            .into_iter()
+            .any(|name| variable(name).is_some())
+}
+
+/// A path as people type or paste it: perhaps in quotes, perhaps starting with `~`.
+pub(crate) fn typed_path(text: &str) -> PathBuf {
+    let text = text.trim().trim_matches(['"', '\'']);
+    let in_home = text.strip_prefix("~/").or((text == "~").then_some(""));
+    in_home.and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or_else(|| text.into())
+}
+
+fn variable(name: &str) -> Option<PathBuf> {
+    std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}

@@ -1,0 +1,239 @@
+//! What the window remembers between runs, and the file that it is kept in.
+//!
+//! Every field has a default, so a file from an older release still loads, and keys from a newer
+//! one are written back as they were found.
+
+use std::collections::BTreeMap;
+use std::io::{ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+const VERSION: u32 = 1;
+const MOST_RECENT: usize = 10;
+const MOST_BYTES: u64 = 1 << 20;
+
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Settings {
+    version: u32,
+    pub(crate) theme: ThemeChoice,
+    pub(crate) interface_scale: f32,
+    pub(crate) window_size: [f32; 2],
+    /// By the panel's name, in points.
+    pub(crate) panel_sizes: BTreeMap<String, f32>,
+    pub(crate) recent: Vec<PathBuf>,
+    pub(crate) source_roots: Vec<PathBuf>,
+    pub(crate) rules: Vec<Rule>,
+    /// Empty for the editor that the environment names.
+    pub(crate) editor: String,
+    pub(crate) skip_unchanged: bool,
+    pub(crate) scroll_zooms: bool,
+    pub(crate) show_map: bool,
+    pub(crate) show_legend: bool,
+    #[serde(flatten)]
+    unknown: serde_json::Map<String, serde_json::Value>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            theme: ThemeChoice::System,
+            interface_scale: 1.0,
+            window_size: [1500.0, 940.0],
+            panel_sizes: BTreeMap::new(),
+            recent: Vec::new(),
+            source_roots: Vec::new(),
+            rules: Vec::new(),
+            editor: String::new(),
+            skip_unchanged: true,
+            scroll_zooms: false,
+            show_map: true,
+            show_legend: true,
+            unknown: serde_json::Map::new(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum ThemeChoice {
+    System,
+    Light,
+    Dark,
+}
+
+/// Colours or hides the nodes that match a query.
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Rule {
+    pub(crate) enabled: bool,
+    pub(crate) query: String,
+    pub(crate) hide: bool,
+    /// Red, green and blue.
+    pub(crate) colour: [u8; 3],
+}
+
+impl Default for Rule {
+    fn default() -> Self {
+        Self { enabled: true, query: String::new(), hide: false, colour: [240, 228, 66] }
+    }
+}
+
+impl Settings {
+    pub(crate) fn remember_opened(&mut self, path: &Path) {
+        let Some(path) = storable(path) else { return };
+        self.recent.retain(|recent| *recent != path);
+        self.recent.insert(0, path);
+        self.recent.truncate(MOST_RECENT);
+    }
+
+    pub(crate) fn remember_source_root(&mut self, root: &Path) {
+        let new = storable(root).filter(|root| !self.source_roots.contains(root));
+        self.source_roots.extend(new);
+    }
+
+    /// Brings sizes that would make the window unusable back into range.
+    fn sanitised(mut self) -> Self {
+        self.interface_scale = self.interface_scale.clamp(0.5, 3.0);
+        self.window_size = self.window_size.map(|side| side.clamp(480.0, 8192.0));
+        self.panel_sizes.values_mut().for_each(|size| *size = size.clamp(0.0, 8192.0));
+        self
+    }
+}
+
+/// The path as it can be found again from any folder, if JSON can hold it.
+fn storable(path: &Path) -> Option<PathBuf> {
+    std::path::absolute(path).ok().filter(|path| path.to_str().is_some())
+}
+
+/// Where the settings are kept, and what is there now.
+pub(crate) struct SettingsFile {
+    /// Nothing when the settings are not to be stored, or cannot be.
+    path: Option<PathBuf>,
+    stored: Settings,
+}
+
+impl SettingsFile {
+    /// Reads `path`. Trouble gives the defaults, and a message for the user.
+    pub(crate) fn load(path: Option<PathBuf>) -> (Self, Option<String>) {
+        let defaults = |path| Self { path, stored: Settings::default() };
+        let Some(path) = path else { return (defaults(None), None) };
+        let damage = match read(&path).map(|bytes| parse(&bytes)) {
+            Ok(Ok(stored)) => return (Self { path: Some(path), stored }, None),
+            Ok(Err(damage)) => damage,
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                return (defaults(Some(path)), None);
+            }
+            Err(error) => {
+                let message = format!("Cannot read the settings in {}: {error}", path.display());
+                return (defaults(None), Some(message));
+            }
+        };
+        let problem = format!("The settings in {} are damaged ({damage})", path.display());
+        match set_aside(&path) {
+            Ok(aside) => {
+                let message = format!("{problem}. They were set aside as {}.", aside.display());
+                (defaults(Some(path)), Some(message))
+            }
+            Err(error) => {
+                (defaults(None), Some(format!("{problem}, and cannot be set aside: {error}")))
+            }
+        }
+    }
+
+    pub(crate) fn stored(&self) -> &Settings {
+        &self.stored
+    }
+
+    /// Writes `settings` if they have changed. After one failure it stops trying.
+    pub(crate) fn save(&mut self, settings: &Settings) -> Result<(), String> {
+        let Some(path) = self.path.take_if(|_| self.stored != *settings) else { return Ok(()) };
+        write(&path, settings)
+            .map_err(|error| format!("Cannot save the settings in {}: {error}", path.display()))?;
+        *self = Self { path: Some(path), stored: settings.clone() };
+        Ok(())
+    }
+}
+
+fn read(path: &Path) -> std::io::Result<Vec<u8>> {
+    if !path.metadata()?.is_file() {
+        return Err(std::io::Error::other("it is not a regular file"));
+    }
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn parse(bytes: &[u8]) -> serde_json::Result<Settings> {
+    let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    serde_json::from_slice(json).map(Settings::sanitised)
+}
+
+/// Renames `path` to a name that no earlier damaged file has.
+fn set_aside(path: &Path) -> std::io::Result<PathBuf> {
+    let mut aside = path.with_added_extension("damaged");
+    let mut copies = 1;
+    while aside.exists() {
+        copies += 1;
+        aside = path.with_added_extension(format!("damaged-{copies}"));
+    }
+    std::fs::rename(path, &aside).map(|()| aside)
+}
+
+/// Replaces the file in one step, so that a crash or a second window cannot leave half of one.
+fn write(path: &Path, settings: &Settings) -> std::io::Result<()> {
+    // A link into somebody's dotfiles stays a link.
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    std::fs::create_dir_all(folder)?;
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(&serde_json::to_vec_pretty(settings)?)?;
+    file.persist(&path)?;
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn folder_with(contents: &str) -> (tempfile::TempDir, PathBuf) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("settings.json");
+        std::fs::write(&path, contents).unwrap();
+        (folder, path)
+    }
+
+    #[test]
+    fn a_newer_file_keeps_what_this_release_does_not_know() {
+        let (_folder, path) =
+            folder_with("\u{feff}{\"version\": 2, \"theme\": \"light\",\r\n\"hats\": [3]}");
+        let (mut file, message) = SettingsFile::load(Some(path.clone()));
+        assert_eq!((file.stored().theme, message), (ThemeChoice::Light, None));
+        let changed = Settings { show_map: false, ..file.stored().clone() };
+        file.save(&changed).unwrap();
+        let json: serde_json::Value = serde_json::from_slice(&read(&path).unwrap()).unwrap();
+        assert_eq!((&json["version"], &json["hats"][0]), (&2.into(), &3.into()));
+        assert_eq!(SettingsFile::load(Some(path)).0.stored(), &changed);
+    }
+
+    #[test]
+    fn each_damaged_file_is_set_aside_under_its_own_name() {
+        let (folder, path) = folder_with("");
+        for (damaged, aside) in [("{\"theme\": ", "damaged"), ("{\"rules\": 7}", "damaged-2")] {
+            std::fs::write(&path, damaged).unwrap();
+            let (file, message) = SettingsFile::load(Some(path.clone()));
+            let aside = folder.path().join(format!("settings.json.{aside}"));
+            assert!(message.unwrap().contains(aside.to_str().unwrap()));
+            assert_eq!(std::fs::read_to_string(aside).unwrap(), damaged);
+            assert_eq!(file.stored(), &Settings::default());
+        }
+    }
+
+    #[test]
+    fn absurd_sizes_are_brought_into_range() {
+        let settings = parse(br#"{"interface_scale": 0, "window_size": [-5, 1e30]}"#).unwrap();
+        assert_eq!((settings.interface_scale, settings.window_size), (0.5, [480.0, 8192.0]));
+    }
+}

@@ -1,0 +1,21 @@
+//! What the window knows and shows, apart from how it is drawn.
+
+mod catalogue;
+mod library;
+mod place;
+mod scene;
+mod selection;
+mod subject;
+mod tab;
+mod undo;
+mod watch;
+mod workspace;
+
+pub(crate) use catalogue::Catalogue;
+pub(crate) use library::{Arrival, CompilationKey, Library};
+pub(crate) use place::Place;
+pub(crate) use scene::{Scene, narrowed_by_rules};
+pub(crate) use selection::Selection;
+pub(crate) use subject::Subject;
+pub(crate) use tab::{Aim, Showing, Tab};
+pub(crate) use workspace::Workspace;

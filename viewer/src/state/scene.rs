@@ -1,0 +1,174 @@
+//! A subject with its picture and its colours: all that the canvas and the panes draw from.
+//!
+//! The three are computed in the background, each only when what it depends on has changed, and
+//! take the screen together.
+
+use std::borrow::Cow;
+
+use egui::Color32;
+use seaglass_analysis::diff::Status;
+use seaglass_analysis::query::Query;
+use seaglass_analysis::simplify::{Fold, View};
+use seaglass_formats::NodeId;
+use seaglass_layout::Picture;
+use seaglass_layout::paint::{Colour, Colouring, Fills, Theme};
+
+use super::subject::Recipe;
+use super::{Selection, Showing, Subject, Workspace};
+use crate::jobs::{Derived, Shared};
+use crate::settings::Rule;
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct Scene {
+    pub(crate) subject: Shared<Subject>,
+    pub(crate) picture: Shared<Picture>,
+    colours: Shared<Colours>,
+}
+
+struct Colours {
+    fills: Fills,
+    legend: Vec<(String, Colour)>,
+}
+
+impl Scene {
+    pub(crate) fn fills(&self) -> &Fills {
+        &self.colours.fills
+    }
+
+    pub(crate) fn legend(&self) -> &[(String, Colour)] {
+        &self.colours.legend
+    }
+
+    pub(crate) fn fill_of(&self, id: NodeId) -> Color32 {
+        crate::canvas::colour(self.fills().of(id))
+    }
+
+    pub(crate) fn name_of(&self, id: NodeId) -> Cow<'_, str> {
+        self.subject.graph().node(id).map_or("(not in this graph)".into(), |node| node.name())
+    }
+
+    /// Where the picture starts: the first node of the graph that it shows.
+    pub(crate) fn first_node(&self) -> Option<NodeId> {
+        let mut ids = self.subject.graph().nodes().iter().map(|node| node.id());
+        ids.find(|id| self.picture.locate(*id).is_some())
+    }
+
+    /// The two nodes that an edge of the picture joins.
+    pub(crate) fn ends_of(&self, edge: usize) -> Option<[NodeId; 2]> {
+        let edge = self.picture.edges().get(edge)?;
+        Some([edge.from, edge.to].map(|end| self.picture.nodes()[end].id))
+    }
+
+    /// The fold that stands in for a node.
+    pub(crate) fn fold_at(&self, id: NodeId) -> Option<&Fold> {
+        self.picture.nodes().get(self.picture.box_of(id)?)?.fold.as_ref()
+    }
+
+    pub(crate) fn folds_around(&self, id: NodeId) -> Vec<Fold> {
+        Fold::around(self.subject.graph(), self.subject.analysis.flow(), id)
+    }
+
+    /// Selects the nodes, those in the picture first, so that the focus need not reveal one.
+    pub(crate) fn select(&self, nodes: impl IntoIterator<Item = NodeId>) -> Selection {
+        let (shown, hidden): (Vec<_>, Vec<_>) =
+            nodes.into_iter().partition(|id| self.picture.locate(*id).is_some());
+        Selection::many(shown.into_iter().chain(hidden))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct SceneBuilder {
+    subject: Derived<Recipe, Result<Shared<Subject>, String>>,
+    picture: Derived<(Shared<Subject>, View, Vec<Rule>), Option<Shared<Picture>>>,
+    colours: Derived<(Shared<Subject>, Colouring, Theme, Vec<Rule>), Shared<Colours>>,
+}
+
+impl SceneBuilder {
+    /// The scene of `showing`, or nothing while some part of it is still on its way.
+    pub(super) fn build(
+        &mut self,
+        workspace: &Workspace,
+        showing: &Showing,
+    ) -> Option<Result<Scene, String>> {
+        let (jobs, library) = (&workspace.jobs, &workspace.library);
+        let recipe = Recipe {
+            place: library.newest(&showing.place),
+            lineage: library.lineage_of(&showing.place),
+            baseline: showing
+                .baseline
+                .as_ref()
+                .map(|old| (library.newest(old), library.lineage_of(old))),
+            revision: library.revision_of(showing.place.path()),
+        };
+        let loaded = self.subject.get(jobs, recipe, |recipe, _| {
+            Subject::load(recipe).map(Shared::new).map_err(|error| error.to_string())
+        });
+        let subject = match loaded? {
+            Ok(subject) => subject.clone(),
+            Err(error) => return Some(Err(error.clone())),
+        };
+
+        let rules = workspace.settings.rules.iter().filter(|rule| rule.enabled).cloned();
+        let (hiding, colouring) = rules.partition(|rule| rule.hide);
+        let key = (subject.clone(), showing.view.clone(), hiding);
+        let picture = self.picture.get(jobs, key, |(subject, view, rules), progress| {
+            let view = narrowed_by_rules(view, subject, rules);
+            Picture::cancellable(subject.graph(), subject.analysis.flow(), &view, progress)
+                .map(Shared::new)
+        });
+        let key = (subject.clone(), showing.colouring, workspace.graph_theme(), colouring);
+        let colours = self.colours.get(jobs, key, |(subject, colouring, theme, rules), _| {
+            Shared::new(Colours::new(subject, *colouring, *theme, rules))
+        });
+        Some(Ok(Scene { subject, picture: picture?.clone()?, colours: colours?.clone() }))
+    }
+}
+
+/// A rule whose query is malformed matches nothing; the rules dialog says why.
+fn matches_of(rule: &Rule, subject: &Subject) -> Vec<NodeId> {
+    Query::parse(&rule.query).map(|query| query.matches(&subject.analysis)).unwrap_or_default()
+}
+
+/// `view` without what the rules hide. A node that the user has revealed stays.
+pub(crate) fn narrowed_by_rules(view: &View, subject: &Subject, rules: &[Rule]) -> View {
+    let mut narrowed = view.clone();
+    for rule in rules.iter().filter(|rule| rule.enabled && rule.hide) {
+        narrowed.hide(matches_of(rule, subject).into_iter().filter(|id| !view.is_revealed(*id)));
+    }
+    narrowed
+}
+
+impl Colours {
+    fn new(subject: &Subject, colouring: Colouring, theme: Theme, rules: &[Rule]) -> Self {
+        let mut fills = Fills::new(subject.graph(), subject.analysis.flow(), colouring, theme);
+        let mut legend = fills.legend().to_vec();
+        if let Some(comparison) = &subject.comparison {
+            for (id, status) in &comparison.statuses {
+                fills.set(*id, status_look(*status, theme).1);
+            }
+            let statuses = [Status::Added, Status::Removed, Status::Changed, Status::Same];
+            let looks = statuses.map(|status| status_look(status, theme));
+            legend = looks.map(|(name, fill)| (name.to_owned(), fill)).into();
+        }
+        for rule in rules {
+            let [r, g, b] = rule.colour;
+            let (fill, matches) = (Colour { r, g, b, a: u8::MAX }, matches_of(rule, subject));
+            if !matches.is_empty() {
+                legend.insert(0, (rule.query.clone(), fill));
+            }
+            matches.into_iter().for_each(|id| fills.set(id, fill));
+        }
+        Self { fills, legend }
+    }
+}
+
+/// What a status is called, and its fill.
+fn status_look(status: Status, theme: Theme) -> (&'static str, Colour) {
+    let (name, light, dark) = match status {
+        Status::Added => ("added", 0x8fc4ff, 0x1f62b5),
+        Status::Removed => ("removed", 0xffab70, 0xa8480f),
+        Status::Changed => ("changed", 0xfff3a8, 0x77702a),
+        Status::Same => ("same", 0xf1f3f5, 0x262b32),
+    };
+    (name, Colour::hex(if theme == Theme::Dark { dark } else { light }))
+}

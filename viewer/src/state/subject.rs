@@ -1,0 +1,85 @@
+//! A decoded graph, or the union of two that are being compared.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use seaglass_analysis::Analysis;
+use seaglass_analysis::diff::{GraphDiff, Status};
+use seaglass_formats::{Error, Graph, NodeId};
+
+use super::Place;
+
+/// Everything that decides which subject is loaded.
+#[derive(Clone, PartialEq)]
+pub(super) struct Recipe {
+    pub(super) place: Place,
+    pub(super) lineage: Place,
+    /// The older graph of a diff, and its lineage.
+    pub(super) baseline: Option<(Place, Place)>,
+    /// Rises when the file is replaced.
+    pub(super) revision: u64,
+}
+
+pub(crate) struct Subject {
+    pub(crate) place: Place,
+    /// The same for all graphs along which a node keeps its id.
+    lineage: Place,
+    /// What is drawn. In a diff it also has the nodes that were removed.
+    pub(crate) analysis: Arc<Analysis>,
+    pub(crate) comparison: Option<Comparison>,
+}
+
+pub(crate) struct Comparison {
+    pub(crate) baseline: Place,
+    pub(crate) diff: GraphDiff,
+    pub(crate) statuses: FxHashMap<NodeId, Status>,
+    newer: Arc<Analysis>,
+}
+
+impl Subject {
+    pub(super) fn load(recipe: &Recipe) -> Result<Self, Error> {
+        let mut analysis = Arc::new(Analysis::new(recipe.place.load()?));
+        let mut comparison = None;
+        if let Some((baseline, its_lineage)) = &recipe.baseline {
+            let older = Analysis::new(baseline.load()?);
+            let diff = if *its_lineage == recipe.lineage {
+                GraphDiff::by_id(&older, &analysis)
+            } else {
+                GraphDiff::by_content(&older, &analysis)
+            };
+            let (merged, statuses) = diff.merged();
+            let newer = std::mem::replace(&mut analysis, Arc::new(Analysis::new(merged)));
+            let statuses = statuses.into_iter().collect();
+            comparison = Some(Comparison { baseline: baseline.clone(), diff, statuses, newer });
+        }
+        // Panes ask for these on the UI thread, so build them here.
+        analysis.flow();
+        if let Some(node) = analysis.graph().nodes().first() {
+            analysis.graph().users(node.id()).next();
+        }
+        Ok(Self {
+            place: recipe.place.clone(),
+            lineage: recipe.lineage.clone(),
+            analysis,
+            comparison,
+        })
+    }
+
+    pub(crate) fn graph(&self) -> &Graph {
+        self.analysis.graph()
+    }
+
+    /// The graph at `place` alone, without what a diff has merged into it.
+    pub(crate) fn own_analysis(&self) -> &Analysis {
+        self.comparison.as_ref().map_or(&self.analysis, |comparison| &comparison.newer)
+    }
+
+    pub(crate) fn shares_ids_with(&self, other: &Self) -> bool {
+        self.lineage == other.lineage
+    }
+
+    /// Whether it is compiler IR, and not an AST or a call tree.
+    pub(crate) fn is_ir(&self) -> bool {
+        !self.analysis.flow().is_tree()
+    }
+}

@@ -1,0 +1,152 @@
+//! One open graph: what the user has asked to see of it, and the way back.
+
+use seaglass_analysis::simplify::View;
+use seaglass_formats::Node;
+use seaglass_layout::paint::Colouring;
+
+use super::scene::SceneBuilder;
+use super::undo::Undoable;
+use super::{Library, Place, Scene, Selection, Workspace};
+
+/// All that undo restores.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Showing {
+    pub(crate) place: Place,
+    /// The older graph of a diff.
+    pub(crate) baseline: Option<Place>,
+    pub(crate) view: View,
+    pub(crate) colouring: Colouring,
+    pub(crate) selection: Selection,
+}
+
+impl Showing {
+    pub(crate) fn new(place: Place) -> Self {
+        Self {
+            place,
+            baseline: None,
+            view: View::default(),
+            colouring: Colouring::default(),
+            selection: Selection::default(),
+        }
+    }
+
+    /// Goes to another graph. What is held by node id goes along only where ids keep their meaning.
+    pub(crate) fn go_to(&mut self, place: Place, library: &Library) {
+        if library.lineage_of(&place) != library.lineage_of(&self.place) {
+            self.selection = Selection::default();
+            self.view.show_all();
+            self.view.unfold_all();
+        }
+        (self.place, self.baseline) = (place, None);
+    }
+}
+
+/// Where the camera is to go once the picture is ready.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(crate) enum Aim {
+    Hold,
+    /// The first look at a graph: all of it if it is small, and else its top.
+    Start,
+    Fit,
+    /// Puts the selection in the middle.
+    Centre,
+    /// Moves only if the focused node is out of view.
+    IntoView,
+}
+
+pub(crate) struct Tab {
+    history: Undoable<Showing>,
+    builder: SceneBuilder,
+    /// The last complete scene. It stays up while the next is computed.
+    scene: Option<Result<Scene, String>>,
+    /// The selection that goes with `scene`, whose ids may mean other nodes than the newest do.
+    selection: Selection,
+    is_settled: bool,
+    aim: Option<Aim>,
+}
+
+impl Tab {
+    pub(crate) fn new(showing: Showing) -> Self {
+        Self {
+            history: Undoable::new(showing),
+            builder: SceneBuilder::default(),
+            scene: None,
+            selection: Selection::default(),
+            is_settled: false,
+            aim: None,
+        }
+    }
+
+    pub(crate) fn showing(&self) -> &Showing {
+        self.history.present()
+    }
+
+    pub(crate) fn history(&self) -> &Undoable<Showing> {
+        &self.history
+    }
+
+    /// For changing what is shown. The camera then follows `aim`.
+    pub(crate) fn edit(&mut self, aim: Aim) -> &mut Undoable<Showing> {
+        (self.aim, self.is_settled) = (Some(aim), false);
+        &mut self.history
+    }
+
+    pub(crate) fn aim(&mut self, aim: Aim) {
+        self.aim = Some(aim);
+    }
+
+    pub(crate) fn scene(&self) -> Option<&Scene> {
+        self.scene.as_ref()?.as_ref().ok()
+    }
+
+    pub(crate) fn error(&self) -> Option<&str> {
+        self.scene.as_ref()?.as_ref().err().map(String::as_str)
+    }
+
+    pub(crate) fn selection(&self) -> &Selection {
+        &self.selection
+    }
+
+    pub(crate) fn focused_node(&self) -> Option<(&Scene, &Node)> {
+        let scene = self.scene()?;
+        Some((scene, scene.subject.graph().node(self.selection.focus()?)?))
+    }
+
+    /// Whether the scene is that of what was last asked for.
+    pub(crate) fn is_settled(&self) -> bool {
+        self.is_settled
+    }
+
+    pub(crate) fn take_aim(&mut self) -> Option<Aim> {
+        self.aim.take_if(|_| self.is_settled)
+    }
+
+    /// Starts whatever work is due, and takes its results.
+    pub(crate) fn update(&mut self, workspace: &Workspace) {
+        let mut built = self.builder.build(workspace, self.history.present());
+        if built
+            .as_ref()
+            .is_some_and(|scene| scene.as_ref().is_ok_and(|scene| self.reveal_focus(scene)))
+        {
+            built = self.builder.build(workspace, self.history.present());
+        }
+        self.is_settled = built.is_some();
+        let is_same_graph =
+            self.scene().is_some_and(|scene| scene.subject.place == self.showing().place);
+        if self.is_settled || is_same_graph {
+            self.selection = self.showing().selection.clone();
+        }
+        self.scene = built.or(self.scene.take());
+    }
+
+    /// Gives the focused node a box if the picture hides it. Returns whether that changed the view.
+    fn reveal_focus(&mut self, scene: &Scene) -> bool {
+        let showing = self.showing();
+        let hidden = showing.selection.focus().filter(|id| {
+            scene.subject.graph().node(*id).is_some()
+                && scene.picture.locate(*id).is_none()
+                && !showing.view.is_revealed(*id)
+        });
+        hidden.inspect(|id| self.history.amend(|showing| showing.view.reveal(*id))).is_some()
+    }
+}

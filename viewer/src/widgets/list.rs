@@ -1,0 +1,62 @@
+//! A scrolling list of rows of one height.
+
+use std::ops::Range;
+
+use egui::Ui;
+
+use super::{ROW_HEIGHT, TALL_ROW_HEIGHT};
+
+/// A list that draws only the rows in view, and so can be of any length.
+pub(crate) struct List<'a> {
+    name: &'a str,
+    rows: usize,
+    row_height: f32,
+    follow: Option<usize>,
+    most_height: f32,
+}
+
+impl<'a> List<'a> {
+    pub(crate) fn new(name: &'a str, rows: usize) -> Self {
+        Self { name, rows, row_height: ROW_HEIGHT, follow: None, most_height: f32::INFINITY }
+    }
+
+    pub(crate) fn tall(self) -> Self {
+        Self { row_height: TALL_ROW_HEIGHT, ..self }
+    }
+
+    /// Scrolls to this row whenever it is another than in the frame before.
+    pub(crate) fn follow(self, row: Option<usize>) -> Self {
+        Self { follow: row, ..self }
+    }
+
+    /// Takes only the room of its rows, up to this many, in place of all that is left.
+    pub(crate) fn at_most(self, rows: usize) -> Self {
+        Self { most_height: self.rows.min(rows) as f32 * self.row_height, ..self }
+    }
+
+    pub(crate) fn show(self, ui: &mut Ui, mut row_ui: impl FnMut(&mut Ui, usize)) {
+        let id = ui.make_persistent_id(self.name).with("followed row");
+        let followed =
+            ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, None), self.follow));
+        let rows_ui = |ui: &mut Ui, visible: Range<usize>| {
+            if let Some(row) = self.follow.filter(|_| followed != self.follow) {
+                let top =
+                    ui.max_rect().top() + (row as f32 - visible.start as f32) * self.row_height;
+                let span = top - self.row_height..=top + 2.0 * self.row_height;
+                ui.scroll_to_rect(egui::Rect::from_x_y_ranges(ui.max_rect().x_range(), span), None);
+            }
+            visible.for_each(|row| row_ui(ui, row));
+        };
+        let least_height = if self.most_height.is_finite() { self.most_height } else { 0.0 };
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            egui::ScrollArea::vertical()
+                .id_salt(self.name)
+                .auto_shrink(false)
+                .animated(false)
+                .min_scrolled_height(least_height)
+                .max_height(self.most_height)
+                .show_rows(ui, self.row_height, self.rows, rows_ui);
+        });
+    }
+}

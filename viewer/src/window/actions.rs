@@ -1,0 +1,114 @@
+//! Does what the panes ask for.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use seaglass_analysis::source::{Editor, SourceFile};
+use seaglass_formats::Address;
+
+use super::Window;
+use super::pages::Pages;
+use crate::action::{Action, Purpose};
+use crate::dialogs::{Dialog, PathDialog};
+use crate::state::{Aim, Library, Place, Selection, Showing};
+
+impl Window {
+    pub(super) fn apply(&mut self, context: &egui::Context, action: Action) {
+        match action {
+            Action::Run(command) => self.run(context, command),
+            Action::AskForPath(purpose) => {
+                self.dialog = Some(Dialog::Path(PathDialog::new(purpose)))
+            }
+            Action::UsePath(purpose, path) => self.use_path(purpose, path),
+            Action::Show(place, selection) => self.show(place, None, selection),
+            Action::ShowDiff { old, new, selection } => self.show(new, Some(old), selection),
+            Action::ShowInNewTab(place) => {
+                let mut showing = self
+                    .pages
+                    .active_tab()
+                    .map_or_else(|| Showing::new(place.clone()), |tab| tab.showing().clone());
+                showing.go_to(place, &self.workspace.library);
+                self.pages.open(showing);
+            }
+            Action::Select(selection, aim) => {
+                self.change(aim, |showing| showing.selection = selection)
+            }
+            Action::SetView(view) => self.change(Aim::Hold, |showing| showing.view = view),
+            Action::SetColouring(colouring) => {
+                self.change(Aim::Hold, |showing| showing.colouring = colouring)
+            }
+            Action::ShowFrame(frame) => self.panes.show_frame(frame),
+            Action::Edit(file, line) => self.edit(&file, line),
+            Action::ActivateTab(position) => self.pages.activate(position),
+            Action::CloseTab(position) => self.pages.close(position),
+            Action::CloseDumps => {
+                (self.pages, self.panes) = (Pages::default(), crate::panes::Panes::default());
+                self.workspace.library = Library::default();
+            }
+            Action::ShowProblems => self.dialog = Some(Dialog::Problems),
+        }
+    }
+
+    /// Makes an undoable change to what the active tab shows.
+    pub(super) fn change(&mut self, aim: Aim, change: impl FnOnce(&mut Showing)) {
+        self.workspace.news.clear();
+        if let Some(page) = self.pages.active_mut() {
+            page.tab.edit(aim).change(change);
+        }
+    }
+
+    pub(super) fn show(
+        &mut self,
+        place: Place,
+        baseline: Option<Place>,
+        selection: Option<Selection>,
+    ) {
+        self.workspace.news.clear();
+        self.workspace.library.stop_awaiting();
+        if self.pages.active().is_none() {
+            self.pages.open(Showing::new(place.clone()));
+        }
+        let Some(page) = self.pages.active_mut() else { return };
+        page.is_provisional = false;
+        page.tab.edit(if selection.is_some() { Aim::Centre } else { Aim::Hold }).change(
+            |showing| {
+                // A jump to a node of the open graph leaves its diff up.
+                if place != showing.place || selection.is_none() || baseline.is_some() {
+                    showing.go_to(place, &self.workspace.library);
+                    showing.baseline = baseline.filter(|baseline| *baseline != showing.place);
+                }
+                if let Some(selection) = selection {
+                    showing.selection = selection;
+                }
+            },
+        );
+    }
+
+    fn use_path(&mut self, purpose: Purpose, path: PathBuf) {
+        match purpose {
+            Purpose::Files | Purpose::Folder => match Address::parse(&path) {
+                Ok(address) => self.workspace.open(address),
+                Err(error) => self.workspace.report(error),
+            },
+            Purpose::SourceRoot => self.workspace.add_source_root(path),
+            Purpose::OtherRun => {
+                self.shows_panes = true;
+                self.panes.compare_with(path, &self.workspace);
+            }
+        }
+    }
+
+    fn edit(&mut self, file: &Arc<SourceFile>, line: u32) {
+        if !self.workspace.has_desktop {
+            return self.workspace.report("This window may not start other programs");
+        }
+        let editor = match self.workspace.settings.editor.trim() {
+            "" => Editor::from_environment(),
+            command => Editor::parse(command),
+        };
+        match editor.and_then(|editor| editor.open(file, line)) {
+            Ok(()) => self.workspace.news = format!("Sent {}:{line} to the editor", file.place()),
+            Err(error) => self.workspace.report(error),
+        }
+    }
+}

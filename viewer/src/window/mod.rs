@@ -1,0 +1,239 @@
+//! The window: takes input, draws every part, then does what the parts asked for.
+
+mod actions;
+mod commands;
+mod pages;
+
+use egui::{Frame, Margin, Panel, Ui};
+
+use self::pages::Pages;
+use crate::Options;
+use crate::action::{Action, Purpose};
+use crate::chrome::status::Banners;
+use crate::chrome::{menus, status, welcome};
+use crate::command::Command;
+use crate::dialogs::{Dialog, NativeDialog, PathDialog};
+use crate::jobs::Outcome;
+use crate::panes::{self, Panes};
+use crate::settings::{SettingsFile, ThemeChoice};
+use crate::state::Workspace;
+use crate::{theme, widgets};
+
+/// The whole viewer, drawn into an [`egui::Ui`]. [`open`](crate::open) gives it a real window.
+pub struct Window {
+    workspace: Workspace,
+    pages: Pages,
+    panes: Panes,
+    banners: Banners,
+    dialog: Option<Dialog>,
+    native_dialog: Option<(Purpose, NativeDialog)>,
+    settings_file: SettingsFile,
+    shows_panes: bool,
+    /// Whether a menu was open or a field had the keyboard in the frame before. Escape has closed
+    /// them by the time that we see it, and must not also clear the selection.
+    was_engaged: bool,
+    title: String,
+}
+
+impl Window {
+    /// Sets `context` up and starts to open what `options` names. Draw it from the next frame on.
+    pub fn new(context: &egui::Context, options: Options) -> Self {
+        let settings = SettingsFile::load(options.settings_file.clone());
+        Self::with_settings(context, options, settings)
+    }
+
+    pub(crate) fn with_settings(
+        context: &egui::Context,
+        options: Options,
+        (settings_file, complaint): (SettingsFile, Option<String>),
+    ) -> Self {
+        theme::install(context);
+        context.set_zoom_factor(settings_file.stored().interface_scale);
+        let mut workspace =
+            Workspace::new(context, settings_file.stored().clone(), options.has_desktop);
+        workspace.errors.extend(complaint);
+        options.source_roots.into_iter().rev().for_each(|root| workspace.add_source_root(root));
+        options.addresses.into_iter().for_each(|address| workspace.open(address));
+        if let Some(listener) = options.listener {
+            workspace.open(listener.folder().to_owned().into());
+            workspace.library.listener = Some(listener);
+        }
+        Self {
+            workspace,
+            pages: Pages::default(),
+            panes: Panes::default(),
+            banners: Banners::default(),
+            dialog: None,
+            native_dialog: None,
+            settings_file,
+            shows_panes: true,
+            was_engaged: false,
+            title: String::new(),
+        }
+    }
+
+    /// Whether background work is under way that will change what is drawn.
+    pub fn is_busy(&self) -> bool {
+        self.workspace.jobs.is_busy() || self.workspace.library.scan().is_some()
+    }
+
+    /// Draws one frame.
+    pub fn ui(&mut self, ui: &mut Ui) {
+        let context = ui.ctx().clone();
+        self.take_input(&context);
+        self.act(&context);
+        self.update(&context);
+
+        self.bars_ui(ui);
+        if self.shows_panes && self.workspace.library.paths().next().is_some() {
+            self.panes.ui(ui, &mut self.workspace, self.pages.active_tab());
+        }
+        panes::rest(ui, |ui| {
+            self.banners.ui(ui, &mut self.workspace);
+            if self.pages.active_tab().is_some() {
+                self.pages.ui(ui, &mut self.workspace, &self.panes.phases);
+            } else {
+                welcome::ui(ui, &mut self.workspace);
+            }
+        });
+        self.dialog
+            .take_if(|dialog| !dialog.ui(&context, &mut self.workspace, self.pages.active_tab()));
+        show_drop_target(&context);
+
+        self.act(&context);
+        self.was_engaged = context.text_edit_focused() || context.any_popup_open();
+        self.remember(&context);
+    }
+
+    fn take_input(&mut self, context: &egui::Context) {
+        for file in context.input(|input| input.raw.dropped_files.clone()) {
+            self.workspace.ask(Action::UsePath(Purpose::Files, file.path().to_owned()));
+        }
+        self.take_native_answer();
+        if self.dialog.is_some() {
+            return;
+        }
+        let is_typing = context.text_edit_focused();
+        let commands = Command::take_pressed(context, is_typing).into_iter();
+        let commands =
+            commands.filter(|command| !(self.was_engaged && *command == Command::ClearSelection));
+        self.workspace.ask_all(commands.map(Action::Run));
+        if !is_typing {
+            let is_paste = |event: &mut egui::Event| matches!(event, egui::Event::Paste(_));
+            if let Some(egui::Event::Paste(text)) =
+                context.input_mut(|input| input.events.extract_if(.., is_paste).last())
+            {
+                self.panes.search.paste(context, &text);
+            }
+        }
+    }
+
+    fn take_native_answer(&mut self) {
+        let Some((purpose, dialog)) = &self.native_dialog else { return };
+        match dialog.poll() {
+            Outcome::Running => return,
+            Outcome::Done(paths) => self
+                .workspace
+                .ask_all(paths.into_iter().map(|path| Action::UsePath(*purpose, path))),
+            Outcome::Died => self.dialog = Some(Dialog::Path(PathDialog::new(*purpose))),
+        }
+        self.native_dialog = None;
+    }
+
+    fn update(&mut self, context: &egui::Context) {
+        self.workspace.update();
+        for arrival in self.workspace.library.take_arrivals() {
+            match arrival {
+                Ok(arrival) => self.pages.arrive(arrival),
+                Err(error) => self.workspace.report(error),
+            }
+        }
+        context.set_theme(match self.workspace.settings.theme {
+            ThemeChoice::System => egui::ThemePreference::System,
+            ThemeChoice::Light => egui::ThemePreference::Light,
+            ThemeChoice::Dark => egui::ThemePreference::Dark,
+        });
+        self.pages.update(&self.workspace);
+        let tab = self.pages.active_tab();
+        tab.inspect(|tab| self.panes.update(&self.workspace, tab));
+        let graph = tab.map(|tab| self.workspace.library.title_of(&tab.showing().place));
+        let title = graph.map_or("Seaglass".to_owned(), |graph| {
+            format!("{} - Seaglass", widgets::one_line(&graph))
+        });
+        if title != self.title {
+            context.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+
+    fn bars_ui(&mut self, ui: &mut Ui) {
+        let frame = |height| {
+            Frame::NONE.fill(theme::colours(ui).chrome).inner_margin(Margin::symmetric(8, height))
+        };
+        let (top, bottom) = (frame(6), frame(3));
+        Panel::top("menus").frame(top).exact_size(38.0).show(ui, |ui| {
+            ui.horizontal_centered(|ui| {
+                ui.scope(|ui| {
+                    egui::MenuBar::new().ui(ui, |ui| {
+                        ui.spacing_mut().button_padding.x = 7.0;
+                        ui.spacing_mut().item_spacing.x = 0.0;
+                        menus::ui(ui, &mut self.workspace);
+                        ui.reset_style();
+                        ui.add_space(14.0);
+                        widgets::from_right(ui, |ui| {
+                            self.panes.search.ui(ui, &mut self.workspace, self.pages.active_tab());
+                            widgets::from_left(ui, |ui| {
+                                self.pages.tabs_ui(ui, &mut self.workspace)
+                            });
+                        });
+                    })
+                });
+            });
+        });
+        Panel::bottom("status").frame(bottom).exact_size(24.0).show(ui, |ui| {
+            let page = self.pages.active().map(|page| (&page.tab, page.canvas.zoom()));
+            status::bar_ui(ui, &mut self.workspace, page);
+        });
+    }
+
+    fn act(&mut self, context: &egui::Context) {
+        for action in self.workspace.take_actions() {
+            self.apply(context, action);
+            context.request_repaint();
+        }
+    }
+
+    /// Stores the settings when they change, but not at every step of a drag.
+    fn remember(&mut self, context: &egui::Context) {
+        let settings = &mut self.workspace.settings;
+        settings.interface_scale = context.zoom_factor();
+        if !context.input(|input| input.pointer.any_down())
+            && let Err(error) = self.settings_file.save(settings)
+        {
+            self.workspace.report(error);
+        }
+    }
+
+    /// Stores the size of the window as it closes.
+    pub(crate) fn remember_size(&mut self, size: egui::Vec2) -> Result<(), String> {
+        self.workspace.settings.window_size = size.round().into();
+        self.settings_file.save(&self.workspace.settings)
+    }
+}
+
+fn show_drop_target(context: &egui::Context) {
+    if context.input(|input| input.raw.hovered_files.is_empty()) {
+        return;
+    }
+    let painter =
+        context.layer_painter(egui::LayerId::new(egui::Order::Tooltip, egui::Id::unique("drop")));
+    let screen = context.content_rect();
+    painter.rect_filled(screen, 0, egui::Color32::from_black_alpha(170));
+    painter.text(
+        screen.center(),
+        egui::Align2::CENTER_CENTER,
+        "Drop to open",
+        theme::strong(24.0),
+        egui::Color32::WHITE,
+    );
+}

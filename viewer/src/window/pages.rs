@@ -1,0 +1,169 @@
+//! The open tabs, each with its canvas, and which of them are on the screen.
+
+use egui::Ui;
+
+use crate::canvas::Canvas;
+use crate::chrome::{menus, toolbar};
+use crate::panes::PhasesPane;
+use crate::state::{Aim, Arrival, Place, Selection, Showing, Tab, Workspace};
+use crate::theme;
+
+pub(super) struct Page {
+    pub(super) tab: Tab,
+    pub(super) canvas: Canvas,
+    /// Keeps its widgets' state apart from that of other pages.
+    serial: u64,
+    /// Nobody chose its graph, so it moves on to a better one as the compilation is written.
+    pub(super) is_provisional: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Pages {
+    pages: Vec<Page>,
+    active: usize,
+    /// The page that shares the screen with the active one.
+    beside: Option<usize>,
+    serials: u64,
+}
+
+impl Pages {
+    pub(super) fn active(&self) -> Option<&Page> {
+        self.pages.get(self.active)
+    }
+
+    pub(super) fn active_mut(&mut self) -> Option<&mut Page> {
+        self.pages.get_mut(self.active)
+    }
+
+    pub(super) fn active_tab(&self) -> Option<&Tab> {
+        self.active().map(|page| &page.tab)
+    }
+
+    pub(super) fn open(&mut self, showing: Showing) -> &mut Page {
+        self.serials += 1;
+        let page = Page {
+            tab: Tab::new(showing),
+            canvas: Canvas::default(),
+            serial: self.serials,
+            is_provisional: false,
+        };
+        self.active = self.pages.len();
+        self.pages.push_mut(page)
+    }
+
+    pub(super) fn arrive(&mut self, arrival: Arrival) {
+        let is_waiting = |page: &Page| page.is_provisional && !page.tab.history().can_undo();
+        // A hundred files named at once make one tab, not a hundred.
+        if !arrival.is_named && self.active().is_some_and(is_waiting) {
+            self.close(self.active);
+        }
+        let selection = Selection::many(arrival.node);
+        self.open(Showing { selection, ..Showing::new(arrival.place) }).is_provisional =
+            !arrival.is_named;
+    }
+
+    pub(super) fn duplicate(&mut self) {
+        if let Some((showing, canvas)) =
+            self.active().map(|page| (page.tab.showing().clone(), page.canvas.duplicate()))
+        {
+            self.open(showing).canvas = canvas;
+        }
+    }
+
+    pub(super) fn activate(&mut self, position: usize) {
+        if self.beside == Some(position) {
+            self.beside = Some(self.active);
+        }
+        self.active = position.min(self.pages.len().saturating_sub(1));
+    }
+
+    pub(super) fn activate_next(&mut self) {
+        self.activate((self.active + 1) % self.pages.len().max(1));
+    }
+
+    pub(super) fn close_active(&mut self) {
+        self.close(self.active);
+    }
+
+    pub(super) fn close(&mut self, position: usize) {
+        if position >= self.pages.len() {
+            return;
+        }
+        self.pages.remove(position);
+        let moved = |other: usize| other - usize::from(other > position);
+        if position == self.active {
+            self.active = self.beside.take().map_or(position.saturating_sub(1), moved);
+        } else {
+            self.active = moved(self.active);
+            self.beside = self.beside.filter(|beside| *beside != position).map(moved);
+        }
+    }
+
+    /// Shows the active page beside its neighbour, or beside a copy if it has none.
+    pub(super) fn toggle_side_by_side(&mut self) {
+        if self.beside.take().is_some() || self.pages.is_empty() {
+            return;
+        }
+        if self.pages.len() == 1 {
+            self.duplicate();
+        }
+        self.beside = Some(self.active.checked_sub(1).unwrap_or(1));
+    }
+
+    pub(super) fn update(&mut self, workspace: &Workspace) {
+        for position in self.on_screen() {
+            let Page { tab, is_provisional, .. } = &mut self.pages[position];
+            *is_provisional &= !tab.history().can_undo();
+            let compilation = workspace.library.compilation_of(&tab.showing().place);
+            let landing = compilation.map(|compilation| Place::from(compilation.landing()));
+            if let Some(landing) =
+                landing.filter(|landing| *is_provisional && *landing != tab.showing().place)
+            {
+                tab.edit(Aim::Hold).amend(|showing| showing.place = landing);
+            }
+            tab.update(workspace);
+        }
+    }
+
+    /// From left to right.
+    fn on_screen(&self) -> Vec<usize> {
+        (0..self.pages.len())
+            .filter(|position| *position == self.active || self.beside == Some(*position))
+            .collect()
+    }
+
+    pub(super) fn tabs_ui(&self, ui: &mut Ui, workspace: &mut Workspace) {
+        let titles: Vec<String> = self
+            .pages
+            .iter()
+            .map(|page| workspace.library.title_of(&page.tab.showing().place))
+            .collect();
+        menus::tabs_ui(ui, workspace, &titles, self.active, self.beside);
+    }
+
+    pub(super) fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, phases: &PhasesPane) {
+        let (room, on_screen) = (ui.available_rect_before_wrap(), self.on_screen());
+        let width = (room.width() / on_screen.len() as f32).round();
+        for (column, &position) in on_screen.iter().enumerate() {
+            let left = room.left() + column as f32 * width;
+            let rect = room.with_min_x(left).with_max_x(left + width);
+            // Actions go to the active page, so a press must activate its page before it asks.
+            if ui.rect_contains_pointer(rect) && ui.input(|input| input.pointer.any_pressed()) {
+                self.activate(position);
+            }
+            let page = &mut self.pages[position];
+            let mut inside =
+                ui.new_child(egui::UiBuilder::new().id_salt(page.serial).max_rect(rect));
+            inside.shrink_clip_rect(rect);
+            toolbar::ui(&mut inside, workspace, &page.tab, phases);
+            page.canvas.ui(&mut inside, workspace, &mut page.tab);
+            if on_screen.len() > 1 {
+                let colours = theme::colours(ui);
+                ui.painter().vline(rect.left(), rect.y_range(), (1.0, colours.border));
+                if position == self.active {
+                    ui.painter().hline(rect.x_range(), rect.top() + 1.0, (2.0, colours.accent));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Tests of the whole window, with no display.
+
+mod driver;
+mod files;
+mod handling;
+mod questions;
+mod random_actions;
+mod sources;
+
+use std::path::{Path, PathBuf};
+
+use egui::{Key, Modifiers};
+use seaglass_viewer::Options;
+
+use crate::driver::Driver;
+
+const BEFORE_LOWERING: &str = "Before phase HighTierLowering";
+
+/// A real GraalVM dump of `primesNext`, with `sieve.sl`.
+fn sample_folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples/graalvm")
+}
+
+fn sample_file() -> PathBuf {
+    sample_folder().join("TruffleHotSpotCompilation-2614[root_primesNext].bgv.gz")
+}
+
+/// The sample's phases as plain BGV.
+fn sample_bytes() -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let file = std::fs::File::open(sample_file()).unwrap();
+    std::io::copy(&mut flate2::read::GzDecoder::new(file), &mut bytes).unwrap();
+    bytes
+}
+
+fn opening(path: impl Into<PathBuf>) -> Options {
+    Options::default().address(path.into().into())
+}
+
+/// The sample before lowering, with the first hit of a query selected.
+fn sample_at(query: &str) -> Driver {
+    let mut window = Driver::open(opening(sample_folder()));
+    window.search(query);
+    window.key(Key::Enter);
+    window
+}
+
+impl Driver {
+    fn key(&mut self, key: Key) {
+        self.press(Modifiers::NONE, key);
+    }
+
+    /// What the status bar says of the nodes that are shown and hidden.
+    fn counts(&self) -> String {
+        self.get("* nodes*shown").name
+    }
+
+    /// Draws frames until a widget appears, as one does when a file changes.
+    fn wait_for(&mut self, pattern: &str) {
+        let started = std::time::Instant::now();
+        while self.find(pattern).is_none() && started.elapsed().as_secs() < 60 {
+            std::thread::sleep(std::time::Duration::from_millis(100));
+            self.settle();
+        }
+        self.get(pattern);
+    }
+}
