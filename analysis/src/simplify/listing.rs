@@ -103,7 +103,7 @@ impl Draft<'_> {
         };
         let links = inputs.iter().map(|&link| &self.links[link]).filter(|link| !is_structure(link));
         let operands = links.map(|link| match self.fates[link.from] {
-            Fate::Chip => self.title(link.from).into_owned(),
+            Fate::Chip => self.chip_text(link.from),
             _ => self.node(link.from).id().to_string(),
         });
         Row {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use seaglass_formats::{EdgeKind, Length, Node};
 
-use super::draft::{Draft, Link};
+use super::draft::{Draft, Fate, Link};
 use super::{Chip, Switch};
 use crate::flow::{Kind, Op, true_probability};
 
@@ -18,6 +18,11 @@ impl<'a> Draft<'a> {
         }
         let plain = self.view.is_on(Switch::Names).then(|| self.plain_title(node)).flatten();
         plain.map_or_else(|| self.node(node).name(), Cow::Owned)
+    }
+
+    /// A chip has no room for IGV's name of a constant.
+    pub(super) fn chip_text(&self, node: usize) -> String {
+        self.plain_title(node).unwrap_or_else(|| self.title(node).into_owned())
     }
 
     fn plain_title(&self, index: usize) -> Option<String> {
@@ -65,8 +70,25 @@ impl<'a> Draft<'a> {
             _ if link.label.is_some() => link.label.clone().unwrap_or_default(),
             name if !port.is_list() => name.to_owned(),
             "arguments" => format!("arg{index}"),
-            _ => format!("[{index}]"),
+            _ => self.phi_operand_name(link).unwrap_or_else(|| format!("[{index}]")),
         }
+    }
+
+    /// Says which way control came, if the phi takes this operand.
+    fn phi_operand_name(&self, link: &Link) -> Option<String> {
+        if self.flow.op(link.to) != Op::Phi || !self.view.is_on(Switch::Names) {
+            return None;
+        }
+        let merge = self.linked(link.to, "merge")?;
+        let end = self.node(merge).ids_at("ends").get(link.edge.index);
+        if self.flow.op(merge) == Op::LoopBegin {
+            return Some(if end.is_some() { "init" } else { "next" }.to_owned());
+        }
+        let blocks = self.flow.blocks();
+        let last = &blocks[self.flow.block(self.graph.index_of(*end?)?)?];
+        let before = last.predecessors.first().map(|&block| blocks[block].last());
+        let mut nodes = last.nodes.iter().rev().copied().chain(before);
+        Some(format!("from {}", self.node(nodes.find(|&it| self.fates[it] == Fate::Shown)?).id()))
     }
 
     /// The label of a data link, if its user's operands could be mistaken for each other.
@@ -101,8 +123,14 @@ impl<'a> Draft<'a> {
 }
 
 /// A constant's value as text.
-pub(super) fn constant(node: &Node) -> Option<Cow<'_, str>> {
-    Some(node.property("rawvalue")?.text())
+pub(super) fn constant(node: &Node) -> Option<String> {
+    // A long `rawvalue` is cut short, and `toString` then has all of it.
+    let text = node.property("toString").or_else(|| node.property("rawvalue"))?.text();
+    let wrappers = [("Object[", "]"), ("Instance<", ">"), ("instance:", "")];
+    let bare = wrappers.iter().fold(&*text, |text, (open, close)| {
+        text.strip_prefix(open).and_then(|rest| rest.strip_suffix(close)).unwrap_or(text)
+    });
+    Some(bare.to_owned())
 }
 
 /// Shortens every `some.package.Class` in the text to `Class`.

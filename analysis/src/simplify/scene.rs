@@ -274,6 +274,7 @@ impl Draft<'_> {
 
     /// Also records the first box that each chip is in.
     fn add_edges_and_chips(&self, scene: &mut Scene, box_of: &mut [Option<usize>]) {
+        let mut texts = FxHashMap::default();
         let mut operands = vec![0; self.fates.len()];
         for link in self.links.iter().filter(|link| self.fates[link.from] != Fate::Chip) {
             operands[link.to] += usize::from(link.kind == EdgeKind::Value);
@@ -287,7 +288,10 @@ impl Draft<'_> {
                 scene.nodes[to].chips.push(Chip {
                     id: Some(self.node(link.from).id()),
                     name: self.operand_name(link),
-                    text: self.title(link.from).into_owned(),
+                    text: texts
+                        .entry(link.from)
+                        .or_insert_with(|| self.chip_text(link.from))
+                        .clone(),
                 });
             } else if let Some(from) = box_of[link.from] {
                 let label = match &scene.nodes[to] {

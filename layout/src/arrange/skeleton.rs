@@ -8,6 +8,7 @@
 use seaglass_analysis::flow::Lists;
 
 use super::layers::{Course, Layers};
+use super::roads::Roads;
 use super::sketch::Sketch;
 
 #[derive(Clone, Copy, Default)]
@@ -40,6 +41,7 @@ enum Task {
 
 struct Builder<'a> {
     sketch: &'a Sketch,
+    roads: Roads<'a>,
     skeleton: Skeleton,
     /// Forward control links by source, without those that leave a loop.
     successors: Lists,
@@ -95,6 +97,7 @@ impl<'a> Builder<'a> {
         let nests = sketch.nests.len();
         Builder {
             sketch,
+            roads: Roads::new(sketch, layers),
             skeleton: Skeleton {
                 columns: 0,
                 of_item: vec![None; sketch.items.len()],
@@ -177,7 +180,7 @@ impl<'a> Builder<'a> {
 
     fn pass_item(&mut self, column: usize, item: usize, level: Level) -> Option<usize> {
         self.skeleton.of_item[item] = Some(column);
-        let onward = self.hottest(self.successors[item].iter().copied());
+        let onward = self.roads.main(self.successors[item].iter().copied(), level);
         let others = self.successors[item].iter().rev().filter(|&&link| Some(link) != onward);
         self.tasks.extend(others.map(|&link| Task::Branch(link, level)));
         onward
@@ -188,27 +191,12 @@ impl<'a> Builder<'a> {
         self.reached_nests[nest] = true;
         self.skeleton.walls[nest].rail = column;
         let (aside, ordinary): (Vec<usize>, Vec<usize>) =
-            self.exits[nest].iter().partition(|&&link| !self.heat(link).0);
-        let onward = self.hottest(ordinary.iter().copied());
+            self.exits[nest].iter().partition(|&&link| self.roads.leads_aside(link));
+        let onward = self.roads.main(ordinary.iter().copied(), level);
         let others = ordinary.into_iter().rev().filter(|&link| Some(link) != onward);
         self.tasks.extend(aside.into_iter().map(|link| Task::Branch(link, level)));
         self.tasks.push(Task::Open(nest));
         self.tasks.extend(others.map(|link| Task::Branch(link, level)));
         onward
-    }
-
-    /// Whether a link stays on the main roads, and how often its target runs.
-    fn heat(&self, link: usize) -> (bool, f64) {
-        let target = self.sketch.control(self.sketch.links[link].to);
-        target.map_or((false, 0.0), |control| (!control.aside, control.frequency))
-    }
-
-    /// Among near equals the first wins, so that rounding does not swap branches between phases.
-    fn hottest(&self, links: impl Iterator<Item = usize>) -> Option<usize> {
-        const MARGIN: f64 = 1.05;
-        links.reduce(|best, link| {
-            let (is_main, frequency) = self.heat(best);
-            if self.heat(link) > (is_main, frequency * MARGIN) { link } else { best }
-        })
     }
 }

@@ -5,9 +5,9 @@
 
 use seaglass_analysis::flow::Lists;
 
+use super::chords::Chords;
 use super::order::Order;
 use super::ports::Reach;
-use super::sift::Chords;
 use super::weave::Weave;
 
 const BOX_GAP: i32 = 16;

@@ -37,6 +37,13 @@ pub(super) struct Chord {
     pub net: usize,
 }
 
+impl Chord {
+    /// A trunk passing straight through a channel.
+    pub(super) fn upright(channel: usize, column: usize, net: usize) -> Chord {
+        Chord { channel, pins: [true, false].map(|upper| Pin { column, upper }), net }
+    }
+}
+
 pub(super) struct Weave<'a> {
     pub sketch: &'a Sketch,
     pub layers: &'a Layers,
@@ -143,12 +150,8 @@ impl<'a> Weave<'a> {
                 }
             }
             if let Some(column) = trunk {
-                let pins = [true, false].map(|upper| Pin { column, upper });
-                chords.extend(self.trunk_layers(net).skip(1).map(|channel| Chord {
-                    channel,
-                    pins,
-                    net,
-                }));
+                let passed = self.trunk_layers(net).skip(1);
+                chords.extend(passed.map(|channel| Chord::upright(channel, column, net)));
             }
         }
         chords

@@ -16,7 +16,7 @@ const LABEL_COLUMNS: usize = 20;
 const STUB_COLUMNS: usize = 12;
 const STUB_IDS: usize = 2;
 /// Loops nested deeper than this are drawn as part of the loop round them.
-const DEEPEST_REGION: usize = 64;
+const DEEPEST_REGION: usize = 63;
 
 /// A picture that lacks only its coordinates.
 pub(super) struct Plan {
@@ -68,7 +68,8 @@ impl Plan {
 
     fn stub_text(&self, subject: &StubSubject) -> String {
         let mut words = String::new();
-        if let Some(link) = subject.labelled.filter(|&it| !self.scene.edges[it].label.is_empty()) {
+        let has_label = |&link: &usize| subject.roomy && !self.scene.edges[link].label.is_empty();
+        if let Some(link) = subject.labelled.filter(has_label) {
             words = format!("{} ", self.scene.edges[link].label);
         }
         words.push(if subject.points_up { '↑' } else { '↓' });
