@@ -34,7 +34,7 @@ const QUERIES: [&str; 6] = [
     "stamp=^a!# and not class=Constant",
     "is:memory and input(is:phi)",
     "(is:allocation or is:call) and in:loop",
-    "line:20-22",
+    "line:1-20",
     "nodeSourcePosition=DynamicObject",
 ];
 
@@ -52,7 +52,7 @@ fn main() -> Outcome<()> {
 fn search_graph(path: &Path) -> Outcome<()> {
     let graph = grown(&largest_graph(path)?, SEARCH_NODES);
     println!(
-        "search of {} nodes: first query on the graph, and any later one",
+        "search of {} nodes: first query on a fresh graph, and later ones",
         graph.nodes().len()
     );
     for text in QUERIES {
@@ -60,6 +60,7 @@ fn search_graph(path: &Path) -> Outcome<()> {
         let first = best_time(|| Analysis::new(graph.clone()), |fresh| query.search(fresh));
         let analysis = Analysis::new(graph.clone());
         let hits = query.search(&analysis).len();
+        black_box(analysis.stacks());
         let later = best_time(|| (), |()| query.search(&analysis));
         println!("  {text:<42} {first:>8.1?} {later:>8.1?} {hits:>6} hits");
     }
@@ -99,7 +100,7 @@ fn search_folder(path: &Path) -> Outcome<()> {
         "search of {} MB in {copies} files: indexed, first hit, done",
         plain.len() * copies / 1_000_000
     );
-    for text in ["LoadField", QUERIES[3], QUERIES[4]] {
+    for text in ["LoadField", QUERIES[3]] {
         let (query, progress, start) = (Query::parse(text)?, Progress::default(), Instant::now());
         let mut dumps = Vec::new();
         open_all(&dump_files(folder.path()), &progress, |_, dump| dumps.push(dump.map(Arc::new)));

@@ -1,5 +1,6 @@
 //! A graph together with what is derived from it, each part worked out when first asked for.
 
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
@@ -16,7 +17,7 @@ pub struct Analysis {
     flow: OnceLock<Flow>,
     stacks: OnceLock<Stacks>,
     kinds: OnceLock<Vec<Kind>>,
-    names: OnceLock<Vec<String>>,
+    names: OnceLock<Names>,
 }
 
 impl Analysis {
@@ -46,6 +47,10 @@ impl Analysis {
         self.stacks.get_or_init(|| Stacks::new(&self.graph))
     }
 
+    pub(crate) fn known_stacks(&self) -> Option<&Stacks> {
+        self.stacks.get()
+    }
+
     /// The kind of the node at an index, without the cost of deriving control flow.
     pub(crate) fn kind(&self, node: usize) -> Kind {
         let classify_all = || {
@@ -59,9 +64,38 @@ impl Analysis {
         self.kinds.get_or_init(classify_all)[node]
     }
 
-    /// Its nodes' names, in the order of the nodes.
-    pub(crate) fn names(&self) -> &[String] {
+    /// The name of the node at an index, without the cost of naming all the others.
+    pub(crate) fn name(&self, node: usize) -> Cow<'_, str> {
         self.names
-            .get_or_init(|| self.graph.nodes().iter().map(|node| node.name().into()).collect())
+            .get()
+            .map_or_else(|| self.graph.nodes()[node].name(), |names| names.get(node).into())
+    }
+
+    /// Its nodes' names, in the order of the nodes.
+    pub(crate) fn names(&self) -> &Names {
+        self.names.get_or_init(|| Names::of(&self.graph))
+    }
+}
+
+/// The names of all nodes of a graph, in one string.
+#[derive(Debug)]
+pub(crate) struct Names {
+    text: String,
+    /// Where each name starts, and then where the last one ends.
+    bounds: Vec<usize>,
+}
+
+impl Names {
+    fn of(graph: &Graph) -> Self {
+        let mut names = Self { text: String::new(), bounds: vec![0] };
+        for node in graph.nodes() {
+            names.text.push_str(&node.name());
+            names.bounds.push(names.text.len());
+        }
+        names
+    }
+
+    pub(crate) fn get(&self, node: usize) -> &str {
+        &self.text[self.bounds[node]..self.bounds[node + 1]]
     }
 }

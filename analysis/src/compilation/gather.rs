@@ -55,7 +55,23 @@ fn sort_by_role(identity: Identity, graphs: &[GraphRef]) -> Contents {
         contents.phases =
             ir.iter().map(|&(_, graph)| graph).filter(continues_main).cloned().collect();
     }
-    contents
+    Contents { landing: last_before_lowering(&contents.phases), ..contents }
+}
+
+/// At high dump levels, lowering's own subphases come between its "Before" and its "After".
+fn last_before_lowering(phases: &[GraphRef]) -> usize {
+    let mut last = 0;
+    for (position, graph) in phases.iter().enumerate() {
+        let name = graph.entry().phase.to_lowercase();
+        let is_before = name.starts_with("before");
+        if name.contains("lowering") || (name.contains("high tier") && !is_before) {
+            return if is_before { position } else { last };
+        }
+        if !name.contains("subphase") {
+            last = position;
+        }
+    }
+    last
 }
 
 /// The compiler's own name for the graph that was dumped: `StructuredGraph:220967{...}`.

@@ -74,8 +74,10 @@ impl Identity {
     }
 }
 
-/// A call target's name without its split number, and without the `root ` that SL puts in front.
+/// A call target's name without its split number, and without what SL and isolated compilation put
+/// in front.
 pub(crate) fn plain_function_name(name: &str) -> String {
+    let name = name.trim_start_matches("Isolated: ");
     SPLIT.replace(name.strip_prefix("root ").unwrap_or(name), "").into_owned()
 }
 

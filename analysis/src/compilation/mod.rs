@@ -26,6 +26,8 @@ struct Contents {
     is_latest: bool,
     graphs: Vec<GraphRef>,
     phases: Vec<GraphRef>,
+    /// A position in `phases`.
+    landing: usize,
     asts: Vec<GraphRef>,
     call_trees: Vec<GraphRef>,
 }
@@ -103,15 +105,8 @@ impl Compilation {
     /// The graph to open first: the last before lowering. Inlining and escape analysis are done by
     /// then, and calls, allocations and guards are still one node each.
     pub fn landing(&self) -> &GraphRef {
-        let phases = self.phases();
-        let name = |graph: &GraphRef| graph.entry().phase.to_lowercase();
-        let is_lowered = |graph: &GraphRef| {
-            let name = name(graph);
-            !name.starts_with("before") && (name.contains("lowering") || name.contains("high tier"))
-        };
-        let unlowered = phases.iter().position(is_lowered).unwrap_or(phases.len());
-        let last_graph = &self.0.graphs[self.0.graphs.len() - 1];
-        phases.get(unlowered.saturating_sub(1)).unwrap_or(last_graph)
+        let Contents { phases, landing, graphs, .. } = &*self.0;
+        phases.get(*landing).unwrap_or(&graphs[graphs.len() - 1])
     }
 
     /// The number of nodes in its [`landing`](Self::landing) graph.

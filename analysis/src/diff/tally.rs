@@ -176,7 +176,8 @@ impl Inventory {
         let reported: FxHashSet<_> = self.items.iter().filter_map(|item| item.node).collect();
         nodes.filter(move |node| !reported.contains(&node.id())).filter_map(move |node| {
             let index = analysis.graph().index_of(node.id())?;
-            let is_bookkeeping = matches!(analysis.kind(index), Kind::State | Kind::Virtual);
+            let is_bookkeeping =
+                matches!(analysis.kind(index), Kind::State | Kind::Virtual | Kind::Allocation);
             (!is_bookkeeping).then(|| Item {
                 kind: ChangeKind::Nodes,
                 what: node.class().short_name().to_owned(),

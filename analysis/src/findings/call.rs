@@ -46,15 +46,12 @@ impl CallKind {
         let call_target = call.linked("callTarget").and_then(|id| graph.node(id));
         let invoke_kind = call_target.and_then(|node| node.properties().get_str("invokeKind"));
         let is_indirect = || {
-            let mut frames = call.position().into_iter().flat_map(|position| position.frames());
-            frames
-                .by_ref()
-                .take(GUEST_CALL_FRAMES)
-                .any(|frame| &*frame.method().name == "callIndirect")
+            let frames = call.position().into_iter().flat_map(|position| position.frames());
+            frames.take(GUEST_CALL_FRAMES).any(|frame| &*frame.method().name == "callIndirect")
         };
         match target.rsplit('.').next() {
-            Some("callBoundary") if is_indirect() => Self::IndirectGuest,
-            Some("callBoundary" | "callDirect") => Self::Guest,
+            Some("callBoundary" | "doInvoke") if is_indirect() => Self::IndirectGuest,
+            Some("callBoundary" | "callDirect" | "doInvoke") => Self::Guest,
             Some("callIndirect") => Self::IndirectGuest,
             _ if call.property("descriptorName").is_some() => Self::Runtime,
             _ if matches!(invoke_kind, Some("Virtual" | "Interface")) => Self::Virtual,
@@ -131,7 +128,8 @@ pub(super) fn findings(analysis: &Analysis, tree: Option<&CallTree>) -> Vec<Find
 
 fn target_name(call: &Node) -> String {
     let target = call.property("targetMethod").or_else(|| call.property("descriptorName"));
-    target.map_or_else(|| call.name(), |target| target.text_at(Length::Short)).into_owned()
+    let name = target.map_or_else(|| call.name(), |target| target.text_at(Length::Short));
+    name.trim_start_matches("Direct#").to_owned()
 }
 
 struct Matcher<'a> {

@@ -37,7 +37,8 @@ pub struct CallRow {
     /// The id of the call's node when the decision was made.
     pub(super) invoke: Option<NodeId>,
     pub(super) site: Option<CallSite>,
-    is_first_tier: bool,
+    /// What probably keeps the inliner from exploring any call of this compilation.
+    hindrance: Option<&'static str>,
 }
 
 impl CallRow {
@@ -61,7 +62,7 @@ impl CallRow {
             reason: text("reason").filter(|reason| !reason.is_empty()),
             guest: Stacks::of_nodes([call.unwrap_or(node)]).guest_frame(0).cloned(),
             invoke,
-            is_first_tier: false,
+            hindrance: None,
             site: call.and_then(CallSite::of),
         }
     }
@@ -81,8 +82,8 @@ impl CallRow {
         match self.state.as_str() {
             INLINED if self.depth == 0 => "the function that is compiled".into(),
             INLINED => format!("inlined{size}"),
-            "Cutoff" if self.is_first_tier => {
-                "never explored; a guess: the first tier inlines only trivial callees".into()
+            "Cutoff" if let Some(hindrance) = self.hindrance => {
+                format!("never explored; a guess: {hindrance}")
             }
             "Cutoff" if is_deep => {
                 "never explored; a guess: --engine.InliningRecursionDepth".into()
@@ -113,11 +114,14 @@ impl CallTree {
     /// The compilation's last call tree, if it has one.
     pub fn load(compilation: &Compilation) -> Result<Option<Self>, Error> {
         let Some(graph) = compilation.call_trees().last() else { return Ok(None) };
-        let mut rows = rows(graph.load()?.graph());
-        for row in &mut rows {
-            row.is_first_tier = compilation.tier() == Some(1);
-        }
-        Ok(Some(Self { rows, graph: graph.clone() }))
+        let mut tree = Self { rows: rows(graph.load()?.graph()), graph: graph.clone() };
+        let hindrance = if tree.is_final() {
+            (compilation.tier() == Some(1)).then_some("the first tier inlines only trivial callees")
+        } else {
+            Some("the inliner did not run")
+        };
+        tree.rows.iter_mut().for_each(|row| row.hindrance = hindrance);
+        Ok(Some(tree))
     }
 
     /// The graph that it was read from.

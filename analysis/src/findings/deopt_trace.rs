@@ -15,9 +15,8 @@ use crate::flow::Kind;
 use crate::pattern::fixed_regex;
 
 /// Seaglass's `|Guard 345`, HotSpot's `debug_id=345`, or only the number.
-static NODE: LazyLock<Regex> = LazyLock::new(|| {
-    fixed_regex(r"(?:\|Guard\s+|\bdebug_?[iI]d\s*[=:]\s*'?|\A\s*(?:id=)?)([0-9]+)(?:\s*\z|['|\s])")
-});
+static NODE: LazyLock<Regex> =
+    LazyLock::new(|| fixed_regex(r"(?:\|Guard\s+|\bdebug_id='?)([0-9]+)|\A\s*([0-9]+)\s*\z"));
 static COMPILATION: LazyLock<Regex> =
     LazyLock::new(|| fixed_regex(r"(?:\|Compilation\s+|Compilation-|\bcompile_id='?)([0-9]+)"));
 /// Truffle's `opt deopt id=7 root f |`, or HotSpot's `installed code name=root f#2)`.
@@ -183,6 +182,8 @@ mod tests {
         let truffle = "[engine] opt deopt  id=5634  root getX     |    |Timestamp 25|Src d.sl:1";
         assert_eq!(read(truffle), Some((None, None, Some("root getX".into()))));
         assert_eq!(read(" 345\n"), Some((Some(345), None, None)));
-        assert_eq!(read("LoadField"), None);
+        for query in ["LoadField", "id=25", "25 or 26", "debugId=25"] {
+            assert_eq!(read(query), None);
+        }
     }
 }

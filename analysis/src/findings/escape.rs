@@ -7,13 +7,13 @@ use std::collections::VecDeque;
 use std::fmt;
 
 use rustc_hash::FxHashMap;
-use seaglass_formats::{Edge, EdgeKind, Graph, Node, NodeId};
+use seaglass_formats::{Edge, EdgeKind, Graph, Node, NodeId, Value};
 
 use super::allocation::allocated_object;
 use crate::flow::Kind;
 
 /// How many uses are looked at for one object, so that a graph's objects take linear time.
-const MAX_USES: usize = 2_000;
+const MAX_USES: usize = 500;
 
 /// The kind of use that makes an object escape. Those before `Merge` leave no doubt.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,7 +57,10 @@ impl Escape {
         let mut queue = VecDeque::from([(object, (object != allocator).then_some(allocator))]);
         let mut best = (Route::Unknown, object);
         let mut budget = MAX_USES;
-        while let Some(carrier) = queue.pop_front().filter(|_| best.0 >= Route::Merge) {
+        while best.0 >= Route::Merge
+            && budget > 0
+            && let Some(carrier) = queue.pop_front()
+        {
             for (next, route) in steps(graph, carrier).into_iter().take(budget) {
                 budget -= 1;
                 if next.0 == object || came_from.contains_key(&next.0) {
@@ -92,10 +95,11 @@ fn steps(graph: &Graph, (id, commit): Carrier) -> Vec<(Carrier, Option<Route>)> 
         return value.into_iter().chain(holders).map(|carrier| (carrier, None)).collect();
     }
     let mut steps = Vec::new();
-    for edge in graph.users(id).take(MAX_USES).filter(|edge| edge.kind() == EdgeKind::Value) {
-        let Some(user) = graph.node(edge.to) else { continue };
+    let uses = graph.users(id).filter(|edge| edge.kind() == EdgeKind::Value);
+    let uses = uses.filter_map(|edge| Some((graph.node(edge.to)?, edge)));
+    for (user, edge) in uses.filter(|(user, _)| Kind::of(user) != Kind::State).take(MAX_USES) {
         if user.ids_at("virtualObjects").is_empty() {
-            steps.extend(step_to(graph, user, &edge));
+            steps.push(step_to(graph, user, &edge));
         } else {
             steps.extend(holders(user, id).map(|holder| (holder, None)));
         }
@@ -103,13 +107,12 @@ fn steps(graph: &Graph, (id, commit): Carrier) -> Vec<(Carrier, Option<Route>)> 
     steps
 }
 
-fn step_to(graph: &Graph, user: &Node, edge: &Edge<'_>) -> Option<(Carrier, Option<Route>)> {
+fn step_to(graph: &Graph, user: &Node, edge: &Edge<'_>) -> (Carrier, Option<Route>) {
     let (class, port) = (user.class().short_name(), edge.port.name());
     let route = match (Kind::of(user), class) {
-        (Kind::State, _) => return None,
         _ if class.ends_with("CallTarget") => {
             let call = graph.users(user.id()).next().map_or(user.id(), |edge| edge.to);
-            return Some(((call, None), Some(Route::Argument)));
+            return ((call, None), Some(Route::Argument));
         }
         (_, "Pi" | "PiArray" | "FixedValueAnchor" | "ValueProxy" | "HotSpotCompression") => None,
         (Kind::Call, _) => Some(Route::Argument),
@@ -121,21 +124,26 @@ fn step_to(graph: &Graph, user: &Node, edge: &Edge<'_>) -> Option<(Carrier, Opti
         }
         _ => Some(Route::OtherUse),
     };
-    Some(((user.id(), None), route))
+    ((user.id(), None), route)
 }
 
 /// The objects of a commit that have a value in a field. Its property `object(7)` lists the fields
 /// of object 7, as in `Pair[12,15]`. Without that, any of its objects may be the one.
 fn holders(commit: &Node, value: NodeId) -> impl Iterator<Item = Carrier> {
-    let is_field = commit.ids_at("values").contains(&value);
-    let holds = move |object: &NodeId| {
-        let fields = commit.properties().get_str(&format!("object({object})"));
-        fields
-            .and_then(|fields| fields.rsplit_once('['))
-            .is_none_or(|(_, ids)| ids.split([',', ']']).any(|id| id.trim().parse() == Ok(value)))
-    };
-    let objects = commit.ids_at("virtualObjects").iter().copied().filter(move |_| is_field);
-    objects.filter(holds).map(|object| (object, Some(commit.id())))
+    let mut objects = Vec::new();
+    if commit.ids_at("values").contains(&value) {
+        let holder = |(key, fields): (&str, &Value)| {
+            let object: NodeId = key.strip_prefix("object(")?.strip_suffix(')')?.parse().ok()?;
+            let mut ids = fields.as_str()?.rsplit_once('[')?.1.split([',', ']']);
+            ids.any(|id| id.trim().parse() == Ok(value)).then_some(object)
+        };
+        objects.extend(commit.properties().iter().filter_map(holder));
+        if objects.is_empty() {
+            objects.extend(commit.ids_at("virtualObjects"));
+        }
+    }
+    objects.sort_unstable();
+    objects.into_iter().map(|object| (object, Some(commit.id())))
 }
 
 impl fmt::Display for Escape {

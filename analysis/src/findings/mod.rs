@@ -28,8 +28,8 @@ const NO_GUEST_POSITIONS: &str =
     "this graph has no guest lines: dump with --engine.NodeSourcePositions";
 const NO_CALL_TREE: &str = "there is no call tree to say why guest calls were not inlined: dump \
     with -Djdk.graal.Dump=Truffle:1 or higher";
-const EARLY_CALL_TREE: &str = "the only call tree is from before inlining, so its states may not \
-    be final: dump with -Djdk.graal.Dump=Truffle:2 for the later one";
+const EARLY_CALL_TREE: &str = "the only call tree is from before inlining: dump with \
+    --engine.Inlining=true to see the inliner's decisions";
 const ESTIMATED: &str = "frequencies marked ~ are estimated from branch probabilities: dump with \
     -Djdk.graal.PrintGraphWithSchedule=true for the compiler's own";
 const LOWERED: &str = "this graph is lowered, so allocations, boxes and guards may be hidden in \

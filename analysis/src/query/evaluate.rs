@@ -33,7 +33,7 @@ impl<'a> Evaluator<'a> {
             let node = &self.graph.nodes()[index];
             Hit {
                 id: node.id(),
-                name: self.analysis.names()[index].clone(),
+                name: self.analysis.name(index).into_owned(),
                 class: node.class().name().to_owned(),
                 rank: rank::of(expression, &|key| self.value(key, index)).unwrap_or_default(),
                 guest_line: None,
@@ -85,7 +85,7 @@ impl<'a> Evaluator<'a> {
         let all = self.graph.nodes();
         match test {
             NodeTest::Name(text) => {
-                nodes.retain(|&node| text.is_match(&self.analysis.names()[node]))
+                nodes.retain(|&node| text.is_match(self.analysis.names().get(node)))
             }
             NodeTest::Id(id) => nodes.retain(|&node| i64::from(all[node].id()) == *id),
             NodeTest::Is(Kind::Allocation) => {
@@ -147,7 +147,7 @@ impl<'a> Evaluator<'a> {
         Some(Cow::Owned(match key {
             Key::Dumped(key) => return dumped_property(node, key).map(Cow::Borrowed),
             Key::Id => node.id().into(),
-            Key::Name => self.analysis.names()[index].as_str().into(),
+            Key::Name => Value::from(&*self.analysis.name(index)),
             Key::Class => node.class().name().into(),
             Key::Block => self.graph.block_of(node.id())?.id.into(),
             Key::HasPredecessor => node.has_predecessor().into(),

@@ -111,7 +111,7 @@ impl Query {
     /// The same nodes as [`matches`](Self::matches), described, and the best first.
     pub fn search(&self, analysis: &Analysis) -> Vec<Hit> {
         let mut hits = Evaluator::new(analysis, None).hits(&self.expression);
-        search::add_lines(&mut hits, analysis, analysis.stacks(), |_, node| node);
+        search::add_lines(&mut hits, analysis);
         hits
     }
 

@@ -14,9 +14,10 @@ use crate::origin::origin;
 use crate::parallel::map_in_order;
 use crate::stack::{Frame, Stacks};
 
-/// A worker takes neighbouring graphs until they have this many nodes. Neighbours decode quicker
-/// together, but nothing of a batch is reported until all of it is done.
-const BATCH_NODES: usize = 20_000;
+/// A worker takes neighbouring graphs until they have so many nodes. Neighbours decode quicker
+/// together, but a batch is reported only when all of it is done, so batches start small and double.
+const FIRST_BATCH_NODES: usize = 2_000;
+const MAX_BATCH_NODES: usize = 400_000;
 
 /// The hits in one graph.
 #[derive(Debug, Clone)]
@@ -95,21 +96,27 @@ impl<'a> Search<'a> {
         mut receive: impl FnMut(Result<GraphHits, Error>) -> ControlFlow<()>,
     ) {
         progress.expect(self.targets.len() as u64);
-        let mut nodes = 0;
-        let batches: Vec<&[Target<'_>]> = (self.targets)
-            .split_inclusive(|target| {
-                nodes = nodes % BATCH_NODES + target.graph.entry().nodes;
-                nodes >= BATCH_NODES
-            })
-            .collect();
         map_in_order(
-            &batches,
+            &self.batches(),
             |batch| self.search_batch(batch, progress),
             |batch, results| {
                 progress.advance(batch.len() as u64);
                 results.into_iter().try_for_each(&mut receive)
             },
         );
+    }
+
+    fn batches(&self) -> Vec<&[Target<'a>]> {
+        let (mut nodes, mut limit) = (0, FIRST_BATCH_NODES);
+        let ends_batch = |target: &Target<'_>| {
+            nodes += target.graph.entry().nodes;
+            let is_full = nodes >= limit;
+            if is_full {
+                (nodes, limit) = (0, MAX_BATCH_NODES.min(2 * limit));
+            }
+            is_full
+        };
+        self.targets.split_inclusive(ends_batch).collect()
     }
 
     fn search_batch(
@@ -127,30 +134,32 @@ impl<'a> Search<'a> {
     fn search_graph(&self, analysis: &Analysis, target: &Target<'_>) -> GraphHits {
         let mut hits = Evaluator::new(analysis, Some(&target.passed)).hits(&self.query.expression);
         if self.finds_lines {
-            // The graph is about to be dropped, so only the hits' stacks are worth working out.
-            let graph = analysis.graph();
-            let origins =
-                hits.iter().filter_map(|hit| Some(origin(graph, graph.index_of(hit.id)?)));
-            let stacks = Stacks::of_nodes(origins.map(|index| &graph.nodes()[index]));
-            add_lines(&mut hits, analysis, &stacks, |hit, _| hit);
+            add_lines(&mut hits, analysis);
         }
         GraphHits { graph: target.graph.clone(), hits }
     }
 }
 
-/// `slot` turns the position of a hit, and the index of its origin, into a node of `stacks`.
-pub(super) fn add_lines(
-    hits: &mut [Hit],
-    analysis: &Analysis,
-    stacks: &Stacks,
-    slot: impl Fn(usize, usize) -> usize,
-) {
+/// Unless the graph's stacks are known already, only those of the hits are worked out.
+pub(super) fn add_lines(hits: &mut [Hit], analysis: &Analysis) {
     let graph = analysis.graph();
-    for (position, hit) in hits.iter_mut().enumerate() {
-        let Some(index) = graph.index_of(hit.id) else { continue };
-        let node = slot(position, origin(graph, index));
-        let frame = stacks.guest_frame(node).or_else(|| stacks.interpreter_frame(node));
-        hit.guest_line = frame.map(Frame::file_and_line);
+    let origins: Vec<usize> =
+        hits.iter().filter_map(|hit| Some(origin(graph, graph.index_of(hit.id)?))).collect();
+    let line = |stacks: &Stacks, node| {
+        stacks
+            .guest_frame(node)
+            .or_else(|| stacks.interpreter_frame(node))
+            .map(Frame::file_and_line)
+    };
+    let lines: Vec<_> = match analysis.known_stacks() {
+        Some(stacks) => origins.iter().map(|&node| line(stacks, node)).collect(),
+        None => {
+            let stacks = Stacks::of_nodes(origins.iter().map(|&node| &graph.nodes()[node]));
+            (0..origins.len()).map(|position| line(&stacks, position)).collect()
+        }
+    };
+    for (hit, line) in hits.iter_mut().zip(lines) {
+        hit.guest_line = line;
     }
 }
 

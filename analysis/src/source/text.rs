@@ -98,6 +98,10 @@ impl SourceText {
         }
         let line = self.lines.partition_point(|start| start.unit <= wanted).saturating_sub(1);
         let LineStart { byte, mut unit } = self.lines[line];
+        // A minified file is one huge line, and mostly ASCII, where a unit is a byte.
+        if self.end_unit - unit == self.text.len() - byte {
+            return Some(byte + wanted.saturating_sub(unit));
+        }
         for (offset, character) in self.text[byte..].char_indices() {
             if unit >= wanted {
                 return Some(byte + offset);

@@ -4,6 +4,7 @@ use std::fs;
 
 use seaglass_analysis::compilation::{Row, RowMatch};
 
+use super::constructed::{Ir, write_compilation};
 use super::{columns, compilations_in, rows};
 use crate::common::{real_dump, sample};
 
@@ -66,4 +67,23 @@ fn the_ast_of_a_compilation_that_bailed_out_stands_alone() {
     let shape: Vec<_> =
         found.iter().map(|one| (one.id(), one.asts().len(), one.is_latest())).collect();
     assert_eq!(shape, [(Some(2346), 0, true), (Some(2597), 1, false)]);
+}
+
+#[test]
+fn the_landing_phase_is_the_last_before_lowering_at_any_dump_level() {
+    for (phases, landing) in [
+        (
+            &["After parsing", "Before phase Lowering", "After subphase X", "After phase Lowering"]
+                [..],
+            1,
+        ),
+        (&["After phase Escape", "After subphase X", "After phase HighTierLowering"], 0),
+        (&["After TruffleTier", "After high tier", "After low tier"], 0),
+        (&["parsed", "optimised"], 1),
+    ] {
+        let graphs: Vec<_> = phases.iter().map(|phase| Ir::starting_at(0).graph(phase)).collect();
+        let folder = tempfile::tempdir().unwrap();
+        let found = compilations_in(&write_compilation(folder.path(), "f", None, &graphs));
+        assert_eq!(found[0].landing().index(), landing, "{phases:?}");
+    }
 }
