@@ -11,6 +11,8 @@ pub(crate) const SMALL: FontId = FontId::proportional(11.5);
 pub(crate) const CODE_SIZE: f32 = 12.0;
 pub(crate) const CODE: FontId = FontId::monospace(CODE_SIZE);
 pub(crate) const SMALL_CODE: FontId = FontId::monospace(11.0);
+/// The width of a character of code, as a share of the font's size.
+pub(crate) const CODE_ADVANCE: f32 = 0.603;
 pub(crate) const RADIUS: u8 = 5;
 
 pub(crate) fn strong(size: f32) -> FontId {

@@ -152,9 +152,8 @@ impl Canvas {
                 self.camera.finish_glide();
             }
             (Aim::Start, None) => {
-                let start = scene.first_node().and_then(locate);
-                let top = start.unwrap_or(bounds).center_top();
-                self.camera.show_top(top, COMFORTABLE_ZOOM);
+                let screenful = self.camera.viewport().height() / COMFORTABLE_ZOOM;
+                self.camera.show_top(busiest_top(scene, screenful), COMFORTABLE_ZOOM);
             }
             (Aim::Centre, Some(focus)) => {
                 let all = selection.ids().filter_map(locate).fold(focus, Rect::union);
@@ -198,6 +197,18 @@ impl Canvas {
     fn on_screen(&self, scene: &Scene, id: NodeId) -> Option<Rect> {
         Some(self.camera.screen_from_world() * surface::rect(scene.picture.locate(id)?))
     }
+}
+
+/// The point on the picture's upper edge below which most of its first nodes lie.
+fn busiest_top(scene: &Scene, height: f32) -> Pos2 {
+    let bounds = surface::rect(scene.picture.bounds());
+    let boxes = scene.picture.nodes().iter().map(|node| surface::rect(node.rect));
+    let height = if scene.subject.is_ir() { height } else { 0.0 };
+    let top = boxes.clone().map(|node| node.top()).fold(bounds.bottom(), f32::min);
+    let first = boxes.filter(|node| node.top() <= top + height);
+    let mut middles: Vec<f32> = first.map(|node| node.center().x).collect();
+    middles.sort_by(f32::total_cmp);
+    Pos2::new(middles.get(middles.len() / 2).copied().unwrap_or(bounds.center().x), top)
 }
 
 fn say_why_empty(ui: &Ui, viewport: Rect, tab: &Tab) {

@@ -90,7 +90,7 @@ pub(crate) fn tabs_ui(
         ui.spacing_mut().item_spacing.x = 4.0;
         for (position, title) in titles.iter().enumerate() {
             let is_active = position == active;
-            let (rect, tab) = ui.allocate_exact_size(vec2(width, 26.0), Sense::click());
+            let (rect, tab) = ui.allocate_exact_size(vec2(width, 24.0), Sense::click());
             tab.widget_info(|| {
                 egui::WidgetInfo::selected(egui::Role::Tab, true, is_active, format!("Tab {title}"))
             });

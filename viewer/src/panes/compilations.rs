@@ -10,7 +10,9 @@ use crate::theme;
 use crate::widgets::{self, Line, ROW_HEIGHT};
 
 /// The least room for the function's name. Columns that would take it are left out.
-const NAME_WIDTH: f32 = 125.0;
+const NAME_WIDTH: f32 = 122.0;
+/// The sort arrow hangs out of its column by this much.
+const ARROW_WIDTH: f32 = 8.0;
 
 /// The columns beside the name, from the most to the least needed: heading and width.
 const COLUMNS: [(Column, &str, f32); 7] = [
@@ -124,14 +126,16 @@ impl CompilationsPane {
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &name));
         let is_sorted = order.column == column;
         let ink = if is_sorted || response.hovered() { colours.accent } else { colours.faint };
-        if is_sorted {
-            let y =
-                if order.descending { cell.room().bottom() - 1.0 } else { cell.room().top() + 1.0 };
-            ui.painter().hline(cell.room().x_range(), y, (1.0, ink.gamma_multiply(0.5)));
-        }
-        match column {
-            Column::Function => cell.left(heading, theme::SMALL, ink),
-            _ => cell.right(heading, theme::SMALL, ink),
+        let arrow = match (is_sorted, order.descending) {
+            (false, _) => "",
+            (true, true) => "▾",
+            (true, false) => "▴",
+        };
+        if column == Column::Function {
+            cell.left(&format!("{heading} {arrow}"), theme::SMALL, ink);
+        } else {
+            cell.indent(-ARROW_WIDTH);
+            cell.right(&format!("{arrow}{heading}"), theme::SMALL, ink);
         }
         if response.on_hover_text(name).clicked() {
             // Of numbers, the largest are the interesting ones.

@@ -110,11 +110,11 @@ impl Panes {
 
     /// Draws the side panels, and leaves the middle of `ui` free.
     pub(crate) fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, tab: Option<&Tab>) {
-        panel(ui, workspace, Edge::Left, "left", 0.22, |ui, workspace| {
+        panel(ui, workspace, Edge::Left, "left", 0.208, |ui, workspace| {
             self.left_ui(ui, workspace, tab)
         });
         let Some(tab) = tab else { return };
-        panel(ui, workspace, Edge::Right, "right", 0.27, |ui, workspace| {
+        panel(ui, workspace, Edge::Right, "right", 0.25, |ui, workspace| {
             panel(ui, workspace, Edge::Bottom, "stack", 0.42, |ui, workspace| {
                 let open: Vec<_> =
                     self.guest.frame().into_iter().chain(self.interpreter.frame()).collect();
@@ -122,7 +122,7 @@ impl Panes {
             });
             rest(ui, |ui| self.node.ui(ui, workspace, tab));
         });
-        panel(ui, workspace, Edge::Bottom, "drawer", 0.29, |ui, workspace| {
+        panel(ui, workspace, Edge::Bottom, "drawer", 0.31, |ui, workspace| {
             self.drawer_ui(ui, workspace, tab)
         });
     }
@@ -178,7 +178,7 @@ impl Panes {
             return rest(ui, |ui| self.interpreter.ui(ui, workspace, tab));
         }
         if !self.interpreter.has_nothing() {
-            panel(ui, workspace, Edge::Right, "interpreter", 0.54, |ui, workspace| {
+            panel(ui, workspace, Edge::Right, "interpreter", 0.5, |ui, workspace| {
                 self.interpreter.ui(ui, workspace, tab);
             });
         }

@@ -117,7 +117,8 @@ impl PhasesPane {
         let (colours, entry) = (theme::colours(ui), graph.entry());
         let (response, mut line) = widgets::row(ui, &format!("Graph {}", entry.phase), is_open);
         line.right_column(38.0).right(&widgets::brief(entry.nodes), theme::SMALL, colours.faint);
-        let step = self.step_to(graph);
+        // The first phase adds all its nodes, which says nothing new.
+        let step = self.step_to(graph).filter(|step| step.added < entry.nodes || step.removed > 0);
         if let Some(step) = step {
             let changed = if step.added + step.removed == 0 { step.changed } else { 0 };
             for (sign, count, ink) in [

@@ -84,7 +84,7 @@ fn frame_row(ui: &mut Ui, row: &StackRow, is_open: bool, nested: bool) -> egui::
         line.indent(if nested { 12.0 } else { 0.0 });
         let (method, number) = text.rsplit_once(':').unwrap_or((&text, ""));
         line.right(number, theme::SMALL_CODE, colours.faint);
-        line.left(method, theme::SMALL_CODE, colours.text);
+        line.left_keeping_end(method, colours.text);
     }
     response.on_hover_ui(|ui| {
         if let Some(method) = frame.qualified_method() {

@@ -83,6 +83,15 @@ impl Line {
         }
     }
 
+    /// Small code that is cut at its start, as suits `Outer$Inner.method`.
+    pub(crate) fn left_keeping_end(&mut self, text: &str, colour: Color32) {
+        let fitting = (self.room.width() / (theme::SMALL_CODE.size * theme::CODE_ADVANCE)) as usize;
+        let excess = text.chars().count().saturating_sub(fitting);
+        let end = text.chars().skip(excess + usize::from(excess > 0));
+        let shown: String = (excess > 0).then_some('…').into_iter().chain(end).collect();
+        self.left(&shown, theme::SMALL_CODE, colour);
+    }
+
     pub(crate) fn right(&mut self, text: &str, font: FontId, colour: Color32) {
         if let Some(galley) = self.fit(text, font, colour) {
             let size = galley.size();

@@ -144,7 +144,7 @@ pub(crate) fn walk_through(window: &mut Driver, phase: &str, host: &str, host_ex
     window.click("Graph After TruffleTier");
     window.click(&format!("Graph {phase}"));
     assert!(window.get(&format!("Tab primesNext · {phase}")).is_selected);
-    window.get("* nodes*hidden");
+    window.get("* nodes shown");
 
     window.search("LoadField");
     let result = window.get("Result * LoadField#").name;

@@ -80,7 +80,7 @@ fn a_folder_is_followed_as_its_files_come_grow_and_go() {
 
     file.set_len(2).unwrap();
     window.wait_for("This graph's file is no longer open");
-    window.get("* nodes*shown");
+    window.get("* nodes shown");
 }
 
 #[test]

@@ -52,7 +52,7 @@ impl Driver {
 
     /// What the status bar says of the nodes that are shown and hidden.
     fn counts(&self) -> String {
-        self.get("* nodes*shown").name
+        self.get("* nodes shown").name
     }
 
     /// Draws frames until a widget appears, as one does when a file changes.

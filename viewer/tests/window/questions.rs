@@ -54,7 +54,7 @@ fn an_inlined_call_leads_to_the_call_tree() {
     window.get("Focused node * root naturalNext");
     window.click("ir = Open");
     window.get("Tab primesNext · After Inline › *: ir");
-    window.get("* nodes*shown");
+    window.get("* nodes shown");
 }
 
 #[test]

@@ -62,7 +62,7 @@ fn random_actions_cause_no_panic_and_no_freeze() {
         // Mostly the next action comes while work is still running, as an impatient user's does.
         if random.u8(..25) == 0 {
             window.settle();
-            pictures.extend(window.find("* nodes*shown").map(|counts| counts.name));
+            pictures.extend(window.find("* nodes shown").map(|counts| counts.name));
         }
     }
     window.settle();

@@ -14,7 +14,7 @@ use crate::widgets::{self, Line};
 
 const LINE_HEIGHT: f32 = 18.0;
 const COUNTS_WIDTH: f32 = 66.0;
-const CHARACTER_WIDTH: f32 = 0.602 * theme::CODE_SIZE;
+const CHARACTER_WIDTH: f32 = theme::CODE_ADVANCE * theme::CODE_SIZE;
 /// The rest of a longer line, as in minified code, is not drawn.
 const MOST_BYTES_A_LINE: usize = 2_000;
 
@@ -81,8 +81,10 @@ impl Code<'_> {
             egui::ScrollArea::both().id_salt("code").auto_shrink(false).min_scrolled_height(0.0);
         if let Some(line) = self.scroll_to {
             let top = (line.min(line_count) as f32 - 0.5) * LINE_HEIGHT - room.height() / 2.0;
-            area =
-                area.scroll_offset(vec2(0.0, (top / LINE_HEIGHT).round().max(0.0) * LINE_HEIGHT));
+            area = area.scroll_offset(vec2(
+                self.sideways_scroll(line, room.width() - gutter.width()),
+                (top / LINE_HEIGHT).round().max(0.0) * LINE_HEIGHT,
+            ));
         }
         let mut picked = None;
         area.show_rows(ui, LINE_HEIGHT, line_count as usize, |ui, rows| {
@@ -93,6 +95,22 @@ impl Code<'_> {
             }
         });
         picked
+    }
+
+    /// Far enough to show the marked expression, or else to skip a deep indent.
+    fn sideways_scroll(&self, number: u32, width: f32) -> f32 {
+        let source = self.document.file.text();
+        let Some((line, bytes)) = source.line(number).zip(source.line_range(number)) else {
+            return 0.0;
+        };
+        let whole = bytes.end - line.trim_start().len()..bytes.end;
+        let marked = self.expression.as_ref().unwrap_or(&whole);
+        let x_of = |byte: usize| {
+            (byte.clamp(bytes.start, bytes.end) - bytes.start) as f32 * CHARACTER_WIDTH
+        };
+        (x_of(marked.end) + CHARACTER_WIDTH - width)
+            .min(x_of(marked.start) - CHARACTER_WIDTH)
+            .max(0.0)
     }
 
     fn line_ui(
