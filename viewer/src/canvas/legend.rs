@@ -1,6 +1,8 @@
-//! The legend: what the colours of the picture mean.
+//! The legend: what the colours of the nodes and edges in this picture mean.
 
 use egui::{Rect, Ui, vec2};
+use rustc_hash::FxHashSet;
+use seaglass_layout::paint::{Colour, Stroke};
 
 use super::surface;
 use crate::state::Scene;
@@ -8,29 +10,75 @@ use crate::theme;
 use crate::widgets::{self, Line};
 
 pub(super) const HEIGHT: f32 = 24.0;
+const LINE_SAMPLE: f32 = 16.0;
+const LEAST_ENTRY_WIDTH: f32 = 60.0;
 
-/// One strip along the bottom of the canvas. Entries that do not fit are in its tooltip.
-pub(super) fn ui(ui: &Ui, strip: Rect, scene: &Scene) {
-    let colours = theme::colours(ui);
-    ui.painter().rect_filled(strip, 0, colours.panel);
-    ui.painter().hline(strip.x_range(), strip.top() + 0.5, (1.0, colours.border));
-    let entry = |line: &mut Line, name: &str, fill| {
-        line.swatch(surface::colour(fill));
-        line.left(name, theme::SMALL, colours.weak);
-    };
-    let mut line = Line::new(ui, strip.shrink2(vec2(widgets::PADDING, 0.0)));
-    for (name, fill) in scene.legend() {
-        if line.room().width() < 40.0 {
-            break;
+enum Sample {
+    Fill(Colour),
+    Edge(Stroke),
+}
+
+#[derive(Default)]
+pub(super) struct Legend {
+    scene: Option<Scene>,
+    entries: Vec<(String, Sample)>,
+}
+
+impl Legend {
+    /// One strip along the bottom of the canvas. Entries that do not fit are in its tooltip.
+    pub(super) fn ui(&mut self, ui: &Ui, strip: Rect, scene: &Scene) {
+        if self.scene.as_ref() != Some(scene) {
+            *self = Self { scene: Some(scene.clone()), entries: entries(scene) };
         }
-        entry(&mut line, name, *fill);
-        line.indent(5.0);
-    }
-    ui.interact(strip, ui.make_persistent_id("legend"), egui::Sense::hover())
-        .on_hover_ui_at_pointer(|ui| {
-            for (name, fill) in scene.legend() {
+        let colours = theme::colours(ui);
+        ui.painter().rect_filled(strip, 0, colours.panel);
+        ui.painter().hline(strip.x_range(), strip.top() + 0.5, (1.0, colours.border));
+        let mut line = Line::new(ui, strip.shrink2(vec2(widgets::PADDING, 0.0)));
+        for entry in &self.entries {
+            if line.room().width() < LEAST_ENTRY_WIDTH {
+                line.left("…", theme::SMALL, colours.weak);
+                break;
+            }
+            paint_entry(ui, &mut line, entry);
+        }
+        let response = ui.interact(strip, ui.make_persistent_id("legend"), egui::Sense::hover());
+        response.on_hover_ui_at_pointer(|ui| {
+            for entry in &self.entries {
                 let (_, room) = ui.allocate_space(vec2(200.0, 15.0));
-                entry(&mut Line::new(ui, room), name, *fill);
+                paint_entry(ui, &mut Line::new(ui, room), entry);
             }
         });
+    }
+}
+
+/// Only what occurs in the picture.
+fn entries(scene: &Scene) -> Vec<(String, Sample)> {
+    let (picture, fills) = (&scene.picture, scene.fills());
+    let drawn =
+        scene.subject.graph().nodes().iter().filter(|node| picture.box_of(node.id()).is_some());
+    let used: FxHashSet<Colour> = drawn.map(|node| fills.of(node.id())).collect();
+    let nodes = scene.legend().iter().filter(|(_, fill)| used.contains(fill));
+    let classes: std::collections::BTreeSet<_> =
+        picture.edges().iter().map(|edge| edge.kind).collect();
+    let edges = classes
+        .into_iter()
+        .rev()
+        .map(|class| (class.name().to_owned(), Sample::Edge(fills.palette().edge(class))));
+    nodes.map(|(name, fill)| (name.clone(), Sample::Fill(*fill))).chain(edges).collect()
+}
+
+fn paint_entry(ui: &Ui, line: &mut Line, (name, sample): &(String, Sample)) {
+    match sample {
+        Sample::Fill(fill) => line.swatch(surface::colour(*fill)),
+        Sample::Edge(stroke) => {
+            let start = line.room().left_center();
+            let ends = [start, start + vec2(LINE_SAMPLE, 0.0)];
+            let [dash, gap] = if stroke.dashed { Stroke::DASH } else { [LINE_SAMPLE, 1.0] };
+            let pen = egui::Stroke::new(stroke.width, surface::colour(stroke.colour));
+            ui.painter().extend(egui::Shape::dashed_line(&ends, pen, dash, gap));
+            line.indent(LINE_SAMPLE + 4.0);
+        }
+    }
+    line.left(name, theme::SMALL, theme::colours(ui).weak);
+    line.indent(3.0);
 }

@@ -14,6 +14,7 @@ use seaglass_layout::paint::Painter;
 use seaglass_layout::{Hit, Transition};
 
 use self::camera::Camera;
+use self::legend::Legend;
 use self::map::Map;
 use self::surface::Surface;
 pub(crate) use self::surface::colour;
@@ -29,6 +30,7 @@ const COMFORTABLE_ZOOM: f32 = 0.9;
 pub(crate) struct Canvas {
     camera: Camera,
     map: Map,
+    legend: Legend,
     /// The scene of the frame before, which the next one grows out of.
     drawn: Option<Scene>,
     /// With its progress, from 0 to 1.
@@ -83,7 +85,7 @@ impl Canvas {
             self.map.ui(ui, scene, tab.selection(), &mut self.camera);
         }
         if workspace.settings.show_legend {
-            legend::ui(ui, legend_strip, scene);
+            self.legend.ui(ui, legend_strip, scene);
         }
         if self.transition.is_some() {
             ui.ctx().request_repaint();

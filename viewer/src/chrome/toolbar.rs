@@ -9,7 +9,7 @@ use super::{command_button, command_item};
 use crate::action::Action;
 use crate::command::Command;
 use crate::panes::PhasesPane;
-use crate::state::{Showing, Tab, Workspace};
+use crate::state::{Aim, Showing, Tab, Workspace};
 use crate::{theme, widgets};
 
 /// In a narrower bar, only what has no other place is shown.
@@ -44,6 +44,11 @@ pub(crate) fn ui(ui: &mut Ui, workspace: &mut Workspace, tab: &Tab, phases: &Pha
         let diff = egui::Button::selectable(showing.baseline.is_some(), "Diff");
         if ui.add(diff).on_hover_text(Command::ToggleDiff.label()).clicked() {
             workspace.ask(Action::Run(Command::ToggleDiff));
+        }
+        if let Some(scene) = tab.scene().filter(|scene| scene.subject.comparison.is_some())
+            && ui.add(widgets::quiet_button("List changes")).clicked()
+        {
+            workspace.ask(Action::Select(scene.select_changes(), Aim::Centre));
         }
         widgets::from_right(ui, |ui| {
             if width >= ROOMY_WIDTH {

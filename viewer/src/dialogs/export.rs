@@ -14,6 +14,7 @@ use crate::widgets;
 pub(crate) struct ExportDialog {
     field: PathField,
     only_selection: bool,
+    is_curved: bool,
     /// The existing file that the user has been warned about.
     warned_about: Option<PathBuf>,
     writing: Option<Job<Result<PathBuf, String>>>,
@@ -29,7 +30,7 @@ impl ExportDialog {
         let folder = std::env::current_dir().unwrap_or_default();
         let mut field = PathField::default();
         field.text = folder.join(stem + ".svg").to_string_lossy().into_owned();
-        Self { field, only_selection: false, warned_about: None, writing: None }
+        Self { field, only_selection: false, is_curved: false, warned_about: None, writing: None }
     }
 
     pub(super) fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, tab: Option<&Tab>) {
@@ -44,6 +45,7 @@ impl ExportDialog {
                 "The selected nodes, with their neighbours",
             );
         });
+        ui.checkbox(&mut self.is_curved, "Curved edges, for slides (small pictures only)");
         let path = self.field.path();
         ui.horizontal(|ui| self.formats_ui(ui, &path));
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -86,15 +88,21 @@ impl ExportDialog {
     ) -> Job<Result<PathBuf, String>> {
         let chosen = self.only_selection.then(|| tab.selection().clone());
         let (view, rules) = (tab.showing().view.clone(), workspace.settings.rules.clone());
+        let is_curved = self.is_curved;
         workspace.jobs.spawn(move |_| {
-            let extract = chosen.map(|selection| {
-                let mut view = narrowed_by_rules(&view, &scene.subject, &rules);
+            let (graph, flow) = (scene.subject.graph(), scene.subject.analysis.flow());
+            let mut view = narrowed_by_rules(&view, &scene.subject, &rules);
+            if let Some(selection) = &chosen {
                 view.extract(selection.ids());
                 view.set_faint_neighbours(true);
-                Picture::new(scene.subject.graph(), scene.subject.analysis.flow(), &view)
-            });
+            }
+            let picture = if is_curved {
+                Some(Picture::curved(graph, flow, &view).map_err(|error| error.to_string())?)
+            } else {
+                chosen.map(|_| Picture::new(graph, flow, &view))
+            };
             let written =
-                export::save(extract.as_ref().unwrap_or(&scene.picture), scene.fills(), &path);
+                export::save(picture.as_ref().unwrap_or(&scene.picture), scene.fills(), &path);
             written.map(|()| path).map_err(|error| error.to_string())
         })
     }

@@ -45,6 +45,12 @@ impl CompilationsPane {
         widgets::focus_and_select(context, Self::filter_id(), &self.order.filter);
     }
 
+    /// What it would take to show every compilation.
+    pub(super) fn height(&self, workspace: &Workspace) -> f32 {
+        let rows = workspace.library.catalogue().compilations().len();
+        widgets::BAR_HEIGHT + (rows + 2) as f32 * ROW_HEIGHT
+    }
+
     fn filter_id() -> Id {
         Id::unique("compilation filter")
     }

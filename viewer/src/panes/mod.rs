@@ -129,9 +129,16 @@ impl Panes {
 
     fn left_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, tab: Option<&Tab>) {
         if let Some(tab) = tab {
-            panel(ui, workspace, Edge::Bottom, "outline", 0.6, |ui, workspace| {
-                self.outline_ui(ui, workspace, tab)
-            });
+            // The table leaves the phases whatever room it has no rows for.
+            let table = self.compilations.height(workspace) / ui.available_height();
+            panel(
+                ui,
+                workspace,
+                Edge::Bottom,
+                "outline",
+                1.0 - table.clamp(0.16, 0.42),
+                |ui, workspace| self.outline_ui(ui, workspace, tab),
+            );
         }
         rest(ui, |ui| self.compilations.ui(ui, workspace, tab));
     }
@@ -210,11 +217,15 @@ fn panel(
     let room = ui.available_size()[axis];
     let remembered = workspace.settings.panel_sizes.get(name).copied();
     let size = remembered.unwrap_or(share * room);
+    let most = (room - LEAST_PANE).max(LEAST_PANE);
+    let size = size.clamp(LEAST_PANE, most);
+    // Only a drag may change the size, so it comes back after the window has been small.
+    let may_be_dragged = ui.input(|input| input.pointer.any_down());
     let shown = panel
         .frame(Frame::NONE.fill(theme::colours(ui).panel))
         .resizable(true)
         .default_size(size)
-        .size_range(LEAST_PANE..=(room - LEAST_PANE).max(LEAST_PANE))
+        .size_range(if may_be_dragged { LEAST_PANE..=most } else { size..=size })
         .show(ui, |ui| rest(ui, |ui| contents(ui, workspace)));
     let new_size = shown.response.rect.size()[axis].round();
     if (new_size - size).abs() > 1.0 && ui.ctx().dragged_id().is_some() {

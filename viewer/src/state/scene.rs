@@ -68,6 +68,18 @@ impl Scene {
         Fold::around(self.subject.graph(), self.subject.analysis.flow(), id)
     }
 
+    /// Selects what a diff has found added, removed or changed.
+    pub(crate) fn select_changes(&self) -> Selection {
+        let statuses = self.subject.comparison.as_ref().map(|comparison| &comparison.statuses);
+        let differs = |id: &NodeId| {
+            statuses
+                .and_then(|statuses| statuses.get(id))
+                .is_some_and(|status| *status != Status::Same)
+        };
+        let ids = self.subject.graph().nodes().iter().map(|node| node.id());
+        self.select(ids.filter(differs)).with_origin("in the diff".to_owned())
+    }
+
     /// Selects the nodes, those in the picture first, so that the focus need not reveal one.
     pub(crate) fn select(&self, nodes: impl IntoIterator<Item = NodeId>) -> Selection {
         let (shown, hidden): (Vec<_>, Vec<_>) =
@@ -84,30 +96,47 @@ pub(super) struct SceneBuilder {
 }
 
 impl SceneBuilder {
+    fn load(
+        &mut self,
+        workspace: &Workspace,
+        showing: &Showing,
+    ) -> Option<Result<Shared<Subject>, String>> {
+        let (library, place) = (&workspace.library, &showing.place);
+        // A graph that is already decoded outlives its file.
+        if let Some(Ok(subject)) = self.subject.latest()
+            && subject.place == *place
+            && subject.comparison.as_ref().map(|comparison| &comparison.baseline)
+                == showing.baseline.as_ref()
+            && library.compilation_of(place).is_none()
+        {
+            return Some(Ok(subject.clone()));
+        }
+        let recipe = Recipe {
+            place: library.newest(place),
+            lineage: library.lineage_of(place),
+            baseline: showing
+                .baseline
+                .as_ref()
+                .map(|old| (library.newest(old), library.lineage_of(old))),
+            revision: library.revision_of(place.path()),
+        };
+        let loaded = self.subject.get(&workspace.jobs, recipe, |recipe, _| {
+            Subject::load(recipe).map(Shared::new).map_err(|error| error.to_string())
+        });
+        loaded.cloned()
+    }
+
     /// The scene of `showing`, or nothing while some part of it is still on its way.
     pub(super) fn build(
         &mut self,
         workspace: &Workspace,
         showing: &Showing,
     ) -> Option<Result<Scene, String>> {
-        let (jobs, library) = (&workspace.jobs, &workspace.library);
-        let recipe = Recipe {
-            place: library.newest(&showing.place),
-            lineage: library.lineage_of(&showing.place),
-            baseline: showing
-                .baseline
-                .as_ref()
-                .map(|old| (library.newest(old), library.lineage_of(old))),
-            revision: library.revision_of(showing.place.path()),
+        let jobs = &workspace.jobs;
+        let subject = match self.load(workspace, showing)? {
+            Ok(subject) => subject,
+            Err(error) => return Some(Err(error)),
         };
-        let loaded = self.subject.get(jobs, recipe, |recipe, _| {
-            Subject::load(recipe).map(Shared::new).map_err(|error| error.to_string())
-        });
-        let subject = match loaded? {
-            Ok(subject) => subject.clone(),
-            Err(error) => return Some(Err(error.clone())),
-        };
-
         let rules = workspace.settings.rules.iter().filter(|rule| rule.enabled).cloned();
         let (hiding, colouring) = rules.partition(|rule| rule.hide);
         let key = (subject.clone(), showing.view.clone(), hiding);

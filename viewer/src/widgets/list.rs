@@ -42,8 +42,13 @@ impl<'a> List<'a> {
             if let Some(row) = self.follow.filter(|_| followed != self.follow) {
                 let top =
                     ui.max_rect().top() + (row as f32 - visible.start as f32) * self.row_height;
-                let span = top - self.row_height..=top + 2.0 * self.row_height;
-                ui.scroll_to_rect(egui::Rect::from_x_y_ranges(ui.max_rect().x_range(), span), None);
+                let rect = egui::Rect::from_x_y_ranges(
+                    ui.max_rect().x_range(),
+                    top..=top + self.row_height,
+                );
+                // A near row needs only a nudge; a far one is best seen with its surroundings.
+                let is_near = (visible.start.saturating_sub(1)..=visible.end).contains(&row);
+                ui.scroll_to_rect(rect, (!is_near).then_some(egui::Align::Center));
             }
             visible.for_each(|row| row_ui(ui, row));
         };

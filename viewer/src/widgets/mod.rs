@@ -4,7 +4,7 @@ mod list;
 mod row;
 mod words;
 
-use egui::{Frame, Margin, Response, RichText, Ui, vec2};
+use egui::{Color32, Frame, Margin, Response, RichText, Ui, vec2};
 pub(crate) use list::List;
 pub(crate) use row::{Line, PADDING, ROW_HEIGHT, TALL_ROW_HEIGHT, row, tall_row};
 pub(crate) use words::{
@@ -89,6 +89,13 @@ pub(crate) fn warning(ui: &mut Ui, text: &str) {
     padded(ui, |ui| ui.add(egui::Label::new(text).wrap()));
 }
 
+/// A warning that takes one line, with the rest in its tooltip.
+pub(crate) fn brief_warning(ui: &mut Ui, text: &str) {
+    let (response, mut line) = row(ui, text, false);
+    line.left(&format!("⚠ {text}"), theme::SMALL, theme::colours(ui).warning);
+    response.on_hover_text(text);
+}
+
 /// A small title inside a list.
 pub(crate) fn section(ui: &mut Ui, text: &str) {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
@@ -97,7 +104,9 @@ pub(crate) fn section(ui: &mut Ui, text: &str) {
 }
 
 pub(crate) fn text_field<'a>(text: &'a mut String, hint: &'static str) -> egui::TextEdit<'a> {
-    egui::TextEdit::singleline(text).hint_text(hint).margin(Margin::symmetric(7, 3))
+    egui::TextEdit::singleline(text)
+        .hint_text(RichText::new(hint).color(Color32::from_gray(128)))
+        .margin(Margin::symmetric(7, 3))
 }
 
 /// Whether the user left a text field by pressing Enter.

@@ -57,11 +57,16 @@ impl Driver {
 
     /// Draws frames until a widget appears, as one does when a file changes.
     fn wait_for(&mut self, pattern: &str) {
+        self.wait_until(|window| window.find(pattern).is_some());
+        self.get(pattern);
+    }
+
+    /// Gives up after a minute.
+    fn wait_until(&mut self, has_happened: impl Fn(&Self) -> bool) {
         let started = std::time::Instant::now();
-        while self.find(pattern).is_none() && started.elapsed().as_secs() < 60 {
+        while !has_happened(self) && started.elapsed().as_secs() < 60 {
             std::thread::sleep(std::time::Duration::from_millis(100));
             self.settle();
         }
-        self.get(pattern);
     }
 }

@@ -30,7 +30,7 @@ fn a_wider_search_leads_to_another_phase() {
     window.get("0 results");
     window.click("This compilation");
     window.click("Result ");
-    window.get("Tab primesNext · After mid tier");
+    window.get("Tab primesNext · After * tier");
     window.get("class = FloatingReadNode");
 }
 
@@ -88,6 +88,8 @@ fn a_diff_also_draws_the_nodes_that_were_removed() {
     window.key(Key::D);
     window.get(&format!("+* since primesNext · {BEFORE_LOWERING}"));
     window.get(&removed);
+    window.click("List changes");
+    window.get("* nodes in the diff");
 }
 
 #[test]

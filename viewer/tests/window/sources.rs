@@ -84,3 +84,22 @@ fn a_file_that_has_changed_since_the_dump_gets_a_warning() {
     std::fs::write(folder.path().join("sieve.sl"), format!("\n\n\n{program}")).unwrap();
     Driver::open(opening(folder.path())).get("⚠ *sieve.sl");
 }
+
+#[cfg(unix)]
+#[test]
+fn the_editor_gets_the_file_and_the_line_with_no_shell() {
+    let folder = tempfile::tempdir().unwrap();
+    let settings = folder.path().join("settings.json");
+    let editor = format!("cp {{file}} '{}/$HOME; line {{line}}'", folder.path().display());
+    std::fs::write(&settings, serde_json::json!({ "editor": editor }).to_string()).unwrap();
+    let options = seaglass_viewer::Options::for_user().settings_file(settings);
+    let mut window = Driver::open(options.address(sample_folder().into()));
+    window.click("sieve.sl line 41:");
+    window.key(Key::E);
+    let (copy, program) = (
+        folder.path().join("$HOME; line 41"),
+        std::fs::read(sample_folder().join("sieve.sl")).ok(),
+    );
+    window.wait_until(|_| std::fs::read(&copy).ok() == program);
+    assert_eq!(std::fs::read(copy).ok(), program);
+}

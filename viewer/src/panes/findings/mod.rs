@@ -76,7 +76,7 @@ impl FindingsPane {
         }
         widgets::padded(ui, |ui| ui.horizontal_wrapped(|ui| self.kinds_ui(ui, all)));
         for note in findings.report.notes() {
-            widgets::warning(ui, &widgets::sentence(note));
+            widgets::brief_warning(ui, &widgets::sentence(note));
         }
         let is_listed =
             |finding: &&Finding| self.kinds.is_empty() || self.kinds.contains(&finding.kind);
@@ -110,7 +110,7 @@ impl FindingsPane {
     }
 
     fn kinds_ui(&mut self, ui: &mut Ui, findings: &[Finding]) {
-        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
         ui.spacing_mut().button_padding.x = 5.0;
         for &kind in FindingKind::ALL {
             let count = findings.iter().filter(|finding| finding.kind == kind).count();

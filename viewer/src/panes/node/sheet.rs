@@ -52,6 +52,8 @@ impl Sheet {
         }
         let link = |other, edge: Edge| Entry::Link { other, port: edge.label().into_owned() };
         let class = property("class", &Value::NodeClass(node.class().clone()));
+        let subgraphs = node.properties().iter().filter(|(_, value)| value.as_graph().is_some());
+        self.add("Subgraphs", subgraphs.map(|(key, value)| property(key, value)));
         self.add("Properties", std::iter::once(class).chain(properties(node.properties())));
         self.add("Inputs", node.inputs().map(|edge| link(edge.from, edge)));
         self.add("Users", graph.users(id).map(|edge| link(edge.to, edge)));
@@ -102,12 +104,12 @@ impl Sheet {
     }
 }
 
-/// The stack has a pane of its own, and is left out.
+/// Leaves out the stack and subgraphs, which have places of their own.
 fn properties(properties: &Properties) -> impl Iterator<Item = Entry> {
     let listed = properties
         .iter()
         .filter(|(key, value)| *key != Node::POSITION_KEY || value.as_position().is_none());
-    listed.map(|(key, value)| property(key, value))
+    listed.filter(|(_, value)| value.as_graph().is_none()).map(|(key, value)| property(key, value))
 }
 
 fn property(key: &str, value: &Value) -> Entry {

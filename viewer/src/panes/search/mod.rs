@@ -205,7 +205,7 @@ impl SearchBox {
             |ui, index| {
                 let (example, meaning) = CHEAT_SHEET[index];
                 let (response, mut line) = widgets::row(ui, &format!("Example {example}"), false);
-                line.left_column(250.0).left(example, theme::CODE, colours.accent);
+                line.left_column(190.0).left(example, theme::CODE, colours.accent);
                 line.left(meaning, theme::SMALL, colours.weak);
                 if response.clicked() {
                     self.text = example.to_owned();
