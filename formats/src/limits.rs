@@ -18,7 +18,7 @@ pub(crate) const RECORDS: usize = 1_000_000;
 /// The nodes of one graph.
 pub(crate) const NODES: usize = 10_000_000;
 
-/// What the index keeps of a graph's name.
+/// What the index keeps of a graph's name, unless the graph itself is larger.
 pub(crate) const INDEXED_NAME_BYTES: usize = 4096;
 
 /// The warnings that are kept for one file.

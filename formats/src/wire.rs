@@ -8,6 +8,9 @@ pub(crate) const MAGIC: [u8; 4] = *b"BIGV";
 /// From 8.0, this property count says that the real one follows as an `i32`.
 pub(crate) const LONG_PROPERTY_COUNT: u16 = u16::MAX;
 
+/// Graal hands out this many pool slots in turn, and then starts again at 0.
+pub(crate) const GRAAL_POOL_SLOTS: u16 = 8000;
+
 /// The tags of the records that a stream is made of.
 pub(crate) mod record {
     pub(crate) const BEGIN_GROUP: u8 = 0;

@@ -47,9 +47,7 @@ impl Listener {
 
     /// Listens on `127.0.0.1`. With port 0, the system picks a free one.
     pub fn bind(port: u16, folder: DumpFolder) -> io::Result<Self> {
-        let socket = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
-            io::Error::new(error.kind(), format!("cannot listen on 127.0.0.1:{port}: {error}"))
-        })?;
+        let socket = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         socket.set_nonblocking(true)?;
         let address = socket.local_addr()?;
         let shared = Arc::new(Shared { folder, state: Mutex::default(), stopped: Condvar::new() });

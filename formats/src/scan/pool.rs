@@ -3,17 +3,20 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::skim::Skimmer;
 use crate::definitions::{Content, Definition, Definitions, Stream};
 use crate::fault::{Parsed, malformed, nested_too_deeply, unknown_tag};
-use crate::wire::{flavour, pool};
+use crate::wire::{GRAAL_POOL_SLOTS, flavour, pool};
 use crate::{WarningKind, limits};
 
 const INT_BYTES: u64 = size_of::<i32>() as u64;
 
 /// A location ends with its line and two offsets.
 const LOCATION_NUMBER_BYTES: usize = 3 * size_of::<i32>();
+
+const MOST_MISSED_SLOTS: u16 = GRAAL_POOL_SLOTS / 8;
 
 /// For each port of a node class, whether it is a list: all it takes to pass over a node's edges.
 type Ports = Arc<[bool]>;
@@ -23,6 +26,8 @@ pub(super) struct Pool {
     pub(super) definitions: Definitions,
     /// While this is set, definitions are passed over but not recorded.
     pub(super) is_frozen: bool,
+    /// In a damaged stream, the slot that the writer should hand out next.
+    pub(super) expected_slot: Option<u16>,
     /// What each slot holds now. The definitions say so too, but more slowly.
     contents: Vec<Content>,
     port_lists: Vec<Ports>,
@@ -32,6 +37,7 @@ pub(super) struct Pool {
 impl Pool {
     pub(super) fn begin_stream(&mut self, stream: Stream) {
         self.definitions.begin_stream(stream);
+        self.expected_slot = None;
         self.contents.clear();
     }
 
@@ -53,9 +59,40 @@ impl Pool {
         }
     }
 
+    /// The slots that must have been handed out unseen if `slot` comes next, unless those are
+    /// too many to believe.
+    pub(super) fn slots_missed_before(
+        &self,
+        slot: u16,
+    ) -> Option<impl ExactSizeIterator<Item = u16> + use<>> {
+        let expected = self.expected_slot? % GRAAL_POOL_SLOTS;
+        let missed = (slot % GRAAL_POOL_SLOTS + GRAAL_POOL_SLOTS - expected) % GRAAL_POOL_SLOTS;
+        (slot < GRAAL_POOL_SLOTS && missed <= MOST_MISSED_SLOTS)
+            .then(move || (expected..expected + missed).map(|slot| slot % GRAAL_POOL_SLOTS))
+    }
+
+    /// Slots that were defined in damaged bytes must not keep their former content.
+    #[cold]
+    fn forget_missed_slots(&mut self, slot: u16, start: u64) {
+        if self.is_frozen {
+            return;
+        }
+        let missed = self.slots_missed_before(slot);
+        for lost in missed.into_iter().flatten() {
+            if self.contents.get(usize::from(lost)).is_some_and(|&old| old != Content::UNDEFINED) {
+                self.define(
+                    lost,
+                    Definition { end: start, length: 0, content: Content::UNDEFINED },
+                );
+            }
+        }
+        self.expected_slot = Some(slot.wrapping_add(1));
+    }
+
     /// Goes back to how the pool was at `offset`, which is in the last stream.
     pub(super) fn rewind(&mut self, offset: u64) {
         self.definitions.truncate(offset);
+        self.expected_slot = None;
         self.contents.clear();
         let current: Vec<_> = self.definitions.current().collect();
         for (slot, definition) in current {
@@ -132,11 +169,14 @@ impl Skimmer {
         if depth > limits::NESTING {
             return nested_too_deeply();
         }
-        let mut open = smallvec::SmallVec::<[(u16, u64); 16]>::new();
+        let mut open = SmallVec::<[(u16, u64); 16]>::new();
         let innermost = loop {
             let start = self.input.offset() - 1;
-            self.newest_slot = self.input.u16()?;
-            open.push((self.newest_slot, start));
+            let slot = self.input.u16()?;
+            if self.pool.expected_slot.is_some() {
+                self.pool.forget_missed_slots(slot, start);
+            }
+            open.push((slot, start));
             let kind = self.input.u8()?;
             let content = self.payload(kind, depth)?;
             if kind != pool::POSITION {

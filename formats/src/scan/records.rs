@@ -113,11 +113,12 @@ impl<'a> Scan<'a> {
             self.irregular(irregularity);
         }
         let counts = self.skimmer.nodes_and_blocks(0)?;
+        let size = (self.skimmer.input.offset() - start) as usize;
         let phase = properties.get("name").map_or_else(|| title.text(), Value::to_string);
         self.index.graphs.push(GraphEntry {
             index: self.index.graphs.len(),
-            name: shortened(title.name_given(&properties)),
-            phase: shortened(phase),
+            name: shortened(title.name_given(&properties), size),
+            phase: shortened(phase, size),
             group: self.index.open_groups.last().copied(),
             properties,
             nodes: counts.nodes,
@@ -245,9 +246,11 @@ impl<'a> Scan<'a> {
     }
 }
 
-fn shortened(mut name: String) -> String {
-    if name.len() > limits::INDEXED_NAME_BYTES {
-        name.truncate(name.floor_char_boundary(limits::INDEXED_NAME_BYTES));
+/// Many tiny graphs could all be named after one huge string in the pool.
+fn shortened(mut name: String, graph_bytes: usize) -> String {
+    let limit = graph_bytes.max(limits::INDEXED_NAME_BYTES);
+    if name.len() > limit {
+        name.truncate(name.floor_char_boundary(limit));
         name.push('…');
         name.shrink_to_fit();
     }

@@ -41,8 +41,6 @@ pub(super) struct Skimmer {
     pub(super) sound_to: u64,
     /// The first of the worst oddities of the record in hand. More would mostly be echoes of it.
     pub(super) oddity: Option<Oddity>,
-    /// The slot whose definition began last.
-    pub(super) newest_slot: u16,
     /// Kept from graph to graph for its memory.
     spare_ids: IdSet,
 }
@@ -50,16 +48,7 @@ pub(super) struct Skimmer {
 impl Skimmer {
     pub(super) fn new(input: Input, version: Version, pool: Pool) -> Self {
         let spare_ids = IdSet::default();
-        Self {
-            input,
-            version,
-            pool,
-            node: None,
-            sound_to: 0,
-            oddity: None,
-            newest_slot: 0,
-            spare_ids,
-        }
+        Self { input, version, pool, node: None, sound_to: 0, oddity: None, spare_ids }
     }
 
     #[cold]
@@ -123,7 +112,7 @@ impl Skimmer {
     }
 
     /// Gives the node's number of edges.
-    fn node_after_id(&mut self, depth: usize) -> Parsed<usize> {
+    pub(super) fn node_after_id(&mut self, depth: usize) -> Parsed<usize> {
         let class = self.object(0)?;
         if class == Content::OTHER || class == Content::UNDEFINED {
             return malformed("a node's class is not a node class");

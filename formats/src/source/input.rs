@@ -35,6 +35,8 @@ pub(crate) struct Input {
     progress: Progress,
     /// How many of the file's bytes `progress` has been told of.
     reported: u64,
+    /// The longest string that is taken for one.
+    pub(crate) string_limit: u64,
 }
 
 impl Input {
@@ -64,6 +66,7 @@ impl Input {
             source: Arc::clone(source),
             progress,
             reported: 0,
+            string_limit: limits::STRING_BYTES,
         })
     }
 
@@ -170,7 +173,7 @@ impl Input {
     #[inline]
     pub(crate) fn blob_length(&mut self) -> Parsed<Option<u64>> {
         match u64::try_from(self.i32()?).ok() {
-            Some(length) if length > limits::STRING_BYTES => string_too_long(length),
+            Some(length) if length > self.string_limit => string_too_long(length),
             length => Ok(length),
         }
     }

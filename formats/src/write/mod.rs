@@ -7,11 +7,8 @@ use std::io::{self, Write};
 
 use encoder::Encoder;
 
-use crate::wire::{MAGIC, record};
+use crate::wire::{GRAAL_POOL_SLOTS, MAGIC, record};
 use crate::{Graph, Group, Properties, Version};
-
-/// As many as Graal uses, so that a reader made for its dumps has room for ours.
-const DEFAULT_POOL_SLOTS: u16 = 8000;
 
 /// Writes a BGV 7.0 stream to a file, a socket or memory.
 ///
@@ -27,7 +24,7 @@ pub struct Writer<W: Write> {
 impl<W: Write> Writer<W> {
     /// Starts a stream by writing its header.
     pub fn new(output: W) -> io::Result<Self> {
-        Self::with_pool_slots(output, DEFAULT_POOL_SLOTS)
+        Self::with_pool_slots(output, GRAAL_POOL_SLOTS)
     }
 
     /// Like [`new`](Self::new), but remembers this many strings, classes and positions so as not

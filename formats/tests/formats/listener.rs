@@ -1,7 +1,7 @@
 //! Dumps sent over loopback connections become files.
 
 use std::fs;
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
@@ -46,7 +46,5 @@ fn what_is_not_bgv_is_reported_and_not_saved() {
     });
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
     let second = Listener::bind(listener.address().port(), dumps);
-    assert!(
-        second.is_err_and(|error| error.to_string().starts_with("cannot listen on 127.0.0.1:"))
-    );
+    assert!(second.is_err_and(|error| error.kind() == ErrorKind::AddrInUse));
 }
