@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
-use seaglass_formats::Graph;
+use seaglass_formats::{Graph, NodeId};
 
 use crate::flow::{Flow, Kind};
+use crate::origin::origin;
 use crate::stack::Stacks;
 
 /// A graph and its derived facts. Keep one for as long as a graph is open: later questions about
@@ -45,6 +46,14 @@ impl Analysis {
     /// Its nodes' inlining stacks.
     pub fn stacks(&self) -> &Stacks {
         self.stacks.get_or_init(|| Stacks::new(&self.graph))
+    }
+
+    /// The node whose stack best says where a node came from. That is the node itself, unless only
+    /// its object or its condition has a guest line, as with Graal's `CommitAllocation`.
+    pub fn origin_of(&self, id: NodeId) -> NodeId {
+        self.graph
+            .index_of(id)
+            .map_or(id, |index| self.graph.nodes()[origin(&self.graph, index)].id())
     }
 
     pub(crate) fn known_stacks(&self) -> Option<&Stacks> {

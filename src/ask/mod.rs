@@ -54,8 +54,8 @@ fn frequency_text(frequency: f64) -> String {
     match frequency {
         0.0 => "0".to_owned(),
         ..0.001 | 1e9.. => format!("{frequency:.0e}"),
-        ..1.0 => format!("{frequency:.3}"),
-        ..100.0 => format!("{frequency:.1}"),
+        ..0.9995 => format!("{frequency:.3}"),
+        ..99.95 => format!("{frequency:.1}"),
         _ => format!("{frequency:.0}"),
     }
 }

@@ -3,8 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, bail};
+use seaglass_analysis::Analysis;
 use seaglass_analysis::source::{Editor, SourceError, SourceFile, SourceName, Sources};
 use seaglass_analysis::stack::{NO_POSITIONS_ADVICE, Stack, StackRow};
 use serde::Serialize;
@@ -62,11 +64,15 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
         bail!("name a node as FILE:GRAPH:NODE; `seaglass search` finds its id");
     };
     let mut stack = Stack::of(node);
-    if stack.rows().is_empty() {
+    let origin = Analysis::new(Arc::clone(&open.graph)).origin_of(node.id());
+    if origin != node.id() {
+        warn(format!("node {} has no guest line, but node {origin}, a part of it, has", node.id()));
+    } else if stack.rows().is_empty() {
         let others_have_one = open.graph.nodes().iter().any(|node| node.position().is_some());
         let cause = format!("the compiler gave node {} no source position", node.id());
         warn(if others_have_one { &cause } else { NO_POSITIONS_ADVICE });
-    } else if let Some(language) = &arguments.language {
+    }
+    if let Some(language) = arguments.language.as_ref().filter(|_| !stack.rows().is_empty()) {
         let known = stack.languages().join(", ");
         stack = stack.narrowed_to(language);
         if stack.rows().is_empty() {

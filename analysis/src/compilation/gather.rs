@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use seaglass_formats::{Dump, Value};
+use seaglass_formats::Dump;
 
 use super::{Contents, GraphRef, Identity};
 
@@ -83,7 +83,7 @@ fn graph_object(graph: &GraphRef) -> Option<&str> {
 #[derive(PartialEq, Eq, Hash)]
 struct Target<'a> {
     folder: Option<&'a Path>,
-    vm: Option<&'a Value>,
+    vm: Option<&'a str>,
     function: String,
     split: Option<&'a str>,
 }
@@ -93,7 +93,7 @@ impl<'a> Target<'a> {
         let dump = contents.graphs[0].dump();
         Self {
             folder: dump.path().parent(),
-            vm: dump.properties().get("vm.uuid"),
+            vm: dump.properties().get_str("vm.uuid"),
             // A group's name has `_` for a space or a dot, where a property's has not.
             function: contents.identity.function.replace([' ', '.'], "_"),
             split: contents.identity.split.as_deref(),

@@ -6,10 +6,11 @@ mod history;
 mod matching;
 mod pairing;
 mod run;
+mod run_change;
 mod tally;
 
 pub use change::Change;
 pub use graph::{Counts, GraphDiff, Status};
 pub use history::{Event, EventKind, History, Replacement, phase_steps};
 pub use run::{Pair, RunDiff};
-pub use tally::{ChangeKind, RunChange};
+pub use run_change::{ChangeKind, RunChange};

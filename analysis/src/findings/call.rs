@@ -121,7 +121,8 @@ pub(super) fn findings(analysis: &Analysis, tree: Option<&CallTree>) -> Vec<Find
                 Some(Decision { row, .. }) => (plain_function_name(&row.callee), CallKind::Guest),
                 None => (target, kind),
             };
-            Finding::at(analysis, index, FindingKind::Call, what, Detail::Call { kind, decision })
+            let detail = Detail::Call { kind, decision: decision.map(Box::new) };
+            Finding::at(analysis, index, FindingKind::Call, what, detail)
         })
         .collect()
 }

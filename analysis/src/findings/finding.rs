@@ -51,7 +51,7 @@ pub enum Detail {
         /// What sort of code it calls.
         kind: CallKind,
         /// Its row in the call tree.
-        decision: Option<Decision>,
+        decision: Option<Box<Decision>>,
     },
     /// Of an allocation or a box.
     #[non_exhaustive]
@@ -141,7 +141,7 @@ impl Finding {
 
     /// A call's inlining decision.
     pub fn decision(&self) -> Option<&Decision> {
-        if let Detail::Call { decision, .. } = &self.detail { decision.as_ref() } else { None }
+        if let Detail::Call { decision, .. } = &self.detail { decision.as_deref() } else { None }
     }
 
     /// The way by which an allocation escapes.

@@ -155,7 +155,7 @@ impl<'a> Evaluator<'a> {
                 Some(of_call_tree) => of_call_tree.clone(),
                 None => self.analysis.flow().frequency(index).into(),
             },
-            Key::LoopDepth => count(self.analysis.flow().loop_depth(index) as usize),
+            Key::LoopDepth => count(self.analysis.flow().loop_depth(index)),
             Key::InputCount => count(node.inputs().count()),
             Key::UserCount => count(self.graph.users(node.id()).count()),
         }))
