@@ -101,6 +101,10 @@ impl Follower {
     fn present_files(&mut self) -> Vec<PathBuf> {
         let mut present = Vec::new();
         for root in &self.roots {
+            // A path that was never there is an error to report; one that has gone is a removal.
+            if self.files.get(root).is_some_and(|known| known.dump.is_some()) && !root.exists() {
+                continue;
+            }
             present.extend(find(root, |path| {
                 if self.files.contains_key(path) {
                     return true;
@@ -113,14 +117,8 @@ impl Follower {
                 is_dump
             }));
         }
-        // A path that was never there is an error to report; one that has gone is a removal.
         let mut seen = HashSet::new();
-        present.retain(|path| {
-            let is_gone = self.files.get(path).is_some_and(|known| known.dump.is_some())
-                && self.roots.contains(path)
-                && !path.exists();
-            !is_gone && seen.insert(path.clone())
-        });
+        present.retain(|path| seen.insert(path.clone()));
         present
     }
 

@@ -51,8 +51,7 @@ pub(super) fn scan_all(
                 let positions = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
                 positions
                     .take_while(|&position| position < jobs.len() && !progress.is_cancelled())
-                    .try_for_each(|position| sender.send((position, jobs[position].run(progress))))
-                    .is_ok()
+                    .all(|position| sender.send((position, jobs[position].run(progress))).is_ok())
             });
         }
         for (position, outcome) in finished.into_iter().take_while(|_| !progress.is_cancelled()) {
