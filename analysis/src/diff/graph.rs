@@ -3,7 +3,6 @@
 use std::fmt;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
 use seaglass_formats::{Graph, Node, NodeId};
 
 use super::change::{Change, Relation, changes};
@@ -63,13 +62,13 @@ impl fmt::Display for Counts {
 /// Two graphs, with their nodes paired.
 #[derive(Debug, Clone)]
 pub struct GraphDiff {
-    old: Arc<Graph>,
-    new: Arc<Graph>,
+    pub(super) old: Arc<Graph>,
+    pub(super) new: Arc<Graph>,
     /// For each old node, by index, the index of its partner.
     partners: Vec<Option<usize>>,
     /// The status of each new node, by index, and its partner.
-    statuses: Vec<(Status, Option<usize>)>,
-    has_same_ids: bool,
+    pub(super) statuses: Vec<(Status, Option<usize>)>,
+    pub(super) has_same_ids: bool,
 }
 
 impl GraphDiff {
@@ -140,35 +139,4 @@ impl GraphDiff {
             if self.has_same_ids { Relation::SameIds } else { Relation::Renumbered(&new_id) };
         changes(&self.old.nodes()[old], &self.new.nodes()[new], relation)
     }
-
-    /// One graph to draw: the new one, and the removed nodes joined to it, with each node's status.
-    /// Across compilations, removed nodes get ids above all of the new graph's.
-    pub fn merged(&self) -> (Graph, FxHashMap<NodeId, Status>) {
-        let highest = self.new.nodes().iter().map(Node::id).max().unwrap_or(0);
-        let offset = if self.has_same_ids { 0 } else { highest.saturating_add(1) };
-        let merged_id = |id: NodeId| match self.new_id(id) {
-            Some(id) => id,
-            None if id < 0 => id,
-            None => id.saturating_add(offset),
-        };
-        let removed: Vec<Node> = self.removed().map(|node| renumbered(node, merged_id)).collect();
-        let kept = self.new.nodes().iter().zip(&self.statuses);
-        let statuses = (kept.map(|(node, (status, _))| (node.id(), *status)))
-            .chain(removed.iter().map(|node| (node.id(), Status::Removed)))
-            .collect();
-        let title = format!("{} -> {}", self.old.title().text(), self.new.title().text());
-        let nodes = self.new.nodes().iter().cloned().chain(removed).collect();
-        (Graph::new(&*title, nodes).with_properties(self.new.properties().clone()), statuses)
-    }
-}
-
-fn renumbered(node: &Node, new_id: impl Fn(NodeId) -> NodeId) -> Node {
-    let copy = Node::new(new_id(node.id()), node.class())
-        .with_properties(node.properties().clone())
-        .with_predecessor(node.has_predecessor());
-    // Only the first of two ports with one name can be set.
-    let mut seen = FxHashSet::default();
-    (node.ports().filter(|(port, _)| seen.insert(port.name()))).fold(copy, |copy, (port, ids)| {
-        copy.with_edges(port.name(), ids.iter().map(|&id| new_id(id)))
-    })
 }

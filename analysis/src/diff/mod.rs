@@ -4,6 +4,7 @@ mod change;
 mod graph;
 mod history;
 mod matching;
+mod merge;
 mod pairing;
 mod run;
 mod run_change;
