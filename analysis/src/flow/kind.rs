@@ -182,6 +182,7 @@ fn by_likeness(name: &str, class: &NodeClass) -> Kind {
         _ if allocates(name) => Kind::Allocation,
         _ if name.ends_with("Switch") => Kind::Branch,
         _ if in_package(".calc.") || in_package(".arithmetic.") => Kind::Arithmetic,
+        _ if name.ends_with("Address") || name.ends_with("Compression") => Kind::Arithmetic,
         _ if MEMORY_WORDS.iter().any(|word| name.contains(word)) => Kind::Memory,
         _ => Kind::Other,
     }

@@ -56,6 +56,7 @@ impl Lists {
 impl Index<usize> for Lists {
     type Output = [usize];
 
+    #[inline]
     fn index(&self, key: usize) -> &[usize] {
         &self.values[self.starts[key]..self.starts[key + 1]]
     }

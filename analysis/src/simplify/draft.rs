@@ -100,6 +100,21 @@ impl<'a> Draft<'a> {
         self.guises.get(&node).and_then(|guise| guise.place).or_else(own)
     }
 
+    /// The node whose block and source position a box has.
+    pub(super) fn runs_at(&self, node: usize) -> usize {
+        self.place(node).map_or(node, |(at, _)| at)
+    }
+
+    pub(super) fn block(&self, node: usize) -> Option<usize> {
+        self.flow.block(self.runs_at(node))
+    }
+
+    /// A key that sorts the control boxes into program order.
+    pub(super) fn turn(&self, node: usize) -> Option<(usize, usize)> {
+        let (at, turn) = self.place(node)?;
+        Some((self.flow.position(at)?, turn))
+    }
+
     /// The nodes that pass a test and that a simplification may still take away.
     pub(super) fn removable(&self, test: impl Fn(usize) -> bool) -> Vec<usize> {
         let is_free = |node: usize| self.fates[node] == Fate::Shown && !self.revealed[node];

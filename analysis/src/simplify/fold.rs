@@ -96,10 +96,7 @@ impl Draft<'_> {
         let mut is_group = vec![false; self.fates.len()];
         for (fold, mut members) in folds {
             members.retain(|&node| self.fates[node] == Fate::Shown && !is_group[node]);
-            let program_order = |&&node: &&usize| {
-                let place = self.place(node).map(|(at, turn)| (self.flow.position(at), turn));
-                (place.is_none(), place)
-            };
+            let program_order = |&&node: &&usize| (!self.is_control(node), self.turn(node));
             let Some(&first) = members.iter().min_by_key(program_order) else { continue };
             let guise = self.guise_of_fold(fold, first, &members);
             for node in members.into_iter().filter(|&node| node != first) {
@@ -151,10 +148,10 @@ impl Draft<'_> {
             let index = flow.innermost_loop(header)?;
             (flow.blocks()[flow.loops()[index].header].first() == header).then_some(index)
         });
-        let block = |node| flow.block(self.place(node).map_or(node, |(at, _)| at));
+
         (0..self.fates.len())
             .map(|node| {
-                folded.zip(block(node)).is_some_and(|(it, block)| flow.loop_holds(it, block))
+                folded.zip(self.block(node)).is_some_and(|(it, block)| flow.loop_holds(it, block))
             })
             .collect()
     }
@@ -162,7 +159,7 @@ impl Draft<'_> {
     fn nodes_inlined_at(&self, site: &SourcePosition) -> Vec<bool> {
         let mut known = FxHashMap::default();
         let verdict = |node: usize| {
-            let at = self.place(node).map_or(node, |(at, _)| at);
+            let at = self.runs_at(node);
             Some(passes_through(self.node(at).position()?.caller().map(|f| &**f), site, &mut known))
         };
         let mut inside: Vec<Option<bool>> = (0..self.fates.len()).map(verdict).collect();

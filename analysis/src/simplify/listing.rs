@@ -1,6 +1,8 @@
 //! The `blocks` style: one box for each basic block, listing its nodes in an order they could run in.
 
-use super::draft::{Draft, Fate};
+use seaglass_formats::EdgeKind;
+
+use super::draft::{Draft, Fate, Link};
 use super::{Chip, Row, names};
 use crate::flow::{Kind, Lists};
 
@@ -14,11 +16,8 @@ impl Draft<'_> {
             self.fates[node] == Fate::Shown
                 && self.guises.get(&node).is_none_or(|guise| guise.fold.is_none())
         };
-        let homes: Vec<Option<usize>> = (0..count)
-            .map(|node| self.place(node).map_or(node, |(at, _)| at))
-            .enumerate()
-            .map(|(node, at)| self.flow.block(at).filter(|_| listed(node)))
-            .collect();
+        let homes: Vec<Option<usize>> =
+            (0..count).map(|node| self.block(node).filter(|_| listed(node))).collect();
         let data = self.links.iter().enumerate().filter(|(_, link)| !link.is_control());
         let inputs = Lists::new(count, data.map(|(index, link)| (link.to, index)));
         let order = self.running_order(&homes).into_iter();
@@ -29,11 +28,13 @@ impl Draft<'_> {
             .collect();
 
         // Control within a block goes without saying, but a block may be its own successor.
-        let turn = |node| self.place(node).map(|(at, turn)| (self.flow.position(at), turn));
+
         let keep: Vec<bool> = (self.links.iter())
             .map(|link| match (homes[link.from], homes[link.to]) {
                 (None, None) => true,
-                (from, to) => link.is_control() && (from != to || turn(link.from) >= turn(link.to)),
+                (from, to) => {
+                    link.is_control() && (from != to || self.turn(link.from) >= self.turn(link.to))
+                }
             })
             .collect();
         let mut keep = keep.into_iter();
@@ -50,8 +51,13 @@ impl Draft<'_> {
             self.fates[node] = Fate::Within(first);
         }
         let block = &self.flow.blocks()[index];
+        // With the compiler's schedule come its numbers, which the nodes' properties refer to.
+        let dumped = self
+            .flow
+            .dumped_place(block.first())
+            .and_then(|_| self.graph.block_of(self.node(block.first()).id()));
         let guise = self.guise(first);
-        guise.title = Some(format!("B{index}"));
+        guise.title = Some(dumped.map_or_else(|| format!("B{index}"), |it| format!("B{}", it.id)));
         guise.chips = vec![Chip::remark(names::times(block.frequency))];
         (guise.rows, guise.place) = (rows, Some((block.first(), 0)));
     }
@@ -75,10 +81,10 @@ impl Draft<'_> {
 
         let mut roots: Vec<usize> =
             (0..homes.len()).filter(|&node| homes[node].is_some()).collect();
-        roots.sort_by_cached_key(|&node| match self.place(node) {
+        roots.sort_by_cached_key(|&node| match self.turn(node) {
             _ if opens(node) => (0, None),
             None if !floats(node) => (1, None),
-            Some((at, turn)) if !closes(node) => (2, Some((flow.position(at), turn))),
+            turn @ Some(_) if !closes(node) => (2, turn),
             None => (3, None),
             Some(_) => (4, None),
         });
@@ -89,7 +95,9 @@ impl Draft<'_> {
         let mut last_places = vec![0; flow.blocks().len()];
         let place = |&node: &usize| {
             let last = &mut last_places[homes[node]?];
-            *last = flow.dumped_place(node).unwrap_or(*last);
+            let dumped =
+                flow.dumped_place(self.runs_at(node)).filter(|_| flow.kind(node) != Kind::Phi);
+            *last = dumped.unwrap_or(*last);
             Some(*last)
         };
         let mut placed: Vec<_> = order.iter().map(place).zip(order.iter().copied()).collect();
@@ -98,9 +106,8 @@ impl Draft<'_> {
     }
 
     fn row(&self, node: usize, inputs: &[usize]) -> Row {
-        let is_structure = |link: &&super::draft::Link| {
-            link.kind == seaglass_formats::EdgeKind::Association && self.is_control(link.from)
-        };
+        let is_structure =
+            |link: &&Link| link.kind == EdgeKind::Association && self.is_control(link.from);
         let links = inputs.iter().map(|&link| &self.links[link]).filter(|link| !is_structure(link));
         let operands = links.map(|link| match self.fates[link.from] {
             Fate::Chip => self.chip_text(link.from),

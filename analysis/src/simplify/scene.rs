@@ -225,7 +225,7 @@ impl Draft<'_> {
         let mut scene = Scene::default();
         for (&node, tie) in shown.iter().zip(self.ties(&shown, &box_of)) {
             let (title, kind) = (self.title(node).into_owned(), self.kind(node));
-            let block = self.flow.block(self.place(node).map_or(node, |(at, _)| at));
+            let block = self.block(node);
             let remarks = self.remarks(node);
             let guise = self.guises.get_mut(&node).map(std::mem::take).unwrap_or_default();
             let chips = if guise.chips.is_empty() { remarks } else { guise.chips };
@@ -247,14 +247,11 @@ impl Draft<'_> {
     }
 
     fn ties(&self, shown: &[usize], box_of: &[Option<usize>]) -> Vec<Tie> {
-        let position = |(index, &node): (usize, &usize)| {
-            let (at, turn) = self.place(node)?;
-            Some((self.flow.position(at), turn, index))
-        };
+        let position = |(index, &node): (usize, &usize)| Some((self.turn(node)?, index));
         let mut control: Vec<_> = shown.iter().enumerate().filter_map(position).collect();
         control.sort_unstable();
         let mut ties = vec![Tie::Floating; shown.len()];
-        for (position, &(_, _, index)) in control.iter().enumerate() {
+        for (position, &(_, index)) in control.iter().enumerate() {
             ties[index] = Tie::Control(position);
         }
         for (index, &node) in shown.iter().enumerate() {

@@ -157,12 +157,12 @@ impl Style {
 
     /// Whether the style starts with the switch on.
     pub fn includes(self, switch: Switch) -> bool {
-        use Switch::{Constants, Floating, Names, Pi, State, Unused};
+        use Switch::{Arguments, BeginEnd, Constants, Floating};
         match self {
             Style::Simple => switch != Floating,
             Style::Igv => switch == Constants,
             Style::Raw => false,
-            Style::Blocks => matches!(switch, State | Pi | Constants | Unused | Names),
+            Style::Blocks => !matches!(switch, Arguments | BeginEnd | Floating),
         }
     }
 }

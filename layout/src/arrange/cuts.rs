@@ -21,6 +21,8 @@ const BUDGET_PERCENT: usize = 85;
 /// While the budget lasts, links that span more layers than this are cut.
 const LONGEST_DATA: usize = 22;
 const LONGEST_CONTROL: usize = 80;
+/// Past this span they are cut in any case.
+const ENDLESS: usize = 120;
 /// A shorter link is cut only if it spans more than this, and that saves this many crossings.
 const NEVER_CUT: usize = 5;
 const LEAST_SAVING: f32 = 3.0;
@@ -74,7 +76,8 @@ impl Cutter {
             let is_too_long = span > if link.control { LONGEST_CONTROL } else { LONGEST_DATA };
             let is_one_too_many =
                 !link.control && leaving[link.from].max(arriving[link.to]) > MOST_LINKS;
-            cut[index] = is_one_too_many || (is_too_long && !is_spine && self.budget > 0);
+            let may_cut = !is_spine && (self.budget > 0 || span > ENDLESS);
+            cut[index] = is_one_too_many || (is_too_long && may_cut);
             if cut[index] {
                 self.budget = self.budget.saturating_sub(1);
                 leaving[link.from] -= usize::from(!link.control);

@@ -8,6 +8,9 @@ use seaglass_analysis::flow::Lists;
 
 use super::sketch::{Role, Sketch};
 
+/// The most layers by which a loop's end is lowered.
+const FARTHEST_DROP: usize = 32;
+
 /// How a link runs.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Course {
@@ -45,6 +48,7 @@ impl Layers {
             sequence,
         };
         layers.raise(sketch);
+        layers.lower_loop_ends(sketch);
         layers.sink(sketch);
         layers.count = layers.of_item.iter().max().map_or(0, |last| last + 1);
         layers
@@ -105,6 +109,21 @@ impl Layers {
                     break;
                 }
                 self.nest_bottoms[nest] = layer;
+            }
+        }
+    }
+
+    /// Lets back edges leave from the foot of their loop, below the branches they would cross.
+    fn lower_loop_ends(&mut self, sketch: &Sketch) {
+        let mut ways_on = vec![0; sketch.items.len()];
+        (0..sketch.links.len()).for_each(|link| ways_on[self.ends(sketch, link).0] += 1);
+        for link in sketch.links.iter().filter(|link| link.control && link.from != link.to) {
+            if let Some(nest) = sketch.items[link.from].nest
+                && sketch.nests[nest].header == link.to
+                && ways_on[link.from] == 1
+                && self.nest_bottoms[nest] <= self.of_item[link.from] + FARTHEST_DROP
+            {
+                self.of_item[link.from] = self.nest_bottoms[nest];
             }
         }
     }

@@ -33,6 +33,8 @@ pub(super) struct Sifter {
     pub anchors: Vec<Option<usize>>,
     nests_by_layer: Lists,
     steps: Vec<Step>,
+    /// Where each column's step is, if it has one; otherwise stale.
+    step_of: Vec<u32>,
 }
 
 impl Sifter {
@@ -48,6 +50,7 @@ impl Sifter {
             anchors: vec![None; weave.columns.len()],
             nests_by_layer: Lists::new(weave.layers.count, walled),
             steps: Vec::new(),
+            step_of: vec![0; weave.columns.len()],
         }
     }
 
@@ -108,14 +111,20 @@ impl Sifter {
             self.add_step(anchor, 0);
         }
         self.steps.sort_unstable_by_key(|step| step.key);
-        self.steps.dedup_by(|step, kept| {
-            kept.crossings += if step.key == kept.key { step.crossings } else { 0 };
-            step.key == kept.key
-        });
     }
 
     fn add_step(&mut self, column: usize, crossings: i32) {
-        self.steps.push(Step { key: self.order.key(column), column: column as u32, crossings });
+        match self.steps.get_mut(self.step_of[column] as usize) {
+            Some(step) if step.column as usize == column => step.crossings += crossings,
+            _ => {
+                self.step_of[column] = self.steps.len() as u32;
+                self.steps.push(Step {
+                    key: self.order.key(column),
+                    column: column as u32,
+                    crossings,
+                });
+            }
+        }
     }
 
     fn add_crossing_steps(&mut self, chords: &Chords, chord: &Chord, column: usize) {
@@ -161,6 +170,10 @@ impl Sifter {
                     let cost = if belongs { -TRESPASS } else { TRESPASS };
                     self.add_step(walls.left, cost);
                     self.add_step(walls.right, -cost);
+                    if weave.layers.homes[item] == Some(nest) {
+                        // Anything left of a loop's spine indents the loop further.
+                        self.add_step(weave.column_of[weave.sketch.nests[nest].header], -1);
+                    }
                 }
             }
         }

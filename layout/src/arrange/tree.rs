@@ -10,6 +10,8 @@ use crate::geometry::{Point, Rect};
 
 const WIDEST_TOP_DOWN: i32 = 1500;
 const SIBLING_GAP: i32 = 16;
+/// A parent that is this near to being straight above a child moves there.
+const SNAP: i32 = 24;
 const LEVEL_GAP: i32 = 44;
 const LINE_GAP: i32 = 7;
 /// From a box's left side to the line that its children hang on, and from there to them.
@@ -60,13 +62,15 @@ impl Tree<'_> {
         // For each subtree: its width, its root's axis, and where its first child's subtree starts.
         let mut spans = vec![(0, 0, 0); items.len()];
         for &item in self.pre_order.iter().rev() {
-            let (mut width, mut axes) = (-SIBLING_GAP, None);
+            let (mut width, mut axes) = (-SIBLING_GAP, Vec::new());
             for child in self.children(item) {
-                let axis = width + SIBLING_GAP + spans[child].1;
-                axes = Some((axes.map_or(axis, |(first, _)| first), axis));
+                axes.push(width + SIBLING_GAP + spans[child].1);
                 width += SIBLING_GAP + spans[child].0;
             }
-            let axis = axes.map_or(0, |(first, last)| i32::midpoint(first, last));
+            let middle =
+                axes.first().zip(axes.last()).map_or(0, |(&first, &last)| first.midpoint(last));
+            let axis =
+                axes.iter().copied().find(|axis| (axis - middle).abs() < SNAP).unwrap_or(middle);
             let label = self.stems[item].map_or(0, |link| self.sketch.links[link].label_width);
             let half = items[item].width / 2;
             let shift = (half - axis).max(0);

@@ -7,13 +7,14 @@ use rustc_hash::FxHashSet;
 use crate::Picture;
 use crate::geometry::{Point, Rect};
 use crate::paint::{Canvas, Colour, Fills, Painter, Stroke};
-use crate::text::SMALL;
+use crate::text::{self, SMALL};
 
 const MARGIN: f32 = 20.0;
 const LEAST_LEGEND_WIDTH: f32 = 320.0;
 const LINE_HEIGHT: f32 = 18.0;
 const SWATCH: Point = Point::new(18.0, 11.0);
 const SWATCH_GAP: f32 = 5.0;
+const ENTRY_COLUMNS: usize = 48;
 const ENTRY_GAP: f32 = 14.0;
 
 enum Sample {
@@ -97,7 +98,9 @@ fn legend_lines(picture: &Picture, fills: &Fills) -> [Vec<(Sample, String)>; 3] 
     let lines = classes.iter().rev().filter(|_| classes.len() > 1);
     let counts = Some(picture.counts()).filter(|counts| counts.shown < counts.total);
     [
-        colours.map(|(words, fill)| (Sample::Fill(*fill), words.clone())).collect(),
+        colours
+            .map(|(words, fill)| (Sample::Fill(*fill), text::fitted(words.clone(), ENTRY_COLUMNS)))
+            .collect(),
         lines
             .map(|&class| (Sample::Line(fills.palette().edge(class)), class.name().to_owned()))
             .collect(),

@@ -147,6 +147,11 @@ impl Fills {
         &self.legend
     }
 
+    /// Replaces the legend, to explain colours that were [`set`](Self::set).
+    pub fn set_legend(&mut self, legend: Vec<(String, Colour)>) {
+        self.legend = legend;
+    }
+
     /// The theme's other colours.
     pub fn palette(&self) -> &Palette {
         &self.palette

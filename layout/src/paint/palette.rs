@@ -40,9 +40,9 @@ pub struct Palette {
 #[derive(Clone, Copy)]
 pub(super) struct Tone(u32, u32);
 
-pub(super) const PLAIN: Tone = Tone(0xffffff, 0x232932);
-pub(super) const GREY: Tone = Tone(0xe6eaef, 0x343c48);
-const SLATE: Tone = Tone(0xc3ccd9, 0x505c6f);
+pub(super) const PLAIN: Tone = Tone(0xffffff, 0x1b2028);
+pub(super) const GREY: Tone = Tone(0xe4e8ee, 0x3a4350);
+const SLATE: Tone = Tone(0xbac5d4, 0x5a687e);
 const INDIGO: Tone = Tone(0xc5c8fa, 0x4649a3);
 const LAVENDER: Tone = Tone(0xe8e6fd, 0x33335c);
 pub(super) const VERMILION: Tone = Tone(0xc8451b, 0xff8f5e);
@@ -52,8 +52,8 @@ pub(super) const AMBER: Tone = Tone(0xffe08a, 0x6f5713);
 const PEACH: Tone = Tone(0xfbd3c6, 0x6b342b);
 pub(super) const SKY: Tone = Tone(0xb0dcf7, 0x17557f);
 pub(super) const GREEN: Tone = Tone(0xc4eedb, 0x1a5445);
-const SAND: Tone = Tone(0xf3f0e4, 0x2f2e27);
-const BLUSH: Tone = Tone(0xfaeef7, 0x382a39);
+const SAND: Tone = Tone(0xf3edd6, 0x383524);
+const BLUSH: Tone = Tone(0xfbe8f4, 0x422a42);
 
 impl Theme {
     /// Both themes.
@@ -73,7 +73,7 @@ impl Theme {
             background: self.pick(Tone(0xffffff, 0x14181e)),
             text: self.pick(Tone(0x161b22, 0xe8ecf2)),
             muted: self.pick(Tone(0x636d7b, 0x98a2b1)),
-            selection: self.pick(Tone(0x0a66e8, 0x62b0ff)),
+            selection: self.pick(Tone(0xe0006c, 0xff5cad)),
             theme: self,
         }
     }
@@ -106,7 +106,7 @@ impl Palette {
             Kind::Memory => SKY,
             Kind::Arithmetic => GREEN,
             Kind::Phi => LAVENDER,
-            Kind::Input => Tone(0xf1f3f6, 0x2a303a),
+            Kind::Input => Tone(0xe2f3f6, 0x1f3a41),
             Kind::State => SAND,
             Kind::Virtual => BLUSH,
             _ => PLAIN,
@@ -119,6 +119,7 @@ impl Palette {
             EdgeClass::Control => (2.4, Tone(0x2f3947, 0xd3dae5), false),
             EdgeClass::Back => (2.4, Tone(0x5156d6, 0x979bff), false),
             EdgeClass::Aside => (1.6, Tone(0xc2715a, 0xc9826c), false),
+            EdgeClass::Cold => (1.7, Tone(0x818b9a, 0x8490a2), false),
             EdgeClass::Child => (1.3, Tone(0x7c8796, 0x7d8898), false),
             EdgeClass::Value => (1.1, Tone(0x1f8fb5, 0x4db3d6), false),
             EdgeClass::Condition => (1.1, Tone(0xb98200, 0xd9ac3d), false),

@@ -15,6 +15,8 @@ const LABEL_COLUMNS: usize = 20;
 /// How much of a name a stub gives, and how many ids.
 const STUB_COLUMNS: usize = 12;
 const STUB_IDS: usize = 2;
+/// A path is cold if it runs less often than this for each entry into the graph.
+const COLD: f64 = 0.005;
 /// Loops nested deeper than this are drawn as part of the loop round them.
 const DEEPEST_REGION: usize = 63;
 
@@ -191,6 +193,7 @@ fn edge_class(edge: &SceneEdge, scene: &Scene, sketch: &Sketch, is_tree: bool) -
             () if is_tree => EdgeClass::Child,
             () if to.position <= from.position => EdgeClass::Back,
             () if from.aside || to.aside => EdgeClass::Aside,
+            () if from.frequency.min(to.frequency) < COLD => EdgeClass::Cold,
             () => EdgeClass::Control,
         },
         _ if scene.nodes[edge.to].kind == Kind::State => EdgeClass::State,

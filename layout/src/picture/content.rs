@@ -19,7 +19,7 @@ const CHIP_NAME_COLUMNS: usize = 16;
 const CHIP_GAP: i32 = 3;
 const MOST_CHIPS: usize = 6;
 /// Chips start a new line rather than make a box wider than this.
-const WRAP_WIDTH: i32 = 250;
+const WRAP_WIDTH: i32 = 280;
 const OPERAND_COLUMNS: usize = 40;
 
 /// What is written in a box. Positions count from its top left corner, were it no wider than
@@ -79,11 +79,17 @@ impl Content {
         let rest = chips.len() - shown;
         let rest = (rest > 0).then(|| (None, String::new(), format!("+{rest} more")));
         let chips = chips.into_iter().take(shown).map(|chip| (chip.id, chip.name, chip.text));
-        for (id, name, text) in chips.chain(rest) {
-            let (name, text) =
-                (text::fitted(name, CHIP_NAME_COLUMNS), text::fitted(text, CHIP_COLUMNS));
-            let width = chip_text_x(&name) + SMALL.width(&text) + TAG_PADDING;
-            if x + width > WRAP_WIDTH.max(self.width) {
+        let chips: Vec<_> = (chips.chain(rest))
+            .map(|(id, name, text)| {
+                let (name, text) =
+                    (text::fitted(name, CHIP_NAME_COLUMNS), text::fitted(text, CHIP_COLUMNS));
+                (chip_text_x(&name) + SMALL.width(&text) + TAG_PADDING, id, name, text)
+            })
+            .collect();
+        // They follow the title only if they all fit there.
+        let mut needed: i32 = chips.iter().map(|chip| chip.0 + CHIP_GAP).sum();
+        for (width, id, name, text) in chips {
+            if x + std::mem::take(&mut needed).max(width) > WRAP_WIDTH.max(self.width) {
                 (x, self.height) = (PADDING, self.height + LINE_HEIGHT);
             }
             let y = self.height - (LINE_HEIGHT + TAG_HEIGHT) / 2;

@@ -106,6 +106,8 @@ pub enum EdgeClass {
     Child,
     /// Control, on the way to a deoptimisation or after an exception.
     Aside,
+    /// Control that is seldom taken.
+    Cold,
     /// Control, back to the start of a loop.
     Back,
     /// Control.
@@ -123,6 +125,7 @@ impl EdgeClass {
             EdgeClass::Condition => "condition",
             EdgeClass::Child => "child",
             EdgeClass::Aside => "side exit",
+            EdgeClass::Cold => "cold path",
             EdgeClass::Back => "back edge",
             EdgeClass::Control => "control",
         }

@@ -1,0 +1,10 @@
+//! Tests of control flow, simplification, layout, painting and export, on constructed graphs.
+
+mod export;
+mod flow;
+mod graphs;
+mod handling;
+mod invariants;
+mod layout;
+mod random;
+mod simplify;
