@@ -10,6 +10,8 @@ const LEAST_ZOOM: f32 = 0.0002;
 const MOST_ZOOM: f32 = 4.0;
 /// Screen room left round whatever is brought into view.
 const MARGIN: f32 = 32.0;
+/// A change of the viewport by less than this share does not move the picture.
+const SMALL_RESIZE: f32 = 0.25;
 const GLIDE_SECONDS: f32 = 0.22;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,8 +44,10 @@ impl Default for Camera {
 impl Camera {
     /// Takes the frame's viewport and time step. Returns whether a glide needs more frames.
     pub(super) fn advance(&mut self, viewport: Rect, seconds: f32) -> bool {
-        // The picture holds still when a panel beside it is resized.
-        if self.viewport.is_positive() && self.glide.is_none() {
+        // The picture holds still when a panel is dragged or a banner comes. When the canvas is
+        // split, or takes the whole window, it is the middle that stays in the middle.
+        let growth = (viewport.size() - self.viewport.size()).abs() / viewport.size();
+        if growth.max_elem() < SMALL_RESIZE && self.glide.is_none() {
             self.pose.centre += (viewport.center() - self.viewport.center()) / self.pose.zoom;
         }
         self.viewport = viewport;
@@ -189,10 +193,10 @@ mod tests {
     }
 
     #[test]
-    fn resizing_the_viewport_does_not_move_the_picture() {
+    fn a_small_resize_does_not_move_the_picture() {
         let mut camera = camera();
         let before = camera.screen_from_world();
-        camera.advance(VIEWPORT.with_max_y(300.0), 0.016);
+        camera.advance(VIEWPORT.with_max_y(600.0), 0.016);
         assert_eq!(camera.screen_from_world(), before);
     }
 }

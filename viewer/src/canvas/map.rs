@@ -10,9 +10,9 @@ use super::surface;
 use crate::state::{Scene, Selection};
 use crate::theme;
 
-const LARGEST: Vec2 = vec2(170.0, 220.0);
+const LARGEST: Vec2 = vec2(150.0, 190.0);
 /// Compiler graphs are far taller than wide; drawn to scale, most would be a sliver.
-const SMALLEST: Vec2 = vec2(84.0, 48.0);
+const SMALLEST: Vec2 = vec2(72.0, 44.0);
 const MARGIN: f32 = 12.0;
 const PADDING: f32 = 6.0;
 const MOST_MARKS: usize = 500;
@@ -33,7 +33,7 @@ impl Map {
     ) {
         let world = surface::rect(scene.picture.bounds());
         let corner = camera.viewport().shrink(MARGIN + PADDING);
-        let largest = LARGEST.min(corner.size() / 2.0);
+        let largest = LARGEST.min(corner.size() / 3.0);
         let has_room = largest.x >= SMALLEST.x && largest.y >= SMALLEST.y;
         if !has_room || !world.is_positive() || camera.visible_world().contains_rect(world) {
             return;
@@ -53,6 +53,7 @@ impl Map {
         }
 
         let (colours, painter) = (theme::colours(ui), ui.painter());
+        painter.add(ui.visuals().popup_shadow.as_shape(response.rect, theme::RADIUS));
         let border = (1.0, colours.border);
         painter.rect(response.rect, theme::RADIUS, colours.panel, border, StrokeKind::Inside);
         self.dots.take_if(|(drawn, place, _)| drawn != scene || *place != area);

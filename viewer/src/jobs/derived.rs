@@ -23,6 +23,13 @@ impl<K, V> Default for Derived<K, V> {
     }
 }
 
+/// A copy has the value that is ready, and none of the running work.
+impl<K: Clone, V: Clone> Clone for Derived<K, V> {
+    fn clone(&self) -> Self {
+        Self { ready: self.ready.clone(), ..Self::default() }
+    }
+}
+
 impl<K: Clone + PartialEq + Send + 'static, V: Send + 'static> Derived<K, V> {
     /// The value for `key`, or nothing while `work` is still computing it.
     pub(crate) fn get(

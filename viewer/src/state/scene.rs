@@ -88,7 +88,7 @@ impl Scene {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct SceneBuilder {
     subject: Derived<Recipe, Result<Shared<Subject>, String>>,
     picture: Derived<(Shared<Subject>, View, Vec<Rule>), Option<Shared<Picture>>>,

@@ -54,6 +54,7 @@ pub(crate) enum Aim {
     IntoView,
 }
 
+#[derive(Clone)]
 pub(crate) struct Tab {
     history: Undoable<Showing>,
     builder: SceneBuilder,

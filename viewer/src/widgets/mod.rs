@@ -147,18 +147,21 @@ pub(crate) fn working(ui: &mut Ui, text: &str, running: Option<&seaglass_formats
 
 /// A boxed paragraph under a list, about its chosen row. It scrolls if it is long.
 pub(crate) fn footnote(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    let frame = Frame::NONE.fill(theme::colours(ui).chrome);
-    let height = (ui.available_height() * 0.4).min(190.0);
-    egui::Panel::bottom("footnote").frame(frame).resizable(false).exact_size(height).show(
+    let id = ui.make_persistent_id("footnote height");
+    let needed: f32 = ui.data(|data| data.get_temp(id)).unwrap_or(ROW_HEIGHT);
+    let panel = egui::Panel::bottom("footnote").frame(Frame::NONE.fill(theme::colours(ui).chrome));
+    panel.resizable(false).exact_size((needed + 6.0).min(ui.available_height() * 0.45)).show(
         ui,
         |ui| {
-            egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(
-                ui,
-                |ui| {
-                    ui.spacing_mut().item_spacing.y = 0.0;
-                    contents(ui);
-                },
-            );
+            let area = egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
+            let shown = area.show(ui, |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                contents(ui);
+            });
+            if (shown.content_size.y - needed).abs() > 1.0 {
+                ui.data_mut(|data| data.insert_temp(id, shown.content_size.y));
+                ui.ctx().request_repaint();
+            }
         },
     );
 }

@@ -40,15 +40,13 @@ impl Pages {
     }
 
     pub(super) fn open(&mut self, showing: Showing) -> &mut Page {
+        self.add(Tab::new(showing), Canvas::default())
+    }
+
+    fn add(&mut self, tab: Tab, canvas: Canvas) -> &mut Page {
         self.serials += 1;
-        let page = Page {
-            tab: Tab::new(showing),
-            canvas: Canvas::default(),
-            serial: self.serials,
-            is_provisional: false,
-        };
         self.active = self.pages.len();
-        self.pages.push_mut(page)
+        self.pages.push_mut(Page { tab, canvas, serial: self.serials, is_provisional: false })
     }
 
     pub(super) fn arrive(&mut self, arrival: Arrival) {
@@ -63,10 +61,8 @@ impl Pages {
     }
 
     pub(super) fn duplicate(&mut self) {
-        if let Some((showing, canvas)) =
-            self.active().map(|page| (page.tab.showing().clone(), page.canvas.duplicate()))
-        {
-            self.open(showing).canvas = canvas;
+        if let Some(page) = self.active() {
+            self.add(page.tab.clone(), page.canvas.duplicate());
         }
     }
 
@@ -159,7 +155,9 @@ impl Pages {
             page.canvas.ui(&mut inside, workspace, &mut page.tab);
             if on_screen.len() > 1 {
                 let colours = theme::colours(ui);
-                ui.painter().vline(rect.left(), rect.y_range(), (1.0, colours.border));
+                if column > 0 {
+                    ui.painter().vline(rect.left(), rect.y_range(), (4.0, colours.border));
+                }
                 if position == self.active {
                     ui.painter().hline(rect.x_range(), rect.top() + 1.0, (2.0, colours.accent));
                 }

@@ -175,6 +175,7 @@ fn details_ui(
     focus: Option<NodeId>,
 ) -> bool {
     let wants_decision = widgets::padded(ui, |ui| {
+        ui.label(RichText::new(widgets::one_line(&finding.what)).font(theme::strong(12.5)));
         ui.add(egui::Label::new(widgets::sentence(&finding.explanation())).selectable(true));
         finding.decision().is_some() && ui.button("Show the inlining decision").clicked()
     });

@@ -54,7 +54,7 @@ impl NodePane {
                     let name = egui::RichText::new(widgets::one_line(&node.name()))
                         .font(theme::strong(13.5));
                     widgets::padded(ui, |ui| {
-                        ui.add(egui::Label::new(name).selectable(true).truncate());
+                        ui.add(egui::Label::new(name).selectable(true).wrap());
                         let explanation = seaglass_analysis::glossary::explain_class(node.class());
                         explanation.map(|text| ui.small(egui::RichText::new(text).weak()));
                     });
