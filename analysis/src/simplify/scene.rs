@@ -234,6 +234,7 @@ impl Draft<'_> {
             scene.nodes.push(SceneNode { id, kind, title, chips, rows, faint, fold, tie, block });
         }
         self.add_edges_and_chips(&mut scene, &mut box_of);
+        merge_parallel_labels(&mut scene.edges);
 
         let outermost = self.boxes();
         for (node, &outer) in self.graph.nodes().iter().zip(&outermost).rev() {
@@ -298,6 +299,26 @@ impl Draft<'_> {
                 };
                 let name = link.edge.label().into_owned();
                 scene.edges.push(SceneEdge { from, to, kind: link.kind, name, label });
+            }
+        }
+    }
+}
+
+/// Data edges between the same two boxes are drawn as one line, so the first gets all the labels.
+fn merge_parallel_labels(edges: &mut [SceneEdge]) {
+    const LONGEST_LABEL: usize = 64;
+    let mut firsts = FxHashMap::default();
+    for index in 0..edges.len() {
+        let edge = &edges[index];
+        if edge.label.is_empty() || edge.kind == EdgeKind::Successor {
+            continue;
+        }
+        let first = *firsts.entry((edge.from, edge.to)).or_insert(index);
+        if first != index {
+            let label = std::mem::take(&mut edges[index].label);
+            let merged = &mut edges[first].label;
+            if merged.len() < LONGEST_LABEL && merged.split(',').all(|known| known != label) {
+                *merged += &format!(",{label}");
             }
         }
     }

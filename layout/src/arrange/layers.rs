@@ -6,7 +6,7 @@
 
 use seaglass_analysis::flow::Lists;
 
-use super::sketch::{Role, Sketch};
+use super::sketch::{Link, Role, Sketch};
 
 /// The most layers by which a loop's end is lowered.
 const FARTHEST_DROP: usize = 32;
@@ -155,11 +155,17 @@ impl Layers {
     }
 }
 
-fn courses(sketch: &Sketch, sequence: &[usize]) -> Vec<Course> {
+/// Where each item is in a sequence.
+fn places(sequence: &[usize]) -> Vec<usize> {
     let mut places = vec![0; sequence.len()];
     for (place, &item) in sequence.iter().enumerate() {
         places[item] = place;
     }
+    places
+}
+
+fn courses(sketch: &Sketch, sequence: &[usize]) -> Vec<Course> {
+    let places = places(sequence);
     (sketch.links.iter())
         .map(|link| match places[link.from] < places[link.to] {
             true => Course::Down,
@@ -198,11 +204,16 @@ fn program_order(sketch: &Sketch) -> Vec<usize> {
 }
 
 impl Sketch {
-    /// Every link, with those that close a cycle last.
-    pub(crate) fn links_downward_first(&self) -> Vec<usize> {
-        let courses = courses(self, &program_order(self));
-        let mut links: Vec<usize> = (0..courses.len()).collect();
-        links.sort_by_key(|&link| courses[link] != Course::Down);
+    /// Every link with its upper and its lower end, in program order of the upper ends.
+    pub(crate) fn links_downwards(&self) -> Vec<(usize, [usize; 2])> {
+        let places = places(&program_order(self));
+        let downwards = |(index, link): (usize, &Link)| {
+            let mut ends = [link.from, link.to];
+            ends.sort_by_key(|&item| places[item]);
+            (index, ends)
+        };
+        let mut links: Vec<_> = self.links.iter().enumerate().map(downwards).collect();
+        links.sort_by_key(|&(_, [upper, _])| places[upper]);
         links
     }
 }

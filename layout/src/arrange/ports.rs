@@ -108,11 +108,9 @@ impl Ports {
                 let label_width =
                     if details.control == at_source { details.label_width } else { 0 };
                 let fresh = self.all.len();
-                let port = match label_width {
-                    0 if weave.nets[net].len() > 1 => {
-                        *shared.entry((net, item, upper)).or_insert(fresh)
-                    }
-                    _ => fresh,
+                let port = match weave.nets[net].len() {
+                    1 => fresh,
+                    _ => *shared.entry((net, item, upper)).or_insert(fresh),
                 };
                 self.of_link[link][end] = port;
                 if port == fresh {
@@ -162,7 +160,7 @@ impl Ports {
                     self.of_link[link][usize::from(upper)] = self.all.len();
                 }
                 let link = group[0];
-                let is_labelled = group.len() == 1 && links[link].control != upper;
+                let is_labelled = others.len() == 1 && links[link].control != upper;
                 let text = stub_text(StubSubject {
                     others: &others,
                     points_up: weave.layers.of_item[others[0]] < weave.layers.of_item[item],

@@ -44,6 +44,14 @@ impl Chord {
     }
 }
 
+/// What the links of a net have in common.
+#[derive(PartialEq, Eq, Hash)]
+enum Shared {
+    Source(usize, u8),
+    Ends(usize, usize),
+    Lane(usize),
+}
+
 pub(super) struct Weave<'a> {
     pub sketch: &'a Sketch,
     pub layers: &'a Layers,
@@ -179,14 +187,14 @@ impl<'a> Weave<'a> {
         }
     }
 
-    /// Data links that go down from one item share a net, as do a loop's back edges.
     fn form_nets(&mut self, skeleton: &Skeleton) {
         let mut shared = FxHashMap::default();
         for (index, link) in self.sketch.links.iter().enumerate() {
             let lane = skeleton.of_link[index];
             let key = match (link.control, self.layers.courses[index], lane) {
-                (false, Course::Down, _) => Some((link.from, Some(link.family))),
-                (true, Course::Round, Some(lane)) => Some((lane, None)),
+                (false, Course::Down, _) => Some(Shared::Source(link.from, link.family)),
+                (false, Course::Up, _) => Some(Shared::Ends(link.from, link.to)),
+                (true, Course::Round, Some(lane)) => Some(Shared::Lane(lane)),
                 _ => None,
             };
             let fresh = self.trunks.len();

@@ -17,9 +17,9 @@ use super::build::Plan;
 use crate::arrange::{Arrangement, Route, Sketch};
 use crate::geometry::{Point, Rect};
 
-/// layout-rs takes time exponential in the size of a graph.
-const MOST_BOXES: usize = 60;
-const MOST_EDGES: usize = 90;
+/// layout-rs slows down steeply on larger graphs.
+const MOST_BOXES: usize = 80;
+const MOST_EDGES: usize = 140;
 const PIECES_OF_A_CURVE: u16 = 12;
 const LABEL_GAP: f32 = 6.0;
 
@@ -64,10 +64,13 @@ fn arrange(sketch: &Sketch) -> Arrangement {
             ))
         })
         .collect();
-    // It turns round whichever edge closes a cycle, so those that point down go in first.
-    for link in sketch.links_downward_first() {
+    // Its search for cycles takes exponential time. Given no cycle, and each node's edges before
+    // those of the nodes below it, the search has nothing to visit.
+    graph.dag.set_validate(false);
+    for (link, [upper, lower]) in sketch.links_downwards() {
         let arrow = Arrow::simple_with_properties("", link.to_string());
-        graph.add_edge(arrow, handles[sketch.links[link].from], handles[sketch.links[link].to]);
+        let arrow = if upper == sketch.links[link].from { arrow } else { arrow.reverse() };
+        graph.add_edge(arrow, handles[upper], handles[lower]);
     }
     let mut curves = Curves(vec![Vec::new(); sketch.links.len()]);
     graph.do_it(false, false, false, &mut curves);
