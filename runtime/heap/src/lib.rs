@@ -1,1 +1,39 @@
 //! Values, shapes and the collector of the Seaglass runtime.
+//!
+//! A [`Value`] is one tagged word. Objects, texts and big integers live in cells of a [`Heap`],
+//! which never moves them. The collector finds its roots by scanning the native stack and the
+//! registers, so interpreter code and compiled code can hold values in plain locals.
+//!
+//! That leaves one rule for callers: **a value that is kept anywhere else, such as in a `Vec` or a
+//! `Box`, must be held by a [`Root`] or in [`Slots`]**, and belongs to the heap that made it.
+
+#![expect(unsafe_code, reason = "this crate manages raw memory behind a safe interface")]
+
+mod array;
+mod block;
+mod cell;
+mod collector;
+mod heap;
+mod integer;
+pub mod layout;
+mod native_stack;
+mod object;
+mod roots;
+mod shape;
+mod space;
+mod table;
+mod text;
+mod value;
+
+pub use array::Array;
+pub use dashu_int::IBig as BigInteger;
+pub use heap::{Exhausted, Heap, HeapOptions};
+pub use native_stack::stack_pointer;
+pub use object::Object;
+pub use roots::{Root, Slots};
+pub use shape::{Field, Shape, ShapeId};
+pub use table::Key;
+pub use value::{Kinds, Value};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,161 @@
+//! An aligned piece of memory that holds cells of one size, and their mark bits.
+
+use std::alloc::{Layout, alloc, dealloc, handle_alloc_error};
+use std::cell::Cell;
+use std::ops::Range;
+
+/// The size and alignment of a block, so that a cell's address masks to its block's.
+pub(crate) const BLOCK_BYTES: usize = 64 * 1024;
+/// Every cell starts on a multiple of this, which leaves room for a value's tag.
+pub(crate) const GRANULE: usize = 16;
+const FIRST_CELL: usize = size_of::<Header>();
+
+#[repr(C, align(64))]
+struct Header {
+    bytes: usize,
+    cell_bytes: Cell<usize>,
+    /// The allocator has passed this address: every cell below it is in use.
+    /// Above it, only the cells that the last collection marked are.
+    passed: Cell<usize>,
+    marked_cells: Cell<usize>,
+    marks: [Cell<u64>; BLOCK_BYTES / GRANULE / 64],
+}
+
+/// A handle to a block. The [`Space`](crate::space::Space) owns the memory.
+#[derive(Clone, Copy)]
+pub(crate) struct Block(usize);
+
+impl Block {
+    /// A block for cells of this size. One too large for an ordinary block gets a longer one.
+    pub(crate) fn allocate(cell_bytes: usize, alone: bool) -> Self {
+        let bytes = if alone { FIRST_CELL + cell_bytes } else { BLOCK_BYTES };
+        let layout = Self::layout(bytes);
+        // SAFETY: the layout is not empty.
+        let memory = unsafe { alloc(layout) };
+        if memory.is_null() {
+            handle_alloc_error(layout);
+        }
+        let header = Header {
+            bytes,
+            cell_bytes: Cell::new(cell_bytes),
+            passed: Cell::new(0),
+            marked_cells: Cell::new(0),
+            marks: std::array::from_fn(|_| Cell::new(0)),
+        };
+        // SAFETY: the memory is fresh, aligned and larger than a header.
+        unsafe { memory.cast::<Header>().write(header) };
+        Self(memory.expose_provenance())
+    }
+
+    fn layout(bytes: usize) -> Layout {
+        Layout::from_size_align(bytes, BLOCK_BYTES).expect("the heap limit keeps cells smaller")
+    }
+
+    /// Gives the memory back. The caller forgets every handle to it.
+    pub(crate) fn free(self) {
+        let layout = Self::layout(self.bytes());
+        // SAFETY: this is the pointer and layout of `allocate`, and the space frees a block once.
+        unsafe { dealloc(std::ptr::with_exposed_provenance_mut(self.0), layout) };
+    }
+
+    /// The block of a cell that is known to be in the heap.
+    #[inline]
+    pub(crate) fn of(cell: usize) -> Self {
+        Self(cell & !(BLOCK_BYTES - 1))
+    }
+
+    #[inline]
+    fn header(&self) -> &Header {
+        // SAFETY: a handle is the address of a header that `allocate` wrote.
+        unsafe { &*std::ptr::with_exposed_provenance(self.0) }
+    }
+
+    pub(crate) fn address(self) -> usize {
+        self.0
+    }
+
+    pub(crate) fn bytes(self) -> usize {
+        self.header().bytes
+    }
+
+    pub(crate) fn cell_bytes(self) -> usize {
+        self.header().cell_bytes.get()
+    }
+
+    /// Turns a block with no marked cell over to another cell size.
+    pub(crate) fn reuse_for(self, cell_bytes: usize) {
+        self.header().cell_bytes.set(cell_bytes);
+    }
+
+    pub(crate) fn capacity(self) -> usize {
+        (self.bytes() - FIRST_CELL) / self.cell_bytes()
+    }
+
+    fn cells(self) -> Range<usize> {
+        let first = self.0 + FIRST_CELL;
+        first..first + self.capacity() * self.cell_bytes()
+    }
+
+    pub(crate) fn marked_cells(self) -> usize {
+        self.header().marked_cells.get()
+    }
+
+    #[inline]
+    fn mark_bit(&self, cell: usize) -> (&Cell<u64>, u64) {
+        let granule = cell % BLOCK_BYTES / GRANULE;
+        (&self.header().marks[granule / 64], 1 << (granule % 64))
+    }
+
+    #[inline]
+    pub(crate) fn is_marked(self, cell: usize) -> bool {
+        let (word, bit) = self.mark_bit(cell);
+        word.get() & bit != 0
+    }
+
+    /// Marks the cell, and says whether that is news.
+    #[inline]
+    pub(crate) fn mark(self, cell: usize) -> bool {
+        let (word, bit) = self.mark_bit(cell);
+        let unmarked = word.get() & bit == 0;
+        if unmarked {
+            word.set(word.get() | bit);
+            self.header().marked_cells.update(|count| count + 1);
+        }
+        unmarked
+    }
+
+    pub(crate) fn clear_marks(self) {
+        let header = self.header();
+        header.marks.iter().for_each(|word| word.set(0));
+        header.marked_cells.set(0);
+        header.passed.set(0);
+    }
+
+    /// Takes the next run of free cells, at most `most` of them.
+    pub(crate) fn take_run(self, most: usize) -> Option<Range<usize>> {
+        let (cells, step) = (self.cells(), self.cell_bytes());
+        let from = self.header().passed.get().max(cells.start);
+        let start = (from..cells.end).step_by(step).find(|&cell| !self.is_marked(cell))?;
+        let mut end = cells.end.min(start.saturating_add(most.saturating_mul(step)));
+        if self.marked_cells() > 0 {
+            end = (start..end).step_by(step).find(|&cell| self.is_marked(cell)).unwrap_or(end);
+        }
+        self.header().passed.set(end);
+        Some(start..end)
+    }
+
+    /// Hands back the unused end of the last run.
+    pub(crate) fn return_run_from(self, first_unused: usize) {
+        self.header().passed.set(first_unused);
+    }
+
+    /// The cell in use that `address` points into, if there is one.
+    pub(crate) fn cell_in_use_at(self, address: usize) -> Option<usize> {
+        let cells = self.cells();
+        if !cells.contains(&address) {
+            return None;
+        }
+        let cell = address - (address - cells.start) % self.cell_bytes();
+        (cell < self.header().passed.get() || self.is_marked(cell)).then_some(cell)
+    }
+}

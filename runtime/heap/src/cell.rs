@@ -1,0 +1,44 @@
+//! Word-by-word access to a cell. All raw reads and writes of cells go through here.
+
+use crate::layout::WORD;
+
+/// What the first word of a cell says when it is not an object's shape.
+pub(crate) mod header {
+    pub(crate) const FLAT_TEXT: u64 = 1;
+    pub(crate) const ROPE: u64 = 2;
+    pub(crate) const ARRAY: u64 = 3;
+    pub(crate) const BIG_INTEGER: u64 = 4;
+    pub(crate) const TABLE: u64 = 5;
+}
+
+/// The address of a live cell.
+///
+/// It is only made from the allocator's result, from a value, or from a pointer in another live
+/// cell; and since it sits in a local, the collector sees it and keeps the cell alive.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct RawCell(pub(crate) usize);
+
+impl RawCell {
+    /// Points at word `index`, which the caller keeps within the cell.
+    #[inline]
+    pub(crate) fn pointer<T>(self, index: usize) -> *mut T {
+        std::ptr::with_exposed_provenance_mut(self.0 + index * WORD)
+    }
+
+    #[inline]
+    pub(crate) fn read<T: Copy>(self, index: usize) -> T {
+        // SAFETY: the cell is live, and each module reads only the words that its layout has.
+        unsafe { self.pointer::<T>(index).read() }
+    }
+
+    #[inline]
+    pub(crate) fn write<T>(self, index: usize, content: T) {
+        // SAFETY: as for `read`. No reference into a mutable word is ever handed out.
+        unsafe { self.pointer::<T>(index).write(content) }
+    }
+
+    #[inline]
+    pub(crate) fn header(self) -> u64 {
+        self.read(0)
+    }
+}

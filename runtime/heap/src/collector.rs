@@ -1,0 +1,98 @@
+//! Mark and sweep.
+//!
+//! Words on the native stack may or may not be pointers, so each is checked against the cells in
+//! use, and may point anywhere inside one. From there on tracing is precise. Marking keeps its own
+//! work list, because a linked list or a rope can be millions of cells deep.
+
+use crate::block::Block;
+use crate::cell::{RawCell, header};
+use crate::table::Table;
+use crate::{Array, BigInteger, Heap, Kinds, Object, Value, integer, native_stack, text};
+
+/// The cells that are marked, but whose contents are not yet.
+#[derive(Default)]
+pub(crate) struct Marker {
+    pending: Vec<RawCell>,
+}
+
+impl Marker {
+    #[inline]
+    pub(crate) fn cell(&mut self, cell: RawCell) {
+        if Block::of(cell.0).mark(cell.0) {
+            self.pending.push(cell);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn value(&mut self, value: Value) {
+        if let Some(address) = value.address(Kinds::all()) {
+            self.cell(RawCell(address));
+        }
+    }
+
+    fn trace_all(&mut self) {
+        while let Some(cell) = self.pending.pop() {
+            match cell.header() {
+                header::FLAT_TEXT | header::BIG_INTEGER => {}
+                header::ROPE => text::trace_rope(cell, self),
+                header::ARRAY => Array(cell).trace(self),
+                header::TABLE => Table::in_cell(cell).trace(self),
+                _ => Object(cell).trace(self),
+            }
+        }
+    }
+}
+
+impl Heap {
+    /// Returns the bytes that survive, in the heap and owned by it.
+    pub(crate) fn mark_and_sweep(&self) -> usize {
+        let mut space = self.space.borrow_mut();
+        // The old marks tell which cells are in use, so the stack is read before they go.
+        let mut on_stack = Vec::new();
+        native_stack::scan(self.stack_base.get(), |word| {
+            on_stack.extend(space.cell_in_use_at(word));
+        });
+        space.clear_marks();
+
+        let mut marker = Marker::default();
+        on_stack.into_iter().for_each(|cell| marker.cell(RawCell(cell)));
+        self.roots.borrow().trace(&mut marker);
+        self.value_stack.trace(&mut marker);
+        marker.trace_all();
+
+        let mut owned_bytes = 0;
+        self.owners.borrow_mut().retain(|&cell| {
+            let survives = Block::of(cell.0).is_marked(cell.0);
+            if survives {
+                owned_bytes += bytes_owned_by(cell);
+            } else {
+                drop_contents(cell);
+            }
+            survives
+        });
+        owned_bytes + space.sweep()
+    }
+}
+
+fn bytes_owned_by(cell: RawCell) -> usize {
+    match cell.header() {
+        header::TABLE => Table::in_cell(cell).bytes(),
+        _ => integer::bytes(integer::in_cell(cell)),
+    }
+}
+
+fn drop_contents(cell: RawCell) {
+    // SAFETY: an owner holds what its header says, is unreachable, and leaves the list here.
+    unsafe {
+        match cell.header() {
+            header::TABLE => cell.pointer::<Table>(1).drop_in_place(),
+            _ => cell.pointer::<BigInteger>(1).drop_in_place(),
+        }
+    }
+}
+
+impl Drop for Heap {
+    fn drop(&mut self) {
+        self.owners.take().into_iter().for_each(drop_contents);
+    }
+}

@@ -1,0 +1,225 @@
+//! The heap itself: bump allocation, and the decision to collect.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use crate::block::Block;
+use crate::cell::RawCell;
+use crate::layout::{Allocator, OBJECT_BYTES};
+use crate::roots::{RootTable, ValueStack};
+use crate::shape::Shapes;
+use crate::space::{SIZE_CLASSES, Space, size_class};
+use crate::{array, native_stack};
+
+/// The least that is allocated between two collections. It fits a processor's cache.
+const LEAST_BUDGET: usize = 2 << 20;
+/// How many bytes may be allocated for each byte that survived the last collection.
+const BUDGET_PER_SURVIVOR: usize = 2;
+
+/// How a [`Heap`] behaves.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct HeapOptions {
+    /// How many bytes may be alive at once. The default is 2 GiB.
+    pub limit: usize,
+    /// Whether to collect before every allocation, which finds unrooted values. Off by default.
+    pub collect_always: bool,
+}
+
+impl Default for HeapOptions {
+    fn default() -> Self {
+        Self { limit: 2 << 30, collect_always: false }
+    }
+}
+
+/// A limit that the program has run into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Exhausted {
+    /// More is alive than [`HeapOptions::limit`] allows.
+    #[error("Out of memory: the heap limit is {} MB", .limit >> 20)]
+    Memory {
+        /// The limit, in bytes.
+        limit: usize,
+    },
+    /// Calls nest too deeply.
+    #[error("Stack overflow")]
+    Stack,
+    /// A string would be too long.
+    #[error("A string can hold at most {} bytes", crate::text::MOST_BYTES)]
+    Text,
+    /// An integer would be too large.
+    #[error("A number can have at most {} bits", crate::integer::MOST_BITS)]
+    Integer,
+}
+
+/// The run of free cells that a size class allocates from.
+#[derive(Default)]
+struct Cursor {
+    top: Cell<usize>,
+    end: Cell<usize>,
+}
+
+/// The memory of one running program. It stays on the thread that made it.
+pub struct Heap {
+    options: HeapOptions,
+    cursors: Box<[Cursor; SIZE_CLASSES.len()]>,
+    /// How many more bytes may be allocated before the next collection.
+    budget: Cell<usize>,
+    surviving_bytes: Cell<usize>,
+    collections: Cell<u64>,
+    on_exhausted: Box<dyn Fn()>,
+    /// Where the outermost [`Heap::enter`] has its frame, or 0.
+    pub(crate) stack_base: Cell<usize>,
+    pub(crate) space: RefCell<Space>,
+    /// The cells that own memory outside the heap.
+    pub(crate) owners: RefCell<Vec<RawCell>>,
+    pub(crate) roots: Rc<RefCell<RootTable>>,
+    pub(crate) value_stack: ValueStack,
+    pub(crate) shapes: RefCell<Shapes>,
+}
+
+impl Heap {
+    /// An empty heap.
+    ///
+    /// Small allocations cannot fail, so that compiled code needs no way out of them. Instead,
+    /// a collection that leaves more than the limit alive calls `on_exhausted`, whose job is to
+    /// have [`Heap::check_limit`] called soon.
+    pub fn new(options: HeapOptions, on_exhausted: impl Fn() + 'static) -> Self {
+        Self {
+            budget: Cell::new(LEAST_BUDGET),
+            options,
+            cursors: Box::default(),
+            surviving_bytes: Cell::new(0),
+            collections: Cell::new(0),
+            on_exhausted: Box::new(on_exhausted),
+            stack_base: Cell::new(0),
+            space: RefCell::default(),
+            owners: RefCell::default(),
+            roots: Rc::default(),
+            value_stack: ValueStack::new(),
+            shapes: RefCell::default(),
+        }
+    }
+
+    /// Runs `work` with its part of the native stack as roots. Nothing is collected outside it.
+    #[inline(never)]
+    pub fn enter<T>(&self, work: impl FnOnce() -> T) -> T {
+        #[inline(never)]
+        fn in_own_frame<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        let outer = self.stack_base.get();
+        self.stack_base.set(outer.max(native_stack::stack_pointer()));
+        let result = in_own_frame(work);
+        self.stack_base.set(outer);
+        result
+    }
+
+    /// What compiled code needs in order to allocate objects inline.
+    pub fn allocator(&self) -> Allocator {
+        let cursor = &self.cursors[size_class(OBJECT_BYTES).expect("objects are small")];
+        Allocator {
+            top: cursor.top.as_ptr().expose_provenance(),
+            end: cursor.end.as_ptr().expose_provenance(),
+            no_elements: array::empty().0,
+        }
+    }
+
+    /// A cell for an object whose inline allocation found no room.
+    /// The caller fills it in before anything else is allocated.
+    pub fn allocate_object_cell(&self) -> usize {
+        self.allocate(OBJECT_BYTES).0
+    }
+
+    /// How many collections there have been.
+    pub fn collections(&self) -> u64 {
+        self.collections.get()
+    }
+
+    /// How many bytes the last collection left alive.
+    pub fn surviving_bytes(&self) -> usize {
+        self.surviving_bytes.get()
+    }
+
+    /// Fails if the last collection left more alive than the limit allows.
+    pub fn check_limit(&self) -> Result<(), Exhausted> {
+        self.check_room_for(0)
+    }
+
+    fn check_room_for(&self, bytes: usize) -> Result<(), Exhausted> {
+        let limit = self.options.limit;
+        let fits = self.surviving_bytes.get().saturating_add(bytes) <= limit;
+        if fits { Ok(()) } else { Err(Exhausted::Memory { limit }) }
+    }
+
+    /// An uninitialised cell of at most the largest size class.
+    #[inline]
+    pub(crate) fn allocate(&self, bytes: usize) -> RawCell {
+        let class = size_class(bytes).expect("the caller asks for a small cell");
+        let cursor = &self.cursors[class];
+        if cursor.top.get() == cursor.end.get() {
+            self.refill(class);
+        }
+        RawCell(cursor.top.replace(cursor.top.get() + SIZE_CLASSES[class]))
+    }
+
+    /// An uninitialised cell of any size.
+    #[inline]
+    pub(crate) fn try_allocate(&self, bytes: usize) -> Result<RawCell, Exhausted> {
+        if size_class(bytes).is_some() {
+            return Ok(self.allocate(bytes));
+        }
+        if self.check_room_for(bytes).is_err() {
+            self.collect();
+            self.check_room_for(bytes)?;
+        }
+        self.spend(bytes);
+        Ok(RawCell(self.space.borrow_mut().take_large(bytes)))
+    }
+
+    #[cold]
+    fn refill(&self, class: usize) {
+        self.spend(0);
+        let most = if self.options.collect_always { 1 } else { usize::MAX };
+        let run = self.space.borrow_mut().take_run(class, most);
+        self.budget.update(|budget| budget.saturating_sub(run.len()));
+        self.cursors[class].top.set(run.start);
+        self.cursors[class].end.set(run.end);
+    }
+
+    /// Counts bytes that are about to be allocated, in the heap or outside, and collects if due.
+    #[inline]
+    pub(crate) fn spend(&self, bytes: usize) {
+        if self.budget.get() <= bytes || self.options.collect_always {
+            self.collect();
+        }
+        self.budget.update(|budget| budget.saturating_sub(bytes));
+    }
+
+    /// Frees every cell that nothing reaches.
+    pub fn collect(&self) {
+        if self.stack_base.get() == 0 {
+            return;
+        }
+        for cursor in self.cursors.iter() {
+            let (top, end) = (cursor.top.take(), cursor.end.take());
+            if top < end {
+                Block::of(top).return_run_from(top);
+            }
+        }
+        let surviving = self.mark_and_sweep();
+        let headroom = self.options.limit.saturating_sub(surviving);
+        // A deep stack is as much work to scan as a heap of its size.
+        let scanned = surviving + (self.stack_base.get() - native_stack::stack_pointer());
+        let budget = (scanned * BUDGET_PER_SURVIVOR).min(headroom).max(scanned / 8);
+        self.budget.set(budget.max(LEAST_BUDGET));
+        // Twice the budget, so that a heap whose size swings does not free and fault in turn.
+        self.space.borrow_mut().keep_in_reserve(2 * self.budget.get());
+        self.surviving_bytes.set(surviving);
+        self.collections.update(|count| count + 1);
+        if self.check_limit().is_err() {
+            (self.on_exhausted)();
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Integers of any size. One that fits in a value never has a cell, so equal integers have the
+//! same kind.
+
+use std::borrow::Cow;
+
+use crate::cell::{RawCell, header};
+use crate::layout::WORD;
+use crate::{BigInteger, Exhausted, Heap, Kinds, Value};
+
+/// About ten million digits. Past this, a single multiplication takes many seconds.
+pub(crate) const MOST_BITS: usize = 1 << 25;
+
+pub(crate) fn in_cell<'cell>(cell: RawCell) -> &'cell BigInteger {
+    // SAFETY: `new_integer` made the cell, and the reference points into it and so keeps it alive.
+    unsafe { &*cell.pointer(1) }
+}
+
+pub(crate) fn bytes(integer: &BigInteger) -> usize {
+    size_of_val(integer.as_sign_words().1)
+}
+
+impl Heap {
+    /// The value for an integer.
+    pub fn new_integer(&self, integer: BigInteger) -> Result<Value, Exhausted> {
+        if let Some(small) = i64::try_from(&integer).ok().and_then(Value::small) {
+            return Ok(small);
+        }
+        if bytes(&integer) * 8 > MOST_BITS {
+            return Err(Exhausted::Integer);
+        }
+        self.spend(bytes(&integer));
+        let cell = self.allocate(WORD + size_of::<BigInteger>());
+        cell.write(0, header::BIG_INTEGER);
+        cell.write(1, integer);
+        self.owners.borrow_mut().push(cell);
+        Ok(Value::in_cell(Kinds::BIG, cell.0))
+    }
+
+    /// The integer of a value, small or big. Its digits lie outside the heap, where a pointer does
+    /// not keep the cell alive: finish with it before allocating.
+    #[inline]
+    pub fn integer(&self, value: Value) -> Option<Cow<'_, BigInteger>> {
+        match value.as_small() {
+            Some(small) => Some(Cow::Owned(small.into())),
+            None => value.address(Kinds::BIG).map(|cell| Cow::Borrowed(in_cell(RawCell(cell)))),
+        }
+    }
+}

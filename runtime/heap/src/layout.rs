@@ -1,0 +1,56 @@
+//! Where things lie in memory: what compiled code needs to know to work on cells without a call.
+//!
+//! ```text
+//! object: | shape | elements | overflow | 5 fields |
+//! array:  | kind  | length   | table    | items ...
+//! ```
+//!
+//! An object's first fields are in its cell and the rest in its overflow array. Its elements
+//! array holds what is stored under small non-negative integer keys.
+
+/// The size of a value or a pointer, in bytes.
+pub const WORD: usize = 8;
+/// How many low bits of a value are its tag.
+pub const TAG_BITS: u32 = 4;
+/// The tag's bits.
+pub const TAG_MASK: u64 = (1 << TAG_BITS) - 1;
+
+/// The index of the word that holds an object's [`ShapeId`](crate::ShapeId).
+pub const SHAPE: usize = 0;
+/// The index of the word that points to an object's elements.
+pub const ELEMENTS: usize = 1;
+/// The index of the word that points to an object's overflow array, if its shape needs one.
+pub const OVERFLOW: usize = 2;
+/// The index of an object's first field.
+pub const FIELDS: usize = 3;
+/// How many fields an object's own cell holds.
+pub const INLINE_FIELDS: usize = 5;
+/// The size of an object's cell: one cache line.
+pub const OBJECT_BYTES: usize = (FIELDS + INLINE_FIELDS) * WORD;
+
+/// The index of the word that holds the length of an array or a text.
+pub const LENGTH: usize = 1;
+/// The index of an array's first item.
+pub const ITEMS: usize = 3;
+
+const FIRST_OVERFLOW_LENGTH: usize = 4;
+
+/// How long the overflow array becomes when `slot` is added, if it has to grow for that.
+pub fn overflow_growth(slot: usize) -> Option<usize> {
+    match slot.checked_sub(INLINE_FIELDS)? {
+        0 => Some(FIRST_OVERFLOW_LENGTH),
+        used if used >= FIRST_OVERFLOW_LENGTH && used.is_power_of_two() => Some(2 * used),
+        _ => None,
+    }
+}
+
+/// The addresses in one heap that inline allocation uses.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Allocator {
+    /// The word that holds the address of the next free object cell.
+    pub top: usize,
+    /// The word that holds the end of the run of free cells.
+    pub end: usize,
+    /// The array that a new object has as its elements.
+    pub no_elements: usize,
+}

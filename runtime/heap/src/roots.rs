@@ -1,0 +1,115 @@
+//! The two ways to keep a value alive off the native stack: a [`Root`] and [`Slots`].
+
+use std::cell::{Cell, RefCell};
+use std::ops::Deref;
+use std::rc::Rc;
+
+use crate::collector::Marker;
+use crate::{Exhausted, Heap, Value};
+
+/// How many variables and arguments all active calls can have together.
+const STACK_VALUES: usize = 4 << 20;
+
+#[derive(Default)]
+pub(crate) struct RootTable {
+    values: Vec<Value>,
+    free: Vec<usize>,
+}
+
+impl RootTable {
+    pub(crate) fn trace(&self, marker: &mut Marker) {
+        self.values.iter().for_each(|&value| marker.value(value));
+    }
+}
+
+/// Keeps a value alive for as long as it exists itself.
+pub struct Root {
+    value: Value,
+    /// A value without a cell needs no entry.
+    entry: Option<(Rc<RefCell<RootTable>>, usize)>,
+}
+
+impl Root {
+    /// The value.
+    #[inline]
+    pub fn get(&self) -> Value {
+        self.value
+    }
+}
+
+impl Drop for Root {
+    fn drop(&mut self) {
+        if let Some((table, index)) = &self.entry {
+            let mut table = table.borrow_mut();
+            table.values[*index] = Value::NULL;
+            table.free.push(*index);
+        }
+    }
+}
+
+/// The variables and arguments of the interpreter's active calls.
+pub(crate) struct ValueStack {
+    values: Box<[Cell<Value>]>,
+    top: Cell<usize>,
+}
+
+impl ValueStack {
+    pub(crate) fn new() -> Self {
+        // SAFETY: a zero word is the integer 0. Zeroed pages cost nothing until they are used.
+        let values = unsafe { Box::new_zeroed_slice(STACK_VALUES).assume_init() };
+        Self { values, top: Cell::new(0) }
+    }
+
+    pub(crate) fn trace(&self, marker: &mut Marker) {
+        self.values[..self.top.get()].iter().for_each(|slot| marker.value(slot.get()));
+    }
+}
+
+/// A row of values that the collector sees. Rows are dropped in the reverse order of their making.
+pub struct Slots<'heap> {
+    stack: &'heap ValueStack,
+    values: &'heap [Cell<Value>],
+}
+
+impl Deref for Slots<'_> {
+    type Target = [Cell<Value>];
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        self.values
+    }
+}
+
+impl Drop for Slots<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.stack.top.update(|top| top - self.values.len());
+    }
+}
+
+impl Heap {
+    /// Keeps `value` alive until the result is dropped.
+    pub fn root(&self, value: Value) -> Root {
+        let entry = value.address(crate::Kinds::all()).map(|_| {
+            let mut table = self.roots.borrow_mut();
+            let index = table.free.pop().unwrap_or(table.values.len());
+            match table.values.get_mut(index) {
+                Some(entry) => *entry = value,
+                None => table.values.push(value),
+            }
+            (Rc::clone(&self.roots), index)
+        });
+        Root { value, entry }
+    }
+
+    /// A row of `count` slots, each [`Value::ABSENT`].
+    #[inline]
+    pub fn slots(&self, count: usize) -> Result<Slots<'_>, Exhausted> {
+        let stack = &self.value_stack;
+        let start = stack.top.get();
+        let values = stack.values.get(start..start + count).ok_or(Exhausted::Stack)?;
+        values.iter().for_each(|slot| slot.set(Value::ABSENT));
+        stack.top.set(start + count);
+        Ok(Slots { stack, values })
+    }
+}

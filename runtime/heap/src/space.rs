@@ -1,0 +1,93 @@
+//! All the blocks of a heap, and which of them have room.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use crate::block::{BLOCK_BYTES, Block, GRANULE};
+
+/// The cell sizes of ordinary blocks. A larger cell has a block to itself.
+pub(crate) const SIZE_CLASSES: [usize; 18] =
+    [16, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048, 3072, 4096, 6144, 8000];
+
+/// The smallest size class that holds `bytes`.
+#[inline]
+pub(crate) fn size_class(bytes: usize) -> Option<usize> {
+    SIZE_CLASSES.iter().position(|&cell_bytes| bytes <= cell_bytes)
+}
+
+#[derive(Default)]
+pub(crate) struct Space {
+    /// The blocks that hold cells, by address.
+    in_use: BTreeMap<usize, Block>,
+    /// For each size class, the blocks that may have free cells.
+    with_room: [Vec<Block>; SIZE_CLASSES.len()],
+    empty: Vec<Block>,
+}
+
+impl Space {
+    /// A run of at most `most` free cells of a size class.
+    pub(crate) fn take_run(&mut self, class: usize, most: usize) -> Range<usize> {
+        loop {
+            let Some(block) = self.with_room[class].last() else {
+                let cell_bytes = SIZE_CLASSES[class];
+                let block = self.empty.pop().unwrap_or_else(|| Block::allocate(cell_bytes, false));
+                block.reuse_for(cell_bytes);
+                self.in_use.insert(block.address(), block);
+                self.with_room[class].push(block);
+                continue;
+            };
+            match block.take_run(most) {
+                Some(run) => return run,
+                None => drop(self.with_room[class].pop()),
+            }
+        }
+    }
+
+    /// A cell that is larger than every size class.
+    pub(crate) fn take_large(&mut self, bytes: usize) -> usize {
+        let block = Block::allocate(bytes.next_multiple_of(GRANULE), true);
+        self.in_use.insert(block.address(), block);
+        block.take_run(1).expect("a new block has room").start
+    }
+
+    /// The cell that a word of unknown meaning points into, if any.
+    pub(crate) fn cell_in_use_at(&self, address: usize) -> Option<usize> {
+        let (_, block) = self.in_use.range(..=address).next_back()?;
+        block.cell_in_use_at(address)
+    }
+
+    pub(crate) fn clear_marks(&self) {
+        self.in_use.values().for_each(|block| block.clear_marks());
+    }
+
+    /// Sorts the blocks by what marking left in them, and returns the bytes that survive.
+    /// No cell is touched: the allocator steps over the marked ones later.
+    pub(crate) fn sweep(&mut self) -> usize {
+        self.with_room.iter_mut().for_each(Vec::clear);
+        let mut surviving_bytes = 0;
+        self.in_use.retain(|_, &mut block| {
+            let marked = block.marked_cells();
+            surviving_bytes += marked * block.cell_bytes();
+            match size_class(block.cell_bytes()) {
+                None if marked == 0 => block.free(),
+                Some(_) if marked == 0 => self.empty.push(block),
+                Some(class) if marked < block.capacity() => self.with_room[class].push(block),
+                _ => {}
+            }
+            marked > 0
+        });
+        surviving_bytes
+    }
+
+    /// Frees the empty blocks beyond those that hold `bytes`.
+    pub(crate) fn keep_in_reserve(&mut self, bytes: usize) {
+        let kept = bytes.div_ceil(BLOCK_BYTES).min(self.empty.len());
+        self.empty.drain(kept..).for_each(Block::free);
+    }
+}
+
+impl Drop for Space {
+    fn drop(&mut self) {
+        self.in_use.values().chain(&self.empty).for_each(|block| block.free());
+    }
+}

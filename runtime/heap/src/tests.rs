@@ -1,0 +1,121 @@
+use std::cell::Cell;
+use std::rc::Rc;
+
+use crate::*;
+
+fn with_heap(collect_always: bool, test: impl FnOnce(&Heap)) {
+    let heap = Heap::new(HeapOptions { collect_always, ..HeapOptions::default() }, || {});
+    heap.enter(|| test(&heap));
+}
+
+fn small(integer: i64) -> Value {
+    Value::small(integer).unwrap()
+}
+
+#[test]
+fn small_integers_have_63_bits() {
+    assert_eq!(small(Value::MIN_SMALL).as_small(), Some(-(1 << 62)));
+    assert_eq!(Value::small(Value::MAX_SMALL + 1), None);
+    assert_eq!(small(-3).kind(), Kinds::SMALL);
+    assert_eq!(Value::TRUE.kind(), Kinds::BOOLEAN);
+}
+
+#[test]
+fn cycles_are_freed() {
+    with_heap(false, |heap| {
+        for _ in 0..200_000 {
+            let (a, b) = (heap.new_empty_object(), heap.new_empty_object());
+            a.set_named(heap, "other", b.value()).unwrap();
+            b.set_named(heap, "other", a.value()).unwrap();
+        }
+        assert!(heap.collections() > 5);
+        assert!(heap.surviving_bytes() < 10_000, "{} bytes survive", heap.surviving_bytes());
+    });
+}
+
+#[test]
+fn properties_survive_in_all_three_places() {
+    with_heap(true, |heap| {
+        let object = heap.new_empty_object();
+        let text = |index: i64| heap.new_decimal_text(index).unwrap();
+        for index in 0..100 {
+            object.set_named(heap, &format!("field{index}"), text(index)).unwrap();
+            object.set(heap, Key::Integer(99 - index), text(99 - index)).unwrap();
+            object.set(heap, Key::Integer(-1 - index), text(index)).unwrap();
+        }
+        for index in 0..100 {
+            let name = format!("field{index}");
+            for key in [Key::Name(&name), Key::Integer(index), Key::Integer(-1 - index)] {
+                assert_eq!(heap.text(object.get(heap, key).unwrap()).unwrap(), index.to_string());
+            }
+        }
+        assert_eq!(object.get(heap, Key::Integer(100)), None);
+        assert_eq!(object.keys(heap).len(), 300);
+        assert!(object.elements().length() >= 100, "keys written backwards end up dense");
+    });
+}
+
+#[test]
+fn keys_that_keep_doubling_do_not_grow_the_elements() {
+    with_heap(false, |heap| {
+        let object = heap.new_empty_object();
+        for power in 0..60 {
+            object.set(heap, Key::Integer(1 << power), small(power)).unwrap();
+        }
+        assert!(object.elements().length() < 10_000);
+        assert_eq!(object.get(heap, Key::Integer(1 << 40)), Some(small(40)));
+    });
+}
+
+#[test]
+fn only_plain_decimal_text_is_an_integer_key() {
+    assert_eq!(Key::from_text("-7"), Key::Integer(-7));
+    for text in ["07", "+7", "-0", "", "9223372036854775807"] {
+        assert_eq!(Key::from_text(text), Key::Name(text));
+    }
+}
+
+#[test]
+fn deep_ropes_are_traced_and_flattened_without_recursion() {
+    with_heap(false, |heap| {
+        let (open, close) = (heap.new_text("(").unwrap(), heap.new_text("é)").unwrap());
+        let mut text = heap.new_text("").unwrap();
+        for _ in 0..200_000 {
+            text = heap.join_texts(open, heap.join_texts(text, close).unwrap()).unwrap();
+        }
+        let doubled = heap.join_texts(text, text).unwrap();
+        let expected = "(".repeat(200_000) + &"é)".repeat(200_000);
+        assert!(heap.text(text).unwrap() == expected);
+        assert!(heap.text(doubled).unwrap() == expected.repeat(2));
+    });
+}
+
+#[test]
+fn a_root_keeps_a_value_that_is_off_the_stack() {
+    with_heap(true, |heap| {
+        let big = |shift: usize| BigInteger::ONE << (200 + shift);
+        let roots: Vec<Root> =
+            (0..50).map(|i| heap.root(heap.new_integer(big(i)).unwrap())).collect();
+        for (shift, root) in roots.iter().enumerate() {
+            assert_eq!(*heap.integer(root.get()).unwrap(), big(shift));
+        }
+    });
+}
+
+#[test]
+fn passing_the_limit_is_reported() {
+    let reported = Rc::new(Cell::new(false));
+    let report = Rc::clone(&reported);
+    let options = HeapOptions { limit: 4 << 20, ..HeapOptions::default() };
+    let heap = Heap::new(options, move || report.set(true));
+    heap.enter(|| {
+        assert_eq!(heap.new_text(&"x".repeat(5 << 20)), Err(Exhausted::Memory { limit: 4 << 20 }));
+        let mut list = Value::NULL;
+        for _ in 0..200_000 {
+            let link = heap.new_empty_object();
+            link.set_named(&heap, "next", list).unwrap();
+            list = link.value();
+        }
+        assert!(reported.get() && heap.check_limit().is_err());
+    });
+}
