@@ -1,0 +1,235 @@
+//! Translates blocks, fixed nodes and calls into Cranelift's IR.
+
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{
+    self as clif, AbiParam, BlockArg, InstBuilder, MemFlagsData, SigRef, Signature, StackSlot,
+    StackSlotData, StackSlotKind, UserFuncName,
+};
+use cranelift_codegen::isa::TargetIsa;
+use cranelift_entity::SecondaryMap;
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
+use seaglass_heap::layout::WORD;
+
+use super::{ARGUMENT_REGISTERS, Linkage, Site, site};
+use crate::Schedule;
+use crate::ir::{BlockId, Callee, CalleeAddress, Division, Graph, NodeId, Op};
+
+/// The words of a record, and the parameters of an entry, that come before the values.
+const FIXED_WORDS: usize = 2;
+const CALLER_WORD: usize = 1;
+/// A block this much rarer than the branch before it is moved out of the way.
+const COLD: f64 = 0.002;
+
+pub(super) struct Emitter<'a> {
+    pub(super) graph: &'a Graph,
+    pub(super) builder: FunctionBuilder<'a>,
+    pub(super) values: SecondaryMap<NodeId, Option<clif::Value>>,
+    /// The function's own argument registers.
+    pub(super) arguments: Vec<clif::Value>,
+    linkage: &'a Linkage,
+    blocks: SecondaryMap<BlockId, Option<clif::Block>>,
+    /// Where every way out to the interpreter ends.
+    hand_over: clif::Block,
+    signature: SigRef,
+    record: StackSlot,
+    /// For calls whose arguments go in memory.
+    outgoing: StackSlot,
+    sites: Vec<Site>,
+}
+
+pub(super) fn emit(
+    graph: &Graph,
+    schedule: &Schedule,
+    linkage: &Linkage,
+    isa: &dyn TargetIsa,
+) -> (clif::Function, Vec<Site>) {
+    let mut signature = Signature::new(isa.default_call_conv());
+    signature.params = vec![AbiParam::new(I64); FIXED_WORDS + ARGUMENT_REGISTERS];
+    signature.returns = vec![AbiParam::new(I64)];
+    let mut function =
+        clif::Function::with_name_signature(UserFuncName::default(), signature.clone());
+    let mut context = FunctionBuilderContext::new();
+    let mut builder = FunctionBuilder::new(&mut function, &mut context);
+    let [record, outgoing] = [(); 2].map(|()| {
+        builder.create_sized_stack_slot(StackSlotData::new(
+            StackSlotKind::ExplicitSlot,
+            0,
+            WORD.ilog2() as u8,
+        ))
+    });
+    let mut emitter = Emitter {
+        graph,
+        linkage,
+        values: SecondaryMap::new(),
+        blocks: SecondaryMap::new(),
+        arguments: Vec::new(),
+        hand_over: builder.create_block(),
+        signature: builder.import_signature(signature),
+        record,
+        outgoing,
+        sites: Vec::new(),
+        builder,
+    };
+    emitter.declare_blocks(schedule);
+    for &block in schedule.cfg.blocks() {
+        emitter.builder.switch_to_block(emitter.block(block));
+        if block == graph.entry() {
+            emitter.enter();
+        }
+        schedule.nodes(block).iter().for_each(|&node| emitter.node(node, block));
+    }
+    emitter.builder.switch_to_block(emitter.hand_over);
+    let result = emitter.call(&linkage.deoptimize, &[]);
+    emitter.builder.ins().return_(&[result]);
+
+    let Emitter { mut builder, sites, .. } = emitter;
+    builder.seal_all_blocks();
+    builder.finalize(isa.frontend_config());
+    (function, sites)
+}
+
+impl Emitter<'_> {
+    fn block(&self, block: BlockId) -> clif::Block {
+        self.blocks[block].expect("every reachable block is declared")
+    }
+
+    fn declare_blocks(&mut self, schedule: &Schedule) {
+        self.builder.set_cold_block(self.hand_over);
+        for &id in schedule.cfg.blocks() {
+            let block = self.builder.create_block();
+            self.blocks[id] = Some(block);
+            for &phi in &self.graph[id].phis {
+                self.values[phi] = Some(self.builder.append_block_param(block, I64));
+            }
+            let leaves =
+                matches!(self.graph[self.graph[id].end()].op, Op::Deoptimize { .. } | Op::Unwind);
+            if let [from] = self.graph[id].predecessors[..]
+                && (leaves || schedule.frequencies[id] < schedule.frequencies[from] * COLD)
+            {
+                self.builder.set_cold_block(block);
+            }
+        }
+    }
+
+    fn enter(&mut self) {
+        let entry = self.block(self.graph.entry());
+        self.builder.append_block_params_for_function_params(entry);
+        let parameters = self.builder.block_params(entry).to_vec();
+        self.arguments = parameters[FIXED_WORDS..].to_vec();
+        self.store(self.record, CALLER_WORD, parameters[0]);
+    }
+
+    /// Writes a word of a stack slot, which grows to hold it.
+    fn store(&mut self, slot: StackSlot, index: usize, value: clif::Value) {
+        let size = &mut self.builder.func.sized_stack_slots[slot].size;
+        *size = (*size).max(((index + 1) * WORD) as u32);
+        self.builder.ins().stack_store(I64, value, slot, (index * WORD) as i32);
+    }
+
+    fn node(&mut self, node: NodeId, block: BlockId) {
+        let graph = self.graph;
+        let inputs = graph.inputs(node);
+        let value = match &graph[node].op {
+            Op::Read(access) => {
+                let base = self.value(inputs[0]);
+                self.builder.ins().load(I64, MemFlagsData::trusted(), base, access.offset)
+            }
+            Op::Write(access) => {
+                let (base, word) = (self.value(inputs[0]), self.value(inputs[1]));
+                self.builder.ins().store(MemFlagsData::trusted(), word, base, access.offset);
+                return;
+            }
+            Op::Divide(known) => self.divide(*known, inputs[0], inputs[1]),
+            Op::Call(callee) => {
+                if graph.state(node).is_some() {
+                    self.fill_record(node);
+                }
+                self.call(callee, &inputs)
+            }
+            _ if node == graph[block].end() => return self.end(node, block),
+            _ => return self.floating(node),
+        };
+        self.values[node] = Some(value);
+    }
+
+    fn end(&mut self, node: NodeId, block: BlockId) {
+        let graph = self.graph;
+        let successors: Vec<clif::Block> =
+            graph[block].successors.iter().map(|&next| self.block(next)).collect();
+        match graph[node].op {
+            Op::Jump => {
+                let phis = graph.outgoing_phis(block).into_iter();
+                let passed: Vec<BlockArg> =
+                    phis.map(|(phi, edge)| self.value(graph.input(phi, edge)).into()).collect();
+                self.builder.ins().jump(successors[0], &passed);
+            }
+            Op::If(_) => {
+                let (test, holds_if_set) = self.test(graph.input(node, 0));
+                let [if_set, if_clear] =
+                    if holds_if_set { [0, 1] } else { [1, 0] }.map(|side| successors[side]);
+                self.builder.ins().brif(test, if_set, &[], if_clear, &[]);
+            }
+            Op::Return => {
+                let result = self.value(graph.input(node, 0));
+                self.builder.ins().return_(&[result]);
+            }
+            _ => {
+                if graph.state(node).is_some() {
+                    self.fill_record(node);
+                }
+                self.builder.ins().jump(self.hand_over, &[]);
+            }
+        }
+    }
+
+    fn divide(&mut self, known: Division, x: NodeId, y: NodeId) -> clif::Value {
+        let (x, y) = (self.value(x), self.value(y));
+        match known {
+            Division::Signed => self.builder.ins().sdiv(x, y),
+            Division::Unsigned => self.builder.ins().udiv(x, y),
+            Division::Narrow => {
+                let [x, y] = [x, y].map(|operand| self.builder.ins().ireduce(I32, operand));
+                let quotient = self.builder.ins().udiv(x, y);
+                self.builder.ins().uextend(I64, quotient)
+            }
+        }
+    }
+
+    fn fill_record(&mut self, node: NodeId) {
+        let (site, recorded) = site::describe(self.graph, node);
+        let header = self.word(self.linkage.record_tag + self.sites.len() as u64);
+        self.sites.push(site);
+        self.store(self.record, 0, header);
+        for (index, value) in recorded.into_iter().enumerate() {
+            let value = self.value(value);
+            self.store(self.record, FIXED_WORDS + index, value);
+        }
+    }
+
+    fn call(&mut self, callee: &Callee, arguments: &[NodeId]) -> clif::Value {
+        let mut values: Vec<clif::Value> =
+            arguments.iter().map(|&argument| self.value(argument)).collect();
+        if values.len() > ARGUMENT_REGISTERS
+            || matches!(callee.address, CalleeAddress::Dispatcher(_))
+        {
+            for (index, value) in values.drain(..).enumerate() {
+                self.store(self.outgoing, index, value);
+            }
+            values.push(self.builder.ins().stack_addr(I64, self.outgoing, 0));
+        }
+        values.resize_with(ARGUMENT_REGISTERS, || self.builder.ins().iconst(I64, 0));
+        let data = self.word(callee.data as u64);
+        values.splice(0..0, [self.builder.ins().stack_addr(I64, self.record, 0), data]);
+        let code = match callee.address {
+            CalleeAddress::Runtime(code) | CalleeAddress::Dispatcher(code) => {
+                self.word(code as u64)
+            }
+            CalleeAddress::Guest(cell) => {
+                let cell = self.word(cell as u64);
+                self.builder.ins().load(I64, MemFlagsData::trusted(), cell, 0)
+            }
+        };
+        let call = self.builder.ins().call_indirect(self.signature, code, &values);
+        self.builder.inst_results(call)[0]
+    }
+}

@@ -1,0 +1,22 @@
+//! The intermediate representation.
+//!
+//! As in Graal, a node is either *fixed* in the control flow or *floats*: a pure value that hangs
+//! only on its inputs until the schedule gives it a place. Two choices keep the phases short:
+//!
+//! - The chain of fixed nodes from a `Begin` to the next split or jump is stored as a [`Block`].
+//! - Nodes have no lists of users. [`Graph::replace`] leaves a forwarding address that readers
+//!   follow, and a node that nothing reaches is simply gone. Ids are never reused.
+
+mod control;
+mod graph;
+mod op;
+mod print;
+mod stamp;
+
+pub use control::{Block, BlockId, OpenBlock};
+pub use graph::{Graph, Inputs, Node, NodeId, PositionId};
+pub use op::{
+    Access, Arithmetic, Callee, CalleeAddress, Comparison, Division, Effects, Op, PointId,
+    Probability, Reason,
+};
+pub use stamp::{Range, Stamp};

@@ -1,0 +1,140 @@
+//! Canonicalisation: applies the rewrites of `simplify` and value numbering to every floating
+//! node, and then to the control flow:
+//!
+//! - a guard that always holds goes, and one that never holds ends its block;
+//! - a branch on a constant becomes a jump, and what only it reached is dropped;
+//! - a phi with one distinct input is that input;
+//! - a block that only one jump leads to joins the block of that jump.
+//!
+//! Each of these can enable the others, so they repeat until nothing changes.
+
+use cranelift_entity::EntitySet;
+
+use super::thread_jumps;
+use crate::ir::{BlockId, Graph, NodeId, Op};
+use crate::{infer, simplify};
+
+pub(crate) fn run(graph: &mut Graph) {
+    graph.prune_unreachable();
+    while sweep(graph) || thread_jumps::run(graph) {}
+}
+
+/// Brings floating nodes up to date, each once, after its inputs.
+#[derive(Default)]
+pub(super) struct Refresher {
+    done: EntitySet<NodeId>,
+}
+
+impl Refresher {
+    pub(super) fn refresh(&mut self, graph: &mut Graph, node: NodeId) -> NodeId {
+        let node = graph.resolve(node);
+        if !graph[node].op.is_floating() || !self.done.insert(node) {
+            return node;
+        }
+        self.refresh_operands(graph, node);
+        if graph[node].op.is_pure() { graph.revisit(node) } else { node }
+    }
+
+    pub(super) fn refresh_operands(&mut self, graph: &mut Graph, node: NodeId) {
+        for operand in graph.operands(node) {
+            self.refresh(graph, operand);
+        }
+    }
+}
+
+/// One pass over the graph. Says whether another could find more.
+fn sweep(graph: &mut Graph) -> bool {
+    let mut refresher = Refresher::default();
+    let mut changed = false;
+    for block in graph.reverse_postorder() {
+        changed |= simplify_phis(graph, block);
+        changed |= simplify_body(graph, block, &mut refresher);
+        let end = graph[block].end();
+        refresher.refresh_operands(graph, end);
+        if let Op::If(_) = graph[end].op
+            && let Some(outcome) = graph[graph.input(end, 0)].stamp.truth()
+        {
+            graph.fold_branch(block, outcome);
+            changed = true;
+        }
+        for (phi, index) in graph.outgoing_phis(block) {
+            let input = graph.input(phi, index);
+            changed |= refresher.refresh(graph, input) != input;
+        }
+    }
+    changed | graph.prune_unreachable() | join_blocks(graph)
+}
+
+fn simplify_phis(graph: &mut Graph, block: BlockId) -> bool {
+    let mut changed = false;
+    let mut phis = std::mem::take(&mut graph[block].phis);
+    phis.retain(|&phi| {
+        let mut inputs = graph.inputs(phi);
+        inputs.retain(|input| *input != phi);
+        let Some(&first) = inputs.first() else { return true };
+        // phi(x, x, itself)  =  x
+        let same = inputs.iter().all(|&input| input == first).then_some(first);
+        let stamp = graph[phi].stamp.intersection(infer::stamp(&Op::Phi, &graph.stamps(&inputs)));
+        // Ranges could shrink a step at a time for very long, so only kinds ask for another pass.
+        changed |= stamp.kinds() != graph[phi].stamp.kinds();
+        graph[phi].stamp = stamp;
+        let Some(simpler) = same.or_else(|| simplify::constant_for(graph, stamp)) else {
+            return true;
+        };
+        graph.replace(phi, simpler);
+        changed = true;
+        false
+    });
+    graph[block].phis = phis;
+    changed
+}
+
+/// Says whether the block has lost its successors.
+fn simplify_body(graph: &mut Graph, block: BlockId, refresher: &mut Refresher) -> bool {
+    for node in std::mem::take(&mut graph[block].body) {
+        refresher.refresh_operands(graph, node);
+        graph.position = graph[node].position;
+        match graph[node].op {
+            Op::Guard { expected, reason } => match graph[graph.input(node, 0)].stamp.truth() {
+                Some(outcome) if outcome == expected => continue,
+                Some(_) => {
+                    graph.detach(block);
+                    let end =
+                        graph.finish(block, Op::Deoptimize { reason, guard: Some(node) }, &[]);
+                    graph.set_state(end, graph.state(node));
+                    return true;
+                }
+                None => {}
+            },
+            Op::Divide(_) => {
+                let quotient = infer::stamp(&graph[node].op, &graph.stamps(&graph.inputs(node)));
+                if let Some(constant) = simplify::constant_for(graph, quotient) {
+                    graph.replace(node, constant);
+                    continue;
+                }
+            }
+            _ => {}
+        }
+        graph[block].body.push(node);
+    }
+    false
+}
+
+fn join_blocks(graph: &mut Graph) -> bool {
+    let mut changed = false;
+    for block in graph.reverse_postorder() {
+        while let [next] = graph[block].successors[..]
+            && graph[next].predecessors.len() == 1
+        {
+            for phi in std::mem::take(&mut graph[next].phis) {
+                graph.replace(phi, graph.input(phi, 0));
+                changed = true;
+            }
+            let body = std::mem::take(&mut graph[next].body);
+            graph[block].body.extend(body);
+            let end = graph.open(next);
+            graph.close(block, end);
+        }
+    }
+    changed
+}

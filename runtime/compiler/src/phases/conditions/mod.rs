@@ -1,0 +1,183 @@
+//! Conditional elimination and range analysis: removes the tests whose outcome follows from the
+//! guards and branches above them.
+//!
+//! A walk down the dominator tree collects what each test proves (see `facts`). Phis need more,
+//! because a loop's variables depend on themselves. So the walk first repeats without changing
+//! anything: each phi starts out with no values at all and takes in what reaches it, until none
+//! grows. A last walk then rewrites the graph.
+//!
+//! The two phases are the same walk. Range analysis follows integers as well as kinds, which is
+//! what removes overflow checks: in `while (i < n) i = i + 1`, `i` is below the greatest integer.
+
+mod facts;
+
+use cranelift_entity::SecondaryMap;
+
+use self::facts::Facts;
+use crate::Cfg;
+use crate::ir::{BlockId, Comparison, Division, Graph, NodeId, Op, Range, Stamp};
+
+/// Past this, the phis keep the stamps that they had.
+const MOST_WALKS: usize = 40;
+/// A loop variable's bound that has moved jumps to the next of these, so that walks are few.
+const LOW_STOPS: [i64; 3] = [0, Range::SMALL.low, i64::MIN];
+const HIGH_STOPS: [i64; 3] = [NARROW.high, Range::SMALL.high, i64::MAX];
+const NARROW: Range = Range::unsigned(31);
+
+/// What the walk keeps track of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Tracking {
+    Kinds,
+    KindsAndRanges,
+}
+
+pub(crate) fn run(graph: &mut Graph, tracking: Tracking) {
+    let cfg = Cfg::new(graph);
+    let mut walk = Walk { order: dominator_preorder(&cfg), cfg, facts: Facts::new(tracking) };
+    let phis = walk.order.iter().flat_map(|&block| &graph[block].phis);
+    let tracked: Vec<NodeId> =
+        phis.copied().filter(|&phi| walk.facts.tracks(graph[phi].stamp)).collect();
+
+    walk.facts.guesses.extend(tracked.iter().map(|&phi| (phi, graph[phi].stamp.emptied())));
+    if (0..MOST_WALKS).any(|_| !walk.grow_phis(graph)) {
+        tracked.iter().for_each(|phi| graph[*phi].stamp = walk.facts.guesses[phi]);
+    }
+    walk.facts.guesses.clear();
+    walk.rewrite(graph);
+}
+
+/// Each block comes after its dominator, and after the blocks that jump forward to it.
+fn dominator_preorder(cfg: &Cfg) -> Vec<BlockId> {
+    let mut children = SecondaryMap::<BlockId, Vec<BlockId>>::new();
+    for &block in cfg.order.iter().rev() {
+        cfg.dominator(block).into_iter().for_each(|parent| children[parent].push(block));
+    }
+    let (mut order, mut pending) = (Vec::new(), vec![cfg.order[0]]);
+    while let Some(block) = pending.pop() {
+        order.push(block);
+        pending.extend(&children[block]);
+    }
+    order
+}
+
+struct Walk {
+    cfg: Cfg,
+    order: Vec<BlockId>,
+    facts: Facts,
+}
+
+impl Walk {
+    /// Drops the facts of the blocks that do not dominate `block`, and adds that of its edge.
+    fn enter(&mut self, graph: &Graph, block: BlockId) {
+        self.facts.open_scope_at(self.cfg.depth(block) as usize);
+        if let [from] = graph[block].predecessors[..]
+            && let [if_true, _] = graph[from].successors[..]
+        {
+            self.facts.assume(graph, graph.input(graph[from].end(), 0), block == if_true);
+        }
+    }
+
+    /// Says whether a loop's phi grew, so that what depends on it has to be looked at again.
+    fn grow_phis(&mut self, graph: &Graph) -> bool {
+        let mut grew = false;
+        for index in 0..self.order.len() {
+            let block = self.order[index];
+            self.enter(graph, block);
+            for &node in &graph[block].body {
+                match graph[node].op {
+                    Op::Guard { expected, .. } => {
+                        self.facts.assume(graph, graph.input(node, 0), expected)
+                    }
+                    Op::Divide(_) => drop(self.facts.learn_quotient(graph, node)),
+                    _ => {}
+                }
+            }
+            for (phi, edge) in graph.outgoing_phis(block) {
+                let Some(&old) = self.facts.guesses.get(&phi) else { continue };
+                let mut new = old.union(self.facts.stamp(graph, graph.input(phi, edge)));
+                let goes_back = graph.is_back_edge(block, graph[block].successors[0]);
+                if goes_back {
+                    new = widen(old, new);
+                }
+                new = new.intersection(graph[phi].stamp);
+                grew |= goes_back && new != old;
+                self.facts.guesses.insert(phi, new);
+            }
+        }
+        grew
+    }
+
+    fn rewrite(&mut self, graph: &mut Graph) {
+        for index in 0..self.order.len() {
+            let block = self.order[index];
+            self.enter(graph, block);
+            for node in graph[block].steps().collect::<Vec<_>>() {
+                match graph[node].op {
+                    Op::Guard { expected, .. } => {
+                        let condition = graph.input(node, 0);
+                        graph.inputs_mut(node)[0] = self.cheapest_form(graph, condition);
+                        self.facts.assume(graph, condition, expected);
+                    }
+                    Op::If(_) => {
+                        graph.inputs_mut(node)[0] = self.cheapest_form(graph, graph.input(node, 0))
+                    }
+                    Op::Divide(known) => {
+                        graph[node].op = Op::Divide(known.max(self.division(graph, node)));
+                        graph[node].stamp = self.facts.learn_quotient(graph, node);
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    /// A condition with the same outcome here: a constant, or the part that is still open.
+    fn cheapest_form(&self, graph: &mut Graph, condition: NodeId) -> NodeId {
+        graph.position = graph[condition].position;
+        if let Some(outcome) = self.facts.stamp(graph, condition).truth() {
+            return graph.pure(Op::Truth(outcome), &[]);
+        }
+        let inputs = graph.inputs(condition);
+        let known: Vec<Stamp> =
+            inputs.iter().map(|&input| self.facts.stamp(graph, input)).collect();
+        let small = seaglass_heap::Kinds::SMALL;
+        match graph[condition].op {
+            Op::BothSmall if known[0].kinds() == small => {
+                graph.pure(Op::IsKind(small), &[inputs[1]])
+            }
+            Op::BothSmall if known[1].kinds() == small => {
+                graph.pure(Op::IsKind(small), &[inputs[0]])
+            }
+            // A range from 0 takes one unsigned comparison as it is.
+            Op::InRange(range) if range.low != 0 && known[0].range().low >= range.low => {
+                let bound = graph.integer(range.high + 1);
+                graph.pure(Op::Compare(Comparison::Less), &[inputs[0], bound])
+            }
+            Op::InRange(range) if range.low != 0 && known[0].range().high <= range.high => {
+                let bound = graph.integer(range.low - 1);
+                graph.pure(Op::Compare(Comparison::Less), &[bound, inputs[0]])
+            }
+            _ => condition,
+        }
+    }
+
+    fn division(&self, graph: &Graph, divide: NodeId) -> Division {
+        let range = |index: usize| self.facts.stamp(graph, graph.input(divide, index)).range();
+        match range(0).union(range(1)) {
+            both if NARROW.contains(both) => Division::Narrow,
+            both if both.low >= 0 => Division::Unsigned,
+            _ => Division::Signed,
+        }
+    }
+}
+
+fn widen(old: Stamp, new: Stamp) -> Stamp {
+    let (Stamp::Integer(old), Stamp::Integer(mut new)) = (old, new) else { return new };
+    if new.low < old.low {
+        new.low = LOW_STOPS.into_iter().find(|&stop| stop <= new.low).unwrap_or(i64::MIN);
+    }
+    if new.high > old.high {
+        new.high = HIGH_STOPS.into_iter().find(|&stop| stop >= new.high).unwrap_or(i64::MAX);
+    }
+    Stamp::Integer(new)
+}

@@ -1,0 +1,162 @@
+//! The objects that the walk tracks, and the three things to do with one: look through it,
+//! allocate it, or describe it in a frame state.
+
+use rustc_hash::FxHashMap;
+use seaglass_heap::{Shape, Value};
+
+use super::Walk;
+use crate::ir::{BlockId, Inputs, NodeId, Op};
+
+#[derive(Clone)]
+pub(super) struct Virtual {
+    pub(super) shape: Shape,
+    pub(super) fields: Inputs,
+    /// Whether the program has asserted that it is never allocated.
+    pub(super) ensured: bool,
+}
+
+#[derive(Clone)]
+pub(super) enum Tracked {
+    Virtual(Virtual),
+    /// It has been allocated on this path, and is this node.
+    Real(NodeId),
+}
+
+/// The tracked objects at one point, each under its `VirtualInstance` node.
+#[derive(Clone, Default)]
+pub(super) struct Objects(FxHashMap<NodeId, Tracked>);
+
+impl Objects {
+    pub(super) fn insert(&mut self, id: NodeId, object: Tracked) {
+        self.0.insert(id, object);
+    }
+
+    pub(super) fn tracks(&self, id: NodeId) -> bool {
+        self.0.contains_key(&id)
+    }
+
+    pub(super) fn as_virtual(&self, id: NodeId) -> Option<&Virtual> {
+        if let Tracked::Virtual(object) = self.0.get(&id)? { Some(object) } else { None }
+    }
+
+    pub(super) fn virtual_mut(&mut self, id: NodeId) -> Option<&mut Virtual> {
+        if let Tracked::Virtual(object) = self.0.get_mut(&id)? { Some(object) } else { None }
+    }
+
+    /// The allocation of a tracked object that has one, or else the node itself.
+    pub(super) fn real_or_same(&self, node: NodeId) -> NodeId {
+        if let Some(&Tracked::Real(real)) = self.0.get(&node) { real } else { node }
+    }
+}
+
+impl Walk<'_> {
+    /// What a value is at this point. A virtual object stays its `VirtualInstance`.
+    pub(super) fn current(&mut self, node: NodeId, objects: &Objects) -> NodeId {
+        let node = self.refresher.refresh(&mut self.graph, node);
+        self.substitute(node, objects, &mut FxHashMap::default())
+    }
+
+    /// A floating node has no place, yet its meaning depends on which objects are real here.
+    fn substitute(
+        &mut self,
+        node: NodeId,
+        objects: &Objects,
+        done: &mut FxHashMap<NodeId, NodeId>,
+    ) -> NodeId {
+        if self.graph[node].op == Op::VirtualInstance {
+            return objects.real_or_same(node);
+        }
+        if !self.graph[node].op.is_floating() {
+            self.settled.insert(node);
+        }
+        if let Some(&known) = self.settled.get(&node).or(done.get(&node)) {
+            return known;
+        }
+        let inputs = self.graph.inputs(node);
+        let inputs: Inputs =
+            inputs.into_iter().map(|input| self.substitute(input, objects, done)).collect();
+        let state = self.graph.state(node).map(|state| self.substitute(state, objects, done));
+        if self.graph.operands(node).iter().all(|operand| self.settled.contains(operand)) {
+            self.settled.insert(node);
+            return node;
+        }
+        let compares_virtual = self.graph[node].op == Op::Identical
+            && inputs.iter().any(|&input| objects.as_virtual(input).is_some());
+        let result = if compares_virtual {
+            // Nothing but itself can be an object that has never escaped.
+            self.graph.pure(Op::Truth(inputs[0] == inputs[1]), &[])
+        } else {
+            self.graph.rebuild(node, &inputs, state)
+        };
+        done.insert(node, result);
+        result
+    }
+
+    /// The real value for `node`. A virtual object is allocated at the end of the block's body,
+    /// after the virtual objects that it holds.
+    pub(super) fn materialize(
+        &mut self,
+        node: NodeId,
+        block: BlockId,
+        objects: &mut Objects,
+    ) -> NodeId {
+        let mut cycles = Vec::new();
+        let real = self.allocate(node, block, objects, &mut Vec::new(), &mut cycles);
+        for (holder, field, held) in cycles {
+            self.graph.position = self.graph[holder].position;
+            let inputs = [holder, held].map(|id| objects.real_or_same(id));
+            self.graph.append(block, Op::StoreField(field), &inputs);
+        }
+        real
+    }
+
+    /// A field that points back to an object on `path` is left null, and noted in `cycles`.
+    fn allocate(
+        &mut self,
+        id: NodeId,
+        block: BlockId,
+        objects: &mut Objects,
+        path: &mut Vec<NodeId>,
+        cycles: &mut Vec<(NodeId, seaglass_heap::Field, NodeId)>,
+    ) -> NodeId {
+        let Some(object) = objects.as_virtual(id).cloned() else { return objects.real_or_same(id) };
+        if object.ensured {
+            self.forbidden_escape.get_or_insert(self.visiting);
+        }
+        path.push(id);
+        let mut values = Inputs::new();
+        for (field, &value) in object.shape.fields().into_iter().zip(&object.fields) {
+            values.push(if path.contains(&value) {
+                cycles.push((id, field.clone(), value));
+                self.graph.constant(Value::NULL)
+            } else {
+                self.allocate(value, block, objects, path, cycles)
+            });
+        }
+        path.pop();
+        self.graph.position = self.graph[id].position;
+        let real = self.graph.append(block, Op::NewInstance(object.shape), &values);
+        objects.insert(id, Tracked::Real(real));
+        real
+    }
+
+    /// The frame state for this point, with the contents of every virtual object that it reaches.
+    pub(super) fn describe(&mut self, state: NodeId, objects: &Objects) -> NodeId {
+        let state = self.current(state, objects);
+        let frames = std::iter::successors(Some(state), |&frame| self.graph.state(frame));
+        let mut pending: Vec<NodeId> = frames.flat_map(|frame| self.graph.inputs(frame)).collect();
+        let (mut inputs, mut described) = (self.graph.inputs(state), Vec::new());
+        while let Some(id) = pending.pop() {
+            let Some(object) = objects.as_virtual(id).filter(|_| !described.contains(&id)) else {
+                continue;
+            };
+            described.push(id);
+            let fields = object.fields.iter().map(|&field| objects.real_or_same(field));
+            let contents: Inputs = [id].into_iter().chain(fields).collect();
+            pending.extend(&contents[1..]);
+            self.graph.position = self.graph[id].position;
+            inputs.push(self.graph.add(Op::VirtualState(object.shape.clone()), &contents));
+        }
+        self.graph.rebuild(state, &inputs, self.graph.state(state))
+    }
+}

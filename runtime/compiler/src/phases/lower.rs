@@ -1,0 +1,102 @@
+//! Lowering: spells every fixed node out in what a processor has.
+//!
+//! Guards and safepoints become branches to deoptimisations, calls get a check of their result,
+//! and operations on objects become reads and writes (see `lower_memory`).
+
+use crate::codegen::Linkage;
+use crate::ir::{Access, BlockId, Comparison, Effects, Graph, NodeId, Op, Probability, Reason};
+
+pub(crate) fn run(graph: &mut Graph, linkage: &Linkage) {
+    untag_states(graph);
+    for block in graph.reverse_postorder() {
+        let (body, end) = (std::mem::take(&mut graph[block].body), graph.open(block));
+        let mut lowering = Lowering { graph, linkage, block };
+        body.into_iter().for_each(|node| lowering.lower(node));
+        let last = lowering.block;
+        graph.close(last, end);
+    }
+}
+
+/// Deoptimisation can tag an integer itself, so compiled code need not.
+fn untag_states(graph: &mut Graph) {
+    for state in graph.live_nodes() {
+        if !graph[state].op.is_state() {
+            continue;
+        }
+        for (index, value) in graph.inputs(state).into_iter().enumerate() {
+            if graph[value].op == Op::Tag {
+                graph.inputs_mut(state)[index] = graph.input(value, 0);
+            }
+        }
+    }
+}
+
+pub(super) struct Lowering<'a> {
+    pub(super) graph: &'a mut Graph,
+    pub(super) linkage: &'a Linkage,
+    /// The unfinished block that nodes are added to.
+    pub(super) block: BlockId,
+}
+
+impl Lowering<'_> {
+    fn lower(&mut self, node: NodeId) {
+        self.graph.position = self.graph[node].position;
+        match self.graph[node].op.clone() {
+            Op::Guard { expected, reason } => {
+                self.deoptimize_if(self.graph.input(node, 0), !expected, reason, node);
+            }
+            Op::Safepoint => {
+                // An interrupt raises the limit above every stack, so one test serves for both.
+                let address =
+                    self.graph.pure(Op::Address("stack limit", self.linkage.stack_limit), &[]);
+                let limit = self.read(address, "Thread.stackLimit", 0);
+                let top = self.graph.pure(Op::StackPointer, &[]);
+                let past_limit = self.graph.pure(Op::Compare(Comparison::Below), &[top, limit]);
+                self.deoptimize_if(past_limit, true, Reason::Interrupt, node);
+            }
+            Op::Call(callee) if self.graph.state(node).is_some() => {
+                self.graph[self.block].body.push(node);
+                let unwinding = self.graph.pure(Op::Unwinding, &[node]);
+                if callee.effects == Effects::Reenters {
+                    let exit = self.leave_if(unwinding, true);
+                    self.graph.finish(exit, Op::Unwind, &[]);
+                } else {
+                    // Such a callee never looks at its caller, so the state is only for failure.
+                    self.deoptimize_if(unwinding, true, Reason::GuestError, node);
+                    self.graph.set_state(node, None);
+                }
+            }
+            Op::Call(_) | Op::Divide(_) => self.graph[self.block].body.push(node),
+            Op::EnsureVirtualized => {}
+            _ => self.lower_memory_access(node),
+        }
+    }
+
+    /// Returns the unfinished block that is entered if the condition has this outcome.
+    fn leave_if(&mut self, condition: NodeId, outcome: bool) -> BlockId {
+        let taken = if outcome { Probability::NEVER } else { Probability::NEVER.complement() };
+        let [if_true, if_false] = self.graph.branch(self.block, condition, taken);
+        let (exit, next) = if outcome { (if_true, if_false) } else { (if_false, if_true) };
+        self.block = next;
+        exit
+    }
+
+    fn deoptimize_if(&mut self, condition: NodeId, outcome: bool, reason: Reason, guard: NodeId) {
+        let exit = self.leave_if(condition, outcome);
+        let end = self.graph.finish(exit, Op::Deoptimize { reason, guard: Some(guard) }, &[]);
+        self.graph.set_state(end, self.graph.state(guard));
+    }
+
+    pub(super) fn read(&mut self, base: NodeId, location: &str, offset: i32) -> NodeId {
+        self.graph.append(
+            self.block,
+            Op::Read(Access { location: location.into(), offset }),
+            &[base],
+        )
+    }
+
+    pub(super) fn write(&mut self, base: NodeId, location: &str, offset: i32, word: NodeId) {
+        let access = Access { location: location.into(), offset };
+        self.graph.append(self.block, Op::Write(access), &[base, word]);
+    }
+}

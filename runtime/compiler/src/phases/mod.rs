@@ -1,0 +1,24 @@
+//! The phases. Each file opens with what its phase does and why that is right.
+
+pub(crate) mod canonicalize;
+pub(crate) mod conditions;
+pub(crate) mod dead_code;
+pub(crate) mod division;
+pub(crate) mod escape;
+pub(crate) mod force_failures;
+pub(crate) mod lower;
+mod lower_memory;
+pub(crate) mod peel;
+pub(crate) mod read_elimination;
+pub(crate) mod safepoints;
+pub(crate) mod schedule;
+mod thread_jumps;
+pub(crate) mod unbox;
+
+use crate::ir::Graph;
+
+/// Folds what has become constant and removes what has become dead.
+pub fn clean_up(graph: &mut Graph) {
+    canonicalize::run(graph);
+    dead_code::run(graph);
+}

@@ -1,0 +1,140 @@
+//! Read elimination: a load of what an earlier load or store has shown is replaced by that value.
+//!
+//! The phase walks forward with a table of what memory is known to hold. A store forgets every
+//! entry that it might overwrite, whichever object that entry is for, and a loop forgets on entry
+//! whatever any of its rounds might. Two fields can only be the same word if they have the same
+//! name, and adding a field can only affect objects of the shape that it starts from.
+
+use std::sync::Arc;
+
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+
+use crate::Cfg;
+use crate::ir::{BlockId, Comparison, Effects, Graph, Inputs, NodeId, Op};
+
+/// Bounds the cost of copying and searching a table.
+const MOST_ENTRIES: usize = 256;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Location {
+    Shape(NodeId),
+    Field(NodeId, Arc<str>),
+    Elements(NodeId),
+    Length(NodeId),
+    Item(NodeId, NodeId),
+}
+
+type Memory = FxHashMap<Location, NodeId>;
+
+pub(crate) fn run(graph: &mut Graph) {
+    let cfg = Cfg::new(graph);
+    let mut at_end = SecondaryMap::<BlockId, Memory>::new();
+    for &block in &cfg.order {
+        let mut memory = match cfg.loops.iter().find(|each| each.header == block) {
+            Some(entered) => {
+                let mut memory = at_end[graph[block].predecessors[0]].clone();
+                let steps = entered.blocks.iter().flat_map(|&block| graph[block].steps());
+                steps.for_each(|node| forget_overwritten(graph, node, &mut memory));
+                memory
+            }
+            None => merge(graph, block, &at_end),
+        };
+        let mut body = std::mem::take(&mut graph[block].body);
+        body.retain(|&node| visit(graph, node, &mut memory));
+        graph[block].body = body;
+        at_end[block] = memory;
+    }
+}
+
+/// Keeps what every predecessor knows, with a phi where they differ.
+fn merge(graph: &mut Graph, block: BlockId, at_end: &SecondaryMap<BlockId, Memory>) -> Memory {
+    let entering: Vec<&Memory> =
+        graph[block].predecessors.iter().map(|&from| &at_end[from]).collect();
+    graph.position = graph[graph[block].begin].position;
+    let locations = entering.first().into_iter().flat_map(|first| first.keys());
+    let merged = locations.filter_map(|location| {
+        let values = entering.iter().map(|memory| memory.get(location).copied());
+        Some((location.clone(), graph.merge_values(block, &values.collect::<Option<Inputs>>()?)))
+    });
+    merged.collect()
+}
+
+/// Says whether the node stays.
+fn visit(graph: &mut Graph, node: NodeId, memory: &mut Memory) -> bool {
+    forget_overwritten(graph, node, memory);
+    if memory.len() > MOST_ENTRIES {
+        memory.clear();
+    }
+    let inputs = graph.inputs(node);
+    let read = match graph[node].op.clone() {
+        Op::LoadShape => Location::Shape(inputs[0]),
+        Op::LoadField(field) => Location::Field(inputs[0], field.name),
+        Op::LoadElements => Location::Elements(inputs[0]),
+        Op::ArrayLength => Location::Length(inputs[0]),
+        Op::LoadIndexed => Location::Item(inputs[0], inputs[1]),
+        other => {
+            learn(graph, node, other, memory);
+            return true;
+        }
+    };
+    let value = *memory.entry(read).or_insert(node);
+    graph.replace(node, value);
+    value == node
+}
+
+/// Records what a node other than a load shows about memory.
+fn learn(graph: &mut Graph, node: NodeId, op: Op, memory: &mut Memory) {
+    let inputs = graph.inputs(node);
+    match op {
+        Op::StoreField(field) => {
+            memory.insert(Location::Field(inputs[0], field.name), inputs[1]);
+        }
+        Op::StoreIndexed => drop(memory.insert(Location::Item(inputs[0], inputs[1]), inputs[2])),
+        Op::AddField(shape) => {
+            let added = shape.last_step().map(|(_, field)| Arc::clone(&field.name));
+            memory.extend(added.map(|name| (Location::Field(inputs[0], name), inputs[1])));
+            memory.insert(Location::Shape(inputs[0]), graph.pure(Op::Shape(shape), &[]));
+        }
+        Op::NewInstance(shape) => {
+            let fields = shape.fields().into_iter().map(|field| Arc::clone(&field.name));
+            memory.extend(fields.map(|name| Location::Field(node, name)).zip(inputs));
+            memory.insert(Location::Shape(node), graph.pure(Op::Shape(shape), &[]));
+        }
+        // Past a shape check, the shape that was loaded is a constant.
+        Op::Guard { expected: true, .. }
+            if graph[inputs[0]].op == Op::Compare(Comparison::Equal) =>
+        {
+            let (loaded, shape) = (graph.input(inputs[0], 0), graph.input(inputs[0], 1));
+            if let Op::Shape(_) = graph[shape].op {
+                memory
+                    .values_mut()
+                    .filter(|value| **value == loaded)
+                    .for_each(|value| *value = shape);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn forget_overwritten(graph: &Graph, node: NodeId, memory: &mut Memory) {
+    match &graph[node].op {
+        Op::StoreField(field) => {
+            memory.retain(
+                |place, _| !matches!(place, Location::Field(_, name) if *name == field.name),
+            );
+        }
+        Op::StoreIndexed => memory.retain(|place, _| !matches!(place, Location::Item(..))),
+        Op::AddField(grown) => {
+            let before = grown.last_step().map(|(before, _)| before);
+            memory.retain(|place, &mut value| match (place, &graph[value].op) {
+                (Location::Shape(_), Op::Shape(known)) => Some(known) != before,
+                (place, _) => !matches!(place, Location::Shape(_)),
+            });
+        }
+        Op::Call(callee) if callee.effects > Effects::Pure => {
+            memory.retain(|place, _| matches!(place, Location::Length(_)));
+        }
+        _ => {}
+    }
+}
