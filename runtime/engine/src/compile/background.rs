@@ -1,0 +1,155 @@
+//! The compiler's thread. It starts with the first compilation, so a short program never pays for it.
+
+use std::cell::{Cell, RefCell};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use seaglass_compiler::{Bailout, Code, Graph, Linkage, PositionId, Settings, Snapshot};
+
+use super::report::{Compilation, CompilationListener};
+
+/// The phases recurse along chains of floating nodes, which only the graph's size limits.
+const STACK_BYTES: usize = 256 << 20;
+
+type Listener = Option<Box<dyn CompilationListener>>;
+
+pub(super) struct Job {
+    pub(super) report: Arc<Compilation>,
+    pub(super) graph: Graph,
+    pub(super) before_inlining: Option<Graph>,
+    pub(super) settings: Settings,
+    pub(super) linkage: Linkage,
+}
+
+pub(super) struct Finished {
+    pub(super) number: u32,
+    pub(super) code: Result<Code, Bailout>,
+    /// Where the node came from that a bailout blames.
+    pub(super) blamed: Option<PositionId>,
+    pub(super) time: Duration,
+    /// The nodes after partial evaluation and inlining, and at the end.
+    pub(super) graph_sizes: [usize; 2],
+}
+
+struct Running {
+    jobs: Sender<Job>,
+    finished: Receiver<Finished>,
+    thread: JoinHandle<()>,
+}
+
+pub(super) struct CompilerThread {
+    has_listener: bool,
+    /// Until the thread starts and takes it.
+    listener: Cell<Listener>,
+    running: RefCell<Option<Running>>,
+    cancelled: Arc<AtomicBool>,
+}
+
+impl CompilerThread {
+    pub(super) fn new(listener: Listener) -> Self {
+        let (running, cancelled) = Default::default();
+        Self { has_listener: listener.is_some(), listener: Cell::new(listener), running, cancelled }
+    }
+
+    pub(super) fn has_listener(&self) -> bool {
+        self.has_listener
+    }
+
+    /// Fails, with the job's end, if there is no thread to be had.
+    pub(super) fn submit(&self, job: Job) -> Result<(), Box<Finished>> {
+        let number = job.report.number;
+        let refused = |why: String| {
+            let code = Err(Bailout::new(format!("The compiler has no thread: {why}")));
+            Box::new(Finished {
+                number,
+                code,
+                blamed: None,
+                time: Duration::ZERO,
+                graph_sizes: [0; 2],
+            })
+        };
+        let mut running = self.running.borrow_mut();
+        let running = match &mut *running {
+            Some(running) => running,
+            idle => idle.insert(self.start().map_err(|error| refused(error.to_string()))?),
+        };
+        running.jobs.send(job).map_err(|error| refused(error.to_string()))
+    }
+
+    fn start(&self) -> std::io::Result<Running> {
+        let ((jobs, waiting), (results, finished)) = (mpsc::channel::<Job>(), mpsc::channel());
+        let (mut listener, cancelled) = (self.listener.take(), Arc::clone(&self.cancelled));
+        let thread = std::thread::Builder::new()
+            .name("compiler".to_owned())
+            .stack_size(STACK_BYTES)
+            .spawn(move || {
+                let wanted = waiting.into_iter().take_while(|_| !cancelled.load(Ordering::Relaxed));
+                let _ = wanted
+                    .map(|job| run(job, &mut listener))
+                    .try_for_each(|done| results.send(done).map_err(drop));
+            })?;
+        Ok(Running { jobs, finished, thread })
+    }
+
+    pub(super) fn next_finished(&self, wait: bool) -> Option<Finished> {
+        let running = self.running.borrow();
+        let finished = &running.as_ref()?.finished;
+        if wait { finished.recv().ok() } else { finished.try_recv().ok() }
+    }
+
+    /// If anyone is watching, waits for all jobs and returns them. If not, the thread is left to
+    /// end by itself: it holds nothing of the engine's but numbers.
+    pub(super) fn shut_down(&self, is_watched: bool) -> Vec<Finished> {
+        let Some(Running { jobs, finished, thread }) = self.running.take() else {
+            return Vec::new();
+        };
+        drop(jobs);
+        if !is_watched && !self.has_listener {
+            self.cancelled.store(true, Ordering::Relaxed);
+            return Vec::new();
+        }
+        let _ = thread.join();
+        finished.into_iter().collect()
+    }
+}
+
+/// Turns a panic in the compiler into a bailout, so that the program goes on in the interpreter.
+pub(super) fn catch_faults<T>(work: impl FnOnce() -> Result<T, Bailout>) -> Result<T, Bailout> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let message = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
+        Err(Bailout::new(format!("Compiler fault: {}", message.unwrap_or("unknown"))))
+    })
+}
+
+fn run(job: Job, listener: &mut Listener) -> Finished {
+    let Job { report, mut graph, before_inlining, settings, linkage } = job;
+    let (start, first_size) = (Instant::now(), graph.live_nodes().len());
+    let code = catch_faults(|| {
+        let mut observer = listener.as_mut().map(|listener| listener.started(&report));
+        let mut observe = |snapshot: Snapshot<'_>| {
+            observer.iter_mut().for_each(|observer| observer.graph(snapshot))
+        };
+        before_inlining
+            .iter()
+            .for_each(|first| observe(Snapshot::new("After PartialEvaluation", first)));
+        observe(Snapshot::new("After phase Inlining", &graph));
+        seaglass_compiler::compile(&mut graph, &settings, &linkage, &mut observe)
+    });
+    let blamed = code.as_ref().err().and_then(|bailout| graph[bailout.node?].position);
+    // After a fault the graph may be in no state to be walked.
+    let last_size = if code.is_ok() { graph.live_nodes().len() } else { 0 };
+    Finished {
+        number: report.number,
+        code,
+        blamed,
+        time: start.elapsed(),
+        graph_sizes: [first_size, last_size],
+    }
+}

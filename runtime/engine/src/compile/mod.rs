@@ -1,0 +1,181 @@
+//! The life of machine code: when it is made, how it is installed, and when it goes.
+//!
+//! Code that has guessed wrong is *retired*: no new call enters it, but its activations may
+//! finish. Code whose assumption has broken is retired too, and its activations are stopped.
+//! Retired code is freed once it has none.
+
+mod background;
+pub mod report;
+mod request;
+mod slot;
+mod statistics;
+mod trace;
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use seaglass_compiler::{Code, PointId, Site};
+
+use self::background::{CompilerThread, Finished};
+use self::report::{Compilation, CompilationListener};
+pub(crate) use self::slot::CodeSlot;
+use self::statistics::Statistics;
+use crate::assumption::Assumption;
+use crate::evaluate::Dependencies;
+use crate::interpret::ResumePoint;
+use crate::{Definition, Engine};
+
+/// A compilation, whether or not its machine code is there yet.
+struct Request {
+    report: Arc<Compilation>,
+    slot: Rc<CodeSlot>,
+    definition: Rc<Definition>,
+    dependencies: Dependencies,
+    is_loop: bool,
+}
+
+/// Machine code that has been installed.
+pub(crate) struct Compiled {
+    pub(crate) machine_code: Code,
+    pub(crate) dependencies: Dependencies,
+    pub(crate) is_loop: bool,
+    report: Arc<Compilation>,
+    slot: Rc<CodeSlot>,
+    definition: Rc<Definition>,
+    retired: Cell<bool>,
+}
+
+impl Compiled {
+    pub(crate) fn point(&self, point: PointId) -> &Rc<ResumePoint> {
+        &self.dependencies.points[point.0 as usize]
+    }
+}
+
+fn assumptions_hold(dependencies: &Dependencies) -> bool {
+    dependencies.assumptions.iter().all(|reliance| reliance.holds())
+}
+
+pub(crate) struct Compilations {
+    thread: CompilerThread,
+    started: Cell<u32>,
+    /// Both by their number.
+    requested: RefCell<BTreeMap<u32, Request>>,
+    installed: RefCell<BTreeMap<u32, Rc<Compiled>>>,
+    statistics: RefCell<Statistics>,
+}
+
+impl Compilations {
+    pub(crate) fn new(listener: Option<Box<dyn CompilationListener>>) -> Self {
+        let (started, requested, installed, statistics) = Default::default();
+        Self { thread: CompilerThread::new(listener), started, requested, installed, statistics }
+    }
+
+    pub(crate) fn by_number(&self, number: u32) -> Rc<Compiled> {
+        Rc::clone(&self.installed.borrow()[&number])
+    }
+
+    fn matching(&self, matches: impl Fn(&Compiled) -> bool) -> Vec<Rc<Compiled>> {
+        self.installed
+            .borrow()
+            .values()
+            .filter(|code| !code.retired.get() && matches(code))
+            .cloned()
+            .collect()
+    }
+}
+
+impl Engine {
+    #[cold]
+    fn install(&self, finished: Finished) {
+        let Some(request) = self.compilations.requested.borrow_mut().remove(&finished.number)
+        else {
+            return;
+        };
+        let Request { report, slot, definition, dependencies, is_loop } = request;
+        self.compilations.statistics.borrow_mut().count_finished(&report, &finished);
+        self.trace_finished(&report, &finished);
+        let Ok(machine_code) = finished.code else { return slot.give_up() };
+        slot.install(machine_code.address());
+        let retired = Cell::new(false);
+        let code = Rc::new(Compiled {
+            machine_code,
+            dependencies,
+            is_loop,
+            report,
+            slot,
+            definition,
+            retired,
+        });
+        if !assumptions_hold(&code.dependencies) {
+            self.retire(&code, "An assumption broke during compilation");
+        }
+        self.compilations.installed.borrow_mut().insert(finished.number, code);
+        self.free_retired_code();
+    }
+
+    fn retire(&self, code: &Compiled, reason: &str) {
+        if !code.retired.replace(true) {
+            code.slot.invalidate();
+            self.compilations.statistics.borrow_mut().count_invalidation(reason);
+            self.trace_invalidation(&code.report, reason);
+        }
+    }
+
+    /// Only called from the interpreter, so every activation is waiting in a call, or is being
+    /// finished by a deoptimisation that holds its code.
+    fn free_retired_code(&self) {
+        let mut installed = self.compilations.installed.borrow_mut();
+        if installed.values().any(|code| code.retired.get()) {
+            let active: FxHashSet<u32> = self.active_compilations().collect();
+            let before = installed.len();
+            installed.retain(|number, code| {
+                !code.retired.get() || active.contains(number) || Rc::strong_count(code) > 1
+            });
+            self.compilations.statistics.borrow_mut().freed += before - installed.len();
+        }
+    }
+
+    /// Announces that what an assumption stands for has changed.
+    pub(crate) fn invalidate(&self, assumption: &Assumption) {
+        if !assumption.renew() {
+            return;
+        }
+        let is_outdated = |code: &Compiled| !assumptions_hold(&code.dependencies);
+        for code in self.compilations.matching(is_outdated) {
+            self.trace_assumption(assumption, &code.report);
+            self.retire(&code, &assumption.name);
+        }
+        self.deoptimize_frames(is_outdated);
+    }
+
+    /// Lets go of the code of a function that has been redefined.
+    pub(crate) fn discard_code_of(&self, old: &Rc<Definition>) {
+        for code in self.compilations.matching(|code| Rc::ptr_eq(&code.definition, old)) {
+            self.retire(&code, &old.signature().name);
+        }
+    }
+
+    pub(crate) fn note_deoptimization(&self, code: &Compiled, site: &Site) {
+        self.compilations.statistics.borrow_mut().deoptimizations += 1;
+        if let Some(reason) = site.reason.filter(|reason| reason.invalidates()) {
+            self.trace_deoptimization(&code.report, site, reason);
+            self.retire(code, &format!("{reason:?}"));
+        }
+    }
+
+    /// Lets the compiler's thread finish what someone is waiting to see, and reports the totals.
+    pub(crate) fn finish_compilations(&self) {
+        let is_watched = self.options.trace_compilation || self.options.compilation_statistics;
+        self.compilations
+            .thread
+            .shut_down(is_watched)
+            .into_iter()
+            .for_each(|finished| self.install(finished));
+        if self.options.compilation_statistics {
+            self.log(&self.compilations.statistics.borrow().report(self));
+        }
+    }
+}

@@ -1,0 +1,310 @@
+//! What the engine tells a [`CompilationListener`], such as the one that writes dumps.
+//! All of it is a copy that can be read on the compiler's thread.
+
+use std::collections::HashMap;
+use std::panic::Location;
+use std::sync::Arc;
+use std::time::Duration;
+
+use seaglass_compiler::{NodeId, PointId, PositionId, Snapshot};
+use seaglass_heap::Value;
+
+use crate::function::CallTarget;
+use crate::{InterpreterSources, Language, Loop, Section, Signature, Tags};
+
+/// Hears of each compilation, on the compiler's thread.
+pub trait CompilationListener: Send {
+    /// The result is shown every phase's graph, and dropped when the compilation ends.
+    fn started<'a>(&'a mut self, compilation: &'a Compilation) -> Box<dyn PhaseListener + 'a>;
+}
+
+/// Sees the graphs of one compilation.
+pub trait PhaseListener {
+    /// A phase has ended.
+    fn graph(&mut self, snapshot: Snapshot<'_>);
+}
+
+/// One compilation of a function or a loop.
+pub struct Compilation {
+    pub(super) number: u32,
+    pub(super) target_id: u32,
+    pub(super) name: String,
+    pub(super) section: Option<Section>,
+    pub(super) tree_size: usize,
+    pub(super) evaluation_time: Duration,
+    pub(super) positions: Vec<Position>,
+    pub(super) calls: Vec<CallNode>,
+    pub(super) details: Details,
+    language: &'static str,
+    interpreter_sources: &'static InterpreterSources,
+}
+
+#[derive(Default)]
+pub(super) struct Details {
+    pub(super) asts: Vec<Ast>,
+    pub(super) states: Vec<StateInfo>,
+    pub(super) constants: HashMap<Value, String>,
+}
+
+impl Compilation {
+    pub(super) fn new(
+        number: u32,
+        target: &CallTarget,
+        only_loop: Option<&Loop>,
+        language: &dyn Language,
+    ) -> Self {
+        let loop_section = only_loop.and_then(|rounds| rounds.round.probe.section());
+        Self {
+            number,
+            target_id: target.id,
+            name: loop_section.map_or(target.name.to_string(), |at| {
+                format!("{}<OSR@{}>", target.name, at.line())
+            }),
+            section: loop_section.or(target.signature().section.as_ref()).cloned(),
+            tree_size: target.definition.node_count(),
+            evaluation_time: Duration::ZERO,
+            positions: Vec::new(),
+            calls: Vec::new(),
+            details: Details::default(),
+            language: language.id(),
+            interpreter_sources: language.interpreter_sources(),
+        }
+    }
+
+    /// Its place among the engine's compilations, from 1.
+    pub fn number(&self) -> u32 {
+        self.number
+    }
+
+    /// The function's name, with `<split-N>` for a copy and `<OSR@line>` for a loop.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The id of the guest language.
+    pub fn language(&self) -> &'static str {
+        self.language
+    }
+
+    /// The trees of the function and of those inlined into it.
+    pub fn asts(&self) -> &[Ast] {
+        &self.details.asts
+    }
+
+    /// The call tree: the function itself, then every call, each after its caller.
+    pub fn calls(&self) -> &[CallNode] {
+        &self.calls
+    }
+
+    /// Where a node came from.
+    pub fn position(&self, id: PositionId) -> &Position {
+        &self.positions[id.0 as usize]
+    }
+
+    /// What a frame state stands for.
+    pub fn state(&self, point: PointId) -> &StateInfo {
+        &self.details.states[point.0 as usize]
+    }
+
+    /// A constant of the program, as the program would print it.
+    pub fn constant_text(&self, constant: Value) -> Option<&str> {
+        self.details.constants.get(&constant).map(String::as_str)
+    }
+
+    /// The name and the text of the Rust file that a position cites, if the binary carries it.
+    pub fn interpreter_source(&self, position: &Position) -> Option<(String, &'static str)> {
+        [self.interpreter_sources, &crate::SOURCES]
+            .into_iter()
+            .find_map(|sources| sources.find(position.location.file()))
+    }
+}
+
+/// One frame of the stack that partial evaluation had when it made a node.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Position {
+    /// The line of the interpreter.
+    pub location: &'static Location<'static>,
+    /// The Rust type of the node that was running, or the path of a helper's closure.
+    pub method: &'static str,
+    /// The guest function that the node is in.
+    pub function: Arc<str>,
+    /// The node's part of the program.
+    pub section: Option<Section>,
+    /// The next frame outwards.
+    pub caller: Option<PositionId>,
+    /// The frame that called the guest function, if that was inlined.
+    pub guest_call: Option<PositionId>,
+}
+
+impl Position {
+    /// The Rust function, as the path of what holds it and its own name.
+    pub fn rust_function(&self) -> (&'static str, &'static str) {
+        let path = self.method.split('<').next().unwrap_or_default();
+        match path.strip_suffix("::{{closure}}") {
+            Some(helper) => helper.rsplit_once("::").unwrap_or(("", helper)),
+            None => (path, "execute"),
+        }
+    }
+}
+
+/// The interpreter frame that a frame state describes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct StateInfo {
+    /// Its function. The state's first values are that function's variables.
+    pub function: Arc<Signature>,
+    /// The innermost node that is under way.
+    pub section: Option<Section>,
+}
+
+/// A function's tree, as it was when it was compiled.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Ast {
+    /// The function's name.
+    pub name: Arc<str>,
+    /// In preorder.
+    pub nodes: Vec<AstNode>,
+}
+
+/// A node of an [`Ast`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct AstNode {
+    /// Its Rust type.
+    pub node_type: &'static str,
+    /// Its part of the program.
+    pub section: Option<Section>,
+    /// What it is to tools.
+    pub tags: Tags,
+    /// How many cases it has had to handle.
+    pub cost: Cost,
+    /// What it says about itself.
+    pub properties: Vec<(&'static str, String)>,
+    /// The name and the index of each child.
+    pub children: Vec<(String, usize)>,
+}
+
+/// How far a node has specialised.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cost {
+    /// It has nothing to specialise on.
+    #[default]
+    None,
+    /// It has never run.
+    Uninitialized,
+    /// It has seen one case.
+    Monomorphic,
+    /// It has seen a few.
+    Polymorphic,
+    /// It has seen more than it can cache.
+    Megamorphic,
+}
+
+/// A call that a compilation came across.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CallNode {
+    /// The callee's name.
+    pub name: Arc<str>,
+    /// The index of the function that makes the call. The root has none.
+    pub caller: Option<usize>,
+    /// The call's node in the graph.
+    pub invoke: Option<NodeId>,
+    /// The call's expression.
+    pub section: Option<Section>,
+    /// How often it runs for each run of the compiled code.
+    pub frequency: f64,
+    /// How many callers lie between it and the root.
+    pub depth: usize,
+    /// How many of those are the callee itself.
+    pub recursion_depth: usize,
+    /// The nodes of the callee's tree, which is what the budget counts.
+    pub tree_size: usize,
+    /// The IR nodes that inlining it made.
+    pub graph_size: usize,
+    /// What became of it.
+    pub decision: Decision,
+    pub(crate) target_id: u32,
+}
+
+impl CallNode {
+    pub(crate) fn root(target: &CallTarget) -> Self {
+        let (name, tree_size) = (target.name.clone(), target.definition.node_count());
+        Self {
+            name,
+            tree_size,
+            target_id: target.id,
+            frequency: 1.0,
+            decision: Decision::Root,
+            ..Self::indirect()
+        }
+    }
+
+    pub(crate) fn indirect() -> Self {
+        Self {
+            name: "<indirect>".into(),
+            caller: None,
+            invoke: None,
+            section: None,
+            frequency: 0.0,
+            depth: 0,
+            recursion_depth: 0,
+            tree_size: 0,
+            graph_size: 0,
+            decision: Decision::Indirect,
+            target_id: 0,
+        }
+    }
+}
+
+/// Whether a call was inlined, and why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "`reason` says what each means")]
+pub enum Decision {
+    Root,
+    Trivial,
+    Hot,
+    TooRare,
+    TooRecursive,
+    TooDeep,
+    OverBudget,
+    Disabled,
+    Indirect,
+    Removed,
+}
+
+impl Decision {
+    /// Whether the callee's code is in the graph.
+    pub fn is_inlined(self) -> bool {
+        matches!(self, Self::Root | Self::Trivial | Self::Hot)
+    }
+
+    /// Truffle's word for it.
+    pub fn state(self) -> &'static str {
+        match self {
+            _ if self.is_inlined() => "Inlined",
+            Self::Indirect => "Indirect",
+            Self::Removed => "Removed",
+            _ => "Cutoff",
+        }
+    }
+
+    /// The reason, in words.
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Root => "it is the function being compiled",
+            Self::Trivial => "it is no larger than a call",
+            Self::Hot => "it is hot and fits the budget",
+            Self::TooRare => "it is called too rarely",
+            Self::TooRecursive => "it has reached InliningRecursionDepth",
+            Self::TooDeep => "calls nest too deeply",
+            Self::OverBudget => "it does not fit what is left of InliningBudget",
+            Self::Disabled => "Inlining is off",
+            Self::Indirect => "the site has called too many different functions",
+            Self::Removed => "the call turned out to be dead code",
+        }
+    }
+}

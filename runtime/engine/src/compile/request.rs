@@ -1,0 +1,144 @@
+//! Deciding that code is hot, and the part of a compilation that runs on the program's thread.
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Instant;
+
+use seaglass_compiler::{Graph, Op};
+use seaglass_heap::Kinds;
+
+use super::background::{Job, catch_faults};
+use super::report::{Ast, Compilation, Details, StateInfo};
+use super::slot::State;
+use super::{CodeSlot, Request};
+use crate::evaluate::{self, Evaluation, Speculation};
+use crate::function::CallTarget;
+use crate::{Engine, Loop, native, tree};
+
+impl Engine {
+    /// Counts a call, and says whether there is code to run.
+    #[inline]
+    pub(crate) fn is_compiled_after_call(&self, target: &Rc<CallTarget>) -> bool {
+        let threshold =
+            if self.options.compile_immediately { 1 } else { self.options.compilation_threshold };
+        self.warm_up(&target.code, threshold, || self.compile(target, None))
+    }
+
+    /// Counts a round of a loop, which warms its function too, and says whether there is code to run.
+    #[inline]
+    pub(crate) fn is_compiled_after_round(&self, target: &Rc<CallTarget>, rounds: &Loop) -> bool {
+        target.code.heat.update(|heat| heat + 1);
+        self.warm_up(&rounds.code, self.options.osr_threshold, || {
+            self.compile(target, Some(rounds))
+        })
+    }
+
+    #[inline]
+    fn warm_up(&self, slot: &CodeSlot, threshold: u32, compile: impl FnOnce()) -> bool {
+        match slot.state.get() {
+            State::Installed => return true,
+            State::NeverCompiled => return false,
+            State::Compiling => {}
+            State::Interpreted => {
+                slot.heat.update(|heat| heat + 1);
+                if !slot.is_hot(threshold) {
+                    return false;
+                }
+                compile();
+            }
+        }
+        self.install_finished(slot);
+        slot.state.get() == State::Installed
+    }
+
+    /// Installs what the compiler's thread has finished, and waits for `awaited` if so configured.
+    fn install_finished(&self, awaited: &CodeSlot) {
+        let in_foreground =
+            self.options.compile_immediately || !self.options.background_compilation;
+        let must_wait = || in_foreground && awaited.state.get() == State::Compiling;
+        while let Some(finished) = self.compilations.thread.next_finished(must_wait()) {
+            self.install(finished);
+        }
+    }
+
+    #[cold]
+    fn compile(&self, target: &Rc<CallTarget>, only_loop: Option<&Loop>) {
+        let slot = only_loop.map_or(&target.code, |rounds| &rounds.code);
+        // A builtin is a call to the runtime or is inlined, so code of its own would gain nothing.
+        let is_wanted =
+            target.signature().section.is_some() && self.options.may_compile(&target.name);
+        if !is_wanted || only_loop.is_some() && !self.options.osr {
+            return slot.give_up();
+        }
+        let speculation = match () {
+            () if slot.has_guessed_too_often() => Speculation::None,
+            () if self.options.compile_immediately => Speculation::WhereProfiled,
+            () => Speculation::Full,
+        };
+        self.compilations.started.update(|count| count + 1);
+        let mut report =
+            Compilation::new(self.compilations.started.get(), target, only_loop, self.language());
+        let (start, is_observed) = (Instant::now(), self.compilations.thread.has_listener());
+        let evaluation =
+            catch_faults(|| evaluate::evaluate(self, target, only_loop, speculation, is_observed));
+        report.evaluation_time = start.elapsed();
+        let evaluation = match evaluation {
+            Ok(evaluation) => evaluation,
+            Err(bailout) => {
+                self.compilations.statistics.borrow_mut().failed += 1;
+                self.trace_failure(&report, &bailout);
+                return slot.give_up();
+            }
+        };
+        if is_observed {
+            report.details = self.details(&evaluation);
+        }
+        let Evaluation { graph, before_inlining, dependencies, positions, calls, .. } = evaluation;
+        (report.positions, report.calls) = (positions, calls);
+        self.trace_inlining(&report);
+
+        let mut settings = self.options.compiler();
+        settings.interruptible = !self.interrupt_handlers.borrow().is_empty();
+        settings.allow_escapes = dependencies.has_instruments();
+        let (number, report) = (report.number, Arc::new(report));
+        let job = Job {
+            report: Arc::clone(&report),
+            graph,
+            before_inlining,
+            settings,
+            linkage: native::linkage(self, number),
+        };
+        let (slot, definition) = (Rc::clone(slot), Rc::clone(&target.definition));
+        slot.state.set(State::Compiling);
+        let request =
+            Request { report, slot, definition, dependencies, is_loop: only_loop.is_some() };
+        self.compilations.requested.borrow_mut().insert(number, request);
+        if let Err(refused) = self.compilations.thread.submit(job) {
+            self.install(*refused);
+        }
+    }
+
+    /// What only this thread can find out, and only a listener wants.
+    fn details(&self, evaluation: &Evaluation) -> Details {
+        let in_source =
+            evaluation.evaluated.iter().filter(|target| target.signature().section.is_some());
+        let asts = in_source.map(|target| Ast {
+            name: Arc::clone(&target.name),
+            nodes: tree::snapshot(&target.root),
+        });
+        let states = evaluation.dependencies.points.iter().map(|point| StateInfo {
+            function: Arc::clone(&point.target.definition.signature),
+            section: point.target.signature().section_at(point.place),
+        });
+        let graphs = evaluation.before_inlining.iter().chain([&evaluation.graph]);
+        let constants = graphs.flat_map(|graph: &Graph| {
+            graph.live_nodes().into_iter().filter_map(|node| match graph[node].op {
+                Op::Constant(value) if value.is(Kinds::PRESENT) => {
+                    Some((value, self.language().display(self, value)))
+                }
+                _ => None,
+            })
+        });
+        Details { asts: asts.collect(), states: states.collect(), constants: constants.collect() }
+    }
+}

@@ -1,0 +1,64 @@
+//! Where a function or a loop keeps its machine code, and how hot it is.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use crate::native;
+
+/// After this many invalidations the wait for the next compilation doubles each time, so that
+/// their number grows only with the logarithm of the running time.
+const PATIENT_AFTER: u32 = 6;
+/// After this many, the compiler stops guessing.
+const CAUTIOUS_AFTER: u32 = 12;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum State {
+    Interpreted,
+    Compiling,
+    Installed,
+    /// It failed, or is not to be compiled.
+    NeverCompiled,
+}
+
+pub(crate) struct CodeSlot {
+    /// Compiled callers jump to this address: the code, or the interpreter's entry.
+    pub(crate) entry: Cell<usize>,
+    pub(super) state: Cell<State>,
+    /// Calls and loop rounds in the interpreter since the last invalidation.
+    pub(super) heat: Cell<u64>,
+    invalidations: Cell<u32>,
+}
+
+impl CodeSlot {
+    pub(crate) fn new() -> Rc<Self> {
+        let (entry, state) =
+            (Cell::new(native::interpreter_entry()), Cell::new(State::Interpreted));
+        Rc::new(Self { entry, state, heat: Cell::new(0), invalidations: Cell::new(0) })
+    }
+
+    #[inline]
+    pub(super) fn is_hot(&self, threshold: u32) -> bool {
+        let doublings = self.invalidations.get().saturating_sub(PATIENT_AFTER).min(u32::BITS);
+        self.heat.get() >= u64::from(threshold.max(1)) << doublings
+    }
+
+    pub(super) fn has_guessed_too_often(&self) -> bool {
+        self.invalidations.get() >= CAUTIOUS_AFTER
+    }
+
+    pub(super) fn install(&self, entry: usize) {
+        self.entry.set(entry);
+        self.state.set(State::Installed);
+    }
+
+    pub(super) fn give_up(&self) {
+        self.state.set(State::NeverCompiled);
+    }
+
+    pub(super) fn invalidate(&self) {
+        self.entry.set(native::interpreter_entry());
+        self.state.set(State::Interpreted);
+        self.heat.set(0);
+        self.invalidations.update(|count| count.saturating_add(1));
+    }
+}

@@ -1,0 +1,186 @@
+//! The `--engine.Trace*` lines, in Truffle's manner.
+
+use std::fmt::Write;
+use std::rc::Rc;
+
+use seaglass_compiler::{Bailout, PositionId, Reason, Site};
+
+use super::background::Finished;
+use super::report::{Compilation, Position};
+use crate::assumption::Assumption;
+use crate::function::CallTarget;
+use crate::{Engine, Section};
+
+/// How many frames of a stack are shown.
+const MOST_FRAMES: usize = 20;
+
+fn place(section: Option<&Section>) -> String {
+    section.map_or("n/a".to_owned(), Section::to_string)
+}
+
+fn heading(event: &str, report: &Compilation) -> String {
+    format!(
+        "opt {event:<6} id={:<5} {:<32} |Compilation {:<3}",
+        report.target_id, report.name, report.number
+    )
+}
+
+fn frames(
+    report: &Compilation,
+    innermost: Option<PositionId>,
+    next: fn(&Position) -> Option<PositionId>,
+) -> impl Iterator<Item = &Position> {
+    std::iter::successors(innermost.map(|id| report.position(id)), move |frame| {
+        Some(report.position(next(frame)?))
+    })
+}
+
+/// The guest frames of a node, and then the interpreter's.
+fn stack(report: &Compilation, innermost: Option<PositionId>) -> String {
+    let mut text = String::new();
+    for frame in frames(report, innermost, |frame| frame.guest_call).take(MOST_FRAMES) {
+        let at = frame.section.as_ref().map_or("builtin".to_owned(), Section::to_string);
+        let _ = write!(text, "\n  {}({at})", frame.function);
+    }
+    for frame in frames(report, innermost, |frame| frame.caller).take(MOST_FRAMES) {
+        let (holder, name) = frame.rust_function();
+        let file = report
+            .interpreter_source(frame)
+            .map_or(frame.location.file().to_owned(), |(file, _)| file);
+        let _ = write!(text, "\n    {holder}::{name}({file}:{})", frame.location.line());
+    }
+    text
+}
+
+impl Engine {
+    pub(super) fn trace_finished(&self, report: &Compilation, finished: &Finished) {
+        let code = match &finished.code {
+            Ok(code) => code,
+            Err(bailout) => return self.trace_bailout(report, bailout, finished.blamed),
+        };
+        if !self.options.trace_compilation {
+            return;
+        }
+        let [evaluating, compiling] =
+            [report.evaluation_time, finished.time].map(|time| time.as_secs_f64() * 1e3);
+        let inlined = report.calls[1..].iter().filter(|call| call.decision.is_inlined()).count();
+        let left = report
+            .calls
+            .iter()
+            .filter(|call| matches!(call.decision.state(), "Cutoff" | "Indirect"))
+            .count();
+        let [first_size, last_size] = finished.graph_sizes;
+        self.log(&format!(
+            "{}|Time {:5.1}({evaluating:4.1}+{compiling:4.1})ms|AST {:4}|Inlined {inlined:3}Y {left:3}N\
+             |IR {first_size:5}/{last_size:5}|CodeSize {:6}|Src {}",
+            heading("done", report),
+            evaluating + compiling,
+            report.tree_size,
+            code.bytes().len(),
+            place(report.section.as_ref()),
+        ));
+    }
+
+    pub(super) fn trace_failure(&self, report: &Compilation, bailout: &Bailout) {
+        self.trace_bailout(report, bailout, None);
+    }
+
+    /// Always shown: the program is about to be slow, and its author should know why.
+    fn trace_bailout(&self, report: &Compilation, bailout: &Bailout, blamed: Option<PositionId>) {
+        let node = bailout.node.map(|node| format!("|Node {}", node.as_u32())).unwrap_or_default();
+        let (heading, source) = (heading("failed", report), place(report.section.as_ref()));
+        self.log(&format!(
+            "{heading}{node}|Reason: {bailout}|Src {source}{}",
+            stack(report, blamed)
+        ));
+    }
+
+    pub(super) fn trace_invalidation(&self, report: &Compilation, reason: &str) {
+        if self.options.trace_compilation {
+            self.log(&format!(
+                "{}|Reason {reason}|Src {}",
+                heading("inval.", report),
+                place(report.section.as_ref())
+            ));
+        }
+    }
+
+    pub(super) fn trace_deoptimization(&self, report: &Compilation, site: &Site, reason: Reason) {
+        if self.options.trace_compilation || self.options.trace_transfer_to_interpreter {
+            let section = frames(report, site.position, |frame| frame.guest_call)
+                .find_map(|frame| frame.section.as_ref());
+            let (heading, guard) = (heading("deopt", report), site.node.as_u32());
+            self.log(&format!("{heading}|Guard {guard}|Reason {reason:?}|Src {}", place(section)));
+        }
+        if self.options.trace_transfer_to_interpreter {
+            self.log(&format!("transferToInterpreter at{}", stack(report, site.position)));
+        }
+    }
+
+    pub(super) fn trace_assumption(&self, assumption: &Assumption, report: &Compilation) {
+        if self.options.trace_assumptions {
+            let (name, code, number) = (&assumption.name, &report.name, report.number);
+            let mut text = format!(
+                "assumption '{name}' invalidated installed code '{code}' of compilation {number}"
+            );
+            self.with_frames(|frames| {
+                for frame in frames.take(MOST_FRAMES) {
+                    let _ = write!(
+                        text,
+                        "\n  {}({})",
+                        frame.tree_name(),
+                        place(frame.section().as_ref())
+                    );
+                }
+            });
+            self.log(&text);
+        }
+    }
+
+    pub(super) fn trace_inlining(&self, report: &Compilation) {
+        if !self.options.trace_inlining {
+            return;
+        }
+        let mut text = format!("Inline start {}\n", report.name);
+        let callees = |caller: usize| {
+            (0..report.calls.len()).rev().filter(move |&i| report.calls[i].caller == Some(caller))
+        };
+        let mut pending: Vec<usize> = callees(0).collect();
+        while let Some(index) = pending.pop() {
+            pending.extend(callees(index));
+            let call = &report.calls[index];
+            let _ = writeln!(
+                text,
+                "{:<12} {:<40}|Recursion Depth {:2}|AST {:4}|IR Nodes {:5}|Frequency {:9.2}|Depth {:2}|Src {}|Reason {}",
+                call.decision.state(),
+                format!("{}{}", "  ".repeat(call.depth), call.name),
+                call.recursion_depth,
+                call.tree_size,
+                call.graph_size,
+                call.frequency,
+                call.depth,
+                place(call.section.as_ref()),
+                call.decision.reason(),
+            );
+        }
+        self.log(&format!("{text}Inline done  {}", report.name));
+    }
+
+    pub(crate) fn trace_split(
+        &self,
+        original: &CallTarget,
+        caller: &CallTarget,
+        copy: &Result<Rc<CallTarget>, &str>,
+    ) {
+        self.compilations.statistics.borrow_mut().splits += usize::from(copy.is_ok());
+        if self.options.trace_splitting {
+            let event = match copy {
+                Ok(copy) => format!("split        {:<40}", copy.name),
+                Err(why) => format!("split failed {:<40}|Reason {why}", original.name),
+            };
+            let (size, source) =
+                (original.definition.node_count(), place(original.signature().section.as_ref()));
+            self.log(&format!("{event}|AST {size:4}|Caller {}|Src {source}", caller.name));
+        }
+    }
+}

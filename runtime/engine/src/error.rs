@@ -1,0 +1,127 @@
+//! What ends a guest program early.
+
+use std::fmt;
+use std::sync::Arc;
+
+use seaglass_heap::Exhausted;
+
+use crate::Section;
+
+/// Runaway recursion would otherwise fill the heap with its own stack trace.
+const MOST_STACK_ENTRIES: usize = 1000;
+
+/// An error of the guest program, or its request to exit. It collects its stack as it unwinds.
+pub struct GuestError(Box<Details>);
+
+struct Details {
+    cause: Cause,
+    /// The innermost node that the error has passed in the function that it is leaving.
+    place: Option<Section>,
+    stack: Vec<StackEntry>,
+    omitted: usize,
+}
+
+type Describe = dyn Fn(Option<&Section>) -> String + Send + Sync;
+
+enum Cause {
+    Failure(Box<Describe>),
+    Exit(i32),
+}
+
+/// A function that was active when an error arose.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct StackEntry {
+    /// Its name.
+    pub function: Arc<str>,
+    /// The expression that it was at. A builtin has none.
+    pub section: Option<Section>,
+}
+
+impl GuestError {
+    /// An error with this message.
+    pub fn new(message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self::naming_its_place(move |_| message.clone())
+    }
+
+    /// An error whose message says where it arose, which is not known until it unwinds.
+    pub fn naming_its_place(
+        describe: impl Fn(Option<&Section>) -> String + Send + Sync + 'static,
+    ) -> Self {
+        Self::with_cause(Cause::Failure(Box::new(describe)))
+    }
+
+    /// The program's request to end with this status.
+    pub fn exit(status: i32) -> Self {
+        Self::with_cause(Cause::Exit(status))
+    }
+
+    fn with_cause(cause: Cause) -> Self {
+        Self(Box::new(Details { cause, place: None, stack: Vec::new(), omitted: 0 }))
+    }
+
+    /// Gives an error a place that is no node, such as that of a syntax error.
+    #[must_use]
+    pub fn at(mut self, section: Section) -> Self {
+        self.0.stack.push(StackEntry { function: "".into(), section: Some(section) });
+        self
+    }
+
+    /// The status, if this is a request to exit.
+    pub fn exit_status(&self) -> Option<i32> {
+        if let Cause::Exit(status) = self.0.cause { Some(status) } else { None }
+    }
+
+    /// The functions that it has left so far, innermost first. An entry from
+    /// [`GuestError::at`] has an empty name.
+    pub fn stack(&self) -> &[StackEntry] {
+        &self.0.stack
+    }
+
+    /// How many more functions it has left than [`GuestError::stack`] has room for.
+    pub fn omitted_entries(&self) -> usize {
+        self.0.omitted
+    }
+
+    pub(crate) fn pass_node(&mut self, section: Option<&Section>) {
+        if self.0.place.is_none() {
+            self.0.place = section.cloned();
+        }
+    }
+
+    pub(crate) fn leave_function(&mut self, function: &Arc<str>) {
+        let section = self.0.place.take();
+        if self.0.stack.len() < MOST_STACK_ENTRIES {
+            self.0.stack.push(StackEntry { function: Arc::clone(function), section });
+        } else {
+            self.0.omitted += 1;
+        }
+    }
+}
+
+/// The message alone.
+impl fmt::Display for GuestError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let origin = self.0.stack.first().map_or(&self.0.place, |entry| &entry.section);
+        match &self.0.cause {
+            Cause::Failure(describe) => out.write_str(&describe(origin.as_ref())),
+            Cause::Exit(status) => write!(out, "Exit was called with exit code {status}."),
+        }
+    }
+}
+
+impl fmt::Debug for GuestError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}
+
+impl std::error::Error for GuestError {}
+
+impl From<Exhausted> for GuestError {
+    #[cold]
+    fn from(limit: Exhausted) -> Self {
+        Self::new(format!("Resource exhausted: {limit}"))
+    }
+}

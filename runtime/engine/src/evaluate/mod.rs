@@ -1,0 +1,233 @@
+//! Partial evaluation: the machine that runs a node's code on IR nodes instead of values.
+//!
+//! The tree and its profiles are constants to it, so running them leaves only the work on the
+//! program's own data, as a graph. It goes down both sides of a branch in turn, and merges the
+//! [`Path`]s that come out. A side that the profile has never seen becomes a guard.
+//!
+//! This runs on the program's thread, so the tree needs no locks. It takes a fraction of the
+//! time of the phases that follow, which run on the compiler's thread.
+
+mod calls;
+mod control;
+mod inlining;
+mod operations;
+mod path;
+mod positions;
+mod probes;
+
+use std::panic::Location;
+use std::rc::Rc;
+
+use seaglass_compiler::{Bailout, Graph, NodeId, Op, Reason, Stamp};
+use seaglass_heap::{Kinds, Value};
+
+use self::calls::PendingCall;
+use self::path::{Logged, Path};
+use self::positions::{Positions, Scope};
+use crate::assumption::Reliance;
+use crate::function::CallTarget;
+use crate::instrument::Attachments;
+use crate::interpret::{ResumePoint, Step};
+use crate::report::{CallNode, Position};
+use crate::{Child, Engine, Exit, Loop};
+
+/// How deeply nodes may nest in one function, since the evaluator recurses as they do.
+const MOST_DEPTH: usize = 1000;
+/// Frame states and paths copy all variables. This bounds that work, per node that a graph may have.
+const COPIES_PER_NODE: usize = 100;
+
+/// How far profiles are trusted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Speculation {
+    /// What has never happened is left out.
+    Full,
+    /// The same, but code that has never run at all is compiled whole.
+    WhereProfiled,
+    /// Every branch is compiled, because guesses here have failed too often.
+    None,
+}
+
+/// What compiled code needs for as long as it exists.
+#[derive(Default)]
+pub(crate) struct Dependencies {
+    pub(crate) points: Vec<Rc<ResumePoint>>,
+    pub(crate) assumptions: Vec<Reliance>,
+    /// The code holds addresses inside these, and constants that their nodes keep alive.
+    targets: Vec<Rc<CallTarget>>,
+    instruments: Vec<Attachments>,
+}
+
+impl Dependencies {
+    pub(crate) fn has_instruments(&self) -> bool {
+        !self.instruments.is_empty()
+    }
+}
+
+/// The result of partial evaluation and inlining.
+pub(crate) struct Evaluation {
+    pub(crate) graph: Graph,
+    /// The graph as it was before inlining, if that was asked for.
+    pub(crate) before_inlining: Option<Graph>,
+    pub(crate) dependencies: Dependencies,
+    pub(crate) positions: Vec<Position>,
+    /// The root, then every call that was considered.
+    pub(crate) calls: Vec<CallNode>,
+    /// The compiled function, then each one that was inlined.
+    pub(crate) evaluated: Vec<Rc<CallTarget>>,
+}
+
+/// Says that no path leads on from here.
+pub(crate) struct Unreachable;
+
+type Reached<T = NodeId> = Result<T, Unreachable>;
+
+pub(crate) struct Evaluator<'a> {
+    engine: &'a Engine,
+    speculation: Speculation,
+    graph: Graph,
+    /// The function whose nodes are running.
+    target: Rc<CallTarget>,
+    /// Its place in `calls`.
+    call: usize,
+    /// The state of the call that it is being inlined at.
+    outer_state: Option<NodeId>,
+    path: Path,
+    /// The paths that have left by an exit, and wait for its catch.
+    leaving: Vec<(Exit, Path, NodeId)>,
+    scope: Scope,
+    positions: Positions,
+    dependencies: Dependencies,
+    calls: Vec<CallNode>,
+    pending_calls: Vec<PendingCall>,
+    evaluated: Vec<Rc<CallTarget>>,
+    values_copied: usize,
+    bailout: Option<Bailout>,
+}
+
+/// Builds the graph of a function, or of one loop in it.
+pub(crate) fn evaluate(
+    engine: &Engine,
+    target: &Rc<CallTarget>,
+    only_loop: Option<&Loop>,
+    speculation: Speculation,
+    keep_first_graph: bool,
+) -> Result<Evaluation, Bailout> {
+    let signature = target.signature();
+    let (parameters, kinds) = match only_loop {
+        Some(_) => (signature.variables.len(), Kinds::all()),
+        None => (signature.parameters, Kinds::PRESENT),
+    };
+    let mut graph = Graph::new(parameters as u32);
+    let arguments: Vec<NodeId> =
+        (0..parameters as u32).map(|index| graph.pure(Op::Parameter(index), &[])).collect();
+    arguments.iter().for_each(|&argument| graph[argument].stamp = Stamp::Value(kinds));
+
+    let mut evaluator = Evaluator {
+        engine,
+        speculation,
+        path: Path::new(graph.entry(), Vec::new()),
+        graph,
+        target: Rc::clone(target),
+        call: 0,
+        outer_state: None,
+        leaving: Vec::new(),
+        scope: Scope::outermost(target),
+        positions: Positions::default(),
+        dependencies: Dependencies::default(),
+        calls: vec![CallNode::root(target)],
+        pending_calls: Vec::new(),
+        evaluated: Vec::new(),
+        values_copied: 0,
+        bailout: None,
+    };
+    evaluator.dependencies.assumptions.push(engine.same_interrupt_handlers.rely());
+    evaluator.begin_function(target, &arguments);
+    match only_loop {
+        Some(rounds) => evaluator.compile_loop(rounds),
+        None => evaluator.compile_function(),
+    }
+    let before_inlining =
+        (keep_first_graph && evaluator.bailout.is_none()).then(|| evaluator.graph.clone());
+    evaluator.inline_calls();
+
+    let Evaluator { graph, dependencies, positions, calls, evaluated, bailout, .. } = evaluator;
+    let positions = positions.into_table();
+    bailout.map_or(
+        Ok(Evaluation { graph, before_inlining, dependencies, positions, calls, evaluated }),
+        Err,
+    )
+}
+
+impl Evaluator<'_> {
+    /// Starts a frame of `target` on the current path.
+    fn begin_function(&mut self, target: &Rc<CallTarget>, arguments: &[NodeId]) {
+        let mut locals = arguments.to_vec();
+        locals.resize(target.signature().variables.len(), self.graph.constant(Value::ABSENT));
+        self.path = Path::new(self.path.block, locals);
+        self.target = Rc::clone(target);
+        if !self.evaluated.iter().any(|known| Rc::ptr_eq(known, target)) {
+            self.evaluated.push(Rc::clone(target));
+            self.dependencies.targets.push(Rc::clone(target));
+            self.dependencies.assumptions.push(target.definition.same_instruments.rely());
+        }
+    }
+
+    fn compile_function(&mut self) {
+        self.safepoint();
+        let target = Rc::clone(&self.target);
+        if let Ok(result) = self.run_root(&target.root) {
+            self.graph.finish(self.path.block, Op::Return, &[result]);
+        }
+    }
+
+    /// The rest of the function is the interpreter's, so every way out of the loop deoptimises.
+    fn compile_loop(&mut self, rounds: &Loop) {
+        let Unreachable = self.run_loop(rounds, None);
+        for (exit, path, value) in std::mem::take(&mut self.leaving) {
+            self.path = Path::new(path.block, path.locals);
+            self.path.log(Logged::with_value(Step::Left(exit), value));
+            self.deoptimize(Reason::LoopExit);
+        }
+    }
+
+    fn run_root(&mut self, root: &Child) -> Reached {
+        let result = self.run_child(root, None);
+        if self.leaving.is_empty() {
+            result
+        } else {
+            Err(self.give_up("An exit is not caught in its function"))
+        }
+    }
+
+    /// Runs a child, and leaves the log as it found it. `from` is the line that asked for it.
+    fn run_child(&mut self, child: &Child, from: Option<&'static Location<'static>>) -> Reached {
+        self.check_limits()?;
+        let inner = self.scope_of_child(child, from);
+        let outer = std::mem::replace(&mut self.scope, inner);
+        let result = match child.probe.attachments() {
+            Some(attachments) => self.under_way(Step::Probed(attachments.clone()), |this| {
+                this.run_probed(child, attachments)
+            }),
+            None => self.under_way(Step::Entered, |this| child.node.evaluate(this)),
+        };
+        self.scope = outer;
+        result
+    }
+
+    fn check_limits(&mut self) -> Reached<()> {
+        let most_nodes = self.engine.options.maximum_graph_size as usize;
+        if self.graph.nodes_made() > most_nodes || self.values_copied > most_nodes * COPIES_PER_NODE
+        {
+            self.give_up(format!("Graph too big to compile: the limit is {most_nodes} nodes"));
+        } else if self.scope.depth > MOST_DEPTH {
+            self.give_up(format!("Nodes nest too deeply to compile: the limit is {MOST_DEPTH}"));
+        }
+        if self.bailout.is_some() { Err(Unreachable) } else { Ok(()) }
+    }
+
+    /// Every node then ends abruptly, and the unfinished graph is thrown away.
+    fn give_up(&mut self, reason: impl Into<String>) -> Unreachable {
+        self.bailout.get_or_insert_with(|| Bailout::new(reason));
+        Unreachable
+    }
+}

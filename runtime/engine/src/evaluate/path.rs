@@ -1,0 +1,164 @@
+//! What the evaluator knows on one path through a function, and the frame states made from that.
+
+use std::rc::Rc;
+
+use seaglass_compiler::{BlockId, NodeId, Op, PointId};
+
+use super::{Evaluator, Reached, Unreachable};
+use crate::interpret::{ResumePoint, Step};
+
+/// A step for replay, and the node with its value if it has one.
+#[derive(Clone)]
+pub(super) struct Logged {
+    step: Step,
+    value: Option<NodeId>,
+}
+
+impl Logged {
+    pub(super) fn with_value(step: Step, value: NodeId) -> Self {
+        Self { step, value: Some(value) }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Path {
+    /// The unfinished block that fixed nodes are added to.
+    pub(super) block: BlockId,
+    pub(super) locals: Vec<NodeId>,
+    /// How replay would get here from the function's root.
+    log: Vec<Logged>,
+    /// Whether the running node has done something that the log does not tell, so that replay
+    /// would do it again. Such a node cannot deoptimise any more.
+    pub(super) sealed: bool,
+    /// The frame state, if one has been made since anything changed.
+    state: Option<NodeId>,
+}
+
+/// A point in a path's log to come back to.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    length: usize,
+    sealed: bool,
+}
+
+impl Path {
+    pub(super) fn new(block: BlockId, locals: Vec<NodeId>) -> Self {
+        Self { block, locals, log: Vec::new(), sealed: false, state: None }
+    }
+
+    pub(super) fn set_local(&mut self, slot: usize, value: NodeId) {
+        self.locals[slot] = value;
+        self.state = None;
+    }
+
+    pub(super) fn log(&mut self, entry: Logged) {
+        self.log.push(entry);
+        self.state = None;
+    }
+
+    /// Logs one more child whose value is not wanted, or one more instrument that has been told.
+    pub(super) fn log_skipped(&mut self) {
+        match self.log.last_mut() {
+            Some(Logged { step: Step::Skipped(count), .. }) => *count += 1,
+            _ => self.log.push(Logged { step: Step::Skipped(1), value: None }),
+        }
+        self.state = None;
+    }
+
+    /// Makes the last logged value `known` if it is `value`, which then need not be computed.
+    pub(super) fn refine_last(&mut self, value: NodeId, known: NodeId) {
+        if let Some(last) = self.log.last_mut().filter(|last| last.value == Some(value)) {
+            last.value = Some(known);
+            self.state = None;
+        }
+    }
+
+    pub(super) fn mark(&self) -> Mark {
+        Mark { length: self.log.len(), sealed: self.sealed }
+    }
+
+    pub(super) fn rewind(&mut self, mark: Mark) {
+        self.log.truncate(mark.length);
+        self.sealed = mark.sealed;
+        self.state = None;
+    }
+
+    /// Whether replay would reach the end of this path by the same log as that of `other`.
+    /// Both grew from one path, so only their ends can differ.
+    fn has_log_of(&self, other: &Self) -> bool {
+        let end = |path: &Self| {
+            let skipped = |step: &Step| if let Step::Skipped(count) = step { *count } else { 0 };
+            (path.log.len(), path.log.last().map(|last| (skipped(&last.step), last.value)))
+        };
+        end(self) == end(other)
+    }
+}
+
+impl Evaluator<'_> {
+    /// Runs `work` with `step` in the log, and then takes out that and all that came after it.
+    pub(super) fn under_way<T>(
+        &mut self,
+        step: Step,
+        work: impl FnOnce(&mut Self) -> Reached<T>,
+    ) -> Reached<T> {
+        let mark = self.path.mark();
+        self.path.log(Logged { step, value: None });
+        let result = work(self)?;
+        self.path.rewind(mark);
+        Ok(result)
+    }
+
+    pub(super) fn fork(&mut self) -> Path {
+        self.values_copied += self.path.locals.len() + self.path.log.len();
+        self.path.clone()
+    }
+
+    /// Goes on from where these paths meet, with a phi for each variable and result that differs.
+    pub(super) fn join(&mut self, mut paths: Vec<(Path, NodeId)>) -> Reached {
+        let (mut joined, result) = paths.pop().ok_or(Unreachable)?;
+        if paths.is_empty() {
+            self.path = joined;
+            return Ok(result);
+        }
+        paths.push((joined.clone(), result));
+        joined.block = self.graph.new_block();
+        paths.iter().for_each(|(path, _)| self.graph.jump(path.block, joined.block));
+        for slot in 0..joined.locals.len() {
+            let values: Vec<NodeId> = paths.iter().map(|(path, _)| path.locals[slot]).collect();
+            joined.set_local(slot, self.graph.merge_values(joined.block, &values));
+        }
+        joined.sealed = paths.iter().any(|(path, _)| path.sealed || !path.has_log_of(&joined));
+        joined.state = None;
+        let results: Vec<NodeId> = paths.iter().map(|&(_, result)| result).collect();
+        self.path = joined;
+        Ok(self.graph.merge_values(self.path.block, &results))
+    }
+
+    /// Gives a node the state in which the interpreter would be here.
+    pub(super) fn attach_state(&mut self, node: NodeId) {
+        if self.path.sealed {
+            self.give_up(format!("{} could deoptimise after its own effect", self.scope.method));
+        }
+        let state = self.path.state.unwrap_or_else(|| self.frame_state());
+        self.path.state = Some(state);
+        self.graph.set_state(node, Some(state));
+    }
+
+    fn frame_state(&mut self) -> NodeId {
+        let (path, points) = (&self.path, &mut self.dependencies.points);
+        let point = PointId(points.len() as u32);
+        let steps: Vec<Step> = path.log.iter().map(|entry| entry.step.clone()).collect();
+        let logged = path.log.iter().filter_map(|entry| entry.value);
+        let values: Vec<NodeId> = path.locals.iter().copied().chain(logged).collect();
+        self.values_copied += steps.len() + values.len();
+        points.push(Rc::new(ResumePoint {
+            target: Rc::clone(&self.target),
+            steps,
+            place: self.scope.span(),
+        }));
+
+        let state = self.graph.add(Op::FrameState { point, values: values.len() as u32 }, &values);
+        self.graph.set_state(state, self.outer_state);
+        state
+    }
+}

@@ -1,0 +1,225 @@
+//! Guest functions, in three layers:
+//!
+//! - a *function* is a name in the engine's table. It is what a guest value refers to, and it can
+//!   be given new code at any time;
+//! - a [`Definition`] is such code, as it was parsed;
+//! - a *call target* is one tree built from a definition, with its own profiles and machine code.
+//!   Splitting makes more than one.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use seaglass_heap::Value;
+
+use crate::assumption::Assumption;
+use crate::compile::CodeSlot;
+use crate::instrument::Probe;
+use crate::splitting::SplitState;
+use crate::{Child, Engine, Section, Span, TreeBuilder};
+
+/// A slot in a function's frame.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Variable {
+    /// Its name.
+    pub name: Arc<str>,
+    /// The part of the source in which the name means this slot.
+    pub scope: Span,
+}
+
+impl Variable {
+    /// A variable that is visible in `scope`.
+    pub fn new(name: impl Into<Arc<str>>, scope: Span) -> Self {
+        Self { name: name.into(), scope }
+    }
+}
+
+/// What the engine knows about a function's code without running it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Signature {
+    /// The function's name.
+    pub name: Arc<str>,
+    /// Its source. A builtin has none.
+    pub section: Option<Section>,
+    /// How many of the first variables a call fills in. Missing arguments are null.
+    pub parameters: usize,
+    /// The slots of its frame.
+    pub variables: Vec<Variable>,
+}
+
+impl Signature {
+    /// With the fields of the same names.
+    pub fn new(
+        name: impl Into<Arc<str>>,
+        section: Option<Section>,
+        parameters: usize,
+        variables: Vec<Variable>,
+    ) -> Self {
+        assert!(parameters <= variables.len(), "every parameter has a slot");
+        Self { name: name.into(), section, parameters, variables }
+    }
+
+    /// A span of this function's source.
+    pub fn section_at(&self, span: Span) -> Option<Section> {
+        Some(Section { source: Arc::clone(&self.section.as_ref()?.source), span })
+    }
+}
+
+type Build = dyn Fn(&mut TreeBuilder<'_>) -> Child;
+
+/// A function's code.
+pub struct Definition {
+    /// Shared with compilations, which are reported on another thread.
+    pub(crate) signature: Arc<Signature>,
+    /// One for each node, in the order in which `build` makes them.
+    pub(crate) probes: RefCell<Vec<Rc<Probe>>>,
+    pub(crate) same_instruments: Rc<Assumption>,
+    build: Box<Build>,
+}
+
+impl Definition {
+    /// Its name, source and variables.
+    pub fn signature(&self) -> &Signature {
+        &self.signature
+    }
+
+    /// The probes of its nodes, children before their parents.
+    pub fn probes(&self) -> Vec<Rc<Probe>> {
+        self.probes.borrow().clone()
+    }
+
+    pub(crate) fn node_count(&self) -> usize {
+        self.probes.borrow().len()
+    }
+}
+
+pub(crate) struct CallTarget {
+    pub(crate) id: u32,
+    /// The function's name, and for a copy also `<split-N>`.
+    pub(crate) name: Arc<str>,
+    pub(crate) definition: Rc<Definition>,
+    pub(crate) root: Child,
+    pub(crate) code: Rc<CodeSlot>,
+    pub(crate) splitting: SplitState,
+}
+
+impl CallTarget {
+    pub(crate) fn new(
+        engine: &Engine,
+        definition: &Rc<Definition>,
+        splitting: SplitState,
+    ) -> Rc<Self> {
+        let id = engine.functions.next_target_id();
+        let name = &definition.signature.name;
+        Rc::new(Self {
+            id,
+            name: if splitting.is_copy() {
+                format!("{name} <split-{id}>").into()
+            } else {
+                Arc::clone(name)
+            },
+            definition: Rc::clone(definition),
+            root: (definition.build)(&mut TreeBuilder::new(engine, Some(definition))),
+            code: CodeSlot::new(),
+            splitting,
+        })
+    }
+
+    #[inline]
+    pub(crate) fn signature(&self) -> &Signature {
+        &self.definition.signature
+    }
+}
+
+pub(crate) struct Function {
+    name: Arc<str>,
+    target: RefCell<Option<Rc<CallTarget>>>,
+    pub(crate) same_target: Rc<Assumption>,
+}
+
+impl Function {
+    #[inline]
+    pub(crate) fn target(&self) -> Option<Rc<CallTarget>> {
+        self.target.borrow().clone()
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Functions {
+    by_index: RefCell<Vec<Rc<Function>>>,
+    by_name: RefCell<FxHashMap<Arc<str>, Value>>,
+    targets_made: Cell<u32>,
+    pub(crate) nodes_defined: Cell<usize>,
+}
+
+impl Functions {
+    pub(crate) fn get(&self, function: Value) -> Option<Rc<Function>> {
+        self.by_index.borrow().get(function.as_function()? as usize).cloned()
+    }
+
+    fn next_target_id(&self) -> u32 {
+        self.targets_made.update(|count| count.wrapping_add(1));
+        self.targets_made.get()
+    }
+}
+
+impl Engine {
+    /// The function of this name, whether or not it has been defined.
+    pub fn function(&self, name: &str) -> Value {
+        if let Some(&known) = self.functions.by_name.borrow().get(name) {
+            return known;
+        }
+        let (mut by_index, name) = (self.functions.by_index.borrow_mut(), Arc::<str>::from(name));
+        let function = Value::function(by_index.len() as u32);
+        self.functions.by_name.borrow_mut().insert(Arc::clone(&name), function);
+        let same_target = Assumption::new(name.to_string());
+        by_index.push(Rc::new(Function { name, target: RefCell::new(None), same_target }));
+        function
+    }
+
+    /// The name of a value that is a function.
+    pub fn function_name(&self, function: Value) -> Option<Arc<str>> {
+        Some(Arc::clone(&self.functions.get(function)?.name))
+    }
+
+    /// The code that a function has now.
+    pub fn definition(&self, function: Value) -> Option<Rc<Definition>> {
+        Some(Rc::clone(&self.functions.get(function)?.target()?.definition))
+    }
+
+    /// The code that every defined function has now, in the order in which the names were first seen.
+    pub fn definitions(&self) -> Vec<Rc<Definition>> {
+        let functions = self.functions.by_index.borrow();
+        functions
+            .iter()
+            .filter_map(|function| Some(Rc::clone(&function.target()?.definition)))
+            .collect()
+    }
+
+    /// Gives the function of the signature's name new code. Calls that are under way finish with
+    /// the old. `build` makes the tree, and must make the same one whenever it is called again.
+    pub fn define(
+        &self,
+        signature: Signature,
+        build: impl Fn(&mut TreeBuilder<'_>) -> Child + 'static,
+    ) {
+        let function =
+            self.functions.get(self.function(&signature.name)).expect("it was just made");
+        let definition = Rc::new(Definition {
+            same_instruments: Assumption::new(format!("instruments of {}", signature.name)),
+            signature: Arc::new(signature),
+            probes: RefCell::default(),
+            build: Box::new(build),
+        });
+        let target = CallTarget::new(self, &definition, SplitState::default());
+        self.functions.nodes_defined.update(|count| count + definition.node_count());
+        if let Some(old) = function.target.replace(Some(target)) {
+            self.invalidate(&function.same_target);
+            self.discard_code_of(&old.definition);
+        }
+        self.announce(&definition);
+    }
+}

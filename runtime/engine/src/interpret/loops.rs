@@ -1,0 +1,42 @@
+//! Loops in the interpreter, and on-stack replacement.
+//!
+//! A long loop is compiled by itself, with the frame's variables as its parameters. It always ends
+//! by deoptimising: the variables go back into the frame, and replay finishes the round.
+
+use super::{Ending, Interpreter, Log, Mode, Runner, Unwinding};
+use crate::Loop;
+
+impl<M: Mode> Runner<'_, M> {
+    pub(super) fn run_loop(&mut self, rounds: &Loop) -> Ending {
+        if !self.mode.is_caught_up() {
+            self.run_child(&rounds.round)?;
+        }
+        let mut interpreter = self.interpreter();
+        loop {
+            interpreter.run_rounds(rounds)?;
+        }
+    }
+}
+
+impl Interpreter<'_> {
+    /// Runs one round, or as many as compiled code will.
+    #[inline]
+    fn run_rounds(&mut self, rounds: &Loop) -> Result<(), Unwinding> {
+        self.frame.place.set(rounds.round.probe.span());
+        self.engine.safepoint().map_err(|error| self.throw(error))?;
+        if self.engine.is_compiled_after_round(self.frame.target, rounds) {
+            return self.run_compiled_rounds(rounds);
+        }
+        self.run_child(&rounds.round).map(drop)
+    }
+
+    #[cold]
+    fn run_compiled_rounds(&mut self, rounds: &Loop) -> Result<(), Unwinding> {
+        let (frames, outcome) = self.engine.run_compiled_loop(&rounds.code, self.frame);
+        let log = Log::restore(frames, outcome, self.slots);
+        if log.is_caught_up() {
+            return Ok(());
+        }
+        Runner::new(self.engine, self.frame, log).run_child(&rounds.round).map(drop)
+    }
+}

@@ -1,0 +1,67 @@
+//! What the engine and its tools need to know about a guest language.
+
+use std::any::Any;
+use std::path::Path;
+
+use include_dir::Dir;
+use seaglass_heap::Value;
+
+use crate::{Child, Definition, Engine, GuestError, Span};
+
+/// A guest language, with the state of one run. Its runtime functions get that state back
+/// through [`Engine::language_as`].
+pub trait Language: Any {
+    /// A short id, such as `sl`.
+    fn id(&self) -> &'static str;
+
+    /// The MIME type of its sources.
+    fn mime_type(&self) -> &'static str;
+
+    /// A value as the program would print it.
+    fn display(&self, engine: &Engine, value: Value) -> String;
+
+    /// The name of a value's type.
+    fn type_name(&self, value: Value) -> &'static str;
+
+    /// The error for calling what is not a function, or a function that is not defined.
+    fn not_callable(&self, engine: &Engine, callee: Value) -> GuestError;
+
+    /// A tool's expression, as a tree that can run in a frame of `function` that is at `place`.
+    fn parse_expression(
+        &self,
+        engine: &Engine,
+        text: &str,
+        function: &Definition,
+        place: Span,
+    ) -> Result<Child, GuestError>;
+
+    /// The Rust code of its nodes.
+    fn interpreter_sources(&self) -> &'static InterpreterSources;
+}
+
+/// A crate's `src` folder, built into the binary so that a dump can carry the lines that it cites.
+#[derive(Debug)]
+pub struct InterpreterSources {
+    root_file: &'static str,
+    shown_as: &'static str,
+    files: &'static Dir<'static>,
+}
+
+impl InterpreterSources {
+    /// `root_file` is `file!()` in the crate's `lib.rs`. Dumps name the folder `shown_as`, wherever
+    /// the crate was built.
+    pub const fn new(
+        root_file: &'static str,
+        shown_as: &'static str,
+        files: &'static Dir<'static>,
+    ) -> Self {
+        Self { root_file, shown_as, files }
+    }
+
+    /// The name and the text of a file that the Rust compiler calls `built_as`, if it is here.
+    pub(crate) fn find(&self, built_as: &str) -> Option<(String, &'static str)> {
+        let inside = Path::new(built_as).strip_prefix(Path::new(self.root_file).parent()?).ok()?;
+        let text = self.files.get_file(inside)?.contents_utf8()?;
+        Some((format!("{}/{}", self.shown_as, inside.to_str()?.replace('\\', "/")), text))
+    }
+}

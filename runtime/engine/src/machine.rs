@@ -1,0 +1,275 @@
+//! The operations that a node's code is written in.
+
+use seaglass_compiler::Effects;
+use seaglass_heap::{Field, Kinds, Shape, ShapeId, Value};
+
+use crate::{BranchProfile, CallSite, Child, Engine, GuestError, InlineCache, Loop, RangeProfile};
+
+/// How a node ends: with a value, or abruptly, by an [`Exit`] or an error. Pass the latter on with `?`.
+pub type Flow<M, T = <M as Machine>::Value> = Result<T, <M as Machine>::Abrupt>;
+
+/// A way to leave several nodes at once, such as `break`. The language numbers its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Exit(pub u8);
+
+/// Plain Rust that a node calls and the compiler does not look into. It must be a `static`.
+pub struct RuntimeFunction<const ARGUMENTS: usize> {
+    pub(crate) name: &'static str,
+    pub(crate) effects: Effects,
+    pub(crate) result: Kinds,
+    pub(crate) run: fn(&Engine, [Value; ARGUMENTS]) -> Result<Value, GuestError>,
+}
+
+impl<const ARGUMENTS: usize> RuntimeFunction<ARGUMENTS> {
+    /// The compiler trusts that `run` does no more than `effects`, and returns one of `result`.
+    pub const fn new(
+        name: &'static str,
+        effects: Effects,
+        result: Kinds,
+        run: fn(&Engine, [Value; ARGUMENTS]) -> Result<Value, GuestError>,
+    ) -> Self {
+        assert!(ARGUMENTS <= seaglass_compiler::ARGUMENT_REGISTERS);
+        Self { name, effects, result, run }
+    }
+}
+
+pub(crate) mod sealed {
+    /// Only the engine makes machines, so that it can add operations.
+    pub trait Sealed {}
+}
+
+/// What runs a node: the interpreter, the partial evaluator, or replay.
+///
+/// Each operation records its caller's line, which is how an IR node knows the line of the
+/// interpreter that made it.
+///
+/// After a deoptimisation a node runs again from its start, and is handed the values of the
+/// children that had finished. So there are two rules. The evaluator checks the first.
+///
+/// 1. **A node's own effect comes last**: after its children, and after all that can fail or
+///    speculate. Where paths that ran children join, the node must end too.
+/// 2. What a node reads from a variable or an object must not choose which children it runs.
+pub trait Machine: Sized + sealed::Sealed {
+    /// A guest value.
+    type Value: Copy;
+    /// An untagged integer.
+    type Integer: Copy;
+    /// The outcome of a test.
+    type Condition: Copy;
+    /// An object's elements.
+    type Elements: Copy;
+    /// Says that control does not go on from here.
+    type Abrupt;
+
+    // The tree.
+
+    /// Runs a child for its value.
+    #[track_caller]
+    fn execute(&mut self, child: &Child) -> Flow<Self>;
+
+    /// Runs a child for its effects.
+    #[track_caller]
+    fn perform(&mut self, child: &Child) -> Flow<Self, ()>;
+
+    /// Runs the body of a `#[track_caller]` helper, so that stacks show both it and its caller.
+    #[track_caller]
+    fn inline<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T;
+
+    // Control.
+
+    /// Goes one of two ways. A way that the profile has never seen is not compiled.
+    #[track_caller]
+    fn branch(
+        &mut self,
+        condition: Self::Condition,
+        profile: &BranchProfile,
+        then: impl FnOnce(&mut Self) -> Flow<Self>,
+        otherwise: impl FnOnce(&mut Self) -> Flow<Self>,
+    ) -> Flow<Self>;
+
+    /// Like [`Machine::branch`], between a special case and the general one.
+    /// A node that needs both makes its function a candidate for splitting.
+    #[track_caller]
+    fn specialize(
+        &mut self,
+        applies: Self::Condition,
+        profile: &BranchProfile,
+        special: impl FnOnce(&mut Self) -> Flow<Self>,
+        general: impl FnOnce(&mut Self) -> Flow<Self>,
+    ) -> Flow<Self>;
+
+    /// Like [`Machine::branch`], on a value that is known to be a boolean.
+    #[track_caller]
+    fn choose(
+        &mut self,
+        boolean: Self::Value,
+        profile: &BranchProfile,
+        if_true: impl FnOnce(&mut Self) -> Flow<Self>,
+        if_false: impl FnOnce(&mut Self) -> Flow<Self>,
+    ) -> Flow<Self>;
+
+    /// Fails with `error` of `culprits` unless the condition holds. Failing is never compiled.
+    #[track_caller]
+    fn require<const N: usize>(
+        &mut self,
+        condition: Self::Condition,
+        culprits: [Self::Value; N],
+        error: impl FnOnce(&Engine, [Value; N]) -> GuestError,
+    ) -> Flow<Self, ()>;
+
+    /// Goes to the innermost [`Machine::catch`] of this exit in this function, with a value.
+    #[track_caller]
+    fn leave(&mut self, exit: Exit, value: Self::Value) -> Flow<Self>;
+
+    /// The value of `body`, or the one that it leaves with by this exit.
+    #[track_caller]
+    fn catch(&mut self, exit: Exit, body: impl FnOnce(&mut Self) -> Flow<Self>) -> Flow<Self>;
+
+    /// Runs a loop's round again and again, until it ends abruptly.
+    #[track_caller]
+    fn repeat(&mut self, rounds: &Loop) -> Flow<Self>;
+
+    /// Runs the arguments, and calls the function with them.
+    #[track_caller]
+    fn call(&mut self, site: &CallSite, callee: Self::Value, arguments: &[Child]) -> Flow<Self>;
+
+    /// Calls plain Rust.
+    #[track_caller]
+    fn call_runtime<const N: usize>(
+        &mut self,
+        function: &'static RuntimeFunction<N>,
+        arguments: [Self::Value; N],
+    ) -> Flow<Self>;
+
+    // Variables and values.
+
+    /// A variable's value. It is [`Value::ABSENT`] until the variable is written.
+    #[track_caller]
+    fn read_local(&mut self, slot: usize) -> Self::Value;
+
+    /// Writes a variable. The value is not [`Value::ABSENT`].
+    #[track_caller]
+    fn write_local(&mut self, slot: usize, value: Self::Value);
+
+    /// A constant. If it lives in the heap, the node holds a [`Root`](crate::Root) for it.
+    fn constant(&mut self, value: Value) -> Self::Value;
+
+    /// Whether a value has one of these kinds.
+    #[track_caller]
+    fn is_kind(&mut self, value: Self::Value, kinds: Kinds) -> Self::Condition;
+
+    /// Whether both are small integers.
+    #[track_caller]
+    fn both_small(&mut self, x: Self::Value, y: Self::Value) -> Self::Condition;
+
+    /// Whether both are the same word. Equal strings or big integers need not be.
+    #[track_caller]
+    fn identical(&mut self, x: Self::Value, y: Self::Value) -> Self::Condition;
+
+    /// The opposite of a condition.
+    fn not(&mut self, condition: Self::Condition) -> Self::Condition;
+
+    /// A condition as a guest boolean.
+    #[track_caller]
+    fn boolean(&mut self, condition: Self::Condition) -> Self::Value;
+
+    // Integers. Operands fit in a value, so only a product can wrap.
+
+    /// A constant.
+    fn integer(&mut self, integer: i64) -> Self::Integer;
+
+    /// The integer of a value that is known to be small.
+    #[track_caller]
+    fn untag(&mut self, value: Self::Value) -> Self::Integer;
+
+    /// The value of an integer that is known to fit.
+    #[track_caller]
+    fn tag(&mut self, integer: Self::Integer) -> Self::Value;
+
+    /// Whether an integer fits in a value.
+    #[track_caller]
+    fn fits_small(&mut self, integer: Self::Integer) -> Self::Condition;
+
+    /// Whether `x * y` fits in a value.
+    #[track_caller]
+    fn product_fits(&mut self, x: Self::Integer, y: Self::Integer) -> Self::Condition;
+
+    /// Lets compiled code count on the integer staying as narrow as it has been.
+    #[track_caller]
+    fn profile_range(&mut self, integer: Self::Integer, profile: &RangeProfile) -> Flow<Self, ()>;
+
+    /// `x + y`
+    #[track_caller]
+    fn add(&mut self, x: Self::Integer, y: Self::Integer) -> Self::Integer;
+
+    /// `x - y`
+    #[track_caller]
+    fn subtract(&mut self, x: Self::Integer, y: Self::Integer) -> Self::Integer;
+
+    /// `x * y`, where [`Machine::product_fits`] is known to hold.
+    #[track_caller]
+    fn multiply(&mut self, x: Self::Integer, y: Self::Integer) -> Self::Integer;
+
+    /// `x / y`, rounded toward zero, where `y` is known not to be zero.
+    #[track_caller]
+    fn divide(&mut self, x: Self::Integer, y: Self::Integer) -> Self::Integer;
+
+    /// `x < y`
+    #[track_caller]
+    fn less(&mut self, x: Self::Integer, y: Self::Integer) -> Self::Condition;
+
+    /// `x == y`
+    #[track_caller]
+    fn equal(&mut self, x: Self::Integer, y: Self::Integer) -> Self::Condition;
+
+    // Objects. Each `object` is known to be one.
+
+    /// A new object with no properties.
+    #[track_caller]
+    fn new_object(&mut self) -> Self::Value;
+
+    /// Runs `hit` with what the cache holds for the object's shape. For a new shape the cache asks
+    /// `look_up`. If that gives nothing, or the cache is full, `miss` runs.
+    #[track_caller]
+    fn by_shape<T>(
+        &mut self,
+        object: Self::Value,
+        cache: &InlineCache<ShapeId, T>,
+        look_up: impl FnOnce(&Engine, ShapeId) -> Option<T>,
+        hit: impl Fn(&mut Self, &T) -> Flow<Self>,
+        miss: impl FnOnce(&mut Self) -> Flow<Self>,
+    ) -> Flow<Self>;
+
+    /// Reads a field that the object's shape is known to have.
+    #[track_caller]
+    fn load_field(&mut self, object: Self::Value, field: &Field) -> Self::Value;
+
+    /// Writes a field that the object's shape is known to have.
+    #[track_caller]
+    fn store_field(&mut self, object: Self::Value, field: &Field, value: Self::Value);
+
+    /// Moves an object on to `grown`, from the shape before it, and writes the new field.
+    #[track_caller]
+    fn add_field(&mut self, object: Self::Value, grown: &Shape, value: Self::Value);
+
+    /// The array of what an object holds under small integer keys.
+    #[track_caller]
+    fn elements(&mut self, object: Self::Value) -> Self::Elements;
+
+    /// Whether the index lies within the array.
+    #[track_caller]
+    fn within(&mut self, elements: Self::Elements, index: Self::Integer) -> Self::Condition;
+
+    /// An element that is known to lie within the array. It may be [`Value::ABSENT`].
+    #[track_caller]
+    fn load_element(&mut self, elements: Self::Elements, index: Self::Integer) -> Self::Value;
+
+    /// Writes an element that is known to lie within the array.
+    #[track_caller]
+    fn store_element(&mut self, elements: Self::Elements, index: Self::Integer, value: Self::Value);
+
+    /// Asserts that compiled code never allocates this object. If it would have to, the compilation
+    /// fails and says where the object escapes. The interpreter does nothing.
+    #[track_caller]
+    fn ensure_virtualized(&mut self, object: Self::Value);
+}

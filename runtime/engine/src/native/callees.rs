@@ -1,0 +1,239 @@
+//! Everything that compiled code calls. Each has the signature [`Entry`], and each comes with the
+//! function that describes it to the compiler, and so chooses what its `data` word means.
+
+use std::ptr;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use seaglass_compiler::{ARGUMENT_REGISTERS, Callee, CalleeAddress, Effects, Entry, Linkage};
+use seaglass_heap::{Kinds, Value};
+
+use super::{Link, SITE_BITS};
+use crate::function::CallTarget;
+use crate::instrument::Attachment;
+use crate::interpret::Outcome;
+use crate::{Engine, RuntimeFunction};
+
+fn address_of(entry: Entry) -> usize {
+    (entry as *const ()).expose_provenance()
+}
+
+fn runtime(
+    name: &str,
+    entry: Entry,
+    data: usize,
+    effects: Effects,
+    result: Option<Kinds>,
+) -> Callee {
+    Callee {
+        name: name.into(),
+        address: CalleeAddress::Runtime(address_of(entry)),
+        data,
+        effects,
+        result,
+    }
+}
+
+/// Runs something that may look at the stack or run guest code, for the activation `record`.
+#[inline]
+fn reenter(record: *const u64, work: impl FnOnce(&Engine) -> Outcome) -> Value {
+    let (engine, record) = (Engine::current(), record.cast::<Link>());
+    engine.deliver(record, engine.with_top(record, || work(engine)))
+}
+
+/// The arguments that compiled code has put in an array, whose address is in a value's register.
+///
+/// # Safety
+/// The callee must have been described as taking `count` arguments in memory.
+unsafe fn in_memory<'call>(address: Value, count: usize) -> &'call [Value] {
+    // SAFETY: the array is in the caller's frame, and stays as it is during the call.
+    unsafe {
+        std::slice::from_raw_parts(ptr::with_exposed_provenance(address.bits() as usize), count)
+    }
+}
+
+pub(crate) fn guest_callee(target: &Rc<CallTarget>) -> Callee {
+    Callee {
+        name: Arc::clone(&target.name),
+        address: CalleeAddress::Guest(target.code.entry.as_ptr().expose_provenance()),
+        data: Rc::as_ptr(target).expose_provenance(),
+        effects: Effects::Reenters,
+        result: Some(Kinds::PRESENT),
+    }
+}
+
+/// The entry of every guest function that has no code.
+pub(crate) fn interpreter_entry() -> usize {
+    unsafe extern "C" fn entry(
+        record: *const u64,
+        target: usize,
+        a: Value,
+        b: Value,
+        c: Value,
+        d: Value,
+    ) -> Value {
+        let target = ptr::with_exposed_provenance::<CallTarget>(target);
+        // SAFETY: `guest_callee` took this from an `Rc` that the calling code keeps alive.
+        let target = unsafe {
+            Rc::increment_strong_count(target);
+            Rc::from_raw(target)
+        };
+        let arguments: &[Value] = match target.signature().parameters {
+            ..=ARGUMENT_REGISTERS => &[a, b, c, d],
+            // SAFETY: a direct call passes exactly the callee's parameters.
+            count => unsafe { in_memory(a, count) },
+        };
+        reenter(record, |engine| engine.call_target(&target, arguments.iter().copied()))
+    }
+    address_of(entry)
+}
+
+/// Calls the first of its `count` arguments with the rest.
+pub(crate) fn dispatcher(count: usize) -> Callee {
+    unsafe extern "C" fn entry(
+        record: *const u64,
+        count: usize,
+        array: Value,
+        _: Value,
+        _: Value,
+        _: Value,
+    ) -> Value {
+        // SAFETY: a dispatcher gets its arguments in memory, and `count` is theirs.
+        let arguments = unsafe { in_memory(array, count) };
+        reenter(record, |engine| engine.call(arguments[0], &arguments[1..]))
+    }
+    let address = CalleeAddress::Dispatcher(address_of(entry));
+    Callee {
+        address,
+        ..runtime("<indirect>", entry, count, Effects::Reenters, Some(Kinds::PRESENT))
+    }
+}
+
+pub(crate) fn runtime_callee<const N: usize>(function: &'static RuntimeFunction<N>) -> Callee {
+    unsafe extern "C" fn entry<const N: usize>(
+        record: *const u64,
+        function: usize,
+        a: Value,
+        b: Value,
+        c: Value,
+        d: Value,
+    ) -> Value {
+        // SAFETY: this is the address of the static that `runtime_callee` was given.
+        let function = unsafe { &*ptr::with_exposed_provenance::<RuntimeFunction<N>>(function) };
+        let run = |engine: &Engine| {
+            (function.run)(engine, std::array::from_fn(|index| [a, b, c, d][index]))
+        };
+        if function.effects == Effects::Reenters {
+            return reenter(record, run);
+        }
+        let engine = Engine::current();
+        run(engine).unwrap_or_else(|error| engine.hold(Err(error)))
+    }
+    let data = ptr::from_ref(function).expose_provenance();
+    runtime(function.name, entry::<N>, data, function.effects, Some(function.result))
+}
+
+/// Which event an instrument is told of.
+#[derive(Clone, Copy)]
+pub(crate) enum Notice {
+    Entered,
+    Evaluated,
+    Exited,
+}
+
+pub(crate) fn instrument_callee(attachment: &Rc<Attachment>, notice: Notice) -> Callee {
+    unsafe extern "C" fn entry<const NOTICE: u8>(
+        record: *const u64,
+        attachment: usize,
+        value: Value,
+        _: Value,
+        _: Value,
+        _: Value,
+    ) -> Value {
+        // SAFETY: `instrument_callee` took this from an `Rc` that the calling code keeps alive.
+        let attachment = unsafe { &*ptr::with_exposed_provenance::<Attachment>(attachment) };
+        let reaction = reenter(record, |engine| match NOTICE {
+            ENTERED => attachment.entered(engine),
+            EVALUATED => attachment.evaluated(engine, Ok(value)),
+            _ => attachment.exited_in_compiled_code(engine, value),
+        });
+        // Only the interpreter can give a node another value.
+        if reaction.is(Kinds::ABSENT) { reaction } else { Engine::current().hold(Ok(reaction)) }
+    }
+    const ENTERED: u8 = Notice::Entered as u8;
+    const EVALUATED: u8 = Notice::Evaluated as u8;
+    let (name, entry): (&str, Entry) = match notice {
+        Notice::Entered => ("Instrument.entered", entry::<ENTERED>),
+        Notice::Evaluated => ("Instrument.evaluated", entry::<EVALUATED>),
+        Notice::Exited => ("Instrument.exited", entry::<{ Notice::Exited as u8 }>),
+    };
+    runtime(
+        name,
+        entry,
+        Rc::as_ptr(attachment).expose_provenance(),
+        Effects::Reenters,
+        Some(Kinds::ABSENT),
+    )
+}
+
+/// What the compilation with this number needs of the engine.
+pub(crate) fn linkage(engine: &Engine, number: u32) -> Linkage {
+    unsafe extern "C" fn deoptimize(
+        record: *const u64,
+        _: usize,
+        _: Value,
+        _: Value,
+        _: Value,
+        _: Value,
+    ) -> Value {
+        Engine::current().take_over(record.cast())
+    }
+    unsafe extern "C" fn allocate(
+        _: *const u64,
+        _: usize,
+        _: Value,
+        _: Value,
+        _: Value,
+        _: Value,
+    ) -> Value {
+        // A cell's address is even, so its word passes for the integer of half that size.
+        Value::wrapping_small((Engine::current().heap().allocate_object_cell() >> 1) as i64)
+    }
+    unsafe extern "C" fn reserve_field(
+        _: *const u64,
+        _: usize,
+        object: Value,
+        _: Value,
+        _: Value,
+        _: Value,
+    ) -> Value {
+        object
+            .as_object()
+            .into_iter()
+            .for_each(|object| object.reserve_field(Engine::current().heap()));
+        Value::NULL
+    }
+    unsafe extern "C" fn force_failure(
+        _: *const u64,
+        one_in: usize,
+        _: Value,
+        _: Value,
+        _: Value,
+        _: Value,
+    ) -> Value {
+        // Knuth's linear congruential generator: the same guards fail in every run.
+        let chance = &Engine::current().native.chance;
+        chance.update(|state| state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1));
+        if (chance.get() >> 33).is_multiple_of(one_in as u64) { Value::TRUE } else { Value::NULL }
+    }
+    let (one_in, any) = (engine.options.force_guard_failures as usize, Some(Kinds::PRESENT));
+    Linkage {
+        record_tag: u64::from(number) << SITE_BITS,
+        stack_limit: engine.interrupter.limit.as_ptr().expose_provenance(),
+        allocator: engine.heap().allocator(),
+        deoptimize: Arc::new(runtime("deoptimize", deoptimize, 0, Effects::Reenters, any)),
+        allocate: Arc::new(runtime("allocate", allocate, 0, Effects::Pure, None)),
+        reserve_field: Arc::new(runtime("reserveField", reserve_field, 0, Effects::Writes, any)),
+        force_failure: Arc::new(runtime("forceFailure", force_failure, one_in, Effects::Pure, any)),
+    }
+}

@@ -1,0 +1,94 @@
+//! From a compiled activation's record to interpreter frames.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use seaglass_compiler::{Site, Source};
+use seaglass_heap::{Root, Value};
+
+use super::{Link, link};
+use crate::compile::Compiled;
+use crate::interpret::SavedFrame;
+use crate::{Engine, GuestError};
+
+/// The value that `source` gives in this record, unless it is an object that was removed.
+pub(super) fn read(record: *const Link, source: Source) -> Option<Value> {
+    // SAFETY: the site's values follow the link, and the source belongs to the record's site.
+    let word = |index: usize| unsafe { record.add(1).cast::<Value>().add(index).read() };
+    match source {
+        Source::Constant(value) => Some(value),
+        Source::Word(index) => Some(word(index)),
+        Source::Integer(index) => Some(Value::wrapping_small(word(index).bits() as i64)),
+        Source::Object(_) => None,
+    }
+}
+
+impl Engine {
+    /// The frames of a record, with the objects that escape analysis removed built after all.
+    pub(super) fn rebuild(
+        &self,
+        record: *const Link,
+        code: &Compiled,
+        site: &Site,
+    ) -> VecDeque<SavedFrame> {
+        let heap = self.heap();
+        let objects: Vec<Root> = site
+            .objects
+            .iter()
+            .map(|(shape, _)| heap.root(heap.new_object(shape).value()))
+            .collect();
+        let value = |&source: &Source| match source {
+            Source::Object(index) => objects[index].get(),
+            _ => read(record, source).expect("only a removed object is not in the record"),
+        };
+        for ((_, fields), object) in site.objects.iter().zip(&objects) {
+            let object = object.get().as_object().expect("it was just made");
+            fields
+                .iter()
+                .map(value)
+                .enumerate()
+                .for_each(|(slot, field)| object.set_field(slot, field));
+        }
+        let frames = site.frames.iter().map(|frame| SavedFrame {
+            point: Rc::clone(code.point(frame.point)),
+            values: frame.values.iter().map(|source| heap.root(value(source))).collect(),
+        });
+        frames.collect()
+    }
+
+    /// Finishes the activation of `record` in the interpreter, and returns what it should return.
+    pub(super) fn take_over(&self, record: *const Link) -> Value {
+        // Holding the code keeps it from being freed, though its record has left the chain.
+        let (code, index) = self.code_of(record).expect("compiled code passes its own record");
+        let (site, caller) = (
+            &code.machine_code.sites()[index],
+            link(record).map_or(std::ptr::null(), |link| link.caller),
+        );
+        let already_rebuilt = self.native.rebuilt.borrow_mut().remove(&record);
+        let held = match self.native.held.take() {
+            Some(Err(error)) if !code.is_loop && !code.dependencies.has_instruments() => {
+                return self.hold(Err(unwind(&code, site, error)));
+            }
+            held => held,
+        };
+        let frames = already_rebuilt.unwrap_or_else(|| self.rebuild(record, &code, site));
+        self.note_deoptimization(&code, site);
+        if code.is_loop {
+            self.native.from_loop.set(frames);
+            self.native.held.set(held);
+            return Value::UNWIND;
+        }
+        self.deliver(caller, self.with_top(caller, || self.resume(frames, held)))
+    }
+}
+
+/// With no instrument to tell, all that an error does to a frame is note its place. Skipping
+/// replay matters when a stack overflow leaves millions of frames.
+fn unwind(code: &Compiled, site: &Site, mut error: GuestError) -> GuestError {
+    for frame in site.frames.iter().rev() {
+        let point = code.point(frame.point);
+        error.pass_node(point.target.signature().section_at(point.place).as_ref());
+        error.leave_function(&point.target.signature().name);
+    }
+    error
+}

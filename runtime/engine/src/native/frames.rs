@@ -1,0 +1,171 @@
+//! The guest stack, as builtins and tools see it.
+//!
+//! Interpreted, compiled and inlined frames look alike. Reading a compiled frame costs it nothing.
+//! Writing one, or reading an object that escape analysis removed, rebuilds that activation's
+//! frames and has it go on in the interpreter.
+
+use std::rc::Rc;
+
+use seaglass_heap::Value;
+
+use super::{Link, deoptimize, link};
+use crate::compile::Compiled;
+use crate::function::CallTarget;
+use crate::interpret::{Frame, SavedFrame};
+use crate::{Child, Definition, Engine, GuestError, Section};
+
+/// The active guest calls, innermost first.
+#[derive(Clone)]
+pub struct Frames<'stack> {
+    engine: &'stack Engine,
+    next: *const Link,
+    /// How many of the frames in the next record have been visited.
+    inlined_seen: usize,
+}
+
+/// One active guest call.
+#[derive(Clone)]
+pub struct FrameRef<'stack> {
+    engine: &'stack Engine,
+    kind: Kind<'stack>,
+}
+
+#[derive(Clone)]
+enum Kind<'stack> {
+    Interpreted(&'stack Frame<'stack>),
+    Compiled(CompiledFrame),
+}
+
+#[derive(Clone)]
+struct CompiledFrame {
+    record: *const Link,
+    code: Rc<Compiled>,
+    site: usize,
+    /// Which of the site's frames this is.
+    depth: usize,
+}
+
+impl Engine {
+    /// Lets `look` at the stack. Only a [`Reenters`](crate::Effects::Reenters) runtime function,
+    /// an instrument or an interrupt handler sees all of it.
+    pub fn with_frames<T>(&self, look: impl FnOnce(Frames<'_>) -> T) -> T {
+        look(Frames { engine: self, next: self.native.top.get(), inlined_seen: 0 })
+    }
+}
+
+impl<'stack> Iterator for Frames<'stack> {
+    type Item = FrameRef<'stack>;
+
+    fn next(&mut self) -> Option<FrameRef<'stack>> {
+        let (record, caller) = (self.next, link(self.next)?.caller);
+        let kind = match self.engine.code_of(record) {
+            // SAFETY: a link that is no record is the first field of an active interpreter frame.
+            None => Kind::Interpreted(unsafe { &*record.cast::<Frame<'stack>>() }),
+            Some((code, site)) => {
+                self.inlined_seen += 1;
+                let depth = code.machine_code.sites()[site].frames.len() - self.inlined_seen;
+                Kind::Compiled(CompiledFrame { record, code, site, depth })
+            }
+        };
+        if !matches!(kind, Kind::Compiled(CompiledFrame { depth: 1.., .. })) {
+            (self.next, self.inlined_seen) = (caller, 0);
+        }
+        Some(FrameRef { engine: self.engine, kind })
+    }
+}
+
+impl CompiledFrame {
+    fn layout(&self) -> &seaglass_compiler::FrameLayout {
+        &self.code.machine_code.sites()[self.site].frames[self.depth]
+    }
+
+    fn is_rebuilt(&self, engine: &Engine) -> bool {
+        engine.native.rebuilt.borrow().contains_key(&self.record)
+    }
+
+    fn with_rebuilt<T>(&self, engine: &Engine, work: impl FnOnce(&mut SavedFrame) -> T) -> T {
+        if !self.is_rebuilt(engine) {
+            let frames =
+                engine.rebuild(self.record, &self.code, &self.code.machine_code.sites()[self.site]);
+            engine.native.rebuilt.borrow_mut().insert(self.record, frames);
+            engine.mark_down_to(self.record);
+        }
+        let mut rebuilt = engine.native.rebuilt.borrow_mut();
+        work(&mut rebuilt.get_mut(&self.record).expect("it was just rebuilt")[self.depth])
+    }
+}
+
+impl FrameRef<'_> {
+    fn target(&self) -> &Rc<CallTarget> {
+        match &self.kind {
+            Kind::Interpreted(frame) => frame.target,
+            Kind::Compiled(frame) => &frame.code.point(frame.layout().point).target,
+        }
+    }
+
+    /// The code that it runs.
+    pub fn definition(&self) -> &Rc<Definition> {
+        &self.target().definition
+    }
+
+    /// The name of the tree that it runs: the function's, with `<split-N>` for a copy.
+    pub fn tree_name(&self) -> &str {
+        &self.target().name
+    }
+
+    /// Whether it is running as machine code.
+    pub fn is_compiled(&self) -> bool {
+        matches!(self.kind, Kind::Compiled(_))
+    }
+
+    /// Where it is: at a call, at the node of an event, or at the loop or the function of a
+    /// safepoint. A builtin is nowhere.
+    pub fn section(&self) -> Option<Section> {
+        self.target().signature().section_at(match &self.kind {
+            Kind::Interpreted(frame) => frame.place.get(),
+            Kind::Compiled(frame) => frame.code.point(frame.layout().point).place,
+        })
+    }
+
+    /// A variable's value, or `None` if it has not been written or there is no such slot.
+    pub fn get(&self, slot: usize) -> Option<Value> {
+        self.target().signature().variables.get(slot)?;
+        let value = match &self.kind {
+            Kind::Interpreted(frame) => frame.slots[slot].get(),
+            Kind::Compiled(frame) => deoptimize::read(frame.record, frame.layout().values[slot])
+                .filter(|_| !frame.is_rebuilt(self.engine))
+                .unwrap_or_else(|| {
+                    frame.with_rebuilt(self.engine, |saved| saved.values[slot].get())
+                }),
+        };
+        Some(value).filter(|&value| value != Value::ABSENT)
+    }
+
+    /// Writes a variable. Panics if there is no such slot, or the value is `ABSENT`.
+    pub fn set(&self, slot: usize, value: Value) {
+        assert!(
+            slot < self.target().signature().variables.len() && value.is(crate::Kinds::PRESENT)
+        );
+        match &self.kind {
+            Kind::Interpreted(frame) => frame.slots[slot].set(value),
+            Kind::Compiled(frame) => {
+                let root = self.engine.heap().root(value);
+                frame.with_rebuilt(self.engine, |saved| saved.values[slot] = root);
+            }
+        }
+    }
+
+    /// Runs an expression that was parsed for this frame's definition, on this frame's variables.
+    pub fn evaluate(&self, expression: &Child) -> Result<Value, GuestError> {
+        let copy = self.engine.heap().slots(self.target().signature().variables.len())?;
+        let slots = || copy.iter().enumerate();
+        slots().for_each(|(slot, value)| value.set(self.get(slot).unwrap_or(Value::ABSENT)));
+        let outcome = self.engine.run_expression(self.target(), &copy, expression);
+        for (slot, value) in slots() {
+            if value.get() != Value::ABSENT && self.get(slot) != Some(value.get()) {
+                self.set(slot, value.get());
+            }
+        }
+        outcome
+    }
+}

@@ -1,0 +1,221 @@
+//! The border with compiled code: calling it, being called by it, and reading its frames.
+//! All of the engine's `unsafe` is in this module.
+//!
+//! Active calls form one chain of [`Link`]s through the native stack. An interpreter frame starts
+//! with one, and so does the record of a compiled activation.
+//!
+//! To stop a compiled activation that is waiting in a call, its link is *marked*, along with all
+//! compiled ones above it. Whatever returns to a marked activation returns [`Value::UNWIND`]
+//! and leaves the real outcome with the engine. Errors travel the same way, so compiled code
+//! needs just one comparison after a call.
+
+#![expect(unsafe_code, reason = "compiled code is called, and calls back, with raw pointers")]
+
+mod callees;
+mod deoptimize;
+mod frames;
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::ptr;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use seaglass_compiler::{ARGUMENT_REGISTERS, Entry};
+use seaglass_heap::{Root, Value};
+
+pub(crate) use self::callees::{
+    Notice, dispatcher, guest_callee, instrument_callee, interpreter_entry, linkage, runtime_callee,
+};
+pub use self::frames::{FrameRef, Frames};
+use crate::compile::{CodeSlot, Compiled};
+use crate::interpret::{Frame, Outcome, SavedFrame};
+use crate::{Engine, GuestError};
+
+/// A record's first word holds the compilation's number above this many bits of site index.
+const SITE_BITS: u32 = 32;
+const MARKED: u64 = 1 << 63;
+
+thread_local! {
+    /// The engine whose compiled code runs on this thread.
+    static CURRENT: Cell<*const Engine> = const { Cell::new(ptr::null()) };
+}
+
+/// The start of an active call. In compiled code, the site's values follow it.
+#[repr(C)]
+pub(crate) struct Link {
+    /// 0 in an interpreter frame.
+    header: Cell<u64>,
+    caller: *const Link,
+}
+
+/// An outcome on its way past compiled code.
+type Held = Result<Root, GuestError>;
+
+pub(crate) struct NativeState {
+    /// The innermost call. While compiled code runs it is out of date, until that code calls
+    /// something that may look.
+    top: Cell<*const Link>,
+    /// What an `UNWIND` stands for.
+    held: Cell<Option<Held>>,
+    /// Frames that were rebuilt for a tool or a builtin, by the address of their marked record.
+    rebuilt: RefCell<FxHashMap<*const Link, VecDeque<SavedFrame>>>,
+    /// The frames that a compiled loop has left for its interpreter.
+    from_loop: Cell<VecDeque<SavedFrame>>,
+    /// The state of the generator that picks which guards are forced to fail.
+    chance: Cell<u64>,
+}
+
+impl Default for NativeState {
+    fn default() -> Self {
+        let (held, rebuilt, from_loop, chance) = Default::default();
+        Self { top: Cell::new(ptr::null()), held, rebuilt, from_loop, chance }
+    }
+}
+
+impl Link {
+    #[inline]
+    pub(crate) fn interpreted(engine: &Engine) -> Self {
+        Self { header: Cell::new(0), caller: engine.native.top.get() }
+    }
+
+    /// The compilation's number and the site's index, if this is a record.
+    fn site(&self) -> Option<(u32, usize)> {
+        let header = self.header.get() & !MARKED;
+        (header != 0).then_some(((header >> SITE_BITS) as u32, header as u32 as usize))
+    }
+}
+
+/// The link behind a pointer that came from the chain or from compiled code.
+fn link<'stack>(pointer: *const Link) -> Option<&'stack Link> {
+    // SAFETY: such a pointer is null or points into an active call below the running code.
+    unsafe { pointer.as_ref() }
+}
+
+impl Engine {
+    pub(crate) fn as_current<T>(&self, work: impl FnOnce() -> T) -> T {
+        let outer = CURRENT.replace(self);
+        let result = work();
+        CURRENT.set(outer);
+        result
+    }
+
+    #[inline]
+    fn current<'call>() -> &'call Self {
+        // SAFETY: only compiled code asks, and that only runs inside `as_current`.
+        unsafe { &*CURRENT.get() }
+    }
+
+    #[inline]
+    fn with_top<T>(&self, top: *const Link, work: impl FnOnce() -> T) -> T {
+        let outer = self.native.top.replace(top);
+        let result = work();
+        self.native.top.set(outer);
+        result
+    }
+
+    #[inline]
+    pub(crate) fn with_top_frame<T>(&self, frame: &Frame<'_>, work: impl FnOnce() -> T) -> T {
+        self.with_top(ptr::from_ref(frame).cast(), work)
+    }
+
+    /// The active calls, innermost first.
+    fn links(&self) -> impl Iterator<Item = *const Link> + use<> {
+        let known = |pointer: *const Link| Some(pointer).filter(|pointer| !pointer.is_null());
+        std::iter::successors(known(self.native.top.get()), move |&pointer| {
+            known(link(pointer)?.caller)
+        })
+    }
+
+    fn code_of(&self, record: *const Link) -> Option<(Rc<Compiled>, usize)> {
+        let (number, site) = link(record)?.site()?;
+        Some((self.compilations.by_number(number), site))
+    }
+
+    /// The numbers of the compilations that have an activation waiting in a call.
+    pub(crate) fn active_compilations(&self) -> impl Iterator<Item = u32> {
+        self.links().filter_map(|record| Some(link(record)?.site()?.0))
+    }
+
+    /// Makes the activations whose code is `outdated` go on in the interpreter.
+    pub(crate) fn deoptimize_frames(&self, outdated: impl Fn(&Compiled) -> bool) {
+        let is_outdated =
+            |&record: &*const Link| self.code_of(record).is_some_and(|(code, _)| outdated(&code));
+        if let Some(deepest) = self.links().filter(is_outdated).last() {
+            self.mark_down_to(deepest);
+        }
+    }
+
+    fn mark_down_to(&self, deepest: *const Link) {
+        let above = self.links().take_while(|&pointer| pointer != deepest);
+        for record in above.chain([deepest]).filter_map(link).filter(|link| link.site().is_some()) {
+            record.header.update(|header| header | MARKED);
+        }
+    }
+
+    /// What to return to `caller` for this outcome.
+    #[inline]
+    fn deliver(&self, caller: *const Link, outcome: Outcome) -> Value {
+        match outcome {
+            Ok(value) if link(caller).is_none_or(|caller| caller.header.get() & MARKED == 0) => {
+                value
+            }
+            outcome => self.hold(outcome),
+        }
+    }
+
+    #[cold]
+    fn hold(&self, outcome: Outcome) -> Value {
+        self.native.held.set(Some(outcome.map(|value| self.heap().root(value))));
+        Value::UNWIND
+    }
+
+    #[inline]
+    fn enter(&self, code: &CodeSlot, caller: *const Link, arguments: &[Cell<Value>]) -> Value {
+        let mut registers = [0; ARGUMENT_REGISTERS];
+        if arguments.len() > ARGUMENT_REGISTERS {
+            registers[0] = arguments.as_ptr().expose_provenance() as u64;
+        } else {
+            registers
+                .iter_mut()
+                .zip(arguments)
+                .for_each(|(register, argument)| *register = argument.get().bits());
+        }
+        // SAFETY: the slot holds installed code, which has this signature and takes exactly these
+        // arguments. It is not freed while it has an activation. A value is a transparent word.
+        unsafe {
+            let [a, b, c, d] = std::mem::transmute::<
+                [u64; ARGUMENT_REGISTERS],
+                [Value; ARGUMENT_REGISTERS],
+            >(registers);
+            let entry = std::mem::transmute::<*const (), Entry>(ptr::with_exposed_provenance(
+                code.entry.get(),
+            ));
+            entry(caller.cast(), 0, a, b, c, d)
+        }
+    }
+
+    /// Calls a function's installed code.
+    #[inline]
+    pub(crate) fn run_compiled(&self, code: &CodeSlot, parameters: &[Cell<Value>]) -> Outcome {
+        match self.enter(code, self.native.top.get(), parameters) {
+            Value::UNWIND => self
+                .native
+                .held
+                .take()
+                .expect("an UNWIND stands for something")
+                .map(|root| root.get()),
+            value => Ok(value),
+        }
+    }
+
+    /// Runs a loop's installed code in place of `frame`, until it hands back.
+    pub(crate) fn run_compiled_loop(
+        &self,
+        code: &CodeSlot,
+        frame: &Frame<'_>,
+    ) -> (VecDeque<SavedFrame>, Option<Held>) {
+        self.enter(code, frame.link.caller, frame.slots);
+        (self.native.from_loop.take(), self.native.held.take())
+    }
+}

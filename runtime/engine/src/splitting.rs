@@ -1,0 +1,74 @@
+//! Splitting: a function whose callers each use it in their own way gets a copy for each.
+//!
+//! A node reports when it has seen a second shape, callee or type. If its function has several
+//! call sites, each gets its own tree from then on, with fresh profiles. If it has just one, the
+//! variety comes from further up, so the report is passed to that caller.
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+use crate::Engine;
+use crate::function::CallTarget;
+
+/// How many callers up a report goes, and how deep copies may nest inside copies.
+const MOST_DEPTH: usize = 5;
+/// Copies may always have this many nodes in all, and as many as the program has if that is more.
+const LEAST_BUDGET: usize = 20_000;
+
+#[derive(Default)]
+pub(crate) struct SplitState {
+    /// How many copies lie between this target and an original, itself included.
+    depth: usize,
+    polymorphic: Cell<bool>,
+    call_sites: Cell<u32>,
+    last_caller: RefCell<Weak<CallTarget>>,
+}
+
+impl SplitState {
+    pub(crate) fn is_copy(&self) -> bool {
+        self.depth > 0
+    }
+
+    pub(crate) fn add_call_site(&self, caller: &Rc<CallTarget>) {
+        self.call_sites.update(|count| count.saturating_add(1));
+        self.last_caller.replace(Rc::downgrade(caller));
+    }
+
+    #[inline]
+    pub(crate) fn wants_copies(&self) -> bool {
+        self.polymorphic.get() && self.call_sites.get() > 1
+    }
+}
+
+#[cold]
+pub(crate) fn report_polymorphism(target: &Rc<CallTarget>) {
+    let only_caller = |target: &Rc<CallTarget>| {
+        let state = &target.splitting;
+        state.last_caller.borrow().upgrade().filter(|_| state.call_sites.get() == 1)
+    };
+    let affected = std::iter::successors(Some(Rc::clone(target)), only_caller);
+    affected.take(MOST_DEPTH).for_each(|target| target.splitting.polymorphic.set(true));
+}
+
+impl Engine {
+    /// A copy of `original` for one call site in `caller`, or why there can be none.
+    pub(crate) fn split(
+        &self,
+        original: &CallTarget,
+        caller: &Rc<CallTarget>,
+    ) -> Result<Rc<CallTarget>, &'static str> {
+        let size = original.definition.node_count();
+        let budget = self.functions.nodes_defined.get().max(LEAST_BUDGET);
+        if size > self.options.splitting_max_callee_size as usize {
+            return Err("Callee is too large");
+        } else if caller.splitting.depth == MOST_DEPTH {
+            return Err("Copies nest too deeply");
+        } else if self.split_nodes.get() + size > budget {
+            return Err("Not enough budget");
+        }
+        self.split_nodes.update(|nodes| nodes + size);
+        let state = SplitState { depth: caller.splitting.depth + 1, ..SplitState::default() };
+        state.add_call_site(caller);
+        Ok(CallTarget::new(self, &original.definition, state))
+    }
+}

@@ -1,0 +1,72 @@
+//! A place that calls, and which call target it gets for each function.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use seaglass_heap::Value;
+
+use crate::function::{CallTarget, Function};
+use crate::{Engine, InlineCache, Span, splitting};
+
+/// What [`Machine::call`](crate::Machine::call) remembers about one call in the program.
+pub struct CallSite {
+    pub(crate) span: Span,
+    pub(crate) callees: InlineCache<Value, DirectCall>,
+}
+
+/// One function, as one site calls it.
+pub(crate) struct DirectCall {
+    pub(crate) function: Rc<Function>,
+    split: RefCell<Split>,
+}
+
+enum Split {
+    NotTried,
+    Refused,
+    Own(Rc<CallTarget>),
+}
+
+impl CallSite {
+    /// For the call expression at `span`.
+    pub fn new(span: Span) -> Self {
+        Self { span, callees: InlineCache::default() }
+    }
+
+    /// The cache's entry for a defined function, unless the site has seen too many.
+    #[inline]
+    pub(crate) fn direct_call(
+        &self,
+        engine: &Engine,
+        caller: &Rc<CallTarget>,
+        callee: Value,
+    ) -> Option<&DirectCall> {
+        let look_up = || {
+            let function = engine.functions.get(callee)?;
+            function.target()?.splitting.add_call_site(caller);
+            Some(DirectCall { function, split: RefCell::new(Split::NotTried) })
+        };
+        self.callees.get(callee, look_up, || splitting::report_polymorphism(caller))
+    }
+}
+
+impl DirectCall {
+    #[inline]
+    pub(crate) fn target(&self, engine: &Engine, caller: &Rc<CallTarget>) -> Rc<CallTarget> {
+        let original = self.function.target().expect("a function stays defined");
+        let is_current = |target: &CallTarget| Rc::ptr_eq(&target.definition, &original.definition);
+        match &*self.split.borrow() {
+            Split::Own(copy) if is_current(copy) => return Rc::clone(copy),
+            // A copy that calls its own function stays in that copy.
+            _ if is_current(caller) => return Rc::clone(caller),
+            Split::Refused => return original,
+            _ if !original.splitting.wants_copies() || !engine.options.splitting => {
+                return original;
+            }
+            _ => {}
+        }
+        let copy = engine.split(&original, caller);
+        engine.trace_split(&original, caller, &copy);
+        self.split.replace(copy.clone().map_or(Split::Refused, Split::Own));
+        copy.unwrap_or(original)
+    }
+}

@@ -1,0 +1,13 @@
+//! The parts that a guest language builds its trees from.
+
+mod call_site;
+mod description;
+mod node;
+mod profile;
+
+pub use call_site::CallSite;
+pub(crate) use call_site::DirectCall;
+pub use description::Description;
+pub(crate) use description::snapshot;
+pub use node::{Child, Loop, Node, Tags, TreeBuilder};
+pub use profile::{BranchProfile, InlineCache, RangeProfile};

@@ -1,0 +1,125 @@
+//! What nodes learn while they are interpreted, and the compiler then speculates on.
+//! A profile only ever grows, so each wrong guess is made once.
+
+use std::cell::{Cell, OnceCell};
+
+use seaglass_compiler::Range;
+
+/// How many keys an inline cache holds.
+const CACHE_ENTRIES: usize = 4;
+
+/// Adds one, and returns what the counter held before.
+#[inline]
+fn count(counter: &Cell<u32>) -> u32 {
+    counter.replace(counter.get().saturating_add(1))
+}
+
+/// How often a branch has gone each way.
+#[derive(Debug, Default)]
+pub struct BranchProfile {
+    taken: Cell<u32>,
+    not_taken: Cell<u32>,
+}
+
+impl BranchProfile {
+    /// Says whether the branch has now gone both ways for the first time.
+    #[inline]
+    pub(crate) fn record(&self, taken: bool) -> bool {
+        let (this, other) =
+            if taken { (&self.taken, &self.not_taken) } else { (&self.not_taken, &self.taken) };
+        count(this) == 0 && other.get() > 0
+    }
+
+    /// How often it was taken, and how often not.
+    pub(crate) fn counts(&self) -> [u32; 2] {
+        [self.taken.get(), self.not_taken.get()]
+    }
+}
+
+/// Whether integers have stayed non-negative and narrow.
+#[derive(Debug)]
+pub struct RangeProfile {
+    widths: &'static [u32],
+    /// Every bit that any of them has had.
+    seen: Cell<i64>,
+}
+
+impl RangeProfile {
+    /// `widths` are the numbers of bits that would be worth knowing about, narrowest first.
+    pub const fn new(widths: &'static [u32]) -> Self {
+        Self { widths, seen: Cell::new(0) }
+    }
+
+    #[inline]
+    pub(crate) fn record(&self, integer: i64) {
+        self.seen.update(|seen| seen | integer);
+    }
+
+    pub(crate) fn range(&self) -> Option<Range> {
+        self.widths
+            .iter()
+            .find(|&&bits| self.seen.get() >> bits == 0)
+            .map(|&bits| Range::unsigned(bits))
+    }
+}
+
+/// What a node has worked out for the first few shapes or functions that it has met.
+#[derive(Debug)]
+pub struct InlineCache<K, T> {
+    entries: [OnceCell<CacheEntry<K, T>>; CACHE_ENTRIES],
+    misses: Cell<u32>,
+}
+
+#[derive(Debug)]
+pub(crate) struct CacheEntry<K, T> {
+    pub(crate) key: K,
+    pub(crate) hits: Cell<u32>,
+    pub(crate) content: T,
+}
+
+impl<K, T> Default for InlineCache<K, T> {
+    fn default() -> Self {
+        Self { entries: Default::default(), misses: Cell::new(0) }
+    }
+}
+
+impl<K: Copy + Eq, T> InlineCache<K, T> {
+    #[inline]
+    pub(crate) fn entries(&self) -> impl Iterator<Item = &CacheEntry<K, T>> {
+        self.entries.iter().map_while(OnceCell::get)
+    }
+
+    pub(crate) fn misses(&self) -> u32 {
+        self.misses.get()
+    }
+
+    /// What is cached for `key`. If there is room, `look_up` is asked about a new key, and
+    /// `turned_polymorphic` is told if it is the second.
+    #[inline]
+    pub(crate) fn get(
+        &self,
+        key: K,
+        look_up: impl FnOnce() -> Option<T>,
+        turned_polymorphic: impl FnOnce(),
+    ) -> Option<&T> {
+        let entry = self.entries().find(|entry| entry.key == key);
+        let entry = entry.or_else(|| self.add(key, look_up, turned_polymorphic));
+        count(entry.map_or(&self.misses, |entry| &entry.hits));
+        entry.map(|entry| &entry.content)
+    }
+
+    #[cold]
+    fn add(
+        &self,
+        key: K,
+        look_up: impl FnOnce() -> Option<T>,
+        turned_polymorphic: impl FnOnce(),
+    ) -> Option<&CacheEntry<K, T>> {
+        let index = self.entries().count();
+        let (free, content) = (self.entries.get(index)?, look_up()?);
+        if index == 1 {
+            turned_polymorphic();
+        }
+        Some(free.get_or_init(|| CacheEntry { key, hits: Cell::new(0), content }))
+    }
+}
