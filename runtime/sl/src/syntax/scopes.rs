@@ -9,7 +9,7 @@
 use std::collections::HashMap;
 
 use super::SyntaxError;
-use super::tree::{Block, Expression, ExpressionKind, Function, StatementKind};
+use super::tree::{Block, Expression, ExpressionKind, Function, Span, StatementKind, Variable};
 
 /// The distinct names of a source, numbered from zero.
 #[derive(Default)]
@@ -32,23 +32,26 @@ pub(super) struct Scopes<'names> {
     names: &'names Names<'names>,
     /// The visible slot of each name. One is enough, since an inner block never shadows a local.
     slot_of_name: Vec<Option<usize>>,
-    /// The name of each slot of the current function.
-    name_of_slot: Vec<usize>,
+    /// The name and the scope of each slot of the current function.
+    slots: Vec<(usize, Span)>,
 }
 
 impl<'names> Scopes<'names> {
     pub(super) fn new(names: &'names Names<'names>) -> Self {
-        Self { names, slot_of_name: vec![None; names.spellings.len()], name_of_slot: Vec::new() }
+        Self { names, slot_of_name: vec![None; names.spellings.len()], slots: Vec::new() }
     }
 
     pub(super) fn resolve_function(&mut self, function: &mut Function) {
         for parameter in &mut function.parameters {
-            parameter.slot = self.declare(parameter.slot);
+            parameter.slot = self.declare(parameter.slot, &function.span);
         }
         self.resolve_block(&mut function.body);
         self.hide(0..function.parameters.len());
-        function.slot_names =
-            self.name_of_slot.drain(..).map(|name| self.names.spellings[name].to_owned()).collect();
+        let variable = |(name, scope): (usize, Span)| Variable {
+            name: self.names.spellings[name].to_owned(),
+            scope,
+        };
+        function.variables = self.slots.drain(..).map(variable).collect();
     }
 
     /// Resolves an expression whose only locals are the `visible` ones.
@@ -77,13 +80,13 @@ impl<'names> Scopes<'names> {
     }
 
     fn resolve_block(&mut self, block: &mut Block) {
-        let first_slot = self.name_of_slot.len();
+        let (first_slot, scope) = (self.slots.len(), block.span.clone());
         walk_own_expressions(block, |node| {
             if let Some(name) = self.newly_assigned(node) {
-                self.declare(name);
+                self.declare(name, &scope);
             }
         });
-        let own_slots = first_slot..self.name_of_slot.len();
+        let own_slots = first_slot..self.slots.len();
         walk_own_expressions(block, |node| self.resolve_node(node));
 
         for statement in &mut block.statements {
@@ -123,15 +126,15 @@ impl<'names> Scopes<'names> {
         }
     }
 
-    fn declare(&mut self, name: usize) -> usize {
-        let slot = self.name_of_slot.len();
-        self.name_of_slot.push(name);
+    fn declare(&mut self, name: usize, scope: &Span) -> usize {
+        let slot = self.slots.len();
+        self.slots.push((name, scope.clone()));
         self.slot_of_name[name] = Some(slot);
         slot
     }
 
     fn hide(&mut self, slots: std::ops::Range<usize>) {
-        for &name in &self.name_of_slot[slots] {
+        for &(name, _) in &self.slots[slots] {
             self.slot_of_name[name] = None;
         }
     }

@@ -11,7 +11,7 @@ pub(crate) struct Function {
     pub(crate) parameters: Vec<Parameter>,
     /// The name of every slot, in the order of `stacktrace()`: the parameters, then the locals of
     /// each block, outer before nested. A name may occur twice.
-    pub(crate) slot_names: Vec<String>,
+    pub(crate) variables: Vec<Variable>,
     pub(crate) body: Block,
 }
 
@@ -20,6 +20,13 @@ pub(crate) struct Parameter {
     /// Each parameter has a slot of its own, even one whose name is repeated.
     pub(crate) slot: usize,
     pub(crate) span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) struct Variable {
+    pub(crate) name: String,
+    /// The block that it is visible in, or for a parameter the whole function.
+    pub(crate) scope: Span,
 }
 
 #[derive(Debug)]

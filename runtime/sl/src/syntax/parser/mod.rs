@@ -64,7 +64,7 @@ impl<'text> Parser<'text> {
             name: name.text.to_owned(),
             span: self.cursor.span_from(name.start),
             parameters,
-            slot_names: Vec::new(),
+            variables: Vec::new(),
             body,
         })
     }

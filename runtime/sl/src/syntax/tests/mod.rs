@@ -31,7 +31,8 @@ fn show_error(text: &str, error: &SyntaxError) -> String {
 }
 
 fn show_function(function: &Function) -> String {
-    let Function { name, parameters, slot_names, body, .. } = function;
+    let Function { name, parameters, variables, body, .. } = function;
+    let slot_names: Vec<&str> = variables.iter().map(|variable| &*variable.name).collect();
     let parameters = joined(parameters, |parameter| format!("#{}", parameter.slot));
     format!("{name}({parameters}) [{}] {{{}}}", slot_names.join(" "), show_statements(body))
 }

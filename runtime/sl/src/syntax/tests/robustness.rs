@@ -42,7 +42,7 @@ fn length_is_not_depth() {
     const LOCALS: usize = 20_000;
     let body: String = (0..LOCALS).map(|index| format!("if (v{index} = 1) {{}}\n")).collect();
     let functions = parse(&format!("function f() {{{body}}}")).unwrap();
-    assert_eq!(functions[0].slot_names.len(), LOCALS);
+    assert_eq!(functions[0].variables.len(), LOCALS);
 }
 
 /// A xorshift generator, whose sequence is the same everywhere.

@@ -1,0 +1,74 @@
+//! The builtins with which a program looks at itself, or changes itself.
+
+use seaglass_engine::{Engine, FrameRef, Frames, GuestError, Kinds, Source, Value};
+
+use super::Outcome;
+use crate::values::{Style, Type, describe};
+use crate::{errors, program};
+
+pub(super) fn define_function(engine: &Engine, [code]: [Value; 1]) -> Outcome {
+    if !code.is(Kinds::TEXT) {
+        return Err(errors::type_error(engine, "defineFunction", &[code]));
+    }
+    program::define_functions(
+        engine,
+        &Source::new("[defineFunction]", None, engine.heap().text(code)?),
+    )?;
+    Ok(code)
+}
+
+/// Defines the code's functions, and calls its `main` if it has one.
+pub(super) fn eval(engine: &Engine, [language, code]: [Value; 2]) -> Outcome {
+    if !language.is(Kinds::TEXT) || !code.is(Kinds::TEXT) {
+        return Err(errors::type_error(engine, "eval", &[language, code]));
+    }
+    let language = engine.heap().text(language)?;
+    if language != engine.language().id() {
+        return Err(GuestError::new(format!("Unknown language: {language}")));
+    }
+    let has_main =
+        program::define_functions(engine, &Source::new("(eval)", None, engine.heap().text(code)?))?;
+    if has_main { engine.call(engine.function("main"), &[]) } else { Ok(Value::NULL) }
+}
+
+/// The frames of the running builtin's callers, as far as the next builtin, which is an `eval`.
+fn callers(frames: Frames<'_>) -> impl Iterator<Item = FrameRef<'_>> {
+    frames.skip(1).take_while(|frame| frame.definition().signature().section.is_some())
+}
+
+pub(super) fn stacktrace(engine: &Engine, []: [Value; 0]) -> Outcome {
+    let line = |frame: FrameRef<'_>| {
+        let signature = frame.definition().signature();
+        let written = signature.variables.iter().enumerate().filter_map(|(slot, variable)| {
+            Some(format!(", {}={}", variable.name, describe(engine, frame.get(slot)?, Style::Raw)))
+        });
+        format!("Frame: root {}{}", signature.name, written.collect::<String>())
+    };
+    let lines: Vec<String> = engine.with_frames(|frames| callers(frames).map(line).collect());
+    Ok(engine.heap().new_text(&lines.join("\n"))?)
+}
+
+/// Sets the caller's first variable named `hello`, if it has one.
+pub(super) fn hello_equals_world(engine: &Engine, []: [Value; 0]) -> Outcome {
+    let world = engine.heap().new_text("world")?;
+    engine.with_frames(|frames| {
+        let caller = callers(frames).next()?;
+        let variables = &caller.definition().signature().variables;
+        variables
+            .iter()
+            .position(|variable| &*variable.name == "hello")
+            .map(|slot| caller.set(slot, world))
+    });
+    Ok(world)
+}
+
+pub(super) fn type_of(_: &Engine, [value]: [Value; 1]) -> Outcome {
+    Ok(Type::of(value).map_or(Value::NULL, Type::to_value))
+}
+
+pub(super) fn is_instance(engine: &Engine, [expected, value]: [Value; 2]) -> Outcome {
+    match Type::from_value(expected) {
+        Some(expected) => Ok(Value::boolean(Type::of(value) == Some(expected))),
+        None => Err(errors::type_error(engine, "isInstance", &[expected, value])),
+    }
+}

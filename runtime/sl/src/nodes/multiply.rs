@@ -1,0 +1,39 @@
+//! `a * b`: the exact product of two numbers.
+
+use seaglass_engine::{BranchProfile, Description, Flow, Machine, Node, RangeProfile};
+
+use super::Operands;
+use crate::numbers;
+
+pub(crate) struct Multiply {
+    operands: Operands,
+    /// The product of two 31-bit factors cannot overflow, and checking those is cheaper.
+    factors: RangeProfile,
+    fits: BranchProfile,
+}
+
+impl Multiply {
+    pub(crate) fn new(operands: Operands) -> Self {
+        Self { operands, factors: RangeProfile::new(&[31]), fits: BranchProfile::default() }
+    }
+}
+
+impl Node for Multiply {
+    fn execute<M: Machine>(&self, m: &mut M) -> Flow<M> {
+        let left = m.execute(&self.operands.left)?;
+        let right = m.execute(&self.operands.right)?;
+        let general = |m: &mut M| m.call_runtime(&numbers::MULTIPLY, [left, right]);
+        let fast = |m: &mut M, x, y| {
+            m.profile_range(x, &self.factors)?;
+            m.profile_range(y, &self.factors)?;
+            let fits = m.product_fits(x, y);
+            let product = m.multiply(x, y);
+            m.specialize(fits, &self.fits, |m| Ok(m.tag(product)), general)
+        };
+        self.operands.on_small_integers(m, [left, right], fast, general)
+    }
+
+    fn describe<'node>(&'node self, description: &mut Description<'node>) {
+        self.operands.describe(description.specialization("fits", &self.fits));
+    }
+}

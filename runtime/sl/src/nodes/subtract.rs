@@ -1,0 +1,35 @@
+//! `a - b`: the exact difference of two numbers.
+
+use seaglass_engine::{BranchProfile, Description, Flow, Machine, Node};
+
+use super::Operands;
+use crate::numbers;
+
+pub(crate) struct Subtract {
+    operands: Operands,
+    fits: BranchProfile,
+}
+
+impl Subtract {
+    pub(crate) fn new(operands: Operands) -> Self {
+        Self { operands, fits: BranchProfile::default() }
+    }
+}
+
+impl Node for Subtract {
+    fn execute<M: Machine>(&self, m: &mut M) -> Flow<M> {
+        let left = m.execute(&self.operands.left)?;
+        let right = m.execute(&self.operands.right)?;
+        let general = |m: &mut M| m.call_runtime(&numbers::SUBTRACT, [left, right]);
+        let fast = |m: &mut M, x, y| {
+            let difference = m.subtract(x, y);
+            let fits = m.fits_small(difference);
+            m.specialize(fits, &self.fits, |m| Ok(m.tag(difference)), general)
+        };
+        self.operands.on_small_integers(m, [left, right], fast, general)
+    }
+
+    fn describe<'node>(&'node self, description: &mut Description<'node>) {
+        self.operands.describe(description.specialization("fits", &self.fits));
+    }
+}
