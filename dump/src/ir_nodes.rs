@@ -1,0 +1,260 @@
+//! The class, ports and properties of each operation.
+//!
+//! A node that means what one of Graal's means gets that node's class, so that the filters of
+//! other tools work on it. The rest are in a package of our own.
+
+use std::sync::{Arc, LazyLock};
+
+use seaglass_compiler::{
+    Arithmetic, CalleeAddress, Comparison, Division, Graph, NodeId, Op, Range, Reason, Stamp,
+};
+use seaglass_engine::report::Compilation;
+use seaglass_formats::{self as bgv, Class, EdgeKind, EnumValue, Field};
+use seaglass_heap::{Kinds, Shape, Value};
+
+use crate::positions::guest_method;
+use crate::sketch::Sketch;
+
+/// How much of a long string or number a constant shows.
+const MOST_CHARACTERS: usize = 60;
+
+pub(crate) fn id(node: NodeId) -> bgv::NodeId {
+    node.as_u32() as bgv::NodeId
+}
+
+pub(crate) fn graal(name: &'static str, template: &'static str) -> Sketch {
+    Sketch::new("jdk.graal.compiler.nodes.", name, template)
+}
+
+fn own(name: &'static str, template: &'static str) -> Sketch {
+    Sketch::new("seaglass.nodes.", name, template)
+}
+
+/// A stamp in one word.
+pub(crate) fn sort(stamp: Stamp) -> &'static str {
+    if let Stamp::Integer(_) = stamp { "i64" } else { "a" }
+}
+
+/// A node that is not part of the frame of its block.
+pub(crate) fn sketch(graph: &Graph, node: NodeId, compilation: &Compilation) -> Sketch {
+    let inputs: Vec<bgv::NodeId> = graph.inputs(node).into_iter().map(id).collect();
+    let (op, state) = (&graph[node].op, graph.state(node).map(id));
+    let (sketch, ports) = constant(graph, node, compilation)
+        .map(|sketch| (sketch, &[][..]))
+        .or_else(|| expression(op))
+        .or_else(|| memory(op))
+        .unwrap_or_else(|| (speculation_or_call(graph, node, &inputs, state, compilation), &[]));
+    let kind = |port: &str| if port == "condition" { EdgeKind::Condition } else { EdgeKind::Value };
+    ports
+        .iter()
+        .zip(inputs)
+        .fold(sketch, |sketch, (&port, input)| sketch.edge(port, kind(port), input))
+}
+
+fn constant(graph: &Graph, node: NodeId, compilation: &Compilation) -> Option<Sketch> {
+    let text = match &graph[node].op {
+        Op::Truth(truth) => {
+            return Some(graal("LogicConstantNode", "{p#value}").with("value", *truth));
+        }
+        Op::Parameter(index) => {
+            return Some(graal("ParameterNode", "P({p#index})").with("index", *index as i32));
+        }
+        Op::Constant(value) => constant_text(*value, compilation),
+        Op::Integer(integer) => integer.to_string(),
+        Op::Shape(shape) => format!("Shape{shape:?}"),
+        Op::Address(name, _) => format!("&{name}"),
+        _ => return None,
+    };
+    let sketch = graal("ConstantNode", "C({p#rawvalue}) {p#stampKind}")
+        .with("stampKind", sort(graph[node].stamp));
+    Some(sketch.with("rawvalue", text.as_str()).with("toString", text))
+}
+
+fn constant_text(value: Value, compilation: &Compilation) -> String {
+    let whole =
+        compilation.constant_text(value).map_or_else(|| format!("{value:?}"), str::to_owned);
+    let mut text: String = whole.chars().take(MOST_CHARACTERS).collect();
+    if text.len() < whole.len() {
+        text.push_str("...");
+    }
+    if value.is(Kinds::TEXT) { format!("{text:?}") } else { text }
+}
+
+type WithPorts = (Sketch, &'static [&'static str]);
+
+fn expression(op: &Op) -> Option<WithPorts> {
+    let binary = |name, template| (graal(name, template), &["x", "y"][..]);
+    Some(match op {
+        Op::Tag => (own("TagNode", "Tag"), &["value"]),
+        Op::Untag => (own("UntagNode", "Untag"), &["value"]),
+        Op::TagObject => (own("TagObjectNode", "TagObject"), &["address"]),
+        Op::StackPointer => (own("StackPointerNode", "StackPointer"), &[]),
+        Op::Conditional => {
+            (graal("calc.ConditionalNode", ""), &["condition", "trueValue", "falseValue"])
+        }
+        Op::Arithmetic(Arithmetic::Add) => binary("calc.AddNode", "+"),
+        Op::Arithmetic(Arithmetic::Subtract) => binary("calc.SubNode", "-"),
+        Op::Arithmetic(Arithmetic::Multiply | Arithmetic::MultiplyExact) => {
+            binary("calc.MulNode", "*")
+        }
+        Op::Arithmetic(Arithmetic::MultiplyHigh) => binary("calc.IntegerMulHighNode", "*H"),
+        Op::Arithmetic(Arithmetic::ShiftLeft) => binary("calc.LeftShiftNode", "<<"),
+        Op::Arithmetic(Arithmetic::ShiftRight) => binary("calc.RightShiftNode", ">>"),
+        Op::Arithmetic(Arithmetic::ShiftRightUnsigned) => {
+            binary("calc.UnsignedRightShiftNode", ">>>")
+        }
+        Op::Divide(Division::Signed) => binary("calc.SignedDivNode", "/"),
+        Op::Divide(known) => {
+            let bits = if *known == Division::Narrow { 32 } else { 64 };
+            (graal("calc.UnsignedDivNode", "|/|").with("bits", bits), &["x", "y"])
+        }
+        Op::Compare(Comparison::Equal) => binary("calc.IntegerEqualsNode", "=="),
+        Op::Compare(Comparison::Less) => binary("calc.IntegerLessThanNode", "<"),
+        Op::Compare(Comparison::Below) => binary("calc.IntegerBelowNode", "|<|"),
+        Op::Identical => binary("calc.ObjectEqualsNode", "=="),
+        Op::IsKind(Kinds::NULL) => (graal("calc.IsNullNode", ""), &["value"]),
+        Op::IsKind(kinds) => {
+            let kinds =
+                if *kinds == Kinds::PRESENT { "assigned".to_owned() } else { kinds.to_string() };
+            (own("IsKindNode", "Is {p#kinds}").with("kinds", kinds), &["value"])
+        }
+        Op::BothSmall => (own("BothSmallNode", "BothSmall"), &["x", "y"]),
+        Op::InRange(Range::SMALL) => (own("FitsSmallNode", "FitsSmall"), &["value"]),
+        Op::InRange(range) => {
+            (own("InRangeNode", "In {p#range}").with("range", range.to_string()), &["value"])
+        }
+        Op::ProductFits => (own("ProductFitsNode", "ProductFits"), &["x", "y"]),
+        Op::Unwinding => (own("UnwindingNode", "Unwinding"), &["value"]),
+        _ => return None,
+    })
+}
+
+fn memory(op: &Op) -> Option<WithPorts> {
+    let field = |holder: &str, name: &str| Field::new(Class::new(holder), name, "Value");
+    let load = |holder, name| {
+        graal("java.LoadFieldNode", "LoadField#{p#field/s}").with("field", field(holder, name))
+    };
+    let store = |name| {
+        graal("java.StoreFieldNode", "StoreField#{p#field/s}").with("field", field("Object", name))
+    };
+    Some(match op {
+        Op::LoadShape => (load("DynamicObject", "shape"), &["object"]),
+        Op::LoadElements => (load("DynamicObject", "elements"), &["object"]),
+        Op::LoadField(field) => {
+            (load("Object", &field.name).with("slot", field.slot as i32), &["object"])
+        }
+        Op::StoreField(field) => {
+            (store(&field.name).with("slot", field.slot as i32), &["object", "value"])
+        }
+        Op::AddField(shape) => {
+            let (_, field) = shape.last_step()?;
+            (
+                store(&field.name)
+                    .with("slot", field.slot as i32)
+                    .with("newShape", format!("{shape:?}")),
+                &["object", "value"],
+            )
+        }
+        Op::ArrayLength => (graal("java.ArrayLengthNode", ""), &["array"]),
+        Op::LoadIndexed => (graal("java.LoadIndexedNode", ""), &["array", "index"]),
+        Op::StoreIndexed => (graal("java.StoreIndexedNode", ""), &["array", "index", "value"]),
+        Op::Count => (own("CountNode", "Count"), &["address"]),
+        Op::EnsureVirtualized => (graal("virtual.EnsureVirtualizedNode", ""), &["object"]),
+        Op::Read(access) => {
+            let read =
+                graal("memory.ReadNode", "Read#{p#location/s}").with("location", &*access.location);
+            (read.with("offset", access.offset), &["address"])
+        }
+        Op::Write(access) => {
+            let write = graal("memory.WriteNode", "Write#{p#location/s}")
+                .with("location", &*access.location);
+            (write.with("offset", access.offset), &["address", "value"])
+        }
+        Op::Return => (graal("ReturnNode", ""), &["result"]),
+        _ => return None,
+    })
+}
+
+/// The nodes that have a state or a list of inputs, with all their edges.
+fn speculation_or_call(
+    graph: &Graph,
+    node: NodeId,
+    inputs: &[bgv::NodeId],
+    state: Option<bgv::NodeId>,
+    compilation: &Compilation,
+) -> Sketch {
+    let values = |from: usize| inputs[from..].iter().copied();
+    match &graph[node].op {
+        Op::Guard { expected, reason } => {
+            with_reason(graal("FixedGuardNode", "FixedGuard(!={p#negated}) {p#reason/s}"), *reason)
+                .edge("stateBefore", EdgeKind::State, state)
+                .edge("condition", EdgeKind::Condition, inputs[0])
+                .with("negated", !expected)
+        }
+        Op::Deoptimize { reason, guard } => {
+            with_reason(graal("DeoptimizeNode", "Deopt {p#reason/s}"), *reason)
+                .edge("stateBefore", EdgeKind::State, state)
+                .with("debugId", id(guard.unwrap_or(node)))
+        }
+        Op::Safepoint => graal("SafepointNode", "").edge("stateBefore", EdgeKind::State, state),
+        Op::Unwind => graal("UnwindNode", ""),
+        Op::Call(callee) => match callee.address {
+            CalleeAddress::Runtime(_) => {
+                graal("extended.ForeignCallNode", "ForeignCall#{p#descriptorName/s}")
+                    .with("descriptorName", &*callee.name)
+            }
+            _ => graal("InvokeNode", "Invoke#{p#targetMethod/s}")
+                .with("targetMethod", guest_method(compilation, &callee.name)),
+        }
+        .edge("stateDuring", EdgeKind::State, state)
+        .edges("arguments", EdgeKind::Value, values(0))
+        .with("effects", format!("{:?}", callee.effects)),
+        Op::NewInstance(shape) => graal("java.NewInstanceNode", "New {p#instanceClass/s}")
+            .edges("values", EdgeKind::Value, values(0))
+            .with("instanceClass", object_type(shape)),
+        Op::VirtualInstance => {
+            graal("virtual.VirtualInstanceNode", "VirtualInstance({p#objectId}) {p#type/s}")
+                .with("objectId", id(node))
+                .with("type", "Object")
+        }
+        Op::VirtualState(shape) => graal("virtual.VirtualObjectState", "")
+            .edge("object", EdgeKind::Value, inputs[0])
+            .edges("values", EdgeKind::Value, values(1))
+            .with("type", object_type(shape)),
+        Op::FrameState { point, values: count } => {
+            let frame = compilation.state(*point);
+            let variables: Vec<&str> =
+                frame.function.variables.iter().map(|variable| &*variable.name).collect();
+            graal("FrameState", "@{p#code/s}:{p#bci}")
+                .edge("outerFrameState", EdgeKind::State, state)
+                .edges("values", EdgeKind::Value, values(0).take(*count as usize))
+                .edges("virtualObjectMappings", EdgeKind::State, values(*count as usize))
+                .with("code", guest_method(compilation, &frame.function.name))
+                .with("bci", frame.section.as_ref().map_or(0, |section| section.line() as i32))
+                .with("localsSize", variables.len() as i32)
+                .with("stackSize", *count as i32 - variables.len() as i32)
+                .with("locals", variables.join(", "))
+        }
+        other => own("OperationNode", "{p#operation}")
+            .edges("values", EdgeKind::Value, values(0))
+            .with("operation", other.to_string()),
+    }
+}
+
+fn object_type(shape: &Shape) -> String {
+    format!("Object{shape:?}")
+}
+
+fn with_reason(sketch: Sketch, reason: Reason) -> Sketch {
+    static REASONS: LazyLock<Arc<Class>> = LazyLock::new(|| {
+        Class::enumeration(
+            "seaglass.DeoptimizationReason",
+            Reason::ALL.iter().map(|reason| format!("{reason:?}")),
+        )
+    });
+    static ACTIONS: LazyLock<Arc<Class>> = LazyLock::new(|| {
+        Class::enumeration("jdk.vm.ci.meta.DeoptimizationAction", ["None", "InvalidateReprofile"])
+    });
+    let action = EnumValue { class: Arc::clone(&ACTIONS), ordinal: reason.invalidates().into() };
+    sketch.with("reason", REASONS.constant(&format!("{reason:?}"))).with("action", action)
+}

@@ -1,0 +1,103 @@
+//! The folder's `sources/`: a copy of each file, made when a graph first cites it.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+use rustc_hash::{FxHashMap, FxHashSet};
+use seaglass_engine::{Section, Source};
+use seaglass_formats::Location;
+
+const ESCAPED_IN_URI: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b':');
+
+pub(crate) struct SourceCopies {
+    folder: PathBuf,
+    /// The URI of each guest source, by its address. Holding the source keeps that unique.
+    guest: FxHashMap<usize, (Arc<Source>, Arc<str>)>,
+    interpreter: FxHashSet<Arc<str>>,
+    /// How many copies have needed a number in their name.
+    numbered: usize,
+}
+
+impl SourceCopies {
+    pub(crate) fn new(folder: PathBuf) -> Self {
+        Self { folder, guest: FxHashMap::default(), interpreter: FxHashSet::default(), numbered: 0 }
+    }
+
+    /// Offsets count UTF-16 units, as they do in a JVM's dumps.
+    pub(crate) fn guest_location(
+        &mut self,
+        language: &str,
+        section: &Section,
+    ) -> io::Result<Location> {
+        let (source, key) = (&section.source, Arc::as_ptr(&section.source).addr());
+        if !self.guest.contains_key(&key) {
+            let uri = self.copy_guest(language, source)?;
+            self.guest.insert(key, (Arc::clone(source), uri.into()));
+        }
+        let [start, end] =
+            [section.span.start, section.span.end].map(|offset| source.utf16_offset(offset) as i32);
+        Ok(Location {
+            start,
+            end,
+            ..Location::new(language, Arc::clone(&self.guest[&key].1), section.line() as i32)
+        })
+    }
+
+    /// A viewer finds the copy by the last part of the URI. So the URI is the original's if the
+    /// copy could have its name, and the copy's own if not.
+    fn copy_guest(&mut self, language: &str, source: &Source) -> io::Result<String> {
+        if let Some(original) = source.path()
+            && let Some(name) = original.file_name()
+            && write_once(&self.folder.join(name), source.text())?
+        {
+            return file_uri(original);
+        }
+        let stem = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy();
+        let stem: String = stem.chars().filter(|c| c.is_alphanumeric()).collect();
+        loop {
+            self.numbered += 1;
+            let copy = self.folder.join(format!("{stem}-{}.{language}", self.numbered));
+            if write_once(&copy, source.text())? {
+                return file_uri(&copy);
+            }
+        }
+    }
+
+    pub(crate) fn copy_interpreter(&mut self, name: &str, text: &str) -> io::Result<Arc<str>> {
+        if let Some(known) = self.interpreter.get(name) {
+            return Ok(Arc::clone(known));
+        }
+        write_once(&self.folder.join(name), text)?;
+        let name = Arc::from(name);
+        self.interpreter.insert(Arc::clone(&name));
+        Ok(name)
+    }
+}
+
+/// Never overwrites. Says whether the file holds the text now.
+fn write_once(path: &Path, text: &str) -> io::Result<bool> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    match File::create_new(path) {
+        Ok(mut file) => file.write_all(text.as_bytes()).map(|()| true),
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            Ok(fs::read(path).is_ok_and(|old| old == text.as_bytes()))
+        }
+        Err(error) => Err(error),
+    }
+}
+
+fn file_uri(path: &Path) -> io::Result<String> {
+    let mut bytes = std::path::absolute(path)?.into_os_string().into_encoded_bytes();
+    bytes
+        .iter_mut()
+        .filter(|byte| **byte == std::path::MAIN_SEPARATOR as u8)
+        .for_each(|byte| *byte = b'/');
+    Ok(format!(
+        "file:///{}",
+        percent_encode(bytes.strip_prefix(b"/").unwrap_or(&bytes), ESCAPED_IN_URI)
+    ))
+}
