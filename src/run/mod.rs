@@ -1,8 +1,119 @@
+//! `seaglass run`: interprets and compiles a SimpleLanguage program.
+
+mod engine_options;
+mod failure;
+mod program;
+
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
+use anyhow::Context;
+use seaglass_dump::Dumper;
+use seaglass_engine::{Engine, Setup, Source};
+use seaglass_formats::DumpFolder;
+use seaglass_sl::SimpleLanguage;
+
+use self::engine_options::EngineOptions;
+use crate::terminal::{escaped, warn};
+
+/// Run a SimpleLanguage program, and compile what gets hot
 #[derive(clap::Args)]
-pub(crate) struct Arguments {}
+#[command(after_help = "Examples:
+  seaglass run samples/sieve.sl
+  seaglass run --dump-graphs --view samples/sieve.sl
+  seaglass run --engine.TraceCompilation --engine.CompileOnly=primesNext samples/sieve.sl
+  echo 'function main() { return 6 * 7; }' | seaglass run")]
+pub(crate) struct Arguments {
+    /// The program; standard input if absent or `-`
+    program: Option<PathBuf>,
+    /// Write each phase of each compilation into graal_dumps/<timestamp>/
+    #[arg(long)]
+    dump_graphs: bool,
+    /// Write the dumps straight into this folder instead
+    #[arg(long, value_name = "DIR")]
+    dump_path: Option<PathBuf>,
+    /// Dump, and open the window on the dumps while the program runs
+    #[cfg(feature = "gui")]
+    #[arg(long)]
+    view: bool,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
 
-pub(crate) fn execute(_: Arguments) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("this command is not built yet")
+impl Arguments {
+    fn wants_window(&self) -> bool {
+        cfg_select! {
+            feature = "gui" => self.view,
+            _ => false,
+        }
+    }
+}
+
+pub(crate) fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    Ok(launch(arguments).unwrap_or_else(|error| {
+        crate::terminal::report_failure(&error);
+        ExitCode::FAILURE
+    }))
+}
+
+fn launch(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let source = program::read(arguments.program.as_deref())?;
+    let wants_window = arguments.wants_window();
+    let wants_dumps = arguments.dump_graphs || arguments.dump_path.is_some() || wants_window;
+    let folder = wants_dumps.then(|| open_dump_folder(arguments.dump_path.as_deref())).flatten();
+
+    let mut setup = Setup::new(arguments.engine.options);
+    if let Some(folder) = folder.clone() {
+        let path = folder.path().to_owned();
+        let on_failure = move |error| {
+            warn(format_args!(
+                "no more graphs are dumped: cannot write in {}: {error}",
+                path.display()
+            ))
+        };
+        setup.listener = Some(Box::new(Dumper::new(folder, on_failure)));
+    }
+    let run = || run_program(setup, &source);
+    match folder {
+        #[cfg(feature = "gui")]
+        Some(folder) if wants_window => beside_window(folder.path(), run),
+        _ => run(),
+    }
+}
+
+/// A folder that cannot be made is no reason not to run the program.
+fn open_dump_folder(chosen: Option<&Path>) -> Option<DumpFolder> {
+    let folder = chosen.map_or_else(|| DumpFolder::timestamped("."), DumpFolder::at);
+    let wanted = chosen.unwrap_or(Path::new("graal_dumps")).display();
+    let folder = folder
+        .inspect_err(|error| {
+            warn(format_args!("no graphs are dumped: cannot make {wanted}: {error}"))
+        })
+        .ok()?;
+    let absolute = std::path::absolute(folder.path()).unwrap_or_else(|_| folder.path().to_owned());
+    eprintln!("Dumping graphs in {}", escaped(&absolute.to_string_lossy()));
+    Some(folder)
+}
+
+fn run_program(setup: Setup, source: &Arc<Source>) -> anyhow::Result<ExitCode> {
+    let run = |engine: &Engine| match seaglass_sl::run(engine, source) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => failure::report(&error),
+    };
+    Engine::run(setup, SimpleLanguage::on_standard_streams, run)
+        .context("cannot start the program's thread")
+}
+
+/// The window needs the main thread. The command ends when both it and the program have.
+#[cfg(feature = "gui")]
+fn beside_window(
+    folder: &Path,
+    run: impl FnOnce() -> anyhow::Result<ExitCode> + Send,
+) -> anyhow::Result<ExitCode> {
+    std::thread::scope(|scope| {
+        let program = scope.spawn(run);
+        crate::view::open_folder(folder).unwrap_or_else(|error| warn(format_args!("{error:#}")));
+        program.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }
