@@ -13,6 +13,10 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+/// Decoding graphs is a quarter allocation, and this allocator takes most of that away.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Shows what a JIT made of your program.
 #[derive(Parser)]
 #[command(name = "seaglass", version)]

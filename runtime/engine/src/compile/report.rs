@@ -141,9 +141,9 @@ impl Position {
     /// The Rust function, as the path of what holds it and its own name.
     pub fn rust_function(&self) -> (&'static str, &'static str) {
         let path = self.method.split('<').next().unwrap_or_default();
-        match path.strip_suffix("::{{closure}}") {
-            Some(helper) => helper.rsplit_once("::").unwrap_or(("", helper)),
-            None => (path, "execute"),
+        match path.trim_end_matches("::{{closure}}").rsplit_once("::") {
+            Some(helper) if self.method.ends_with("{{closure}}") => helper,
+            _ => (path, "execute"),
         }
     }
 }

@@ -1,0 +1,1 @@
+//! A debugger, and the protocols that editors and browsers drive it with.
