@@ -120,7 +120,9 @@ pub(super) fn changes(old: &Inventory, new: &Inventory, diff: &GraphDiff) -> Vec
     let mut groups = BTreeMap::<_, [Vec<Item>; 2]>::new();
     for (side, items) in [before, after].into_iter().enumerate() {
         for item in items {
-            let detail = (item.kind != ChangeKind::Nodes).then(|| item.likeness());
+            // A finding that moved into a loop shows as one gone and one new, not as no change.
+            let (kind, what, _, method) = item.likeness();
+            let detail = (kind != ChangeKind::Nodes).then_some((kind, what, method, side));
             groups.entry((item.line(), detail)).or_default()[side].push(item);
         }
     }

@@ -81,7 +81,7 @@ impl Escape {
         path.reverse();
         let end = match graph.node(end) {
             Some(node) if route != Route::Merge => node.name().into_owned(),
-            _ => format!("phi {end}"),
+            _ => format!("phi#{end}"),
         };
         Self { route, path, end }
     }

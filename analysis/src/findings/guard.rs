@@ -1,15 +1,13 @@
-//! Guards and deoptimisations, with their conditions written as expressions.
+//! Guards and deoptimisations, and the conditions on which they happen.
 
-use seaglass_formats::{EdgeKind, Graph, Length, Node, Value};
+use seaglass_formats::{Graph, Node, Value};
 
+use super::condition::{condition_text, value_text};
 use super::{Detail, Finding, FindingKind};
 use crate::Analysis;
 use crate::flow::Kind;
 
-/// How many levels of operands a condition spells out.
-const EXPRESSION_DEPTH: usize = 4;
-const MAX_OPERANDS: usize = 3;
-/// How many nodes that only refine a type, or only pass control on, are looked through in a row.
+/// How many nodes may lie between a branch and the deoptimisation that it is said to lead to.
 const MAX_SKIPPED: usize = 8;
 
 pub(super) fn finding(analysis: &Analysis, index: usize) -> Finding {
@@ -23,7 +21,7 @@ pub(super) fn finding(analysis: &Analysis, index: usize) -> Finding {
     let condition = match test {
         Some((condition, fails_if)) => Some(condition_text(graph, condition, fails_if)),
         None => linked(graph, node, "object")
-            .map(|object| format!("{} is null", operand(graph, object, EXPRESSION_DEPTH))),
+            .map(|object| format!("{} is null", value_text(graph, object))),
     };
     let what = text("reason").unwrap_or_else(|| node.name().into_owned());
     let detail = Detail::Guard { condition, action: text("action") };
@@ -47,78 +45,6 @@ fn branch_test<'a>(graph: &'a Graph, node: &Node) -> Option<(&'a Node, bool)> {
     let edge = edges.take(MAX_SKIPPED).find(|edge| edge.port.name() != "next")?;
     let condition = linked(graph, graph.node(edge.from)?, "condition")?;
     Some((condition, edge.port.name() == "trueSuccessor"))
-}
-
-fn condition_text(graph: &Graph, condition: &Node, holds: bool) -> String {
-    let text = expression(graph, condition, EXPRESSION_DEPTH);
-    let opposite = match condition.class().short_name() {
-        _ if holds => return text,
-        "IsNull" | "InstanceOf" => (" is ", " is not "),
-        "ObjectEquals" | "PointerEquals" | "IntegerEquals" => (" == ", " != "),
-        _ => return format!("not ({text})"),
-    };
-    match text.split_once(opposite.0).filter(|(_, rest)| !rest.contains(opposite.0)) {
-        Some((left, right)) => format!("{left}{}{right}", opposite.1),
-        None => format!("not ({text})"),
-    }
-}
-
-fn expression(graph: &Graph, node: &Node, depth: usize) -> String {
-    let name = node.name();
-    if let Some(value) = node.property("rawvalue") {
-        return constant_text(node, value);
-    }
-    let is_operand = |kind| matches!(kind, EdgeKind::Value | EdgeKind::Condition);
-    let operands = node.inputs().filter(|edge| is_operand(edge.kind()));
-    let operands: Vec<&Node> = operands.filter_map(|edge| graph.node(edge.from)).collect();
-    if Kind::of(node) == Kind::Phi {
-        return format!("phi {}", node.id());
-    }
-    if depth == 0 && !operands.is_empty() {
-        return format!("node {}", node.id());
-    }
-    if operands.is_empty() || operands.len() > MAX_OPERANDS {
-        return name.into_owned();
-    }
-    let texts: Vec<String> = operands.iter().map(|node| operand(graph, node, depth - 1)).collect();
-    match (node.class().short_name(), texts.as_slice()) {
-        ("IsNull", [value]) => format!("{value} is null"),
-        ("InstanceOf", [value]) => {
-            let stamp = node.properties().get_str("checkedStamp").unwrap_or("?");
-            format!("{value} is a {}", super::allocation::type_in_stamp(stamp))
-        }
-        ("LoadField", [object]) if let Some((_, field)) = name.rsplit_once('.') => {
-            format!("{object}.{field}")
-        }
-        ("LoadIndexed", [array, index]) => format!("{array}[{index}]"),
-        (_, [left, right]) if is_operator(&name) => format!("{left} {name} {right}"),
-        _ => format!("{name}({})", texts.join(", ")),
-    }
-}
-
-fn operand(graph: &Graph, node: &Node, depth: usize) -> String {
-    let refined = |node: &&Node| {
-        matches!(node.class().short_name(), "Pi" | "PiArray" | "FixedValueAnchor")
-            .then(|| linked(graph, node, "object"))?
-    };
-    let node = std::iter::successors(Some(node), refined).take(MAX_SKIPPED).last().unwrap_or(node);
-    let text = expression(graph, node, depth);
-    if depth > 0 && is_operator(&node.name()) { format!("({text})") } else { text }
-}
-
-/// An object constant's own text is cut short in the middle of its package, so use its type.
-fn constant_text(constant: &Node, value: &Value) -> String {
-    let text = value.text_at(Length::Short);
-    match constant.properties().get_str("stamp") {
-        Some(stamp) if text.starts_with("Object[") => {
-            format!("the constant {}", super::allocation::type_in_stamp(stamp))
-        }
-        _ => text.into_owned(),
-    }
-}
-
-fn is_operator(name: &str) -> bool {
-    !name.contains(char::is_alphanumeric)
 }
 
 fn linked<'a>(graph: &'a Graph, node: &Node, port: &str) -> Option<&'a Node> {

@@ -3,6 +3,7 @@
 mod allocation;
 mod call;
 mod call_tree;
+mod condition;
 mod deopt_trace;
 mod escape;
 mod finding;

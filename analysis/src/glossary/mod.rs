@@ -14,7 +14,7 @@ const CONSTANTS: &str = include_str!("constants.txt");
 /// What nodes of a class do.
 pub fn explain_class(class: &NodeClass) -> Option<&'static str> {
     // An interpreter's `IfNode` is not Graal's.
-    if class.template() == "{p#label}" {
+    if class.template().starts_with("{p#label}") {
         return look_up(CLASSES, "AST");
     }
     let innermost = class.simple_name().rsplit('$').next()?;
