@@ -6,6 +6,8 @@ mod compilations;
 mod constructed;
 mod diff;
 mod findings;
+#[cfg(feature = "runtime")]
+mod own_dumps;
 mod phases;
 mod search;
 mod sources;
