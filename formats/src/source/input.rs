@@ -17,8 +17,8 @@ const PLAIN_CHUNK_BYTES: usize = 64 << 10;
 /// A scan only looks back at the record in hand.
 const SCAN_CACHE_CHUNKS: usize = 2;
 
-/// Decoding jumps back to pool definitions, which are nearly always this close.
-const DECODE_CACHE_BYTES: usize = 32 << 20;
+/// Decoding jumps back to pool definitions, which are mostly this close.
+const DECODE_CACHE_CHUNKS: usize = 32;
 
 pub(crate) struct Input {
     /// The chunk in hand, which starts at the offset `base`.
@@ -42,18 +42,14 @@ pub(crate) struct Input {
 impl Input {
     /// For one pass over the content, which advances `progress` by the file's size in all.
     pub(crate) fn for_scan(source: &Arc<Source>, progress: &Progress) -> Result<Self, Error> {
-        Self::new(source, progress.clone(), |_| SCAN_CACHE_CHUNKS)
+        Self::new(source, progress.clone(), SCAN_CACHE_CHUNKS)
     }
 
     pub(crate) fn for_decoding(source: &Arc<Source>) -> Result<Self, Error> {
-        Self::new(source, Progress::default(), |chunk_bytes| DECODE_CACHE_BYTES / chunk_bytes)
+        Self::new(source, Progress::default(), DECODE_CACHE_CHUNKS)
     }
 
-    fn new(
-        source: &Arc<Source>,
-        progress: Progress,
-        cache_chunks: impl Fn(usize) -> usize,
-    ) -> Result<Self, Error> {
+    fn new(source: &Arc<Source>, progress: Progress, cache_chunks: usize) -> Result<Self, Error> {
         let chunk_bytes = if source.is_plain() { PLAIN_CHUNK_BYTES } else { unpack::CHUNK_BYTES };
         Ok(Self {
             chunk: Vec::new(),
@@ -61,7 +57,7 @@ impl Input {
             cursor: 0,
             chunk_index: None,
             chunk_bytes,
-            cache: vec![(None, Vec::new()); cache_chunks(chunk_bytes)],
+            cache: vec![(None, Vec::new()); cache_chunks],
             handle: source.stored.reopen()?,
             source: Arc::clone(source),
             progress,
