@@ -4,3 +4,4 @@ mod ask;
 mod browse;
 #[path = "../common/mod.rs"]
 mod common;
+mod render;

@@ -113,7 +113,8 @@ pub(crate) enum Op {
 
 pub(super) fn classify(class: &NodeClass) -> (Kind, Op) {
     // An interpreter may have an `IfNode` or an `InvokeNode` of its own.
-    if matches!(class.template(), "{p#label}" | "{p#directCallTarget}") {
+    if ["{p#label}", "{p#directCallTarget}"].iter().any(|start| class.template().starts_with(start))
+    {
         return (Kind::Other, Op::Other);
     }
     let simple = class.simple_name();
@@ -167,6 +168,7 @@ const MEMORY_WORDS: [&str; 15] = [
 
 fn by_likeness(name: &str, class: &NodeClass) -> Kind {
     let in_package = |part: &str| class.name().contains(part);
+    let is_pure_operation = class.successors().is_empty() && !class.inputs().is_empty();
     match name {
         "If" => Kind::Branch,
         "ExceptionObject" | "EntryMarker" => Kind::Control,
@@ -183,6 +185,7 @@ fn by_likeness(name: &str, class: &NodeClass) -> Kind {
         _ if name.ends_with("Switch") => Kind::Branch,
         _ if in_package(".calc.") || in_package(".arithmetic.") => Kind::Arithmetic,
         _ if name.ends_with("Address") || name.ends_with("Compression") => Kind::Arithmetic,
+        _ if in_package("seaglass.nodes.") && is_pure_operation => Kind::Arithmetic,
         _ if MEMORY_WORDS.iter().any(|word| name.contains(word)) => Kind::Memory,
         _ => Kind::Other,
     }

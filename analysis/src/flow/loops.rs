@@ -75,7 +75,9 @@ impl Flow {
                 && let Some(Some(first)) = loops.next()
                 && loops.all(|other| other == Some(first))
             {
-                let has_left = self.ops[block.first()] == Op::LoopExit;
+                // An exit that is never taken and only deoptimises is a lowered guard of the loop.
+                let has_left = self.ops[block.first()] == Op::LoopExit
+                    && self.dumped_frequencies[block.first()] != Some(0.0);
                 self.blocks[index].innermost_loop =
                     if has_left { self.loops[first].parent } else { Some(first) };
             }

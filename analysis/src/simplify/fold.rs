@@ -10,8 +10,8 @@ use super::Chip;
 use super::draft::{Draft, Fate, Guise};
 use crate::flow::{Flow, Kind, Lists, Op};
 
-/// The methods through which Truffle, and Seaglass's own engine, enter a guest function.
-const GUEST_ENTRIES: [&str; 2] = ["executeRootNode", "execute_root"];
+/// The method through which Truffle enters a guest function.
+const GUEST_ENTRY: &str = "executeRootNode";
 
 /// A loop or an inlined call. `Display` describes it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -62,23 +62,38 @@ impl fmt::Display for Fold {
     }
 }
 
-fn calls(position: &SourcePosition) -> Vec<Fold> {
-    let is_entry = |frame: &&SourcePosition| GUEST_ENTRIES.contains(&&*frame.method().name);
-    let mut callees: Vec<&SourcePosition> = position.frames().filter(is_entry).collect();
-    // The outermost entry is that of the function being compiled.
-    let is_guest_code = callees.pop().is_some();
-    if !is_guest_code {
-        callees.extend(position.frames());
+/// The first frame of each inlined guest function. `None` if this is not guest code.
+fn guest_entries(position: &SourcePosition) -> Option<Vec<&SourcePosition>> {
+    if position.locations().first().is_some_and(|host| &*host.language == "Rust") {
+        // A frame of our own runtime has one location more for each guest call round it.
+        let count = |frame: &SourcePosition| frame.locations().len();
+        let is_entry = |frame: &&SourcePosition| {
+            frame.caller().is_some_and(|caller| (2..count(frame)).contains(&count(caller)))
+        };
+        return Some(position.frames().filter(is_entry).collect());
     }
+    let mut entries: Vec<_> =
+        position.frames().filter(|it| &*it.method().name == GUEST_ENTRY).collect();
+    // The outermost is that of the function being compiled.
+    entries.pop().map(|_| entries)
+}
+
+fn calls(position: &SourcePosition) -> Vec<Fold> {
+    let entries = guest_entries(position);
+    let is_guest_code = entries.is_some();
+    let callees = entries.unwrap_or_else(|| position.frames().collect());
     let fold = |callee: &SourcePosition| {
-        let site = Arc::clone(callee.caller()?);
+        let site = callee.caller()?;
         let method = callee.method();
-        let description = match site.frames().find_map(|frame| frame.locations().get(1)) {
+        // Truffle's own frames just outside the entry still bear the callee's location.
+        let mut outside =
+            site.frames().skip_while(|it| it.method().class.simple_name().starts_with("Optimized"));
+        let description = match outside.find_map(|frame| frame.locations().get(1)) {
             Some(guest) => format!("call at {}", file_and_line(guest)),
             None if is_guest_code => "inlined guest call".to_owned(),
             None => format!("call of {}.{}", method.class.simple_name(), method.name),
         };
-        Some(Fold(Target::Call { site, description }))
+        Some(Fold(Target::Call { site: Arc::clone(site), description }))
     };
     callees.into_iter().filter_map(fold).collect()
 }
@@ -164,6 +179,8 @@ impl Draft<'_> {
         };
         let mut inside: Vec<Option<bool>> = (0..self.fates.len()).map(verdict).collect();
 
+        self.close_gaps(&mut inside);
+
         // A node with no position goes with what leads to it, or else with what uses it.
         let company = self.links.iter().filter_map(|link| match self.flow.op(link.to) {
             _ if link.is_control() => Some((link.to, link.from)),
@@ -179,6 +196,33 @@ impl Draft<'_> {
             inside[node].get_or_insert(follows);
         });
         inside.into_iter().map(|verdict| verdict == Some(true)).collect()
+    }
+
+    /// The compiler moves allocations, and makes merges and deoptimisations, with positions from
+    /// elsewhere. Such a node is inside if all the control flow round it is.
+    fn close_gaps(&self, inside: &mut [Option<bool>]) {
+        let control = self.links.iter().filter(|link| link.is_control());
+        let both_ways = control.flat_map(|link| [(link.from, link.to), (link.to, link.from)]);
+        let neighbours = Lists::new(inside.len(), both_ways);
+        let is_movable = |node: usize| {
+            matches!(self.kind(node), Kind::Control | Kind::Allocation | Kind::Box | Kind::Deopt)
+                && !matches!(self.flow.op(node), Op::Start | Op::Return | Op::Unwind)
+        };
+        let mut is_gap: Vec<bool> = (0..inside.len())
+            .map(|it| inside[it] != Some(true) && !neighbours[it].is_empty() && is_movable(it))
+            .collect();
+        let mut outside: Vec<usize> =
+            (0..inside.len()).filter(|&it| inside[it] != Some(true) && !is_gap[it]).collect();
+        while let Some(node) = outside.pop() {
+            outside.extend(neighbours[node].iter().filter(|&&it| std::mem::take(&mut is_gap[it])));
+        }
+        for (node, verdict) in inside.iter_mut().enumerate() {
+            if is_gap[node] {
+                *verdict = Some(true);
+            } else if self.flow.kind(node) == Kind::Phi {
+                *verdict = None;
+            }
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use seaglass_formats::{EdgeKind, Length, Node};
+use seaglass_formats::{EdgeKind, Length, Node, Value};
 
 use super::draft::{Draft, Fate, Link};
 use super::{Chip, Switch};
@@ -10,8 +10,10 @@ use crate::flow::{Kind, Op, true_probability};
 
 /// Operators whose operands need no labels.
 const COMMUTATIVE: [&str; 6] = ["+", "*", "&", "|", "^", "=="];
+/// Properties that tell one AST node from others of its class.
+const AST_DETAILS: [&str; 4] = ["value", "functionName", "name", "callTarget"];
 
-impl<'a> Draft<'a> {
+impl Draft<'_> {
     pub(super) fn title(&self, node: usize) -> Cow<'_, str> {
         if let Some(title) = self.guises.get(&node).and_then(|guise| guise.title.as_deref()) {
             return title.into();
@@ -31,7 +33,10 @@ impl<'a> Draft<'a> {
         let class = node.class().short_name();
         Some(match (self.flow.kind(index), self.flow.op(index)) {
             (_, Op::Start) => class.trim_end_matches("Node").to_owned(),
-            (_, Op::Constant) => format!("C({})", without_packages(&constant(node)?)),
+            (_, Op::Constant) => match constant(node)? {
+                quoted if quoted.starts_with('"') => format!("C({quoted})"),
+                value => format!("C({})", without_packages(&value)),
+            },
             (_, Op::Phi | Op::Proxy) => class.trim_start_matches("Value").to_owned(),
             (Kind::Guard, _) => {
                 let not = if node.property("negated")?.as_bool()? { " not" } else { "" };
@@ -59,6 +64,10 @@ impl<'a> Draft<'a> {
             remarks.extend(number("Frequency").map(times));
             let size = number("IR Nodes").filter(|&size| size > 0.0);
             remarks.extend(size.map(|size| format!("{size} nodes")));
+        } else if node.class().template() == "{p#label}" {
+            let mut values = AST_DETAILS.iter().filter_map(|key| node.property(key));
+            let detail = values.find(|value| **value != Value::Null);
+            remarks.extend(detail.map(|value| value.text_at(Length::Short).into_owned()));
         }
         remarks.into_iter().map(Chip::remark).collect()
     }

@@ -6,9 +6,11 @@ use super::draft::{Draft, Fate, last_of_chains};
 use super::{Switch, names};
 use crate::flow::{Kind, Lists, Op};
 
-impl Draft<'_> {
+type Pass<'a> = fn(&mut Draft<'a>);
+
+impl<'a> Draft<'a> {
     pub(super) fn simplify(&mut self) {
-        let passes: [(Switch, fn(&mut Self)); 10] = [
+        let passes: [(Switch, Pass<'a>); 10] = [
             (Switch::State, Self::hide_state),
             (Switch::Pi, Self::hide_pi),
             (Switch::CallTargets, Self::join_call_targets),
@@ -141,13 +143,26 @@ impl Draft<'_> {
         }
     }
 
-    /// A Begin stays if something that shows is anchored to it.
+    /// A Begin stays if something that shows is anchored to it. A `LoopExit` goes only if it just
+    /// begins a failed guard's deoptimisation.
     fn hide_begins_and_ends(&mut self) {
         let mut anchors = vec![false; self.fates.len()];
         for link in self.links.iter().filter(|link| link.kind != EdgeKind::Successor) {
             anchors[link.from] = true;
         }
-        let mut nodes = self.removable_of(&[Op::Begin, Op::End, Op::Fence]);
+        let stays_in_loop = |exit: usize| {
+            let header = self.linked(exit, "loopBegin");
+            header.is_some_and(|header| {
+                self.flow.loop_depth(exit) >= self.flow.loop_depth(header).max(1)
+            })
+        };
+        let mut nodes = self.removable(|node| match self.flow.op(node) {
+            Op::LoopExit => {
+                stays_in_loop(node)
+                    && self.block(node).is_some_and(|it| self.flow.blocks()[it].aside)
+            }
+            op => matches!(op, Op::Begin | Op::End | Op::Fence),
+        });
         nodes.retain(|&node| !anchors[node]);
         self.hide(&nodes);
     }

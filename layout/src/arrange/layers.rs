@@ -85,7 +85,8 @@ impl Layers {
                     && sketch.control(item).is_some_and(|control| !control.aside)
                     && let Some(left) = sketch.nest_left_by(&sketch.links[link])
                 {
-                    layer = layer.max(self.nest_bottoms[left] + 1);
+                    // The layer between keeps the exit's way across clear of the loop's ground.
+                    layer = layer.max(self.nest_bottoms[left] + 2);
                 }
             }
             // A merge waits for what its phis merge, so that they can sit right under it.
@@ -132,10 +133,18 @@ impl Layers {
     fn sink(&mut self, sketch: &Sketch) {
         let direct = (0..sketch.links.len()).filter(|&link| self.courses[link] != Course::Round);
         let below = Lists::new(sketch.items.len(), direct.map(|link| self.ends(sketch, link)));
+        let mut is_entered = vec![false; sketch.items.len()];
+        sketch.links.iter().for_each(|link| is_entered[link.to] |= link.control);
         for &item in self.sequence.iter().rev() {
             let role = sketch.items[item].role;
             let first_user = below[item].iter().copied().min_by_key(|&user| self.of_item[user]);
             match (role, first_user) {
+                // In an extract, control can start anywhere.
+                (Role::Control(control), Some(next))
+                    if control.position > 0 && !is_entered[item] && self.homes[item].is_none() =>
+                {
+                    self.of_item[item] = self.of_item[next] - 1;
+                }
                 (Role::Control(_), _) => continue,
                 (Role::Pinned(merge), _) => self.hangs_on[item] = Some(merge),
                 (_, Some(user)) => {

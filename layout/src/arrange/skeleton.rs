@@ -35,6 +35,9 @@ enum Task {
     /// Start a column at this item, unless a column has reached it by now.
     Root(usize, Level),
     Branch(usize, Level),
+    /// A branch that first runs down beside a loop. It gets a lane of its own for that, so that
+    /// the code below the loop does not push the loop aside.
+    Exit(usize, Level),
     Open(usize),
     Close(usize),
 }
@@ -126,6 +129,10 @@ impl<'a> Builder<'a> {
                 self.skeleton.of_link[link] = Some(column);
                 self.follow(column, self.sketch.links[link].to, level);
             }
+            Task::Exit(link, level) => {
+                self.skeleton.of_link[link] = Some(self.new_column());
+                self.tasks.push(Task::Root(self.sketch.links[link].to, level));
+            }
             Task::Open(nest) => {
                 self.skeleton.walls[nest].left = self.new_column();
                 self.tasks.push(Task::Close(nest));
@@ -196,7 +203,7 @@ impl<'a> Builder<'a> {
         let others = ordinary.into_iter().rev().filter(|&link| Some(link) != onward);
         self.tasks.extend(aside.into_iter().map(|link| Task::Branch(link, level)));
         self.tasks.push(Task::Open(nest));
-        self.tasks.extend(others.map(|link| Task::Branch(link, level)));
+        self.tasks.extend(others.map(|link| Task::Exit(link, level)));
         onward
     }
 }

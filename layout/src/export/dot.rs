@@ -16,10 +16,9 @@ pub(super) fn encode(picture: &Picture, fills: &Fills) -> String {
             node.content.plain_lines().iter().map(|line| escaped(line)).collect();
         let label = if lines.len() == 1 { lines.concat() } else { lines.join("\\l") + "\\l" };
         let style = if node.floats { "filled,rounded" } else { "filled" };
-        let fill = fills.of_whole_box(node);
+        let [fill, ink] = fills.of_plain_box(node);
         dot += &format!(
-            "  n{index} [label=\"{label}\" style=\"{style}\" fillcolor=\"{fill}\" fontcolor=\"{}\"]\n",
-            fill.ink()
+            "  n{index} [label=\"{label}\" style=\"{style}\" fillcolor=\"{fill}\" fontcolor=\"{ink}\"]\n"
         );
     }
     for edge in picture.edges() {

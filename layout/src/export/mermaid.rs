@@ -11,13 +11,10 @@ pub(super) fn encode(picture: &Picture, fills: &Fills) -> String {
         let lines: Vec<String> =
             node.content.plain_lines().iter().map(|line| escaped(line)).collect();
         let [open, close] = if node.floats { ["([", "])"] } else { ["[", "]"] };
-        let fill = fills.of_whole_box(node);
+        let [fill, ink] = fills.of_plain_box(node);
         chart += &format!("  n{index}{open}\"{}\"{close}\n", lines.join("<br>"));
-        chart += &format!(
-            "  style n{index} fill:{fill},color:{},stroke:{}\n",
-            fill.ink(),
-            fills.palette().muted
-        );
+        chart +=
+            &format!("  style n{index} fill:{fill},color:{ink},stroke:{}\n", fills.palette().muted);
     }
     let mut by_class: BTreeMap<_, Vec<String>> = BTreeMap::new();
     for (index, edge) in picture.edges().iter().enumerate() {

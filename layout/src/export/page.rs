@@ -89,8 +89,8 @@ impl Sample {
 fn legend_lines(picture: &Picture, fills: &Fills) -> [Vec<(Sample, String)>; 3] {
     let mut used = FxHashSet::default();
     for node in picture.nodes() {
-        used.insert(fills.of_box(node.id, node.kind));
-        used.extend(node.content.rows.iter().map(|row| fills.of_box(row.id, row.kind)));
+        used.insert(fills.of_whole_box(node));
+        used.extend(node.content.rows.iter().map(|row| fills.of_row(row)));
     }
     let colours =
         fills.legend().iter().filter(|(_, fill)| !fills.is_by_kind() || used.contains(fill));

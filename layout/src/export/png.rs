@@ -12,7 +12,8 @@ use crate::paint::{Canvas, Colour, Stroke};
 use crate::text::{ADVANCE, BASELINE};
 
 const BEST_SCALE: f32 = 2.0;
-/// Larger images are more than many viewers will open.
+/// Some programs refuse an image with a longer side than the first, and most than the second.
+const COMFORTABLE_SIDE: f32 = 16_000.0;
 const MOST_SIDE: f32 = 32_000.0;
 const MOST_PIXELS: f32 = 48e6;
 
@@ -25,7 +26,9 @@ struct Raster {
 
 pub(super) fn scale(page: &Page) -> f32 {
     let (width, height) = (page.rect.width(), page.rect.height());
-    BEST_SCALE.min(MOST_SIDE / width.max(height)).min((MOST_PIXELS / (width * height)).sqrt())
+    let side = width.max(height);
+    let wanted = (COMFORTABLE_SIDE / side).clamp(1.0, BEST_SCALE);
+    wanted.min(MOST_SIDE / side).min((MOST_PIXELS / (width * height)).sqrt())
 }
 
 pub(super) fn encode(page: &Page) -> io::Result<Vec<u8>> {

@@ -1,7 +1,5 @@
 //! Draws boxes: square for control, round for what floats, and stacked for a fold.
 
-use seaglass_analysis::flow::Kind;
-
 use super::painter::least_zoom;
 use super::{Canvas, Colour, Painter, Stroke};
 use crate::NodeBox;
@@ -96,9 +94,7 @@ impl Painter<'_> {
                 continue;
             }
             (rect.min.x, rect.max.x) = (rect.min.x + 1.0, rect.max.x - 1.0);
-            let is_plain =
-                matches!(row.kind, Kind::Control | Kind::Arithmetic | Kind::Phi | Kind::Virtual);
-            let fill = self.fills.of_box(row.id, if is_plain { Kind::Other } else { row.kind });
+            let fill = self.fills.of_row(row);
             canvas.rect(rect, 0.0, Some(self.faded(fill, fade)), None);
             let (ink, muted) = self.inks(fill, fade);
             let at = |x: i32| rect.left_centre() + Point::from_whole(x, 0);

@@ -7,9 +7,11 @@ use seaglass_analysis::flow::{Flow, Kind};
 use seaglass_analysis::simplify::{UnknownName, times};
 use seaglass_formats::{Graph, Node, NodeId};
 
+use super::painter::FAINTNESS;
 use super::palette::{AMBER, GREEN, GREY, PINK, PLAIN, PURPLE, SKY, Tone, VERMILION};
 use super::{Colour, Palette, Theme};
 use crate::NodeBox;
+use crate::picture::content::SetRow;
 
 /// What the colour of a node says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -158,7 +160,7 @@ impl Fills {
     }
 
     /// A box may be of another kind than the node whose id it bears.
-    pub(crate) fn of_box(&self, id: NodeId, kind: Kind) -> Colour {
+    pub(super) fn of_box(&self, id: NodeId, kind: Kind) -> Colour {
         if self.kinds.contains_key(&id) { self.palette.kind(kind) } else { self.of(id) }
     }
 
@@ -168,6 +170,19 @@ impl Fills {
             (false, true) => self.palette.kind(Kind::Control),
             _ => self.of_box(node.id, node.kind),
         }
+    }
+
+    /// In a listing the commonest kinds are left plain, so that the others stand out.
+    pub(crate) fn of_row(&self, row: &SetRow) -> Colour {
+        let is_plain =
+            matches!(row.kind, Kind::Control | Kind::Arithmetic | Kind::Phi | Kind::Virtual);
+        self.of_box(row.id, if is_plain { Kind::Other } else { row.kind })
+    }
+
+    /// The fill and the ink of a box, for formats that draw it themselves.
+    pub(crate) fn of_plain_box(&self, node: &NodeBox) -> [Colour; 2] {
+        let (fill, fade) = (self.of_whole_box(node), if node.faint { FAINTNESS } else { 0.0 });
+        [fill, fill.ink()].map(|colour| colour.mix(self.palette.background, fade))
     }
 
     pub(crate) fn is_by_kind(&self) -> bool {
@@ -184,7 +199,16 @@ impl Fills {
 
     /// On a logarithmic scale, up to the graph's hottest node.
     fn by_frequency(&mut self, graph: &Graph, flow: &Flow) {
-        let frequencies = (0..graph.nodes().len()).map(|node| flow.frequency(node));
+        // A virtual object may lend its id to the box of its allocation.
+        let allocation_of = |node: usize| {
+            let mut users =
+                graph.users(graph.nodes()[node].id()).filter_map(|it| graph.index_of(it.to));
+            users.find(|&user| flow.kind(user) == Kind::Allocation)
+        };
+        let frequencies = (0..graph.nodes().len()).map(|node| match flow.kind(node) {
+            Kind::Virtual => flow.frequency(allocation_of(node).unwrap_or(node)),
+            _ => flow.frequency(node),
+        });
         let range = (frequencies.clone().fold(1.0, f64::max) / COLDEST).ln();
         let colour =
             |frequency: f64| self.palette.heat(((frequency / COLDEST).ln() / range) as f32);

@@ -19,7 +19,8 @@ pub(super) mod least_zoom {
 const COARSE_CELL: f32 = 3.0;
 /// Nothing reaches further than this beyond the rectangle that it is filed under.
 const OVERHANG: f32 = 16.0;
-const FAINTNESS: f32 = 0.6;
+/// How far the neighbours of an extract fade towards the background.
+pub(super) const FAINTNESS: f32 = 0.55;
 const REGION_RADIUS: f32 = 10.0;
 
 /// Draws a picture.
@@ -132,7 +133,7 @@ impl<'a> Painter<'a> {
             let size = Point::new(node.rect.width().max(pixel), node.rect.height().max(pixel));
             if taken.insert(((centre.x / cell) as i32, (centre.y / cell) as i32, is_selected)) {
                 let rect = Rect { min: centre - size * 0.5, max: centre + size * 0.5 };
-                let fill = self.fills.of_box(node.id, node.kind).mix(self.palette.text, 0.25);
+                let fill = self.fills.of_whole_box(node).mix(self.palette.text, 0.25);
                 canvas.rect(rect, 0.0, Some(fill), None);
                 selected.extend(is_selected.then_some(rect));
             }

@@ -46,6 +46,15 @@ fn dumped_frequencies_and_profiles_come_before_guesses() {
 }
 
 #[test]
+fn a_guard_that_was_lowered_to_a_loop_exit_is_still_in_the_loop() {
+    let depth = |frequency| {
+        let exit = format!("12 LoopExit loopBegin=5 relativeFrequency:{frequency}");
+        Flow::new(&graph(&LOOP_NEST.replace("12 Begin", &exit))).loop_depth(13)
+    };
+    assert_eq!([depth("0.0"), depth("0.5")], [1, 0]);
+}
+
+#[test]
 fn stale_blocks_are_ignored() {
     let stale = Block { id: 0, nodes: (-40..33).collect(), successors: vec![7] };
     let flow = Flow::new(&graph(LOOP_NEST).with_blocks(vec![stale]));

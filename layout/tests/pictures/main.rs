@@ -1,5 +1,7 @@
 //! Tests of control flow, simplification, layout, painting and export, on constructed graphs.
 
+#![cfg(test)]
+
 mod export;
 mod flow;
 mod graphs;

@@ -190,6 +190,21 @@ fn an_inlined_guest_call_folds_apart_from_another_call_of_the_same_function() {
 }
 
 #[test]
+fn our_own_runtimes_guest_calls_are_told_by_their_locations() {
+    let frame = |guest_lines: &[i32], caller| {
+        let guests = guest_lines.iter().map(|&line| Location::new("sl", "a.sl", line));
+        let locations: Vec<_> =
+            [Location::new("Rust", "x.rs", 1)].into_iter().chain(guests).collect();
+        Some(SourcePosition::new(Method::new(Class::new("X"), "execute"), 0, locations, caller))
+    };
+    let position = frame(&[21, 7], frame(&[20, 7], frame(&[7], frame(&[1], frame(&[], None)))));
+    let node = graph("0 Step").nodes()[0].clone().with_property(Node::POSITION_KEY, position);
+    let graph = Graph::new("", vec![node]);
+    let folds = Fold::around(&graph, &Flow::new(&graph), 0);
+    assert_eq!(folds.iter().map(Fold::to_string).collect::<Vec<_>>(), ["call at a.sl:7"]);
+}
+
+#[test]
 fn a_block_lists_each_node_after_its_inputs() {
     let scene = scene(&graph(LOOP_NEST), &View::new(Style::Blocks));
     let rows = |id| scene.nodes[scene.boxes[&id]].rows.iter().map(|row| row.id).collect::<Vec<_>>();
