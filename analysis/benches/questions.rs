@@ -22,6 +22,10 @@ use seaglass_analysis::findings::Report;
 use seaglass_analysis::query::{Query, Search};
 use seaglass_formats::{Dump, Graph, Node, NodeId, Progress, dump_files, open_all};
 
+/// The binary's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const SAMPLE: &str = "../samples/graalvm/TruffleHotSpotCompilation-2614[root_primesNext].bgv.gz";
 const SEARCH_NODES: usize = 60_000;
 const DIFF_NODES: usize = 16_000;
@@ -34,7 +38,7 @@ const QUERIES: [&str; 6] = [
     "stamp=^a!# and not class=Constant",
     "is:memory and input(is:phi)",
     "(is:allocation or is:call) and in:loop",
-    "line:1-20",
+    "line:1-999",
     "nodeSourcePosition=DynamicObject",
 ];
 

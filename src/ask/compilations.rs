@@ -44,6 +44,7 @@ struct Listed<'a> {
     tier: Option<u32>,
     split: Option<&'a str>,
     latest: bool,
+    bailout: Option<&'a str>,
     size: usize,
     calls: Option<usize>,
     allocations: Option<usize>,
@@ -71,7 +72,9 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
             }
             _ => Cell::number(column.cell(row)),
         });
-        table.row(cells.chain([Cell::text(row.compilation.landing()).styled(style::FAINT)]));
+        let landing = row.compilation.landing();
+        let failure = landing.bailout().map(|cause| Cell::text(format!("failed: {cause}")));
+        table.row(cells.chain([Cell::text(landing).styled(style::FAINT)]).chain(failure));
     }
     table.print(&mut output)?;
     Ok(output.flush()?)
@@ -100,6 +103,7 @@ fn listed(Row { compilation, summary, .. }: &Row) -> Listed<'_> {
         tier: compilation.tier(),
         split: compilation.split(),
         latest: compilation.is_latest(),
+        bailout: compilation.landing().bailout(),
         size: compilation.size(),
         calls: summary.map(|left| left.calls),
         allocations: summary.map(|left| left.allocations),

@@ -81,5 +81,6 @@ pub(super) fn place(graph: &GraphRef) -> Place<'_> {
 
 /// A graph's address, and its title.
 pub(super) fn heading(graph: &GraphRef) -> String {
-    format!("{graph}  {}", graph.entry().phase)
+    let failure = graph.bailout().map(|cause| format!(": {cause}")).unwrap_or_default();
+    format!("{graph}  {}{failure}", graph.entry().phase)
 }

@@ -55,7 +55,11 @@ fn sort_by_role(identity: Identity, graphs: &[GraphRef]) -> Contents {
         contents.phases =
             ir.iter().map(|&(_, graph)| graph).filter(continues_main).cloned().collect();
     }
-    Contents { landing: last_before_lowering(&contents.phases), ..contents }
+    let failure = contents.phases.iter().position(|graph| graph.bailout().is_some());
+    Contents {
+        landing: failure.unwrap_or_else(|| last_before_lowering(&contents.phases)),
+        ..contents
+    }
 }
 
 /// At high dump levels, lowering's own subphases come between its "Before" and its "After".

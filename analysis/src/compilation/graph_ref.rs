@@ -37,6 +37,11 @@ impl GraphRef {
         &self.dump.graphs()[self.index]
     }
 
+    /// Why the compilation failed, if this is the graph on which it did.
+    pub fn bailout(&self) -> Option<&str> {
+        self.entry().properties.get_str("bailout")
+    }
+
     /// Decodes it.
     pub fn load(&self) -> Result<Analysis, Error> {
         self.dump.graph(self.index).map(Analysis::new)

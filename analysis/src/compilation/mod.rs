@@ -103,7 +103,8 @@ impl Compilation {
     }
 
     /// The graph to open first: the last before lowering. Inlining and escape analysis are done by
-    /// then, and calls, allocations and guards are still one node each.
+    /// then, and calls, allocations and guards are still one node each. For a compilation that
+    /// failed, it is the graph on which it did.
     pub fn landing(&self) -> &GraphRef {
         let Contents { phases, landing, graphs, .. } = &*self.0;
         phases.get(*landing).unwrap_or(&graphs[graphs.len() - 1])

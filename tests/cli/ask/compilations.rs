@@ -3,6 +3,7 @@
 use std::fs;
 
 use seaglass_analysis::compilation::{Row, RowMatch};
+use seaglass_formats::Properties;
 
 use super::constructed::{Ir, write_compilation};
 use super::{columns, compilations_in, rows};
@@ -86,4 +87,14 @@ fn the_landing_phase_is_the_last_before_lowering_at_any_dump_level() {
         let found = compilations_in(&write_compilation(folder.path(), "f", None, &graphs));
         assert_eq!(found[0].landing().index(), landing, "{phases:?}");
     }
+}
+
+#[test]
+fn a_compilation_that_failed_lands_where_it_did() {
+    let ir = Ir::starting_at(0);
+    let failure =
+        ir.graph("After bailout").with_properties(Properties::new().with("bailout", "why"));
+    let folder = tempfile::tempdir().unwrap();
+    let path = write_compilation(folder.path(), "f", None, &[ir.graph("Before lowering"), failure]);
+    assert_eq!(columns(&rows(&[&"compilations", &path]), &["index", "bailout"]), ["1 why"]);
 }
