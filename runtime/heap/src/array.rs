@@ -39,7 +39,7 @@ impl Array {
     #[inline]
     pub fn set(self, index: usize, value: Value) {
         assert!(index < self.length(), "the index is past the end of the array");
-        self.0.write(ITEMS + index, value);
+        self.0.write_reference(ITEMS + index, value);
     }
 
     /// Whether a sample of the items says that a good part of them are written.
@@ -61,7 +61,7 @@ impl Array {
 
     pub(crate) fn set_table(self, table: RawCell) {
         assert!(!self.is_shared());
-        self.0.write(TABLE, table.0);
+        self.0.write_reference(TABLE, table.0);
     }
 
     /// A copy with room for `length` items, which is no less than now.

@@ -4,14 +4,16 @@ use std::alloc::{Layout, alloc, dealloc, handle_alloc_error};
 use std::cell::Cell;
 use std::ops::Range;
 
-/// The size and alignment of a block, so that a cell's address masks to its block's.
-pub(crate) const BLOCK_BYTES: usize = 64 * 1024;
+use crate::layout::BLOCK_BYTES;
+
 /// Every cell starts on a multiple of this, which leaves room for a value's tag.
 pub(crate) const GRANULE: usize = 16;
 const FIRST_CELL: usize = size_of::<Header>();
 
 #[repr(C, align(64))]
 struct Header {
+    /// Not 0 if a cell here has been written since the last collection. First: see `layout::DIRTY`.
+    dirty: Cell<usize>,
     bytes: usize,
     cell_bytes: Cell<usize>,
     /// The allocator has passed this address: every cell below it is in use.
@@ -36,6 +38,7 @@ impl Block {
             handle_alloc_error(layout);
         }
         let header = Header {
+            dirty: Cell::new(0),
             bytes,
             cell_bytes: Cell::new(cell_bytes),
             passed: Cell::new(0),
@@ -128,7 +131,33 @@ impl Block {
         let header = self.header();
         header.marks.iter().for_each(|word| word.set(0));
         header.marked_cells.set(0);
-        header.passed.set(0);
+    }
+
+    #[inline]
+    pub(crate) fn set_dirty(self) {
+        self.header().dirty.set(1);
+    }
+
+    /// Readies the block for a collection. Returns its marked cells if any of them may have changed.
+    pub(crate) fn begin_collection(self) -> impl Iterator<Item = usize> {
+        self.header().passed.set(0);
+        let may_have_changed = self.header().dirty.take() != 0 && self.marked_cells() > 0;
+        self.marked_from(if may_have_changed { self.0 } else { self.0 + BLOCK_BYTES })
+    }
+
+    /// The marked cells at or after an address.
+    fn marked_from(self, address: usize) -> impl Iterator<Item = usize> {
+        let mut granule = (address - self.0) / GRANULE;
+        std::iter::from_fn(move || {
+            loop {
+                let rest_of_word = self.header().marks.get(granule / 64)?.get() >> (granule % 64);
+                if rest_of_word != 0 {
+                    granule += rest_of_word.trailing_zeros() as usize + 1;
+                    return Some(self.0 + (granule - 1) * GRANULE);
+                }
+                granule = (granule + 1).next_multiple_of(64);
+            }
+        })
     }
 
     /// Takes the next run of free cells, at most `most` of them.
@@ -136,10 +165,8 @@ impl Block {
         let (cells, step) = (self.cells(), self.cell_bytes());
         let from = self.header().passed.get().max(cells.start);
         let start = (from..cells.end).step_by(step).find(|&cell| !self.is_marked(cell))?;
-        let mut end = cells.end.min(start.saturating_add(most.saturating_mul(step)));
-        if self.marked_cells() > 0 {
-            end = (start..end).step_by(step).find(|&cell| self.is_marked(cell)).unwrap_or(end);
-        }
+        let end = self.marked_from(start).next().unwrap_or(cells.end);
+        let end = end.min(start.saturating_add(most.saturating_mul(step)));
         self.header().passed.set(end);
         Some(start..end)
     }

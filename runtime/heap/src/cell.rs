@@ -1,5 +1,6 @@
 //! Word-by-word access to a cell. All raw reads and writes of cells go through here.
 
+use crate::block::Block;
 use crate::layout::WORD;
 
 /// What the first word of a cell says when it is not an object's shape.
@@ -35,6 +36,13 @@ impl RawCell {
     pub(crate) fn write<T>(self, index: usize, content: T) {
         // SAFETY: as for `read`. No reference into a mutable word is ever handed out.
         unsafe { self.pointer::<T>(index).write(content) }
+    }
+
+    /// Writes a value or a pointer into a cell that may be old.
+    #[inline]
+    pub(crate) fn write_reference<T>(self, index: usize, reference: T) {
+        self.write(index, reference);
+        Block::of(self.0).set_dirty();
     }
 
     #[inline]

@@ -1,4 +1,7 @@
-//! Mark and sweep.
+//! Mark and sweep, in two generations.
+//!
+//! Marks stay from one collection to the next, and a marked cell is old. Most collections only
+//! mark young cells: from the roots, and from the old cells of blocks that have been written to.
 //!
 //! Words on the native stack may or may not be pointers, so each is checked against the cells in
 //! use, and may point anywhere inside one. From there on tracing is precise. Marking keeps its own
@@ -8,6 +11,21 @@ use crate::block::Block;
 use crate::cell::{RawCell, header};
 use crate::table::Table;
 use crate::{Array, BigInteger, Heap, Kinds, Object, Value, integer, native_stack, text};
+
+/// Which cells a collection can free.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reach {
+    Young,
+    All,
+}
+
+/// What a collection found.
+pub(crate) struct Census {
+    /// The bytes that survive, in the heap and owned by it.
+    pub(crate) surviving: usize,
+    /// The bytes of stack and of old cells that had to be read for roots.
+    pub(crate) scanned: usize,
+}
 
 /// The cells that are marked, but whose contents are not yet.
 #[derive(Default)]
@@ -44,17 +62,25 @@ impl Marker {
 }
 
 impl Heap {
-    /// Returns the bytes that survive, in the heap and owned by it.
-    pub(crate) fn mark_and_sweep(&self) -> usize {
+    pub(crate) fn mark_and_sweep(&self, reach: Reach) -> Census {
         let mut space = self.space.borrow_mut();
         // The old marks tell which cells are in use, so the stack is read before they go.
         let mut on_stack = Vec::new();
         native_stack::scan(self.stack_base.get(), |word| {
             on_stack.extend(space.cell_in_use_at(word));
         });
-        space.clear_marks();
 
         let mut marker = Marker::default();
+        let mut scanned = self.stack_base.get() - native_stack::stack_pointer();
+        for block in space.blocks() {
+            if reach == Reach::All {
+                block.clear_marks();
+            }
+            for cell in block.begin_collection().map(RawCell) {
+                scanned += block.cell_bytes() + bytes_owned_by(cell);
+                marker.pending.push(cell);
+            }
+        }
         on_stack.into_iter().for_each(|cell| marker.cell(RawCell(cell)));
         self.roots.borrow().trace(&mut marker);
         self.value_stack.trace(&mut marker);
@@ -70,14 +96,15 @@ impl Heap {
             }
             survives
         });
-        owned_bytes + space.sweep()
+        Census { surviving: owned_bytes + space.sweep(), scanned }
     }
 }
 
 fn bytes_owned_by(cell: RawCell) -> usize {
     match cell.header() {
         header::TABLE => Table::in_cell(cell).bytes(),
-        _ => integer::bytes(integer::in_cell(cell)),
+        header::BIG_INTEGER => integer::bytes(integer::in_cell(cell)),
+        _ => 0,
     }
 }
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use crate::block::Block;
 use crate::cell::RawCell;
+use crate::collector::{Census, Reach};
 use crate::layout::{Allocator, OBJECT_BYTES};
 use crate::roots::{RootTable, ValueStack};
 use crate::shape::Shapes;
@@ -13,8 +14,14 @@ use crate::{array, native_stack};
 
 /// The least that is allocated between two collections. It fits a processor's cache.
 const LEAST_BUDGET: usize = 2 << 20;
-/// How many bytes may be allocated for each byte that survived the last collection.
-const BUDGET_PER_SURVIVOR: usize = 2;
+/// Old cells are collected once they have grown by this factor, and by at least `LEAST_GROWTH`.
+const GROWTH_FACTOR: usize = 2;
+const LEAST_GROWTH: usize = 8 << 20;
+/// Even a young collection looks at each block, so a large heap allows at least this share of
+/// itself to be allocated between two.
+const BUDGET_DIVISOR: usize = 16;
+/// When every allocation collects, one in this many collects old cells too.
+const STRESS_PERIOD: u64 = 4;
 
 /// How a [`Heap`] behaves.
 #[derive(Clone, Debug)]
@@ -67,6 +74,8 @@ pub struct Heap {
     /// How many more bytes may be allocated before the next collection.
     budget: Cell<usize>,
     surviving_bytes: Cell<usize>,
+    /// Once this many bytes survive, the next collection frees old cells too.
+    old_limit: Cell<usize>,
     collections: Cell<u64>,
     on_exhausted: Box<dyn Fn()>,
     /// Where the outermost [`Heap::enter`] has its frame, or 0.
@@ -91,6 +100,7 @@ impl Heap {
             options,
             cursors: Box::default(),
             surviving_bytes: Cell::new(0),
+            old_limit: Cell::new(LEAST_GROWTH),
             collections: Cell::new(0),
             on_exhausted: Box::new(on_exhausted),
             stack_base: Cell::new(0),
@@ -154,7 +164,7 @@ impl Heap {
     }
 
     /// An uninitialised cell of at most the largest size class.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn allocate(&self, bytes: usize) -> RawCell {
         let class = size_class(bytes).expect("the caller asks for a small cell");
         let cursor = &self.cursors[class];
@@ -192,13 +202,20 @@ impl Heap {
     #[inline]
     pub(crate) fn spend(&self, bytes: usize) {
         if self.budget.get() <= bytes || self.options.collect_always {
-            self.collect();
+            let is_stressed =
+                self.options.collect_always && self.collections.get().is_multiple_of(STRESS_PERIOD);
+            let is_due = self.surviving_bytes.get() >= self.old_limit.get();
+            self.collect_within(if is_due || is_stressed { Reach::All } else { Reach::Young });
         }
         self.budget.update(|budget| budget.saturating_sub(bytes));
     }
 
     /// Frees every cell that nothing reaches.
     pub fn collect(&self) {
+        self.collect_within(Reach::All);
+    }
+
+    fn collect_within(&self, reach: Reach) {
         if self.stack_base.get() == 0 {
             return;
         }
@@ -208,18 +225,21 @@ impl Heap {
                 Block::of(top).return_run_from(top);
             }
         }
-        let surviving = self.mark_and_sweep();
-        let headroom = self.options.limit.saturating_sub(surviving);
-        // A deep stack is as much work to scan as a heap of its size.
-        let scanned = surviving + (self.stack_base.get() - native_stack::stack_pointer());
-        let budget = (scanned * BUDGET_PER_SURVIVOR).min(headroom).max(scanned / 8);
-        self.budget.set(budget.max(LEAST_BUDGET));
-        // Twice the budget, so that a heap whose size swings does not free and fault in turn.
-        self.space.borrow_mut().keep_in_reserve(2 * self.budget.get());
+        let Census { surviving, scanned } = self.mark_and_sweep(reach);
         self.surviving_bytes.set(surviving);
         self.collections.update(|count| count + 1);
-        if self.check_limit().is_err() {
-            (self.on_exhausted)();
+        self.budget.set(LEAST_BUDGET.max(scanned * GROWTH_FACTOR).max(surviving / BUDGET_DIVISOR));
+        match (reach, self.check_limit()) {
+            (Reach::Young, Ok(())) => {}
+            // Much of what is old may be dead.
+            (Reach::Young, Err(_)) => self.collect(),
+            (Reach::All, Err(_)) => (self.on_exhausted)(),
+            (Reach::All, Ok(())) => {
+                let growth = (surviving * (GROWTH_FACTOR - 1)).max(LEAST_GROWTH);
+                self.old_limit.set(surviving + growth);
+                // Enough that a heap whose size swings does not free and fault in turn.
+                self.space.borrow_mut().keep_in_reserve(2 * growth + self.budget.get());
+            }
         }
     }
 }

@@ -33,6 +33,12 @@ pub const LENGTH: usize = 1;
 /// The index of an array's first item.
 pub const ITEMS: usize = 3;
 
+/// The size and alignment of a block of cells, so that a cell's address masks to its block's.
+pub const BLOCK_BYTES: usize = 64 * 1024;
+/// The index of the word of a block that must be set after a value that lives in a cell has been
+/// stored in one of the block's cells, unless that cell has only just been allocated.
+pub const DIRTY: usize = 0;
+
 const FIRST_OVERFLOW_LENGTH: usize = 4;
 
 /// How long the overflow array becomes when `slot` is added, if it has to grow for that.

@@ -88,7 +88,7 @@ impl Object {
     pub fn set_field(self, slot: usize, value: Value) {
         assert!(slot < self.shape().field_count(), "the shape has no such field");
         match slot.checked_sub(INLINE_FIELDS) {
-            None => self.0.write(FIELDS + slot, value),
+            None => self.0.write_reference(FIELDS + slot, value),
             Some(index) => self.overflow().set(index, value),
         }
     }
@@ -97,7 +97,7 @@ impl Object {
     pub fn reserve_field(self, heap: &Heap) {
         if let Some(length) = layout::overflow_growth(self.shape().field_count()) {
             let grown = self.overflow().grown(heap, length).expect("small cells are never refused");
-            self.0.write(OVERFLOW, grown.0.0);
+            self.0.write_reference(OVERFLOW, grown.0.0);
         }
     }
 
@@ -174,7 +174,7 @@ impl Object {
         let length = (last.unwrap_or(0).max(index) + 1).max(2 * old.length());
         let length = length.max(FIRST_ELEMENTS_LENGTH);
         let grown = old.grown(heap, length)?;
-        self.0.write(ELEMENTS, grown.0.0);
+        self.0.write_reference(ELEMENTS, grown.0.0);
         if let Some(table) = self.table() {
             table.give_away(|key, value| {
                 let fits = (key as usize) < length;
@@ -196,7 +196,7 @@ impl Object {
             return Ok(table);
         }
         if self.elements().is_shared() {
-            self.0.write(ELEMENTS, self.elements().grown(heap, 0)?.0.0);
+            self.0.write_reference(ELEMENTS, self.elements().grown(heap, 0)?.0.0);
         }
         let table = Table::allocate(heap);
         self.elements().set_table(table);

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::block::{BLOCK_BYTES, Block, GRANULE};
+use crate::block::{Block, GRANULE};
+use crate::layout::BLOCK_BYTES;
 
 /// The cell sizes of ordinary blocks. A larger cell has a block to itself.
 pub(crate) const SIZE_CLASSES: [usize; 18] =
@@ -12,7 +13,11 @@ pub(crate) const SIZE_CLASSES: [usize; 18] =
 /// The smallest size class that holds `bytes`.
 #[inline]
 pub(crate) fn size_class(bytes: usize) -> Option<usize> {
-    SIZE_CLASSES.iter().position(|&cell_bytes| bytes <= cell_bytes)
+    // The first classes are one granule apart, and most cells are in those.
+    match bytes {
+        1..=64 => Some((bytes - 1) / GRANULE),
+        _ => SIZE_CLASSES.iter().position(|&cell_bytes| bytes <= cell_bytes),
+    }
 }
 
 #[derive(Default)]
@@ -56,8 +61,8 @@ impl Space {
         block.cell_in_use_at(address)
     }
 
-    pub(crate) fn clear_marks(&self) {
-        self.in_use.values().for_each(|block| block.clear_marks());
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = Block> {
+        self.in_use.values().copied()
     }
 
     /// Sorts the blocks by what marking left in them, and returns the bytes that survive.

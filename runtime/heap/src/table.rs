@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
+use crate::block::Block;
 use crate::cell::{RawCell, header};
 use crate::collector::Marker;
 use crate::layout::WORD;
@@ -72,6 +73,7 @@ impl Table {
     }
 
     pub(crate) fn set(&self, heap: &Heap, key: Key<'_>, value: Value) {
+        Block::of(std::ptr::from_ref(self).addr()).set_dirty();
         let added_bytes = match key {
             Key::Integer(integer) => match self.by_integer.borrow_mut().insert(integer, value) {
                 Some(_) => return,

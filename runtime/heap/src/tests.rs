@@ -29,6 +29,7 @@ fn cycles_are_freed() {
             b.set_named(heap, "other", a.value()).unwrap();
         }
         assert!(heap.collections() > 5);
+        heap.collect();
         assert!(heap.surviving_bytes() < 10_000, "{} bytes survive", heap.surviving_bytes());
     });
 }
@@ -73,6 +74,20 @@ fn only_plain_decimal_text_is_an_integer_key() {
     for text in ["07", "+7", "-0", "", "9223372036854775807"] {
         assert_eq!(Key::from_text(text), Key::Name(text));
     }
+}
+
+#[test]
+fn short_texts_join_at_every_length() {
+    with_heap(false, |heap| {
+        for digits in 0..19 {
+            for integer in [10_i64.pow(digits) - 1, 10_i64.pow(digits), -10_i64.pow(digits)] {
+                let number = heap.new_decimal_text(integer).unwrap();
+                let joined = heap.join_texts(number, heap.new_text("é\0").unwrap()).unwrap();
+                let twice = heap.join_texts(joined, joined).unwrap();
+                assert_eq!(heap.text(twice).unwrap(), format!("{integer}é\0").repeat(2));
+            }
+        }
+    });
 }
 
 #[test]

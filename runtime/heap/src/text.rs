@@ -15,8 +15,9 @@ const BYTES: usize = 2;
 const LEFT: usize = 2;
 const RIGHT: usize = 3;
 const ROPE_BYTES: usize = 4 * WORD;
-/// A join up to this long is copied, since that takes no more room than a rope.
-const LONGEST_COPIED_JOIN: usize = ROPE_BYTES - BYTES * WORD;
+/// A text up to this long is *short*: it takes no more room than a rope, so a join copies it. Its
+/// bytes are padded with zeros, so that they can be worked on as one number.
+const SHORT_BYTES: usize = size_of::<u128>();
 
 pub(crate) fn trace_rope(rope: RawCell, marker: &mut Marker) {
     marker.value(rope.read(LEFT));
@@ -49,7 +50,6 @@ fn fill(flat: RawCell, offset: usize, piece: &str) {
 }
 
 impl Heap {
-    #[inline]
     fn allocate_flat(&self, length: usize) -> Result<RawCell, Exhausted> {
         if length > MOST_BYTES {
             return Err(Exhausted::Text);
@@ -60,36 +60,54 @@ impl Heap {
         Ok(flat)
     }
 
+    #[inline(always)]
+    fn new_short_text(&self, bytes: u128, length: usize) -> Value {
+        let flat = self.allocate(BYTES * WORD + SHORT_BYTES);
+        flat.write(0, header::FLAT_TEXT);
+        flat.write(LENGTH, length);
+        flat.write(BYTES, bytes.to_le());
+        Value::in_cell(Kinds::TEXT, flat.0)
+    }
+
     /// A new string.
-    #[inline]
     pub fn new_text(&self, content: &str) -> Result<Value, Exhausted> {
+        let mut padded = [0; SHORT_BYTES];
+        if let Some(short) = padded.get_mut(..content.len()) {
+            short.copy_from_slice(content.as_bytes());
+            return Ok(self.new_short_text(u128::from_le_bytes(padded), content.len()));
+        }
         let flat = self.allocate_flat(content.len())?;
         fill(flat, 0, content);
         Ok(Value::in_cell(Kinds::TEXT, flat.0))
     }
 
     /// An integer's decimal digits as a new string.
-    #[inline]
+    #[inline(always)]
     pub fn new_decimal_text(&self, integer: i64) -> Result<Value, Exhausted> {
-        self.new_text(itoa::Buffer::new().format(integer))
+        if !(0..10_i64.pow(SHORT_BYTES as u32)).contains(&integer) {
+            return self.new_text(itoa::Buffer::new().format(integer));
+        }
+        let (mut digits, mut length, mut rest) = (0, 0, integer as u64);
+        while length == 0 || rest > 0 {
+            (digits, length, rest) =
+                (digits << 8 | u128::from(b'0' + (rest % 10) as u8), length + 1, rest / 10);
+        }
+        Ok(self.new_short_text(digits, length))
     }
 
     /// Two strings joined, in constant time. Panics if either is no string.
-    #[inline]
+    #[inline(always)]
     pub fn join_texts(&self, left: Value, right: Value) -> Result<Value, Exhausted> {
-        let (left_cell, right_cell) = (cell_of(left), cell_of(right));
-        let lengths: [usize; 2] = [left_cell.read(LENGTH), right_cell.read(LENGTH)];
+        let cells = [cell_of(left), cell_of(right)];
+        let lengths: [usize; 2] = [cells[0].read(LENGTH), cells[1].read(LENGTH)];
         let length = lengths[0] + lengths[1];
-        let joined = match lengths {
-            [0, _] => return Ok(right),
-            [_, 0] => return Ok(left),
-            _ if length > MOST_BYTES => return Err(Exhausted::Text),
-            // Both are flat, because every rope is longer.
-            _ if length <= LONGEST_COPIED_JOIN => {
-                let flat = self.allocate_flat(length)?;
-                fill(flat, 0, flat_content(left_cell));
-                fill(flat, lengths[0], flat_content(right_cell));
-                flat
+        match lengths {
+            [0, _] => Ok(right),
+            [_, 0] => Ok(left),
+            _ if length > MOST_BYTES => Err(Exhausted::Text),
+            _ if length <= SHORT_BYTES => {
+                let [first, second] = cells.map(|short| u128::from_le(short.read(BYTES)));
+                Ok(self.new_short_text(first | second << (8 * lengths[0]), length))
             }
             _ => {
                 let rope = self.allocate(ROPE_BYTES);
@@ -97,10 +115,9 @@ impl Heap {
                 rope.write(LENGTH, length);
                 rope.write(LEFT, left);
                 rope.write(RIGHT, right);
-                rope
+                Ok(Value::in_cell(Kinds::TEXT, rope.0))
             }
-        };
-        Ok(Value::in_cell(Kinds::TEXT, joined.0))
+        }
     }
 
     /// The content of a string. Panics if the value is no string.
@@ -148,7 +165,7 @@ impl Heap {
             }
             fill(flat, offset, flat_content(piece));
         }
-        rope.write(LEFT, Value::in_cell(Kinds::TEXT, flat.0));
+        rope.write_reference(LEFT, Value::in_cell(Kinds::TEXT, flat.0));
         rope.write(RIGHT, Value::ABSENT);
         Ok(())
     }

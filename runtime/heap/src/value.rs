@@ -42,7 +42,8 @@ impl Kinds {
     pub const PRESENT: Self = Self::all().difference(Self::ABSENT);
     /// An integer of any size.
     pub const INTEGER: Self = Self::SMALL.union(Self::BIG);
-    const IN_CELL: Self = Self::OBJECT.union(Self::TEXT).union(Self::BIG);
+    /// The kinds that live in the heap.
+    pub const IN_CELL: Self = Self::OBJECT.union(Self::TEXT).union(Self::BIG);
 
     /// The lowest tag in the set: for a single kind other than `SMALL`, its tag.
     pub const fn tag(self) -> u64 {
