@@ -98,6 +98,7 @@ fn expression(op: &Op) -> Option<WithPorts> {
             binary("calc.MulNode", "*")
         }
         Op::Arithmetic(Arithmetic::MultiplyHigh) => binary("calc.IntegerMulHighNode", "*H"),
+        Op::Arithmetic(Arithmetic::And) => binary("calc.AndNode", "&"),
         Op::Arithmetic(Arithmetic::ShiftLeft) => binary("calc.LeftShiftNode", "<<"),
         Op::Arithmetic(Arithmetic::ShiftRight) => binary("calc.RightShiftNode", ">>"),
         Op::Arithmetic(Arithmetic::ShiftRightUnsigned) => {

@@ -88,6 +88,7 @@ fn arithmetic(operation: Arithmetic, x: Range, y: Range) -> Range {
             at_corners(x, y, |x, y| (x * y).clamp(least, most))
         }
         Arithmetic::MultiplyHigh => at_corners(x, y, |x, y| (x * y) >> 64),
+        Arithmetic::And if y.low >= 0 => Some(Range::new(0, y.high)),
         Arithmetic::ShiftLeft if is_shift_count => at_corners(x, y, |x, y| x << y),
         Arithmetic::ShiftRight if is_shift_count => at_corners(x, y, |x, y| x >> y),
         Arithmetic::ShiftRightUnsigned if is_shift_count && x.low >= 0 => {

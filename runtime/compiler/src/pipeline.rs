@@ -5,8 +5,8 @@ use crate::ir::{Graph, NodeId};
 use crate::phases::conditions::{self, Tracking};
 use crate::phases::schedule::Schedule;
 use crate::phases::{
-    canonicalize, clean_up, dead_code, division, escape, force_failures, lower, peel,
-    read_elimination, safepoints, unbox,
+    canonicalize, clean_up, dead_code, division, escape, force_failures, if_conversion, lower,
+    peel, read_elimination, safepoints, unbox, unroll,
 };
 use crate::verify::verify;
 
@@ -28,24 +28,15 @@ pub enum Optimization {
     RangeAnalysis,
     /// Replaces division by a constant.
     StrengthReduction,
-}
-
-impl Optimization {
-    /// All of them.
-    pub const ALL: &[Self] = &[
-        Self::ReadElimination,
-        Self::ConditionalElimination,
-        Self::LoopPeeling,
-        Self::PartialEscape,
-        Self::Unboxing,
-        Self::RangeAnalysis,
-        Self::StrengthReduction,
-    ];
+    /// Replaces unpredictable branches by conditional moves.
+    IfConversion,
+    /// Runs several rounds of a tiny loop for each jump back.
+    LoopUnrolling,
 }
 
 /// The high tier. Guards go first so that loops are small when they are copied, and again once
 /// peeling and escape analysis have shown what the variables hold.
-const HIGH_TIER: [Optimization; 9] = [
+const HIGH_TIER: [Optimization; 11] = [
     Optimization::ReadElimination,
     Optimization::ConditionalElimination,
     Optimization::LoopPeeling,
@@ -55,6 +46,8 @@ const HIGH_TIER: [Optimization; 9] = [
     Optimization::Unboxing,
     Optimization::RangeAnalysis,
     Optimization::StrengthReduction,
+    Optimization::IfConversion,
+    Optimization::LoopUnrolling,
 ];
 
 /// How to compile. The default has every optimisation on and everything else off.
@@ -155,6 +148,8 @@ fn run_phases(
             Optimization::Unboxing => unbox::run(graph),
             Optimization::RangeAnalysis => conditions::run(graph, Tracking::KindsAndRanges),
             Optimization::StrengthReduction => division::run(graph),
+            Optimization::IfConversion => if_conversion::run(graph),
+            Optimization::LoopUnrolling => unroll::run(graph),
         }
         clean_up(graph);
         show(&format!("After phase {optimization:?}"), graph)?;

@@ -19,12 +19,7 @@ pub(crate) fn simplify(graph: &mut Graph, op: &Op, inputs: &[NodeId]) -> Option<
         (Op::Untag, &[value]) => untag(graph, value),
         (Op::Arithmetic(operation), &[x, y]) => arithmetic(graph, *operation, x, y),
         (Op::Conditional, &[condition, if_true, if_false]) => {
-            match graph[condition].stamp.truth() {
-                // true ? a : b  =  a
-                Some(truth) => Some(if truth { if_true } else { if_false }),
-                // c ? a : a  =  a
-                None => (if_true == if_false).then_some(if_true),
-            }
+            conditional(graph, condition, if_true, if_false)
         }
         // small(x) and small(y)  =  small(y), if x is small or is y
         (Op::BothSmall, &[x, y] | &[y, x]) if x == y || graph[x].stamp.kinds() == Kinds::SMALL => {
@@ -39,6 +34,9 @@ pub(crate) fn simplify(graph: &mut Graph, op: &Op, inputs: &[NodeId]) -> Option<
             if out_of_order(graph, x, y) =>
         {
             Some(graph.pure(op.clone(), &[y, x]))
+        }
+        (Op::Compare(Comparison::Equal), &[x, y]) => {
+            divisibility(graph, x, y).or_else(|| divisibility(graph, y, x))
         }
         // |a / b * b| <= |a|, which is small
         (Op::ProductFits, &[x, y]) if rounded_quotient(graph, x, y).is_some() => {
@@ -65,6 +63,63 @@ pub(crate) fn rounded_quotient(graph: &Graph, x: NodeId, y: NodeId) -> Option<(N
             matches!(graph[quotient].op, Op::Divide(_)) && graph.input(quotient, 1) == divisor;
         matches.then(|| (graph.input(quotient, 0), divisor))
     })
+}
+
+/// `a / 2^k * 2^k == a`  =  `a & (2^k - 1) == 0`
+fn divisibility(graph: &mut Graph, product: NodeId, dividend: NodeId) -> Option<NodeId> {
+    if graph[product].op != Op::Arithmetic(Arithmetic::MultiplyExact) {
+        return None;
+    }
+    let (rounded, divisor) =
+        rounded_quotient(graph, graph.input(product, 0), graph.input(product, 1))?;
+    let power = graph[divisor]
+        .stamp
+        .range()
+        .constant()
+        .filter(|n| rounded == dividend && n.count_ones() == 1)?;
+    let (mask, zero) = (graph.integer(power - 1), graph.integer(0));
+    let low_bits = graph.pure(Op::Arithmetic(Arithmetic::And), &[dividend, mask]);
+    Some(graph.pure(Op::Compare(Comparison::Equal), &[low_bits, zero]))
+}
+
+fn conditional(
+    graph: &Graph,
+    condition: NodeId,
+    if_true: NodeId,
+    if_false: NodeId,
+) -> Option<NodeId> {
+    // true ? a : b  =  a
+    if let Some(truth) = graph[condition].stamp.truth() {
+        return Some(if truth { if_true } else { if_false });
+    }
+    match (&graph[condition].op, &graph.inputs(condition)[..]) {
+        // c ? a : a  =  a
+        _ if if_true == if_false => Some(if_true),
+        // b == true ? true : false  =  b, if b is a boolean
+        (Op::Identical, &[boolean, yes])
+            if yes == if_true && graph[boolean].stamp.kinds() == Kinds::BOOLEAN =>
+        {
+            let arms = [if_true, if_false].map(|arm| graph.as_constant(arm));
+            (arms == [Some(Value::TRUE), Some(Value::FALSE)]).then_some(boolean)
+        }
+        _ => None,
+    }
+}
+
+/// `c`, if the condition is `(c ? other constant : k) == k`. No node negates a condition, so it
+/// is the branch or the guard that has to turn round.
+pub(crate) fn opposite(graph: &Graph, condition: NodeId) -> Option<NodeId> {
+    let (Op::Identical, &[chosen, constant]) = (&graph[condition].op, &graph.inputs(condition)[..])
+    else {
+        return None;
+    };
+    let (Op::Conditional, &[opposite, other, same]) =
+        (&graph[chosen].op, &graph.inputs(chosen)[..])
+    else {
+        return None;
+    };
+    (same == constant && graph.as_constant(other).and(graph.as_constant(same)).is_some())
+        .then_some(opposite)
 }
 
 fn truth(graph: &mut Graph, truth: bool) -> NodeId {
@@ -109,7 +164,7 @@ fn arithmetic(graph: &mut Graph, operation: Arithmetic, x: NodeId, y: NodeId) ->
         (Subtract, _) if x == y => Some(graph.integer(0)),
         // x * 1  =  x
         (Multiply | MultiplyExact, Some(1)) => Some(x),
-        (Multiply | MultiplyExact | Arithmetic::MultiplyHigh, _) => None,
+        (Multiply | MultiplyExact | Arithmetic::MultiplyHigh | Arithmetic::And, _) => None,
         // x + 0  =  x - 0  =  x << 0  =  x >> 0  =  x
         (_, Some(0)) => Some(x),
         _ => None,

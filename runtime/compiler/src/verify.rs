@@ -3,7 +3,7 @@
 use cranelift_entity::{EntitySet, SecondaryMap};
 
 use crate::Cfg;
-use crate::ir::{BlockId, Graph, NodeId, Op, Stamp};
+use crate::ir::{Arithmetic, BlockId, Graph, NodeId, Op, Stamp};
 
 type Verdict<T = ()> = Result<T, String>;
 
@@ -94,6 +94,8 @@ fn check_operands(graph: &Graph, node: NodeId) -> Verdict {
         Op::LoadShape | Op::LoadField(_) | Op::LoadElements => "v".into(),
         Op::BothSmall | Op::Identical | Op::StoreField(_) | Op::AddField(_) => "vv".into(),
         Op::Tag | Op::TagObject | Op::InRange(_) | Op::ArrayLength | Op::Count => "i".into(),
+        // A write barrier masks a tagged object down to its block.
+        Op::Arithmetic(Arithmetic::And) if found == "vi" => found.clone(),
         Op::Arithmetic(_) | Op::Compare(_) | Op::Divide(_) => "ii".into(),
         Op::ProductFits | Op::LoadIndexed => "ii".into(),
         Op::StoreIndexed => "iiv".into(),

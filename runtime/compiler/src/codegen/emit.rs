@@ -103,9 +103,18 @@ impl Emitter<'_> {
             }
             let leaves =
                 matches!(self.graph[self.graph[id].end()].op, Op::Deoptimize { .. } | Op::Unwind);
-            if let [from] = self.graph[id].predecessors[..]
-                && (leaves || schedule.frequencies[id] < schedule.frequencies[from] * COLD)
-            {
+            let is_rare = match self.graph[id].predecessors[..] {
+                // What follows a loop is rare next to the loop, but is no slow path.
+                [from] if schedule.cfg.loops_left(from, id).next().is_none() => {
+                    schedule.frequencies[id] < schedule.frequencies[from] * COLD
+                }
+                _ => false,
+            };
+            let follows_cold = schedule
+                .cfg
+                .dominator(id)
+                .is_some_and(|above| self.builder.func.layout.is_cold(self.block(above)));
+            if leaves || is_rare || follows_cold {
                 self.builder.set_cold_block(block);
             }
         }
@@ -163,8 +172,18 @@ impl Emitter<'_> {
                     phis.map(|(phi, edge)| self.value(graph.input(phi, edge)).into()).collect();
                 self.builder.ins().jump(successors[0], &passed);
             }
-            Op::If(_) => {
-                let (test, holds_if_set) = self.test(graph.input(node, 0));
+            Op::If(taken) => {
+                // Cranelift moves a cold side away, and otherwise falls through to the second. So that is
+                // made the likelier, unless it would only cost an instruction.
+                let condition = graph.input(node, 0);
+                let has_cold_side =
+                    successors.iter().any(|&side| self.builder.func.layout.is_cold(side));
+                let is_rare = taken.fraction() < 0.5;
+                let (test, holds_if_set) = if has_cold_side {
+                    self.test(condition)
+                } else {
+                    (self.test_for(condition, is_rare), is_rare)
+                };
                 let [if_set, if_clear] =
                     if holds_if_set { [0, 1] } else { [1, 0] }.map(|side| successors[side]);
                 self.builder.ins().brif(test, if_set, &[], if_clear, &[]);

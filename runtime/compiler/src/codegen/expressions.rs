@@ -3,9 +3,9 @@
 //! Constants and conditions are made again at each use, so that they fold into the instruction
 //! that uses them and never occupy a register.
 
-use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData};
+use cranelift_codegen::ir::{self as clif, InstBuilder, InstructionData, MemFlagsData};
 use seaglass_heap::layout::{TAG_MASK, WORD};
 use seaglass_heap::{Kinds, Value};
 
@@ -68,6 +68,12 @@ impl Emitter<'_> {
         let (x, y) = (self.value(x), self.value(y));
         let is_power_of_two = |n: i64| n > 0 && n.count_ones() == 1;
         match (operation, constant) {
+            // Cranelift would fold a sum with a constant into every sum that uses it, as a three-part
+            // address computation that takes twice as long. It leaves a difference alone.
+            (Arithmetic::Add, Some(constant)) => {
+                let negated = self.word(constant.wrapping_neg() as u64);
+                self.builder.ins().isub(x, negated)
+            }
             (Arithmetic::Add, _) => self.builder.ins().iadd(x, y),
             (Arithmetic::Subtract, _) => self.builder.ins().isub(x, y),
             (Arithmetic::Multiply | Arithmetic::MultiplyExact, Some(factor))
@@ -82,6 +88,7 @@ impl Emitter<'_> {
             }
             (Arithmetic::Multiply | Arithmetic::MultiplyExact, _) => self.builder.ins().imul(x, y),
             (Arithmetic::MultiplyHigh, _) => self.builder.ins().smulhi(x, y),
+            (Arithmetic::And, _) => self.builder.ins().band(x, y),
             (Arithmetic::ShiftLeft, _) => self.builder.ins().ishl(x, y),
             (Arithmetic::ShiftRight, _) => self.builder.ins().sshr(x, y),
             (Arithmetic::ShiftRightUnsigned, _) => self.builder.ins().ushr(x, y),
@@ -101,6 +108,10 @@ impl Emitter<'_> {
             }
             (Op::Identical | Op::Compare(Comparison::Equal), &[x, y]) => {
                 self.builder.ins().icmp(IntCC::Equal, x, y)
+            }
+            // Only the second operand of a comparison can be a constant.
+            (Op::Compare(Comparison::Less), &[x, y]) if self.graph[inputs[0]].op.is_constant() => {
+                self.builder.ins().icmp(IntCC::SignedGreaterThan, y, x)
             }
             (Op::Compare(Comparison::Less), &[x, y]) => {
                 self.builder.ins().icmp(IntCC::SignedLessThan, x, y)
@@ -124,6 +135,19 @@ impl Emitter<'_> {
             (other, _) => unreachable!("{other} is no condition"),
         };
         (test, true)
+    }
+
+    /// Like `test`, with the choice of what a value that is not zero means.
+    pub(super) fn test_for(&mut self, condition: NodeId, outcome: bool) -> clif::Value {
+        let (test, holds_if_set) = self.test(condition);
+        let made_by = self.builder.func.dfg.value_def(test).inst();
+        match made_by.map(|instruction| self.builder.func.dfg.insts[instruction]) {
+            _ if holds_if_set == outcome => test,
+            Some(InstructionData::IntCompare { cond, args: [x, y], .. }) => {
+                self.builder.ins().icmp(cond.complement(), x, y)
+            }
+            _ => self.builder.ins().icmp_imm_u(IntCC::Equal, test, 0),
+        }
     }
 
     /// low <= x <= high  exactly if  x - low <= high - low, taken as unsigned.

@@ -183,6 +183,8 @@ pub enum Arithmetic {
     MultiplyExact,
     /// The upper 64 bits of the signed product.
     MultiplyHigh,
+    /// `x & y`
+    And,
     /// `x << y`
     ShiftLeft,
     /// `x >> y`, copying the sign.

@@ -51,6 +51,7 @@ fn sweep(graph: &mut Graph) -> bool {
         changed |= simplify_body(graph, block, &mut refresher);
         let end = graph[block].end();
         refresher.refresh_operands(graph, end);
+        turn_round(graph, block, end);
         if let Op::If(_) = graph[end].op
             && let Some(outcome) = graph[graph.input(end, 0)].stamp.truth()
         {
@@ -93,6 +94,7 @@ fn simplify_phis(graph: &mut Graph, block: BlockId) -> bool {
 fn simplify_body(graph: &mut Graph, block: BlockId, refresher: &mut Refresher) -> bool {
     for node in std::mem::take(&mut graph[block].body) {
         refresher.refresh_operands(graph, node);
+        turn_round(graph, block, node);
         graph.position = graph[node].position;
         match graph[node].op {
             Op::Guard { expected, reason } => match graph[graph.input(node, 0)].stamp.truth() {
@@ -118,6 +120,22 @@ fn simplify_body(graph: &mut Graph, block: BlockId, refresher: &mut Refresher) -
         graph[block].body.push(node);
     }
     false
+}
+
+/// Makes a branch or a guard on "not c" one on c.
+fn turn_round(graph: &mut Graph, block: BlockId, node: NodeId) {
+    let turned = match graph[node].op {
+        Op::If(taken) => Op::If(taken.complement()),
+        Op::Guard { expected, reason } => Op::Guard { expected: !expected, reason },
+        _ => return,
+    };
+    if let Some(opposite) = simplify::opposite(graph, graph.input(node, 0)) {
+        if let Op::If(_) = turned {
+            graph[block].successors.reverse();
+        }
+        graph[node].op = turned;
+        graph.inputs_mut(node)[0] = opposite;
+    }
 }
 
 fn join_blocks(graph: &mut Graph) -> bool {

@@ -1,9 +1,4 @@
-//! Loop peeling: runs a loop's first round as a copy before the loop.
-//!
-//! This is how invariant code leaves a loop. The copy's guards and loads dominate the loop, so
-//! conditional elimination and read elimination remove their twins inside it. Nothing moves to
-//! where it might fail for no reason. And every variable enters the loop with the kind of value
-//! that the loop gives it, which unboxing and escape analysis need.
+//! Copies one round of a loop, for peeling and for unrolling.
 //!
 //! After the copy, each exit can be reached two ways, so values that are used past the loop get
 //! phis there.
@@ -14,48 +9,48 @@ use rustc_hash::FxHashMap;
 use crate::cfg::{Cfg, Loop};
 use crate::ir::{BlockId, Graph, Inputs, NodeId, Op};
 
-/// The most fixed nodes that an innermost loop may have.
-const LARGEST_INNER_LOOP: usize = 600;
-/// The same for a loop around others, which is only peeled for the sake of its allocations.
-const LARGEST_OUTER_LOOP: usize = 300;
-/// The most fixed nodes that are copied in one compilation.
+/// The most fixed nodes that one pass over the loops may copy.
 const BUDGET: usize = 3000;
 
-pub(crate) fn run(graph: &mut Graph) {
+/// Where the copy goes. The number is that of the header's edge that it goes on.
+#[derive(Clone, Copy)]
+pub(super) enum Placement {
+    BeforeLoop = 0,
+    /// Only for a loop with one back edge.
+    AfterRound = 1,
+}
+
+/// Copies a round of each loop that has at most `size_limit` fixed nodes, inner loops first.
+pub(super) fn in_each_loop(
+    graph: &mut Graph,
+    placement: Placement,
+    size_limit: impl Fn(&Graph, &Loop) -> usize,
+) {
     let headers: Vec<BlockId> = Cfg::new(graph).loops.iter().map(|each| each.header).collect();
     let mut budget = BUDGET;
     for header in headers {
         let cfg = Cfg::new(graph);
-        let Some(peeled) = cfg.loops.iter().find(|each| each.header == header) else { continue };
-        let size: usize = peeled.blocks.iter().map(|&block| graph[block].body.len() + 1).sum();
-        if size <= size_limit(graph, peeled).min(budget) {
+        let Some(copied) = cfg.loops.iter().find(|each| each.header == header) else { continue };
+        let size: usize = copied.blocks.iter().map(|&block| graph[block].body.len() + 1).sum();
+        if size <= size_limit(graph, copied).min(budget) {
             budget -= size;
-            let homes = cfg.homes(graph);
+            let (homes, edge) = (cfg.homes(graph), placement as usize);
             let (copies, exits, outside) = Default::default();
-            Peeler { graph, cfg: &cfg, peeled, homes, copies, exits, outside }.peel();
+            Copier { graph, cfg: &cfg, copied, edge, homes, copies, exits, outside }.run();
             super::clean_up(graph);
         }
     }
 }
 
-fn size_limit(graph: &Graph, peeled: &Loop) -> usize {
-    let mut steps = peeled.blocks.iter().flat_map(|&block| graph[block].steps());
-    if !peeled.blocks[1..].iter().any(|&block| graph.is_loop_header(block)) {
-        LARGEST_INNER_LOOP
-    } else if steps.any(|node| matches!(graph[node].op, Op::NewInstance(_))) {
-        LARGEST_OUTER_LOOP
-    } else {
-        0
-    }
-}
-
-struct Peeler<'a> {
+struct Copier<'a> {
     graph: &'a mut Graph,
     /// As it was before the copy.
     cfg: &'a Cfg,
-    peeled: &'a Loop,
+    copied: &'a Loop,
+    /// Which of the header's edges gets the copy.
+    edge: usize,
     homes: SecondaryMap<NodeId, Option<BlockId>>,
-    /// What each node is in the first round.
+    /// What each node is in the copy.
     copies: FxHashMap<NodeId, NodeId>,
     /// The blocks right outside the loop. Each now merges the loop and then the copy.
     exits: Vec<BlockId>,
@@ -63,15 +58,15 @@ struct Peeler<'a> {
     outside: FxHashMap<(NodeId, BlockId), NodeId>,
 }
 
-impl Peeler<'_> {
-    fn peel(mut self) {
+impl Copier<'_> {
+    fn run(mut self) {
         let blocks = self.copy_blocks();
         self.connect(&blocks);
         let mut regions = SecondaryMap::<BlockId, Option<BlockId>>::new();
         for &block in &self.cfg.order {
             let Some(dominator) = self.cfg.dominator(block) else { continue };
-            if !self.peeled.members.contains(block) {
-                let follows_loop = self.peeled.members.contains(dominator);
+            if !self.copied.members.contains(block) {
+                let follows_loop = self.copied.members.contains(dominator);
                 regions[block] = if follows_loop { Some(block) } else { regions[dominator] };
             }
             if let Some(region) = regions[block] {
@@ -82,12 +77,12 @@ impl Peeler<'_> {
 
     /// Copies the loop's blocks and nodes, with no edges yet.
     fn copy_blocks(&mut self) -> FxHashMap<BlockId, BlockId> {
-        let header = self.peeled.header;
+        let header = self.copied.header;
         for &phi in &self.graph[header].phis {
-            self.copies.insert(phi, self.graph.input(phi, 0));
+            self.copies.insert(phi, self.graph.input(phi, self.edge));
         }
         let (mut blocks, mut phis) = (FxHashMap::default(), Vec::new());
-        for &block in &self.peeled.blocks {
+        for &block in &self.copied.blocks {
             let original = self.graph[block].clone();
             self.graph.position = self.graph[original.begin].position;
             let copy = self.graph.new_block();
@@ -102,7 +97,7 @@ impl Peeler<'_> {
                 }
             }
             for node in original.steps() {
-                let (inputs, state) = self.map_operands(node, Self::in_first_round);
+                let (inputs, state) = self.map_operands(node, Self::in_copy);
                 self.graph.position = self.graph[node].position;
                 let place = if node == original.end() { Graph::finish } else { Graph::append };
                 let op = self.graph[node].op.clone();
@@ -112,18 +107,17 @@ impl Peeler<'_> {
             }
         }
         for phi in phis {
-            *self.graph.inputs_mut(self.copies[&phi]) =
-                self.map_operands(phi, Self::in_first_round).0;
+            *self.graph.inputs_mut(self.copies[&phi]) = self.map_operands(phi, Self::in_copy).0;
         }
         blocks
     }
 
-    /// Puts the copy between the loop and the block before it.
+    /// Puts the copy on its edge to the header.
     fn connect(&mut self, blocks: &FxHashMap<BlockId, BlockId>) {
-        let header = self.peeled.header;
+        let header = self.copied.header;
         self.graph.position = self.graph[self.graph[header].begin].position;
-        let second_round = self.graph.new_block();
-        for &block in &self.peeled.blocks {
+        let next_round = self.graph.new_block();
+        for &block in &self.copied.blocks {
             let copy = blocks[&block];
             if block != header {
                 let entering = self.graph[block].predecessors.iter().map(|from| blocks[from]);
@@ -131,7 +125,7 @@ impl Peeler<'_> {
             }
             for (side, next) in self.graph[block].successors.clone().into_iter().enumerate() {
                 let target = match blocks.get(&next) {
-                    _ if next == header => second_round,
+                    _ if next == header => next_round,
                     Some(&inside) => inside,
                     None => self.share_exit(block, side, copy),
                 };
@@ -140,19 +134,19 @@ impl Peeler<'_> {
         }
 
         let entering = self.graph[header].predecessors.clone();
-        self.graph[entering[0]].successors[0] = blocks[&header];
-        self.graph[blocks[&header]].predecessors = vec![entering[0]];
-        self.graph[second_round].predecessors =
+        self.graph[entering[self.edge]].successors[0] = blocks[&header];
+        self.graph[blocks[&header]].predecessors = vec![entering[self.edge]];
+        self.graph[next_round].predecessors =
             entering[1..].iter().map(|from| blocks[from]).collect();
-        self.graph.finish(second_round, Op::Jump, &[]);
-        self.graph[second_round].successors.push(header);
-        self.graph[header].predecessors[0] = second_round;
+        self.graph.finish(next_round, Op::Jump, &[]);
+        self.graph[next_round].successors.push(header);
+        self.graph[header].predecessors[self.edge] = next_round;
         let phis = self.graph[header].phis.clone();
         for phi in phis {
             let values = &self.graph.inputs(phi)[1..];
-            let values: Inputs = values.iter().map(|&value| self.in_first_round(value)).collect();
+            let values: Inputs = values.iter().map(|&value| self.in_copy(value)).collect();
             self.graph.position = self.graph[phi].position;
-            self.graph.inputs_mut(phi)[0] = self.graph.merge_values(second_round, &values);
+            self.graph.inputs_mut(phi)[self.edge] = self.graph.merge_values(next_round, &values);
         }
     }
 
@@ -181,14 +175,14 @@ impl Peeler<'_> {
         (inputs, self.graph.state(node).map(|state| map(self, state)))
     }
 
-    fn in_first_round(&mut self, node: NodeId) -> NodeId {
+    fn in_copy(&mut self, node: NodeId) -> NodeId {
         if let Some(&copy) = self.copies.get(&node) {
             return copy;
         }
         if !self.graph[node].op.is_floating() {
             return node;
         }
-        let (inputs, state) = self.map_operands(node, Self::in_first_round);
+        let (inputs, state) = self.map_operands(node, Self::in_copy);
         let copy = self.graph.rebuild(node, &inputs, state);
         self.copies.insert(node, copy);
         copy
@@ -217,7 +211,7 @@ impl Peeler<'_> {
             let (inputs, state) =
                 self.map_operands(node, |this, used| this.past_loop(used, region));
             self.graph.rebuild(node, &inputs, state)
-        } else if self.homes[node].is_some_and(|home| self.peeled.members.contains(home)) {
+        } else if self.homes[node].is_some_and(|home| self.copied.members.contains(home)) {
             let values: Inputs = if self.exits.contains(&region) {
                 Inputs::from_slice(&[node, self.copies[&node]])
             } else {
@@ -237,7 +231,7 @@ impl Peeler<'_> {
     }
 
     fn region_of(&self, block: BlockId) -> BlockId {
-        let outside = self.cfg.dominators(block).take_while(|&b| !self.peeled.members.contains(b));
+        let outside = self.cfg.dominators(block).take_while(|&b| !self.copied.members.contains(b));
         outside.last().unwrap_or(block)
     }
 }

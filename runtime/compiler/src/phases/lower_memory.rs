@@ -42,7 +42,8 @@ impl Lowering<'_> {
             }
             Op::StoreIndexed => {
                 let base = self.item_address(inputs[0], inputs[1]);
-                return self.write(base, "Array.item", word(ITEMS), inputs[2]);
+                self.write(base, "Array.item", word(ITEMS), inputs[2]);
+                return self.write_barrier(inputs[0], inputs[2]);
             }
             Op::StoreField(field) => return self.store_field(inputs[0], &field, inputs[1]),
             Op::AddField(shape) => return self.add_field(inputs[0], &shape, inputs[1]),
@@ -79,6 +80,16 @@ impl Lowering<'_> {
     fn store_field(&mut self, object: NodeId, field: &Field, value: NodeId) {
         let (base, offset) = self.field_address(object, field);
         self.write(base, &location(field), offset, value);
+        self.write_barrier(base, value);
+    }
+
+    /// Tells the collector that a cell, which may be old, may now point to a young one.
+    fn write_barrier(&mut self, holder: NodeId, value: NodeId) {
+        if self.graph[value].stamp.kinds().intersects(Kinds::IN_CELL) {
+            let block = self.with_constant(Arithmetic::And, holder, !(layout::BLOCK_BYTES - 1));
+            let yes = self.graph.integer(1);
+            self.write(block, "Block.dirty", word(layout::DIRTY), yes);
+        }
     }
 
     fn set_shape(&mut self, object: NodeId, shape: &Shape) {
@@ -111,7 +122,8 @@ impl Lowering<'_> {
         let no_elements = self.graph.pure(no_elements, &[]);
         self.write(object, "Header.elements", object_word(ELEMENTS), no_elements);
         for (field, &value) in shape.fields().into_iter().zip(values) {
-            self.store_field(object, field, value);
+            // A new object is young, so it needs no barrier.
+            self.write(object, &location(field), object_word(FIELDS + field.slot), value);
         }
         object
     }

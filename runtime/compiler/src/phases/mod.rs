@@ -2,10 +2,12 @@
 
 pub(crate) mod canonicalize;
 pub(crate) mod conditions;
+mod copy_round;
 pub(crate) mod dead_code;
 pub(crate) mod division;
 pub(crate) mod escape;
 pub(crate) mod force_failures;
+pub(crate) mod if_conversion;
 pub(crate) mod lower;
 mod lower_memory;
 pub(crate) mod peel;
@@ -14,6 +16,7 @@ pub(crate) mod safepoints;
 pub(crate) mod schedule;
 mod thread_jumps;
 pub(crate) mod unbox;
+pub(crate) mod unroll;
 
 use crate::ir::Graph;
 
