@@ -10,6 +10,7 @@ use seaglass_heap::{Heap, stack_pointer};
 
 use crate::assumption::Assumption;
 use crate::compile::Compilations;
+use crate::error::ErrorTrap;
 use crate::function::Functions;
 use crate::instrument::Instrumentation;
 use crate::interrupt::{InterruptHandler, Interrupter};
@@ -52,6 +53,7 @@ pub struct Engine {
     pub(crate) interrupter: Interrupter,
     pub(crate) interrupt_handlers: RefCell<Vec<Rc<InterruptHandler>>>,
     pub(crate) same_interrupt_handlers: Rc<Assumption>,
+    pub(crate) error_trap: RefCell<Option<Rc<ErrorTrap>>>,
     /// How many nodes splitting has copied.
     pub(crate) split_nodes: Cell<usize>,
     language: Box<dyn Language>,
@@ -96,6 +98,7 @@ impl Engine {
             interrupter,
             interrupt_handlers: RefCell::default(),
             same_interrupt_handlers: Assumption::new("interrupt handlers".to_owned()),
+            error_trap: RefCell::default(),
             split_nodes: Cell::new(0),
             language,
             log: RefCell::new(setup.log),

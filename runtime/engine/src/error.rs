@@ -1,11 +1,12 @@
 //! What ends a guest program early.
 
 use std::fmt;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use seaglass_heap::Exhausted;
 
-use crate::Section;
+use crate::{Engine, Section};
 
 /// Runaway recursion would otherwise fill the heap with its own stack trace.
 const MOST_STACK_ENTRIES: usize = 1000;
@@ -19,6 +20,8 @@ struct Details {
     place: Option<Section>,
     stack: Vec<StackEntry>,
     omitted: usize,
+    /// Whether it has passed a node of the program, which is when the error trap hears of it.
+    has_surfaced: bool,
 }
 
 type Describe = dyn Fn(Option<&Section>) -> String + Send + Sync;
@@ -58,7 +61,8 @@ impl GuestError {
     }
 
     fn with_cause(cause: Cause) -> Self {
-        Self(Box::new(Details { cause, place: None, stack: Vec::new(), omitted: 0 }))
+        let (place, stack, omitted, has_surfaced) = Default::default();
+        Self(Box::new(Details { cause, place, stack, omitted, has_surfaced }))
     }
 
     /// Gives an error a place that is no node, such as that of a syntax error.
@@ -85,6 +89,7 @@ impl GuestError {
     }
 
     pub(crate) fn pass_node(&mut self, section: Option<&Section>) {
+        self.0.has_surfaced |= section.is_some();
         if self.0.place.is_none() {
             self.0.place = section.cloned();
         }
@@ -97,6 +102,27 @@ impl GuestError {
         } else {
             self.0.omitted += 1;
         }
+    }
+}
+
+pub(crate) type ErrorTrap = dyn Fn(&Engine, GuestError) -> GuestError;
+
+impl Engine {
+    /// Passes each failure through `trap` at the node of the program where it arises, while the
+    /// frames are still there. Code that does not fail pays nothing for it.
+    pub fn set_error_trap(&self, trap: impl Fn(&Engine, GuestError) -> GuestError + 'static) {
+        self.error_trap.replace(Some(Rc::new(trap)));
+    }
+
+    /// Undoes [`Engine::set_error_trap`].
+    pub fn clear_error_trap(&self) {
+        self.error_trap.take();
+    }
+
+    /// The trap, if it has yet to hear of this error.
+    pub(crate) fn trap_for(&self, error: &GuestError) -> Option<Rc<ErrorTrap>> {
+        let is_news = !error.0.has_surfaced && error.exit_status().is_none();
+        self.error_trap.borrow().clone().filter(|_| is_news)
     }
 }
 

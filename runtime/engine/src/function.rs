@@ -166,6 +166,13 @@ impl Functions {
     }
 }
 
+/// A tree holds the functions that it calls, so recursion makes cycles.
+impl Drop for Functions {
+    fn drop(&mut self) {
+        self.by_index.get_mut().iter().for_each(|function| drop(function.target.take()));
+    }
+}
+
 impl Engine {
     /// The function of this name, whether or not it has been defined.
     pub fn function(&self, name: &str) -> Value {

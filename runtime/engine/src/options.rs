@@ -137,6 +137,10 @@ options! {
     RangeAnalysis range_analysis: bool = "true";
     /// Replace division by a constant
     StrengthReduction strength_reduction: bool = "true";
+    /// Replace unpredictable branches by conditional moves
+    IfConversion if_conversion: bool = "true";
+    /// Run several rounds of a tiny loop for each jump back
+    LoopUnrolling loop_unrolling: bool = "true";
     /// Megabytes that the program may keep alive
     HeapLimit heap_limit: u32 = "2048";
 
@@ -178,6 +182,8 @@ impl Options {
             (Optimization::Unboxing, self.unboxing),
             (Optimization::RangeAnalysis, self.range_analysis),
             (Optimization::StrengthReduction, self.strength_reduction),
+            (Optimization::IfConversion, self.if_conversion),
+            (Optimization::LoopUnrolling, self.loop_unrolling),
         ];
         let mut settings = Settings::default();
         settings.disabled =

@@ -17,7 +17,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use seaglass_compiler::{Code, PointId, Site};
+use seaglass_compiler::{Code, PointId, Reason, Site};
 
 use self::background::{CompilerThread, Finished};
 use self::report::{Compilation, CompilationListener};
@@ -52,6 +52,14 @@ impl Compiled {
     pub(crate) fn point(&self, point: PointId) -> &Rc<ResumePoint> {
         &self.dependencies.points[point.0 as usize]
     }
+}
+
+/// Why code is retired.
+#[derive(Clone, Copy)]
+enum Cause<'a> {
+    WrongGuess(Reason),
+    /// Something that it relied on has changed.
+    Change(&'a str),
 }
 
 fn assumptions_hold(dependencies: &Dependencies) -> bool {
@@ -110,17 +118,21 @@ impl Engine {
             retired,
         });
         if !assumptions_hold(&code.dependencies) {
-            self.retire(&code, "An assumption broke during compilation");
+            self.retire(&code, Cause::Change("An assumption broke during compilation"));
         }
         self.compilations.installed.borrow_mut().insert(finished.number, code);
         self.free_retired_code();
     }
 
-    fn retire(&self, code: &Compiled, reason: &str) {
+    fn retire(&self, code: &Compiled, cause: Cause<'_>) {
         if !code.retired.replace(true) {
-            code.slot.invalidate();
-            self.compilations.statistics.borrow_mut().count_invalidation(reason);
-            self.trace_invalidation(&code.report, reason);
+            let reason = match cause {
+                Cause::WrongGuess(reason) => format!("{reason:?}"),
+                Cause::Change(what) => what.to_owned(),
+            };
+            code.slot.invalidate(matches!(cause, Cause::WrongGuess(_)));
+            self.compilations.statistics.borrow_mut().count_invalidation(&reason);
+            self.trace_invalidation(&code.report, &reason);
         }
     }
 
@@ -146,7 +158,7 @@ impl Engine {
         let is_outdated = |code: &Compiled| !assumptions_hold(&code.dependencies);
         for code in self.compilations.matching(is_outdated) {
             self.trace_assumption(assumption, &code.report);
-            self.retire(&code, &assumption.name);
+            self.retire(&code, Cause::Change(&assumption.name));
         }
         self.deoptimize_frames(is_outdated);
     }
@@ -154,7 +166,7 @@ impl Engine {
     /// Lets go of the code of a function that has been redefined.
     pub(crate) fn discard_code_of(&self, old: &Rc<Definition>) {
         for code in self.compilations.matching(|code| Rc::ptr_eq(&code.definition, old)) {
-            self.retire(&code, &old.signature().name);
+            self.retire(&code, Cause::Change(&old.signature().name));
         }
     }
 
@@ -162,7 +174,7 @@ impl Engine {
         self.compilations.statistics.borrow_mut().deoptimizations += 1;
         if let Some(reason) = site.reason.filter(|reason| reason.invalidates()) {
             self.trace_deoptimization(&code.report, site, reason);
-            self.retire(code, &format!("{reason:?}"));
+            self.retire(code, Cause::WrongGuess(reason));
         }
     }
 

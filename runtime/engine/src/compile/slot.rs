@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use crate::native;
 
-/// After this many invalidations the wait for the next compilation doubles each time, so that
-/// their number grows only with the logarithm of the running time.
+/// Each wrong guess adds to a profile, so they do end. After this many, the compiler stops guessing.
+const MOST_WRONG_GUESSES: u32 = 32;
+/// After this many other invalidations the wait for the next compilation doubles each time, so
+/// that their number grows only with the logarithm of the running time.
 const PATIENT_AFTER: u32 = 6;
-/// After this many, the compiler stops guessing.
-const CAUTIOUS_AFTER: u32 = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum State {
@@ -26,6 +26,7 @@ pub(crate) struct CodeSlot {
     pub(super) state: Cell<State>,
     /// Calls and loop rounds in the interpreter since the last invalidation.
     pub(super) heat: Cell<u64>,
+    wrong_guesses: Cell<u32>,
     invalidations: Cell<u32>,
 }
 
@@ -33,7 +34,13 @@ impl CodeSlot {
     pub(crate) fn new() -> Rc<Self> {
         let (entry, state) =
             (Cell::new(native::interpreter_entry()), Cell::new(State::Interpreted));
-        Rc::new(Self { entry, state, heat: Cell::new(0), invalidations: Cell::new(0) })
+        Rc::new(Self {
+            entry,
+            state,
+            heat: Cell::new(0),
+            wrong_guesses: Cell::new(0),
+            invalidations: Cell::new(0),
+        })
     }
 
     #[inline]
@@ -43,7 +50,7 @@ impl CodeSlot {
     }
 
     pub(super) fn has_guessed_too_often(&self) -> bool {
-        self.invalidations.get() >= CAUTIOUS_AFTER
+        self.wrong_guesses.get() == MOST_WRONG_GUESSES
     }
 
     pub(super) fn install(&self, entry: usize) {
@@ -55,10 +62,12 @@ impl CodeSlot {
         self.state.set(State::NeverCompiled);
     }
 
-    pub(super) fn invalidate(&self) {
+    pub(super) fn invalidate(&self, guessed_wrong: bool) {
         self.entry.set(native::interpreter_entry());
         self.state.set(State::Interpreted);
         self.heat.set(0);
-        self.invalidations.update(|count| count.saturating_add(1));
+        let is_progress = guessed_wrong && !self.has_guessed_too_often();
+        let counter = if is_progress { &self.wrong_guesses } else { &self.invalidations };
+        counter.update(|count| count.saturating_add(1));
     }
 }

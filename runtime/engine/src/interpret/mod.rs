@@ -138,7 +138,12 @@ impl<'a, M: Mode> Runner<'a, M> {
     #[cold]
     fn locate_error(&self, child: &Child) {
         let mut error = self.take_error();
+        let trap = self.engine.trap_for(&error);
         error.pass_node(child.probe.section());
+        if let (Some(trap), Some(section)) = (trap, child.probe.section()) {
+            self.frame.place.set(section.span);
+            error = trap(self.engine, error);
+        }
         self.throw(error);
     }
 

@@ -110,7 +110,7 @@ pub(crate) fn dispatcher(count: usize) -> Callee {
 }
 
 pub(crate) fn runtime_callee<const N: usize>(function: &'static RuntimeFunction<N>) -> Callee {
-    unsafe extern "C" fn entry<const N: usize>(
+    unsafe extern "C" fn entry<const N: usize, const REENTERS: bool>(
         record: *const u64,
         function: usize,
         a: Value,
@@ -123,14 +123,16 @@ pub(crate) fn runtime_callee<const N: usize>(function: &'static RuntimeFunction<
         let run = |engine: &Engine| {
             (function.run)(engine, std::array::from_fn(|index| [a, b, c, d][index]))
         };
-        if function.effects == Effects::Reenters {
+        if REENTERS {
             return reenter(record, run);
         }
         let engine = Engine::current();
         run(engine).unwrap_or_else(|error| engine.hold(Err(error)))
     }
     let data = ptr::from_ref(function).expose_provenance();
-    runtime(function.name, entry::<N>, data, function.effects, Some(function.result))
+    let entry =
+        if function.effects == Effects::Reenters { entry::<N, true> } else { entry::<N, false> };
+    runtime(function.name, entry, data, function.effects, Some(function.result))
 }
 
 /// Which event an instrument is told of.

@@ -66,7 +66,11 @@ impl Engine {
         );
         let already_rebuilt = self.native.rebuilt.borrow_mut().remove(&record);
         let held = match self.native.held.take() {
-            Some(Err(error)) if !code.is_loop && !code.dependencies.has_instruments() => {
+            Some(Err(error))
+                if !code.is_loop
+                    && !code.dependencies.has_instruments()
+                    && self.trap_for(&error).is_none() =>
+            {
                 return self.hold(Err(unwind(&code, site, error)));
             }
             held => held,

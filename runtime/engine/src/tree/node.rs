@@ -62,6 +62,8 @@ bitflags::bitflags! {
         const WRITE = 1 << 5;
         /// A place where the program asks a debugger to stop.
         const HALT = 1 << 6;
+        /// The root of a builtin that has no effect, and whose result depends on its arguments alone.
+        const PURE = 1 << 7;
     }
 }
 
