@@ -83,11 +83,15 @@ pub(crate) fn describe(engine: &Engine, value: Value, style: Style) -> String {
 }
 
 /// A value as a string in the heap, the way `+` joins it.
-#[inline]
+#[inline(always)]
 pub(crate) fn to_string_value(engine: &Engine, value: Value) -> Result<Value, Exhausted> {
+    #[cold]
+    fn spelt_out(engine: &Engine, value: Value) -> Result<Value, Exhausted> {
+        engine.heap().new_text(&text(engine, value, Style::Joined)?)
+    }
     match value.as_small() {
         Some(integer) => engine.heap().new_decimal_text(integer),
         None if value.is(Kinds::TEXT) => Ok(value),
-        None => engine.heap().new_text(&text(engine, value, Style::Joined)?),
+        None => spelt_out(engine, value),
     }
 }

@@ -22,15 +22,15 @@ macro_rules! plain {
     ($engine:ident, $name:literal($($parameter:ident),*), $effects:ident, $result:expr, $run:expr) => {{
         const PARAMETERS: &[&str] = &[$(stringify!($parameter)),*];
         static FUNCTION: RuntimeFunction<{ PARAMETERS.len() }> = RuntimeFunction::new($name, Effects::$effects, $result, $run);
-        define($engine, $name, PARAMETERS, Builtin(&FUNCTION));
+        define($engine, $name, PARAMETERS, Effects::$effects, Builtin(&FUNCTION));
     }};
 }
 
 pub(crate) fn install(engine: &Engine) {
-    define(engine, "new", &["prototype"], New);
-    define(engine, "isNull", &["value"], IsKind(Kinds::NULL));
-    define(engine, "isExecutable", &["value"], IsKind(Kinds::FUNCTION));
-    define(engine, "ensureVirtualized", &["object"], EnsureVirtualized);
+    define(engine, "new", &["prototype"], Effects::Pure, New);
+    define(engine, "isNull", &["value"], Effects::Pure, IsKind(Kinds::NULL));
+    define(engine, "isExecutable", &["value"], Effects::Pure, IsKind(Kinds::FUNCTION));
+    define(engine, "ensureVirtualized", &["object"], Effects::Pure, EnsureVirtualized);
 
     plain!(engine, "println"(value), Writes, Kinds::PRESENT, process::print_line);
     plain!(engine, "readln"(), Writes, Kinds::TEXT, process::read_line);
@@ -67,10 +67,17 @@ fn no_java(_: &Engine, _: [Value; 1]) -> Outcome {
     Err(GuestError::new("This builtin needs Java, and Seaglass runs without it."))
 }
 
-fn define(engine: &Engine, name: &str, parameters: &[&str], node: impl Node + Copy) {
+fn define(
+    engine: &Engine,
+    name: &str,
+    parameters: &[&str],
+    effects: Effects,
+    node: impl Node + Copy,
+) {
+    let tags = if effects == Effects::Pure { Tags::ROOT | Tags::PURE } else { Tags::ROOT };
     let variables = parameters.iter().map(|&name| Variable::new(name, Span::default())).collect();
     let signature = Signature::new(name, None, parameters.len(), variables);
-    engine.define(signature, move |builder| builder.child(node, Span::default(), Tags::ROOT));
+    engine.define(signature, move |builder| builder.child(node, Span::default(), tags));
 }
 
 /// Passes a builtin's parameters on to its Rust code.

@@ -2,6 +2,7 @@
 
 use seaglass_engine::{Child, Description, Flow, Kinds, Machine, Node};
 
+use super::compare::is_true;
 use crate::errors;
 
 /// A node of its own, so that the type error is placed at the condition.
@@ -26,6 +27,8 @@ pub(super) fn execute_boolean<M: Machine>(m: &mut M, child: &Child) -> Flow<M> {
         let value = m.execute(child)?;
         let is_boolean = m.is_kind(value, Kinds::BOOLEAN);
         m.require(is_boolean, [value], errors::not_boolean)?;
-        Ok(value)
+        // The same value, in a form that the compiler knows to be a boolean wherever it goes.
+        let holds = is_true(m, value);
+        Ok(m.boolean(holds))
     })
 }

@@ -1,0 +1,80 @@
+//! Random programs must behave the same in the interpreter and in every compiled mode.
+//!
+//! For a long run, from a seed of your choice:
+//!
+//!     FUZZ_SECONDS=3600 FUZZ_SEED=1000 cargo test --release -p seaglass-sl -- --ignored --nocapture
+
+use std::time::{Duration, Instant};
+
+use crate::generator;
+use crate::harness::{AT_ONCE, EAGER, INTERPRETED, Program};
+
+const SWITCHES: [&str; 11] = [
+    "IfConversion",
+    "LoopUnrolling",
+    "Inlining",
+    "Splitting",
+    "ReadElimination",
+    "ConditionalElimination",
+    "LoopPeeling",
+    "PartialEscape",
+    "Unboxing",
+    "RangeAnalysis",
+    "StrengthReduction",
+];
+
+fn modes(seed: u64) -> [String; 5] {
+    let switch = SWITCHES[seed as usize % SWITCHES.len()];
+    [
+        AT_ONCE.to_owned(),
+        format!("{EAGER} CollectAlways"),
+        "CompilationThreshold=12 OSRCompilationThreshold=9 ForceGuardFailures=25".to_owned(),
+        format!("CompilationThreshold=9 OSRCompilationThreshold=3 {switch}=false"),
+        format!("{EAGER} BackgroundCompilation"),
+    ]
+}
+
+/// Says whether the program ran to its end.
+fn check(seed: u64, modes: &[String]) -> bool {
+    let text = generator::program(seed);
+    let expected = Program::new(&text).run(INTERPRETED).behaviour;
+    assert!(
+        !expected.error.as_ref().is_some_and(|error| error.contains("parsing")),
+        "{expected:?}\n{text}"
+    );
+    for mode in modes {
+        let run = Program::new(&text).run(mode);
+        let faults = run.traces(&["Compiler fault"]);
+        assert!(faults.is_empty(), "seed {seed} with {mode}: {faults:?}\n{text}");
+        assert_eq!(run.behaviour, expected, "seed {seed} with {mode}\n{text}");
+    }
+    expected.status == 0
+}
+
+#[test]
+fn random_programs_behave_alike_in_every_mode() {
+    // One mode for each program finds more in the time than all modes for a few.
+    let finished =
+        (0..25).filter(|&seed| check(seed, &modes(seed)[seed as usize % 5..][..1])).count();
+    assert!(
+        finished >= 15,
+        "most programs should not end in an error, but only {finished} did not"
+    );
+}
+
+#[test]
+#[ignore = "runs for as long as FUZZ_SECONDS says"]
+fn many_random_programs_behave_alike_in_every_mode() {
+    let setting = |name: &str, default: u64| {
+        std::env::var(name).map_or(default, |value| value.parse().unwrap())
+    };
+    let (first, end) = (
+        setting("FUZZ_SEED", 0),
+        Instant::now() + Duration::from_secs(setting("FUZZ_SECONDS", 60)),
+    );
+    let seeds = (first..).take_while(|_| Instant::now() < end);
+    let (count, finished) = seeds.fold((0, 0), |(count, finished), seed| {
+        (count + 1, finished + u64::from(check(seed, &modes(seed))))
+    });
+    println!("{count} programs from seed {first}, of which {finished} ran to their end");
+}

@@ -1,0 +1,146 @@
+//! What the engine does around compiled code: deoptimising, invalidating, splitting and limits.
+
+use crate::harness::{AT_ONCE, EAGER, INTERPRETED, Program, Run};
+
+/// Runs with traces on, and checks that the interpreter alone does the same.
+fn run(text: &str, options: &str) -> Run {
+    let run = Program { keeps_graphs: true, ..Program::new(text) }
+        .run(&format!("TraceCompilation {options}"));
+    assert_eq!(run.behaviour, Program::new(text).run(INTERPRETED).behaviour);
+    run
+}
+
+fn graph<'run>(run: &'run Run, function: &str, phase: &str) -> &'run str {
+    &run.graphs.iter().rfind(|[name, title, _]| name == function && title == phase).unwrap()[2]
+}
+
+#[test]
+fn a_failed_guard_resumes_inlined_frames_and_repeats_no_effect() {
+    let text = "function inner(log, x) { log.n = log.n + 1; return x + 1; }
+        function outer(log, x) { log.n = log.n + 10; y = inner(log, x); log.n = log.n + 100; return y; }
+        function main() { log = new(); log.n = 0; i = 0;
+          while (i < 20) { outer(log, i); i = i + 1; }
+          println(outer(log, \"s\")); println(log.n); }";
+    let run = run(text, "CompilationThreshold=5 CompileOnly=outer TraceTransferToInterpreter");
+    assert_eq!(run.behaviour.output, "s1\n2331\n");
+    assert_eq!(run.traces(&["opt deopt", "outer", "Guard", "Src test.sl:1"]).len(), 1);
+    assert!(run.log.contains("inner(test.sl:1)\n[engine]   outer(test.sl:2)"), "{}", run.log);
+    assert!(run.log.contains("Add::execute(runtime/sl/src/nodes/add.rs:"), "{}", run.log);
+}
+
+#[test]
+fn removed_objects_are_rebuilt_with_their_identity() {
+    let text = "function f(x) { a = new(); b = new(); a.other = b; b.other = a; same = a; a.n = 1;
+          sum = x + 1; same.n = sum; return a.other.other.n; }
+        function main() { i = 0; while (i < 20) { f(i); i = i + 1; } return f(\"s\"); }";
+    let run = run(text, "CompilationThreshold=5");
+    assert_eq!(run.behaviour.output, "s1\n");
+    assert!(!graph(&run, "f", "Before lowering").contains("NewInstance"));
+}
+
+#[test]
+fn redefinition_stops_code_that_is_running() {
+    let text = "function value() { return 1; }
+        function main() { sum = 0; i = 0;
+          while (i < 60) { if (i / 20 * 20 == i) { defineFunction(\"function value() { return \" + i + \"; }\"); }
+            sum = sum + value(); i = i + 1; } return sum; }";
+    let run = run(text, "OSRCompilationThreshold=7 TraceAssumptions");
+    assert_eq!(run.behaviour.output, "1200\n");
+    assert_eq!(run.traces(&["assumption 'value' invalidated", "main<OSR@3>"]).len(), 2);
+}
+
+#[test]
+fn recompiling_slows_down_and_old_code_is_freed() {
+    let text = "function value() { return 1; } function caller() { return value(); }
+        function main() { i = 0; while (i < 3000) { defineFunction(\"function value() { return 2; }\"); caller(); i = i + 1; } }";
+    let run = run(text, "CompilationThreshold=1 CompileOnly=caller CompilationStatistics");
+    let compilations = run.traces(&["opt done"]).len();
+    assert!((10..25).contains(&compilations), "{compilations} compilations");
+    assert_eq!(run.traces(&["Freed", &format!(": {}", compilations - 1)]).len(), 1, "{}", run.log);
+}
+
+#[test]
+fn each_caller_of_a_polymorphic_function_gets_a_copy() {
+    let text = "function up(n) { return n + 1; } function down(n) { return n - 1; }
+        function apply(f, n) { return f(n); }
+        function main() { i = 0; while (i < 30) { apply(up, i); apply(down, i); i = i + 1; } }";
+    let split = run(text, "CompilationThreshold=10 TraceSplitting");
+    assert_eq!(split.traces(&["split  ", "apply <split-"]).len(), 2);
+    assert_eq!(split.traces(&["opt done", "apply <split-", "Inlined   1Y"]).len(), 2);
+    assert_eq!(
+        run(text, "CompilationThreshold=10 Splitting=false")
+            .traces(&["opt done", "apply", "Inlined   2Y"])
+            .len(),
+        1
+    );
+}
+
+#[test]
+fn the_inlining_trace_gives_each_decision_a_reason() {
+    let text = "function fib(n) { if (n < 2) { return n; } return fib(n - 1) + fib(n - 2); } function main() { return fib(12); }";
+    let run = run(text, "CompilationThreshold=200 TraceInlining InliningRecursionDepth=1");
+    assert_eq!(run.traces(&["Inlined ", "fib", "Reason it is hot"]).len(), 2);
+    assert_eq!(run.traces(&["Cutoff", "fib", "InliningRecursionDepth"]).len(), 4);
+}
+
+#[test]
+fn compile_only_picks_and_excludes_by_name() {
+    let text = "function alpha() {} function alphabet() {} function beta() {} function main() { alpha(); alphabet(); beta(); }";
+    let run = run(text, "CompileImmediately CompileOnly=alpha,~bet");
+    assert_eq!(run.traces(&["opt done"]), run.traces(&["opt done", " alpha "]));
+    assert_eq!(run.traces(&["opt done"]).len(), 1);
+}
+
+#[test]
+fn a_bailout_is_reported_and_the_function_goes_on() {
+    let text = "function f(n) { return n * n + n * 3 + 1; } function main() { return f(1) + f(2) + f(3); }";
+    let run = run(text, "CompileImmediately CompileOnly=f MaximumGraphSize=20");
+    assert_eq!(run.traces(&["opt failed", "Graph too big"]).len(), 1);
+}
+
+#[test]
+fn runaway_recursion_overflows_in_every_mode() {
+    let text = "function f(n) { return g(n + 1) + 1; } function g(n) { return f(n) + 1; } function main() { f(0); }";
+    for mode in [INTERPRETED, AT_ONCE, EAGER] {
+        let error = Program::new(text).run(mode).behaviour.error;
+        assert_eq!(error.as_deref(), Some("Resource exhausted: Stack overflow"), "{mode}");
+    }
+}
+
+#[test]
+fn runaway_allocation_meets_a_limit_in_every_mode() {
+    let cases = [
+        ("x = new(); while (1 == 1) { y = new(); y.next = x; x = y; }", "heap limit is 4 MB"),
+        ("x = new(); i = 0; while (1 == 1) { x[i] = i; i = i + 1; }", "heap limit is 4 MB"),
+        ("x = new(); i = 0; while (1 == 1) { x[\"k\" + i] = i; i = i + 1; }", "heap limit is 4 MB"),
+        ("x = \"ab\"; while (1 == 1) { x = x + x; }", "A string can hold at most"),
+    ];
+    for ((body, cause), mode) in cases.iter().flat_map(|case| [(case, INTERPRETED), (case, EAGER)])
+    {
+        let error = Program::new(&format!("function main() {{ {body} }}"))
+            .run(&format!("{mode} HeapLimit=4"))
+            .behaviour
+            .error;
+        assert!(
+            error.as_ref().is_some_and(|error| error.contains(cause)),
+            "{body} with {mode}: {error:?}"
+        );
+    }
+}
+
+#[test]
+fn an_error_in_compiled_code_has_the_interpreters_stack() {
+    let text = "function leaf(o) { return o.x; }\nfunction middle(n, o) { if (n > 0) { return middle(n - 1, o); } return leaf(o); }
+        function main() { o = new(); o.x = 1; i = 0; while (i < 20) { middle(5, o); i = i + 1; } middle(5, new()); }";
+    let run = run(text, EAGER);
+    assert_eq!(run.behaviour.stack.len(), 8);
+    assert_eq!(run.behaviour.stack[0], "leaf Some((1, 27))");
+}
+
+#[test]
+fn the_deepest_expression_runs_and_is_left_to_the_interpreter() {
+    let text = format!("function main() {{ x = 1; return x{}; }}", " + x".repeat(4900));
+    let run = run(&text, AT_ONCE);
+    assert_eq!(run.behaviour.output, "4901\n");
+    assert_eq!(run.traces(&["opt failed", "nest too deeply"]).len(), 1);
+}

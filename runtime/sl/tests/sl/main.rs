@@ -1,0 +1,9 @@
+//! Runs SL programs in every mode of the engine.
+#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod conformance;
+mod differential;
+mod engine;
+mod generator;
+mod harness;
+mod phases;
