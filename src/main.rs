@@ -5,13 +5,14 @@ mod browse;
 mod render;
 #[cfg(feature = "runtime")]
 mod run;
+mod shell;
 mod terminal;
 #[cfg(feature = "gui")]
 mod view;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Decoding graphs is a quarter allocation, and this allocator takes most of that away.
 #[global_allocator]
@@ -19,7 +20,10 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Shows what a JIT made of your program.
 #[derive(Parser)]
-#[command(name = "seaglass", version)]
+#[command(name = "seaglass", version, after_help = "Examples:
+  seaglass run --dump-graphs --view samples/sieve.sl
+  seaglass view graal_dumps
+  seaglass findings graal_dumps")]
 struct CommandLine {
     #[command(subcommand)]
     command: Command,
@@ -36,6 +40,8 @@ enum Command {
     #[command(flatten)]
     Ask(ask::Command),
     Render(render::Arguments),
+    #[command(flatten)]
+    Shell(shell::Command),
 }
 
 fn main() -> ExitCode {
@@ -47,6 +53,7 @@ fn main() -> ExitCode {
         Command::Browse(command) => browse::execute(command),
         Command::Ask(command) => ask::execute(command),
         Command::Render(arguments) => render::execute(arguments),
+        Command::Shell(command) => shell::execute(command, CommandLine::command()),
     };
     outcome.unwrap_or_else(|error| terminal::report_failure(&error))
 }
