@@ -5,3 +5,6 @@ mod browse;
 #[path = "../common/mod.rs"]
 mod common;
 mod render;
+#[cfg(feature = "runtime")]
+mod run;
+mod shell;

@@ -1,0 +1,103 @@
+#!/usr/bin/env python3
+"""Times the runtime against Node.js, and prints the tables of docs/performance.md.
+
+usage: benches/runtime.py SEAGLASS [PROGRAM...]
+
+Each program in benches/programs runs 20 rounds and has a JavaScript twin. With no PROGRAM, all of
+them run, and then the measurements of start-up, warm-up, dumping and memory over time.
+"""
+
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+PROGRAMS = Path(__file__).resolve().parent / "programs"
+# SimpleLanguage on GraalVM CE 23.0: its best round over that of Node.js 20 on the same machine,
+# and its peak memory in MB.
+GRAALVM: dict[str, tuple[float, int]] = {
+    "sieve": (362 / 143, 503),
+    "fib": (123 / 176, 697),
+    "intloop": (203 / 322, 193),
+    "escape": (119 / 120, 946),
+    "trees": (147 / 142, 1853),
+    "split": (15 / 30, 228),
+    "strings": (250 / 42, 566),
+    "bigint": (157 / 180, 667),
+}
+
+
+@dataclass
+class Run:
+    checksum: list[str]
+    rounds_ms: list[float]
+    seconds: float
+    peak_mb: float
+
+
+def run(*command: str | Path) -> Run:
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+    output, (_, status, usage) = process.stdout.read() if process.stdout else "", os.wait4(process.pid, 0)
+    if status or "MISMATCH" in output:
+        sys.exit(f"{command[-1]} failed")
+    rounds = [int(ns) / 1e6 for ns in re.findall(r"round \d+ (\d+) ns", output)]
+    return Run(re.findall("checksum .*", output), rounds, time.perf_counter() - start, usage.ru_maxrss / 1024)
+
+
+def compare(seaglass: str, names: list[str]) -> None:
+    print("| Program | Best round, ms | Node.js, ms | Over Node.js | Over GraalVM | Peak MB | GraalVM's MB |")
+    print("|---|---|---|---|---|---|---|")
+    ratios = []
+    for name in names:
+        ours, node = run(seaglass, "run", PROGRAMS / f"{name}.sl"), run("node", PROGRAMS / f"{name}.js")
+        if ours.checksum != node.checksum:
+            sys.exit(f"{name}: {ours.checksum} is not {node.checksum}")
+        best, nodes_best, (graalvm_over_node, graalvm_mb) = min(ours.rounds_ms), min(node.rounds_ms), GRAALVM[name]
+        ratios.append((nodes_best / best, nodes_best / best * graalvm_over_node))
+        print(f"| {name} | {best:.1f} | {nodes_best:.0f} | {ratios[-1][0]:.2f} | {ratios[-1][1]:.2f} "
+              f"| {ours.peak_mb:.0f} | {graalvm_mb:,} |", flush=True)
+    over_node, over_graalvm = map(statistics.geometric_mean, zip(*ratios))
+    print(f"| Geometric mean | | | {over_node:.2f} | {over_graalvm:.2f} | | |")
+
+
+def with_rounds(name: str, rounds: int, folder: Path) -> Path:
+    copy = folder / f"{name}.sl"
+    copy.write_text((PROGRAMS / copy.name).read_text().replace("round <= 20", f"round <= {rounds}"))
+    return copy
+
+
+def overheads(seaglass: str, folder: Path) -> None:
+    hello, sieve = folder / "hello.sl", PROGRAMS / "sieve.sl"
+    hello.write_text('function main() { println("Hello"); }')
+    hello_ms = statistics.median(run(seaglass, "run", hello).seconds for _ in range(50)) * 1e3
+    plain, dumping = zip(*((run(seaglass, "run", sieve), run(seaglass, "run", "--dump-path", folder, sieve)) for _ in range(3)))
+    interpreted = run(seaglass, "run", "--engine.Compilation=false", with_rounds("sieve", 1, folder))
+    warm_up = statistics.median(each.rounds_ms[0] / min(each.rounds_ms) for each in plain)
+    dump_cost = min(each.seconds for each in dumping) / min(each.seconds for each in plain) - 1
+    print("\n| Measure | Result |\n|---|---|")
+    print(f"| Hello world, the median of 50 whole runs | {hello_ms:.1f} ms |")
+    print(f"| The sieve's first round over its best | {warm_up:.2f} |")
+    print(f"| An interpreted round of the sieve over a compiled one | {interpreted.rounds_ms[0] / min(plain[0].rounds_ms):.0f} |")
+    print(f"| What dumping adds to the sieve's whole run | {dump_cost:.1%} |")
+    for name in ("trees", "strings", "bigint"):
+        short, long = (run(seaglass, "run", with_rounds(name, rounds, folder)).peak_mb for rounds in (20, 200))
+        print(f"| Peak MB of {name}, after 20 and 200 rounds | {short:.0f}, {long:.0f} |", flush=True)
+
+
+def main() -> None:
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    seaglass, *names = sys.argv[1:]
+    compare(seaglass, names or list(GRAALVM))
+    if not names:
+        with tempfile.TemporaryDirectory() as folder:
+            overheads(seaglass, Path(folder))
+
+
+main()

@@ -1,0 +1,143 @@
+//! `seaglass run`: programs, errors, options and dumps.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::common::{Outcome, address, command, sample, seaglass};
+
+const HOT: &str = "function get(o) {\n  // é😀\n  return o.value;\n}
+function main() {\n  o = new(); o.value = 2; sum = 0;\n  while (sum < 100) { sum = sum + get(o); }\n  return sum;\n}\n";
+const SOON: [&str; 2] =
+    ["--engine.CompilationThreshold=10", "--engine.BackgroundCompilation=false"];
+
+/// Runs `program` as `test.sl`, in a folder that lives as long as the result.
+fn run(program: impl AsRef<[u8]>, options: &[&str]) -> (Outcome, tempfile::TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    (run_in(folder.path(), program, options), folder)
+}
+
+fn run_in(folder: &Path, program: impl AsRef<[u8]>, options: &[&str]) -> Outcome {
+    fs::write(folder.join("test.sl"), program).unwrap();
+    Outcome::of(command().current_dir(folder).arg("run").args(options).arg("test.sl"))
+}
+
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<PathBuf> =
+        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+#[test]
+fn a_program_can_come_from_standard_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("input");
+    fs::write(&path, "function main() { return 6 * 7; }").unwrap();
+    let outcome = Outcome::of(command().arg("run").stdin(fs::File::open(path).unwrap())).succeeds();
+    assert_eq!((&*outcome.stdout, &*outcome.stderr), ("42\n", ""));
+}
+
+#[test]
+fn an_error_shows_its_line_and_the_guest_stack() {
+    let (outcome, _) =
+        run("function f(x) {\n\treturn x - 1;\n}\nfunction main() { f(\"\u{1b}[2J\"); }", &[]);
+    let expected = "Type error at test.sl line 2 col 9: operation \"-\" not defined for String \"\\u{1b}[2J\", Number 1
+  2 |     return x - 1;
+    |            ^^^^^
+  at f (test.sl:2:9)
+  at main (test.sl:4:19)
+";
+    assert_eq!(outcome.exits(1).stderr, expected);
+}
+
+#[test]
+fn programs_run_however_they_were_saved() {
+    let program = "function main() {\r\n  println(\"é\");\r\n}\r\n";
+    let utf16: Vec<u8> =
+        format!("\u{feff}{program}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [program.as_bytes(), format!("\u{feff}{program}").as_bytes(), &utf16] {
+        assert_eq!(run(bytes, &[]).0.succeeds().stdout, "é\n");
+    }
+    let latin1: Vec<u8> = program.chars().map(|character| character as u8).collect();
+    assert!(run(latin1, &[]).0.exits(1).stderr.contains("line 2 is not UTF-8"));
+}
+
+#[test]
+fn a_misspelt_option_suggests_the_right_one() {
+    let (outcome, _) = run(HOT, &["--engine.TraceCompilaton"]);
+    assert!(outcome.exits(2).stderr.contains("'--engine.TraceCompilation'"));
+    assert!(run(HOT, &["--engine.HeapLimit=lots"]).0.exits(2).stderr.contains("a whole number"));
+}
+
+#[test]
+fn a_dump_leads_to_both_sources_with_no_checkout_and_no_program() {
+    let (outcome, folder) = run(HOT, &[&SOON[..], &["--dump-graphs"]].concat());
+    let [dumps] = &entries(&folder.path().join("graal_dumps"))[..] else {
+        panic!("one folder for a run")
+    };
+    assert!(outcome.succeeds().stderr.contains(dumps.file_name().unwrap().to_str().unwrap()));
+    fs::remove_file(folder.path().join("test.sl")).unwrap();
+
+    let file = dumps.join("TruffleHotSpotCompilation-1[get].bgv");
+    let graphs = seaglass(&[&"list", &"--json", &file]).succeeds().stdout;
+    for expected in ["AST", "Call Tree", "After TruffleTier", "Before lowering", "After low tier"] {
+        assert!(graphs.contains(expected), "{expected}");
+    }
+    let found = seaglass(&[
+        &"search",
+        &"--json",
+        &"LoadField#Object.value",
+        &address(&file, "Before lowering"),
+    ]);
+    let node = &found.succeeds().json_lines()[0];
+    let at = address(&file, &format!("{}:{}", node["index"], node["id"]));
+    let frames = seaglass(&[&"stack", &"--json", &at]).succeeds().json_lines();
+    let innermost =
+        |language: &str| frames.iter().find(|frame| frame["language"] == language).unwrap();
+    assert!(innermost("Rust")["text"].as_str().unwrap().contains("m.load_field("));
+    assert!(innermost("sl")["text"].as_str().unwrap().contains("return o.value;"));
+    for language in ["Rust", "sl"] {
+        assert!(
+            Path::new(innermost(language)["path"].as_str().unwrap())
+                .starts_with(dumps.join("sources"))
+        );
+    }
+}
+
+#[test]
+fn a_second_run_into_one_folder_overwrites_nothing() {
+    let options = [&SOON[..], &["--dump-path", "dumps"]].concat();
+    let (_, folder) = run(HOT, &options);
+    let dumps = folder.path().join("dumps");
+    let first = dumps.join("TruffleHotSpotCompilation-1[get].bgv");
+    let before = fs::read(&first).unwrap();
+    run_in(folder.path(), format!("// changed\n{HOT}"), &options).succeeds();
+    assert!(fs::read(&first).unwrap() == before);
+    assert!(dumps.join("TruffleHotSpotCompilation-1[get]_1.bgv").exists());
+    assert_eq!(fs::read_to_string(dumps.join("sources/test.sl")).unwrap(), HOT);
+    assert!(fs::read_to_string(dumps.join("sources/test-1.sl")).unwrap().starts_with("// changed"));
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_costs_one_warning() {
+    // A file stands where a folder is needed: first the dump folder, then `sources` in it.
+    for (blocker, path) in [("blocked", "blocked"), ("sources", ".")] {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join(blocker), "").unwrap();
+        let outcome =
+            run_in(folder.path(), HOT, &["--engine.CompileImmediately", "--dump-path", path])
+                .succeeds();
+        assert_eq!((&*outcome.stdout, outcome.stderr.matches("warning").count()), ("100\n", 1));
+    }
+}
+
+#[test]
+fn the_sieve_is_compiled_and_finds_its_prime() {
+    let sieve =
+        fs::read_to_string(sample("sieve.sl")).unwrap().replace("round <= 20", "round <= 1");
+    let outcome = run(sieve, &["--engine.TraceCompilation", SOON[1]]).0.succeeds();
+    assert!(outcome.stdout.contains("prime is 1299709"));
+    assert!(
+        outcome.stderr.lines().any(|line| line.contains("opt done") && line.contains("primesNext"))
+    );
+}
