@@ -72,6 +72,7 @@ fn time_layout(graph: &Graph, view: &View) -> (Picture, Duration) {
 /// The longest time and the most shapes for one screen, over every zoom and many places.
 fn slowest_frame(graph: &Graph, picture: &Picture) -> (Duration, usize) {
     const PLACES: usize = 16;
+    const TRIES: usize = 3;
     const ZOOM_STEP: f32 = 0.8;
     let fills = Fills::new(graph, &Flow::new(graph), Colouring::Auto, Theme::Light);
     let whole = SCREEN.y / picture.bounds().height().max(SCREEN.y);
@@ -82,9 +83,13 @@ fn slowest_frame(graph: &Graph, picture: &Picture) -> (Duration, usize) {
         for node in picture.nodes().iter().step_by(picture.nodes().len() / PLACES + 1) {
             let (centre, half) = (node.rect.centre(), SCREEN * (0.5 / zoom));
             let visible = Rect { min: centre - half, max: centre + half };
-            let (start, mut shapes) = (Instant::now(), Counter(0));
-            Painter::new(picture, &fills).zoom(zoom).paint(visible, &mut shapes);
-            (slowest, most) = (slowest.max(start.elapsed()), most.max(shapes.0));
+            let paint = |_| {
+                let (start, mut shapes) = (Instant::now(), Counter(0));
+                Painter::new(picture, &fills).zoom(zoom).paint(visible, &mut shapes);
+                (start.elapsed(), shapes.0)
+            };
+            let (time, shapes) = (0..TRIES).map(paint).min().unwrap_or_default();
+            (slowest, most) = (slowest.max(time), most.max(shapes));
         }
     }
     (slowest, most)

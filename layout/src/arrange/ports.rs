@@ -7,6 +7,7 @@
 use rustc_hash::FxHashMap;
 use seaglass_analysis::flow::Lists;
 
+use super::layers::Course;
 use super::order::Order;
 use super::sketch::{StubSubject, StubText};
 use super::weave::Weave;
@@ -178,7 +179,9 @@ impl Ports {
         row.extend(ports.iter().filter(|&&port| self.all[port].stub.is_none()));
         let is_control = |&port: &usize| weave.sketch.links[self.all[port].link].control;
         let axis = row.iter().copied().find(|&port| self.all[port].on_axis);
-        let axis = axis.or_else(|| row.iter().copied().find(is_control));
+        let is_back_edge =
+            |&port: &usize| weave.layers.courses[self.all[port].link] == Course::Round;
+        let axis = axis.or_else(|| row.iter().copied().filter(is_control).min_by_key(is_back_edge));
         row.sort_by_key(|&port| (order.key(self.all[port].toward), Some(port) != axis));
 
         let mut axis_at = row.iter().position(|&port| Some(port) == axis);
