@@ -21,6 +21,11 @@ impl Point {
         Point::new(x as f32, y as f32)
     }
 
+    /// The column and row of the square that it is in, on a grid of squares with this side.
+    pub(crate) fn square(self, side: f32) -> (i32, i32) {
+        ((self.x / side) as i32, (self.y / side) as i32)
+    }
+
     pub(crate) fn length(self) -> f32 {
         (self.x * self.x + self.y * self.y).sqrt()
     }

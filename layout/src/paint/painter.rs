@@ -17,6 +17,8 @@ pub(super) mod least_zoom {
 
 /// Further out than data edges show, one box stands for all in a square of this many pixels.
 const COARSE_CELL: f32 = 3.0;
+/// Without their borders, pale boxes need darkening to be seen.
+const COARSE_SHADE: f32 = 0.25;
 /// Nothing reaches further than this beyond the rectangle that it is filed under.
 const OVERHANG: f32 = 16.0;
 /// How far the neighbours of an extract fade towards the background.
@@ -77,17 +79,17 @@ impl<'a> Painter<'a> {
         let travel = self.transition.map_or(0.0, |_| visible.height() / 2.0);
         let area = visible.grown(OVERHANG);
         self.paint_regions(area, canvas);
-        self.paint_edges(area, canvas);
-        let boxes = self.picture.node_index.within(area.grown(travel));
         if self.zoom < least_zoom::DATA_EDGES {
-            return self.paint_coarsely(boxes, canvas);
+            return self.paint_coarsely(area, canvas);
         }
+        let is_whole = |&edge: &usize| self.picture.edges()[edge].paths.len() == 1;
+        self.paint_edges(self.picture.edge_index.within(area).filter(is_whole), canvas);
         if self.zoom >= least_zoom::TRIMMINGS {
             for stub in self.picture.stub_index.within(area) {
                 self.paint_stub(&self.picture.stubs[stub], canvas);
             }
         }
-        for node in boxes {
+        for node in self.picture.node_index.within(area.grown(travel)) {
             self.paint_box(node, area, canvas);
         }
     }
@@ -103,17 +105,8 @@ impl<'a> Painter<'a> {
         }
     }
 
-    fn paint_edges(&self, area: Rect, canvas: &mut impl Canvas) {
-        let (edges, nodes) = (self.picture.edges(), self.picture.nodes());
-        let is_seen = |&index: &usize| {
-            let edge = &edges[index];
-            let pixels =
-                || (nodes[edge.from].rect.min - nodes[edge.to].rect.min).length() * self.zoom;
-            edge.paths.len() == 1
-                && (self.zoom >= least_zoom::DATA_EDGES
-                    || (edge.kind.is_control() && pixels() > 2.0 * COARSE_CELL))
-        };
-        let mut seen: Vec<usize> = self.picture.edge_index.within(area).filter(is_seen).collect();
+    fn paint_edges(&self, seen: impl Iterator<Item = usize>, canvas: &mut impl Canvas) {
+        let (edges, mut seen) = (self.picture.edges(), Vec::from_iter(seen));
         seen.sort_by_cached_key(|&edge| (self.is_emphasised(&edges[edge]), edges[edge].kind));
         let mut points = Vec::new();
         for &edge in &seen {
@@ -124,22 +117,26 @@ impl<'a> Painter<'a> {
         }
     }
 
-    fn paint_coarsely(&self, boxes: impl Iterator<Item = usize>, canvas: &mut impl Canvas) {
+    fn paint_coarsely(&self, area: Rect, canvas: &mut impl Canvas) {
         let (pixel, cell) = (1.0 / self.zoom, COARSE_CELL / self.zoom);
-        let (mut taken, mut selected) = (FxHashSet::default(), Vec::new());
-        for index in boxes {
-            let node = &self.picture.nodes()[index];
-            let (centre, is_selected) = (node.rect.centre(), self.selected_boxes.contains(&index));
-            let size = Point::new(node.rect.width().max(pixel), node.rect.height().max(pixel));
-            if taken.insert(((centre.x / cell) as i32, (centre.y / cell) as i32, is_selected)) {
-                let rect = Rect { min: centre - size * 0.5, max: centre + size * 0.5 };
-                let fill = self.fills.of_whole_box(node).mix(self.palette.text, 0.25);
-                canvas.rect(rect, 0.0, Some(fill), None);
-                selected.extend(is_selected.then_some(rect));
-            }
+        let (overview, nodes) = (&self.picture.overview, self.picture.nodes());
+        self.paint_edges(overview.edges(area, 2.0 * cell), canvas);
+        for node in overview.boxes(area, cell).map(|index| &nodes[index]) {
+            let half =
+                Point::new(node.rect.width().max(pixel), node.rect.height().max(pixel)) * 0.5;
+            let rect = Rect { min: node.rect.centre() - half, max: node.rect.centre() + half };
+            canvas.rect(
+                rect,
+                0.0,
+                Some(self.fills.of_whole_box(node).mix(self.palette.text, COARSE_SHADE)),
+                None,
+            );
         }
-        for rect in selected {
-            canvas.rect(rect.grown(2.0 * pixel), 0.0, Some(self.palette.selection), None);
+        let mut marked = FxHashSet::default();
+        for rect in self.selected_boxes.iter().map(|&index| nodes[index].rect) {
+            if rect.intersects(area) && marked.insert(rect.centre().square(cell)) {
+                canvas.rect(rect.grown(2.0 * pixel), 0.0, Some(self.palette.selection), None);
+            }
         }
     }
 

@@ -6,6 +6,7 @@ use seaglass_formats::{EdgeKind, Graph, Progress};
 
 use super::content::Content;
 use super::index::Index;
+use super::overview::Overview;
 use super::{Edge, EdgeClass, NodeBox, Picture, Region, Stub};
 use crate::arrange::{self, Arrangement, Control, Item, Link, Nest, Role, Sketch, StubSubject};
 use crate::geometry::{Point, Rect};
@@ -118,7 +119,9 @@ impl Plan {
             .collect();
 
         let node_index = Index::new(nodes.iter().map(|node| node.rect).collect());
-        let edge_index = Index::new(edges.iter().map(drawn_extent).collect());
+        let edge_extents: Vec<Rect> = edges.iter().map(drawn_extent).collect();
+        let overview = Overview::new(&nodes, &edges, &edge_extents);
+        let edge_index = Index::new(edge_extents);
         let stub_index = Index::new(stubs.iter().map(|stub| stub.rect).collect());
         let extents =
             [&node_index, &edge_index, &stub_index].map(Index::bounds).into_iter().flatten();
@@ -138,6 +141,7 @@ impl Plan {
             node_index,
             edge_index,
             stub_index,
+            overview,
             counts,
         }
     }

@@ -5,6 +5,7 @@ pub(crate) mod content;
 mod curved;
 mod find;
 mod index;
+mod overview;
 mod transition;
 
 use rustc_hash::FxHashMap;
@@ -17,6 +18,7 @@ use self::content::{Content, LINE_HEIGHT};
 pub use self::curved::TooLargeToCurve;
 pub use self::find::{Hit, Step};
 use self::index::Index;
+use self::overview::Overview;
 pub use self::transition::Transition;
 use crate::geometry::{Point, Rect};
 
@@ -31,6 +33,7 @@ pub struct Picture {
     pub(crate) node_index: Index,
     pub(crate) edge_index: Index,
     pub(crate) stub_index: Index,
+    pub(crate) overview: Overview,
     boxes: FxHashMap<NodeId, usize>,
     edges_by_box: Lists,
     counts: Counts,
