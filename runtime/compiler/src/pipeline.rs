@@ -5,8 +5,8 @@ use crate::ir::{Graph, NodeId};
 use crate::phases::conditions::{self, Tracking};
 use crate::phases::schedule::Schedule;
 use crate::phases::{
-    canonicalize, clean_up, dead_code, division, escape, force_failures, if_conversion, lower,
-    peel, read_elimination, safepoints, unbox, unroll,
+    canonicalize, clean_up, dead_code, division, escape, force_failures, if_conversion,
+    loop_limits, lower, peel, read_elimination, safepoints, unbox, unroll,
 };
 use crate::verify::verify;
 
@@ -24,6 +24,8 @@ pub enum Optimization {
     PartialEscape,
     /// Keeps integer variables untagged.
     Unboxing,
+    /// Guesses that the sums of a counted loop start far from overflowing.
+    LoopLimits,
     /// Removes overflow checks.
     RangeAnalysis,
     /// Replaces division by a constant.
@@ -36,7 +38,7 @@ pub enum Optimization {
 
 /// The high tier. Guards go first so that loops are small when they are copied, and again once
 /// peeling and escape analysis have shown what the variables hold.
-const HIGH_TIER: [Optimization; 11] = [
+const HIGH_TIER: [Optimization; 12] = [
     Optimization::ReadElimination,
     Optimization::ConditionalElimination,
     Optimization::LoopPeeling,
@@ -44,6 +46,7 @@ const HIGH_TIER: [Optimization; 11] = [
     Optimization::ReadElimination,
     Optimization::ConditionalElimination,
     Optimization::Unboxing,
+    Optimization::LoopLimits,
     Optimization::RangeAnalysis,
     Optimization::StrengthReduction,
     Optimization::IfConversion,
@@ -146,6 +149,7 @@ fn run_phases(
             Optimization::LoopPeeling => peel::run(graph),
             Optimization::PartialEscape => escape::run(graph, !settings.allow_escapes)?,
             Optimization::Unboxing => unbox::run(graph),
+            Optimization::LoopLimits => loop_limits::run(graph),
             Optimization::RangeAnalysis => conditions::run(graph, Tracking::KindsAndRanges),
             Optimization::StrengthReduction => division::run(graph),
             Optimization::IfConversion => if_conversion::run(graph),

@@ -133,6 +133,8 @@ options! {
     PartialEscape partial_escape: bool = "true";
     /// Keep integer variables untagged
     Unboxing unboxing: bool = "true";
+    /// Check the sums of a counted loop once, before it
+    LoopLimits loop_limits: bool = "true";
     /// Remove overflow checks by range analysis
     RangeAnalysis range_analysis: bool = "true";
     /// Replace division by a constant
@@ -180,6 +182,7 @@ impl Options {
             (Optimization::LoopPeeling, self.loop_peeling),
             (Optimization::PartialEscape, self.partial_escape),
             (Optimization::Unboxing, self.unboxing),
+            (Optimization::LoopLimits, self.loop_limits),
             (Optimization::RangeAnalysis, self.range_analysis),
             (Optimization::StrengthReduction, self.strength_reduction),
             (Optimization::IfConversion, self.if_conversion),

@@ -137,6 +137,26 @@ impl Graph {
         copy
     }
 
+    /// What `node` becomes if the nodes in `known` are replaced. It is added to them.
+    pub(crate) fn substitute(
+        &mut self,
+        node: NodeId,
+        known: &mut FxHashMap<NodeId, NodeId>,
+    ) -> NodeId {
+        if let Some(&result) = known.get(&node) {
+            return result;
+        }
+        if !self[node].op.is_floating() {
+            return node;
+        }
+        let inputs: Inputs =
+            self.inputs(node).into_iter().map(|input| self.substitute(input, known)).collect();
+        let state = self.state(node).map(|state| self.substitute(state, known));
+        let result = self.rebuild(node, &inputs, state);
+        known.insert(node, result);
+        result
+    }
+
     /// The node for a guest constant.
     pub fn constant(&mut self, value: Value) -> NodeId {
         self.pure(Op::Constant(value), &[])

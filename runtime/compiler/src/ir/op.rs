@@ -253,6 +253,8 @@ pub enum Reason {
     InlineCacheMiss,
     /// An integer is larger than its profile says.
     RangeProfileMiss,
+    /// A sum is near overflowing when its loop starts.
+    LoopLimit,
     /// The program fails here.
     GuestError,
     /// The stack is full, or the engine has been interrupted.
@@ -270,6 +272,7 @@ impl Reason {
         Self::SpecializationMiss,
         Self::InlineCacheMiss,
         Self::RangeProfileMiss,
+        Self::LoopLimit,
         Self::GuestError,
         Self::Interrupt,
         Self::LoopExit,

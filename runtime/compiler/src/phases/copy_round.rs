@@ -176,16 +176,7 @@ impl Copier<'_> {
     }
 
     fn in_copy(&mut self, node: NodeId) -> NodeId {
-        if let Some(&copy) = self.copies.get(&node) {
-            return copy;
-        }
-        if !self.graph[node].op.is_floating() {
-            return node;
-        }
-        let (inputs, state) = self.map_operands(node, Self::in_copy);
-        let copy = self.graph.rebuild(node, &inputs, state);
-        self.copies.insert(node, copy);
-        copy
+        self.graph.substitute(node, &mut self.copies)
     }
 
     /// Makes a block past the loop use the phis at the exits.

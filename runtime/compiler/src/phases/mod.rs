@@ -8,6 +8,7 @@ pub(crate) mod division;
 pub(crate) mod escape;
 pub(crate) mod force_failures;
 pub(crate) mod if_conversion;
+pub(crate) mod loop_limits;
 pub(crate) mod lower;
 mod lower_memory;
 pub(crate) mod peel;

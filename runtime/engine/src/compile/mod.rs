@@ -174,6 +174,7 @@ impl Engine {
         self.compilations.statistics.borrow_mut().deoptimizations += 1;
         if let Some(reason) = site.reason.filter(|reason| reason.invalidates()) {
             self.trace_deoptimization(&code.report, site, reason);
+            code.slot.has_passed_loop_limit.update(|passed| passed || reason == Reason::LoopLimit);
             self.retire(code, Cause::WrongGuess(reason));
         }
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Instant;
 
-use seaglass_compiler::{Graph, Op};
+use seaglass_compiler::{Graph, Op, Optimization};
 use seaglass_heap::Kinds;
 
 use super::background::{Job, catch_faults};
@@ -99,6 +99,9 @@ impl Engine {
 
         let mut settings = self.options.compiler();
         settings.interruptible = !self.interrupt_handlers.borrow().is_empty();
+        settings
+            .disabled
+            .extend(slot.has_passed_loop_limit.get().then_some(Optimization::LoopLimits));
         settings.allow_escapes = dependencies.has_instruments();
         let (number, report) = (report.number, Arc::new(report));
         let job = Job {

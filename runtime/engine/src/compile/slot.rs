@@ -26,6 +26,8 @@ pub(crate) struct CodeSlot {
     pub(super) state: Cell<State>,
     /// Calls and loop rounds in the interpreter since the last invalidation.
     pub(super) heat: Cell<u64>,
+    /// No profile records this guess, so its failure is remembered here.
+    pub(super) has_passed_loop_limit: Cell<bool>,
     wrong_guesses: Cell<u32>,
     invalidations: Cell<u32>,
 }
@@ -38,6 +40,7 @@ impl CodeSlot {
             entry,
             state,
             heat: Cell::new(0),
+            has_passed_loop_limit: Cell::new(false),
             wrong_guesses: Cell::new(0),
             invalidations: Cell::new(0),
         })

@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 use crate::generator;
 use crate::harness::{AT_ONCE, EAGER, INTERPRETED, Program};
 
-const SWITCHES: [&str; 11] = [
+const SWITCHES: [&str; 12] = [
+    "LoopLimits",
     "IfConversion",
     "LoopUnrolling",
     "Inlining",

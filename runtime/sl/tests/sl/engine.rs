@@ -60,6 +60,15 @@ fn recompiling_slows_down_and_old_code_is_freed() {
 }
 
 #[test]
+fn a_sum_that_starts_near_overflow_costs_one_recompilation() {
+    let text = "function f(sum) { i = 0; while (i < 9) { sum = sum + i; i = i + 1; } return sum; }
+        function main() { n = 0; while (n < 30) { f(4611686018427387000); n = n + 1; } return f(4611686018427387900); }";
+    let run = run(text, "CompilationThreshold=20 CompileOnly=f");
+    assert_eq!(run.behaviour.output, "4611686018427387936\n");
+    assert_eq!(run.traces(&["opt deopt", "LoopLimit"]).len(), 1);
+}
+
+#[test]
 fn each_caller_of_a_polymorphic_function_gets_a_copy() {
     let text = "function up(n) { return n + 1; } function down(n) { return n - 1; }
         function apply(f, n) { return f(n); }

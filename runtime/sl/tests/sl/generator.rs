@@ -96,7 +96,7 @@ impl Generator {
     fn statement(&mut self, depth: u32) -> String {
         self.work += self.repeats;
         let (number, object) = (self.pick(&NUMBERS), self.pick(&OBJECTS));
-        match self.random.u32(..if depth == 0 { 20 } else { 30 }) {
+        match self.random.u32(..if depth == 0 { 20 } else { 32 }) {
             0..4 => self.bounded(number),
             4 => format!("{number} = {number} + {};", self.random.u32(..4)),
             5..8 => format!("{object} = {};", self.object(2)),
@@ -133,16 +133,21 @@ impl Generator {
                 self.block(depth - 1)
             ),
             _ if self.repeats > 12 => self.bounded(number),
-            26 => {
+            26..28 => {
                 // Small enough to be unrolled, or to lose its branch.
-                let step = match self.random.u32(..3) {
+                let step = match self.random.u32(..4) {
                     0 => format!(
                         "if (k / 2 * 2 == k) {{ {number} = {number} * 3 + 1; }} else {{ b = b - k; }}"
                     ),
                     1 => format!("{object}.f = k;"),
-                    _ => format!("{number} = {number} + {};", self.number(0)),
+                    2 => format!("{number} = {number} + {};", self.number(0)),
+                    _ => format!(
+                        "{number} = {number} {} k * {};",
+                        self.pick(&["+", "-"]),
+                        self.pick(&["3", "288230376151711744"])
+                    ),
                 };
-                format!("k = 0; while (k < t / 4) {{ {step} k = k + 1; }}")
+                format!("k = 0; while (k < {}) {{ {step} k = k + 1; }}", self.pick(&["t / 4", "7"]))
             }
             _ => self.repetition(depth),
         }

@@ -568,6 +568,88 @@ fn range_analysis_removes_a_counters_overflow_check() {
     );
 }
 
+const SUMMING: &str =
+    "function f(sum) { i = 0; while (i < 50) { sum = sum + i; i = i + 1; } return sum; }";
+
+#[test]
+fn loop_limits_guards_a_sum_before_its_loop() {
+    check("LoopLimits", SUMMING, "i", expect![[r#"
+        b0:
+          Safepoint
+          Safepoint
+          Guard(Is[small](p0))
+          Jump b1
+        b1: loop of b0 b2
+          v0 = Phi(Untag(p0), Add(v0, v1))
+          v1 = Phi(1, Add(v1, 1))
+          Safepoint
+          If(Less(v1, 50)) b2 b3
+        b2:
+          Guard(FitsSmall(Add(v0, v1)))
+          Guard(Less(Add(v1, 1), 4611686018427387904))
+          Jump b1
+        b3:
+          Return(Tag(v0))
+        -- LoopLimits --
+        b0:
+          Safepoint
+          Safepoint
+          Guard(Is[small](p0))
+          Guard(InRange[-2305843009213693952 - 2305843009213693951](Untag(p0)))
+          Jump b1
+        b1: loop of b0 b2
+          v0 = Phi(Untag(p0), Add(v0, v1))
+          v1 = Phi(1, Add(v1, 1))
+          Safepoint
+          If(Less(v1, 50)) b2 b3
+        b2:
+          Guard(FitsSmall(Add(v0, v1)))
+          Guard(Less(Add(v1, 1), 4611686018427387904))
+          Jump b1
+        b3:
+          Return(Tag(v0))
+    "#]]);
+}
+
+#[test]
+fn range_analysis_bounds_a_sum_by_its_rounds() {
+    check("RangeAnalysis", SUMMING, "i", expect![[r#"
+        b0:
+          Safepoint
+          Safepoint
+          Guard(Is[small](p0))
+          Guard(InRange[-2305843009213693952 - 2305843009213693951](Untag(p0)))
+          Jump b1
+        b1: loop of b0 b2
+          v0 = Phi(Untag(p0), Add(v0, v1))
+          v1 = Phi(1, Add(v1, 1))
+          Safepoint
+          If(Less(v1, 50)) b2 b3
+        b2:
+          Guard(FitsSmall(Add(v0, v1)))
+          Guard(Less(Add(v1, 1), 4611686018427387904))
+          Jump b1
+        b3:
+          Return(Tag(v0))
+        -- RangeAnalysis --
+        b0:
+          Safepoint
+          Safepoint
+          Guard(Is[small](p0))
+          Guard(InRange[-2305843009213693952 - 2305843009213693951](Untag(p0)))
+          Jump b1
+        b1: loop of b0 b2
+          v0 = Phi(Untag(p0), Add(v0, v1))
+          v1 = Phi(1, Add(v1, 1))
+          Safepoint
+          If(Less(v1, 50)) b2 b3
+        b2:
+          Jump b1
+        b3:
+          Return(Tag(v0))
+    "#]]);
+}
+
 #[test]
 fn strength_reduction_multiplies_by_the_reciprocal() {
     check(
@@ -636,7 +718,11 @@ fn if_conversion_chooses_a_value_and_keeps_a_sides_guard() {
 
 #[test]
 fn unrolling_repeats_a_tiny_loops_round() {
-    check("LoopUnrolling", COUNTING, "3", expect![[r#"
+    check(
+        "LoopUnrolling",
+        COUNTING,
+        "3",
+        expect![[r#"
         b0:
           Safepoint
           Safepoint
@@ -702,7 +788,8 @@ fn unrolling_repeats_a_tiny_loops_round() {
         b15: merge of b13 b14
           v4 = Phi(v3, 0)
           Return(Tag(v4))
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]

@@ -10,15 +10,22 @@
 //! what removes overflow checks: in `while (i < n) i = i + 1`, `i` is below the greatest integer.
 
 mod facts;
+mod induction;
 
 use cranelift_entity::SecondaryMap;
 
+use rustc_hash::FxHashMap;
+
 use self::facts::Facts;
+use self::induction::Induction;
+pub(super) use self::induction::is_sum;
 use crate::Cfg;
 use crate::ir::{BlockId, Comparison, Division, Graph, NodeId, Op, Range, Stamp};
 
 /// Past this, the phis keep the stamps that they had.
 const MOST_WALKS: usize = 40;
+/// Past this, sums are no longer bounded by their rounds, since such a bound can creep for long.
+const INDUCTIVE_WALKS: usize = 16;
 /// A loop variable's bound that has moved jumps to the next of these, so that walks are few.
 const LOW_STOPS: [i64; 3] = [0, Range::SMALL.low, i64::MIN];
 const HIGH_STOPS: [i64; 3] = [NARROW.high, Range::SMALL.high, i64::MAX];
@@ -39,7 +46,7 @@ pub(crate) fn run(graph: &mut Graph, tracking: Tracking) {
         phis.copied().filter(|&phi| walk.facts.tracks(graph[phi].stamp)).collect();
 
     walk.facts.guesses.extend(tracked.iter().map(|&phi| (phi, graph[phi].stamp.emptied())));
-    if (0..MOST_WALKS).any(|_| !walk.grow_phis(graph)) {
+    if (0..MOST_WALKS).any(|count| !walk.grow_phis(graph, count < INDUCTIVE_WALKS)) {
         tracked.iter().for_each(|phi| graph[*phi].stamp = walk.facts.guesses[phi]);
     }
     walk.facts.guesses.clear();
@@ -78,8 +85,8 @@ impl Walk {
     }
 
     /// Says whether a loop's phi grew, so that what depends on it has to be looked at again.
-    fn grow_phis(&mut self, graph: &Graph) -> bool {
-        let mut grew = false;
+    fn grow_phis(&mut self, graph: &Graph, bounds_sums: bool) -> bool {
+        let (mut grew, mut entries) = (false, FxHashMap::default());
         for index in 0..self.order.len() {
             let block = self.order[index];
             self.enter(graph, block);
@@ -94,10 +101,24 @@ impl Walk {
             }
             for (phi, edge) in graph.outgoing_phis(block) {
                 let Some(&old) = self.facts.guesses.get(&phi) else { continue };
-                let mut new = old.union(self.facts.stamp(graph, graph.input(phi, edge)));
-                let goes_back = graph.is_back_edge(block, graph[block].successors[0]);
+                let (incoming, header) =
+                    (self.facts.stamp(graph, graph.input(phi, edge)), graph[block].successors[0]);
+                let mut new = old.union(incoming);
+                let goes_back = graph.is_back_edge(block, header);
                 if goes_back {
-                    new = widen(old, new);
+                    let induction =
+                        Induction { graph, facts: &self.facts, header, entries: &entries };
+                    // A counter must widen freely, or it would hold its own bound back by a round a walk.
+                    let bound = Stamp::Integer(
+                        induction.bound(phi).map_or(Range::FULL, |sum| sum.union(NARROW)),
+                    );
+                    new = old.union(widen(old, new).intersection(bound));
+                } else if let (Stamp::Integer(entry), [_, _]) =
+                    (incoming, &graph[header].predecessors[..])
+                    && bounds_sums
+                    && !entry.is_empty()
+                {
+                    entries.insert(phi, entry);
                 }
                 new = new.intersection(graph[phi].stamp);
                 grew |= goes_back && new != old;

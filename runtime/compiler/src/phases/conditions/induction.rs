@@ -1,0 +1,88 @@
+//! Bounds a loop's sums by its number of rounds.
+//!
+//! A variable that moves by at least one in each round, and stays in a known range, limits the
+//! rounds. Another that changes by a bounded step can then get no further from where it started
+//! than that many steps.
+
+use rustc_hash::FxHashMap;
+
+use super::facts::Facts;
+use crate::ir::{Arithmetic, BlockId, Graph, NodeId, Op, Range};
+
+/// How many additions and merges are followed from a variable's next value back to the variable.
+const MOST_LINKS: u32 = 5;
+
+/// A loop with one back edge, seen from the end of a round.
+pub(super) struct Induction<'a> {
+    pub(super) graph: &'a Graph,
+    pub(super) facts: &'a Facts,
+    pub(super) header: BlockId,
+    /// What each phi is when the loop is entered.
+    pub(super) entries: &'a FxHashMap<NodeId, Range>,
+}
+
+impl Induction<'_> {
+    /// A range that holds `phi` in every round.
+    pub(super) fn bound(&self, phi: NodeId) -> Option<Range> {
+        let (entry, step) = (*self.entries.get(&phi)?, self.step(phi)?);
+        let rounds = self.graph[self.header]
+            .phis
+            .iter()
+            .filter_map(|&counter| self.rounds(counter))
+            .min()?;
+        let reach = |start: i64, step: i64| i128::from(start) + rounds * i128::from(step);
+        Range::around([reach(entry.low, step.low.min(0)), reach(entry.high, step.high.max(0))])
+    }
+
+    /// How often the loop can go round, if `counter` shows that.
+    fn rounds(&self, counter: NodeId) -> Option<i128> {
+        let (entry, step) = (*self.entries.get(&counter)?, self.step(counter)?);
+        let last = self.facts.stamp(self.graph, self.graph.input(counter, 1)).range();
+        let distance = match step {
+            // Nothing can have wrapped while all of these are small.
+            _ if !Range::SMALL.contains(entry.union(step).union(last)) => return None,
+            Range { low: 1.., .. } => i128::from(last.high) - i128::from(entry.low),
+            Range { high: ..0, .. } => i128::from(entry.high) - i128::from(last.low),
+            _ => return None,
+        };
+        Some(distance.max(0))
+    }
+
+    fn step(&self, phi: NodeId) -> Option<Range> {
+        let range = |node: NodeId| self.facts.stamp(self.graph, node).range();
+        difference(self.graph, self.graph.input(phi, 1), phi, &range, MOST_LINKS)
+    }
+}
+
+/// Whether a loop's variable only ever has something added or taken away.
+pub(crate) fn is_sum(graph: &Graph, phi: NodeId) -> bool {
+    difference(graph, graph.input(phi, 1), phi, &|_| Range::exactly(0), MOST_LINKS).is_some()
+}
+
+/// The range of `value - base`, if `value` is `base` with terms added and taken away.
+fn difference(
+    graph: &Graph,
+    value: NodeId,
+    base: NodeId,
+    range: &dyn Fn(NodeId) -> Range,
+    links: u32,
+) -> Option<Range> {
+    if value == base {
+        return Some(Range::exactly(0));
+    }
+    let links = links.checked_sub(1)?;
+    let from = |input: NodeId| difference(graph, input, base, range, links);
+    let plus = |so_far: Range, term: NodeId, sign: i128| {
+        let ends = |range: Range| [range.low, range.high].map(i128::from);
+        let term = Some(range(term)).filter(|term| !term.is_empty())?;
+        Range::around(ends(so_far).into_iter().flat_map(|x| ends(term).map(|y| x + sign * y)))
+    };
+    match (&graph[value].op, &graph.inputs(value)[..]) {
+        (Op::Arithmetic(Arithmetic::Add), &[x, y]) => {
+            from(x).and_then(|so_far| plus(so_far, y, 1)).or_else(|| plus(from(y)?, x, 1))
+        }
+        (Op::Arithmetic(Arithmetic::Subtract), &[x, y]) => plus(from(x)?, y, -1),
+        (Op::Phi, &[x, y]) => Some(from(x)?.union(from(y)?)),
+        _ => None,
+    }
+}

@@ -1,0 +1,54 @@
+//! Before a loop that counts up to a constant, guesses that its sums start far from overflowing.
+//!
+//! Range analysis can then bound them by the number of rounds (see `conditions::induction`), and
+//! one guard before the loop takes the place of an overflow check in every round. If the guess
+//! fails, the engine compiles again without this phase.
+
+use super::conditions::is_sum;
+use crate::Cfg;
+use crate::ir::{BlockId, Comparison, Graph, NodeId, Op, Range, Reason};
+
+/// Half of the small integers, which leaves the other half as room to grow.
+const FAR_FROM_OVERFLOW: Range = Range::new(Range::SMALL.low / 2, Range::SMALL.high / 2);
+
+pub(crate) fn run(graph: &mut Graph) {
+    for header in Cfg::new(graph).loops.iter().map(|each| each.header) {
+        let block = graph[header].clone();
+        let ([before, _], Some(&safepoint)) = (&block.predecessors[..], block.body.first()) else {
+            continue;
+        };
+        let Some(state) = graph.state(safepoint).filter(|_| graph[safepoint].op == Op::Safepoint)
+        else {
+            continue;
+        };
+        if !counts_to_constant(graph, header) {
+            continue;
+        }
+        let mut on_entry = block.phis.iter().map(|&phi| (phi, graph.input(phi, 0))).collect();
+        for &phi in &block.phis {
+            let first = graph.input(phi, 0);
+            if is_sum(graph, phi) && !FAR_FROM_OVERFLOW.contains(graph[first].stamp.range()) {
+                let state = graph.substitute(state, &mut on_entry);
+                graph.position = graph[safepoint].position;
+                let is_far = graph.pure(Op::InRange(FAR_FROM_OVERFLOW), &[first]);
+                let guard = graph.append(
+                    *before,
+                    Op::Guard { expected: true, reason: Reason::LoopLimit },
+                    &[is_far],
+                );
+                graph.set_state(guard, Some(state));
+            }
+        }
+    }
+}
+
+/// Whether the header ends by comparing a constant with a variable that starts as one.
+fn counts_to_constant(graph: &Graph, header: BlockId) -> bool {
+    let Some(&test) = graph.inputs(graph[header].end()).first() else { return false };
+    let starts_constant = |node: NodeId| {
+        let first = if graph[header].phis.contains(&node) { graph.input(node, 0) } else { node };
+        graph[first].op.is_constant()
+    };
+    graph[test].op == Op::Compare(Comparison::Less)
+        && graph.inputs(test).into_iter().all(starts_constant)
+}
