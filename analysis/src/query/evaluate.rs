@@ -40,7 +40,7 @@ impl<'a> Evaluator<'a> {
             }
         };
         let mut hits: Vec<Hit> = self.matching(expression).into_iter().map(describe).collect();
-        hits.sort_by_key(|hit| (hit.rank, hit.id));
+        hits.sort_unstable_by_key(|hit| (hit.rank, hit.id));
         hits
     }
 

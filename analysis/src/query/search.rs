@@ -143,23 +143,24 @@ impl<'a> Search<'a> {
 /// Unless the graph's stacks are known already, only those of the hits are worked out.
 pub(super) fn add_lines(hits: &mut [Hit], analysis: &Analysis) {
     let graph = analysis.graph();
-    let origins: Vec<usize> =
-        hits.iter().filter_map(|hit| Some(origin(graph, graph.index_of(hit.id)?))).collect();
-    let line = |stacks: &Stacks, node| {
-        stacks
-            .guest_frame(node)
-            .or_else(|| stacks.interpreter_frame(node))
-            .map(Frame::file_and_line)
-    };
-    let lines: Vec<_> = match analysis.known_stacks() {
-        Some(stacks) => origins.iter().map(|&node| line(stacks, node)).collect(),
-        None => {
-            let stacks = Stacks::of_nodes(origins.iter().map(|&node| &graph.nodes()[node]));
-            (0..origins.len()).map(|position| line(&stacks, position)).collect()
-        }
-    };
-    for (hit, line) in hits.iter_mut().zip(lines) {
-        hit.guest_line = line;
+    let nodes: Vec<usize> = hits.iter().filter_map(|hit| graph.index_of(hit.id)).collect();
+    if let Some(stacks) = analysis.known_stacks() {
+        let has_line = |node| stacks.guest_frame(node).is_some();
+        let origins =
+            nodes.iter().map(|&node| if has_line(node) { node } else { origin(graph, node) });
+        set_lines(hits, stacks, origins);
+    } else {
+        let origins = nodes.iter().map(|&node| &graph.nodes()[origin(graph, node)]);
+        set_lines(hits, &Stacks::of_nodes(origins), 0..nodes.len());
+    }
+}
+
+fn set_lines(hits: &mut [Hit], stacks: &Stacks, nodes: impl Iterator<Item = usize>) {
+    let mut texts = FxHashMap::<*const Frame, String>::default();
+    for (hit, node) in hits.iter_mut().zip(nodes) {
+        let frame = stacks.guest_frame(node).or_else(|| stacks.interpreter_frame(node));
+        hit.guest_line =
+            frame.map(|frame| texts.entry(frame).or_insert_with(|| frame.file_and_line()).clone());
     }
 }
 
