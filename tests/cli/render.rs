@@ -1,5 +1,7 @@
 //! `seaglass render`.
 
+#![allow(clippy::unwrap_used, reason = "a panic fails the test")]
+
 use std::fs;
 
 use serde_json::Value;
