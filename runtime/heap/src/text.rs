@@ -134,9 +134,14 @@ impl Heap {
     }
 
     /// Whether two strings have the same content. Panics if either is no string.
+    #[inline]
     pub fn texts_equal(&self, left: Value, right: Value) -> Result<bool, Exhausted> {
-        let same_length = cell_of(left).read::<usize>(LENGTH) == cell_of(right).read(LENGTH);
-        Ok(left == right || same_length && self.text(left)? == self.text(right)?)
+        let (first, second) = (cell_of(left), cell_of(right));
+        Ok(match first.read::<usize>(LENGTH) {
+            length if length != second.read(LENGTH) => false,
+            ..=SHORT_BYTES => first.read::<u128>(BYTES) == second.read(BYTES),
+            _ => left == right || self.text(left)? == self.text(right)?,
+        })
     }
 
     fn flatten(&self, rope: RawCell) -> Result<(), Exhausted> {

@@ -34,7 +34,7 @@ use crate::{Child, Engine, Exit, Loop};
 /// How deeply nodes may nest in one function, since the evaluator recurses as they do.
 const MOST_DEPTH: usize = 1000;
 /// Frame states and paths copy all variables. This bounds that work, per node that a graph may have.
-const COPIES_PER_NODE: usize = 100;
+const COPIES_PER_NODE: usize = 10;
 
 /// How far profiles are trusted.
 #[derive(Clone, Copy, PartialEq, Eq)]
