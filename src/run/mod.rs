@@ -1,9 +1,11 @@
 //! `seaglass run`: interprets and compiles a SimpleLanguage program.
 
+mod debug;
 mod engine_options;
 mod failure;
 mod program;
 
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -14,6 +16,7 @@ use seaglass_engine::{Engine, Setup, Source};
 use seaglass_formats::DumpFolder;
 use seaglass_sl::SimpleLanguage;
 
+use self::debug::{DebugOptions, Debugging};
 use self::engine_options::EngineOptions;
 use crate::terminal::{escaped, warn};
 
@@ -38,6 +41,8 @@ pub(crate) struct Arguments {
     #[arg(long)]
     view: bool,
     #[command(flatten)]
+    debug: DebugOptions,
+    #[command(flatten)]
     engine: EngineOptions,
 }
 
@@ -60,6 +65,7 @@ pub(crate) fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
 fn launch(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let source = program::read(arguments.program.as_deref())?;
     let wants_window = arguments.wants_window();
+    let debugging = arguments.debug.bind()?;
     let wants_dumps = arguments.dump_graphs || arguments.dump_path.is_some() || wants_window;
     let folder = wants_dumps.then(|| open_dump_folder(arguments.dump_path.as_deref())).flatten();
 
@@ -74,7 +80,7 @@ fn launch(arguments: Arguments) -> anyhow::Result<ExitCode> {
         };
         setup.listener = Some(Box::new(Dumper::new(folder, on_failure)));
     }
-    let run = || run_program(setup, &source);
+    let run = || run_program(setup, &source, &debugging);
     match folder {
         #[cfg(feature = "gui")]
         Some(folder) if wants_window => beside_window(folder.path(), run),
@@ -96,13 +102,18 @@ fn open_dump_folder(chosen: Option<&Path>) -> Option<DumpFolder> {
     Some(folder)
 }
 
-fn run_program(setup: Setup, source: &Arc<Source>) -> anyhow::Result<ExitCode> {
-    let run = |engine: &Engine| match seaglass_sl::run(engine, source) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => failure::report(&error),
+fn run_program(
+    setup: Setup,
+    source: &Arc<Source>,
+    debugging: &Debugging,
+) -> anyhow::Result<ExitCode> {
+    let language = || SimpleLanguage::new(BufReader::new(io::stdin()), debugging.output());
+    let run = |engine: &Engine| {
+        let outcome = seaglass_sl::load(engine, source)
+            .and_then(|()| debugging.around(engine, || seaglass_sl::run_main(engine)));
+        outcome.map_or_else(|error| failure::report(&error), |()| ExitCode::SUCCESS)
     };
-    Engine::run(setup, SimpleLanguage::on_standard_streams, run)
-        .context("cannot start the program's thread")
+    Engine::run(setup, language, run).context("cannot start the program's thread")
 }
 
 /// The window needs the main thread. The command ends when both it and the program have.

@@ -4,6 +4,8 @@ mod ask;
 mod browse;
 #[path = "../common/mod.rs"]
 mod common;
+#[cfg(feature = "runtime")]
+mod debug;
 mod render;
 #[cfg(feature = "runtime")]
 mod run;
