@@ -101,8 +101,12 @@ fn category(graph: &Graph, block: BlockId, node: NodeId) -> &'static str {
 fn control(graph: &Graph, schedule: &Schedule, block: BlockId, node: NodeId) -> Option<Sketch> {
     let (this, begin_of) = (&graph[block], |block: BlockId| id(graph[block].begin));
     let ends = this.predecessors.iter().map(|&from| id(graph[from].end()));
+    let only_deoptimizes = this.body.is_empty()
+        && matches!(graph[this.end()].op, Op::Deoptimize { guard: Some(_), .. } | Op::Unwind);
     Some(match graph[node].op {
         Op::Begin if block == graph.entry() => graal("StartNode", ""),
+        // As in Graal, a guard that has been lowered is no way out of its loop.
+        Op::Begin if starts_a_side(graph, block) && only_deoptimizes => graal("BeginNode", ""),
         Op::Begin if starts_a_side(graph, block) => {
             match schedule.cfg().loops_left(this.predecessors[0], block).last() {
                 Some(header) => graal("LoopExitNode", "").edge(
