@@ -7,7 +7,7 @@ use seaglass_heap::Value;
 
 use super::Probe;
 use crate::interpret::Outcome;
-use crate::{BranchProfile, Child, Engine, GuestError, Tags};
+use crate::{BranchProfile, Child, Engine, FrameRef, GuestError, Tags};
 
 /// The instruments of one probe, newest first.
 pub(crate) type Attachments = Rc<[Rc<Attachment>]>;
@@ -24,6 +24,13 @@ pub struct Event<'a> {
     pub engine: &'a Engine,
     /// The node's probe.
     pub probe: &'a Rc<Probe>,
+}
+
+impl Event<'_> {
+    /// Lets `look` at the frame that the node runs in.
+    pub fn with_frame<T>(&self, look: impl FnOnce(FrameRef<'_>) -> T) -> T {
+        self.engine.with_frames(|mut frames| look(frames.next().expect("a node runs in a frame")))
+    }
 }
 
 /// How a node ended.
@@ -50,7 +57,7 @@ impl Exited<'_> {
     }
 }
 
-/// Hears of a node's start, and then of its end, exactly once each.
+/// A standard instrument. It hears of a node's start, and then of its end, exactly once each.
 pub trait Listener {
     /// Before the node runs.
     fn entered(&self, _event: Event<'_>) -> Reaction {
@@ -139,10 +146,15 @@ impl Probe {
 }
 
 impl Attached {
+    /// Its probe, unless that code is gone.
+    pub fn probe(&self) -> Option<Rc<Probe>> {
+        self.0.probe.upgrade()
+    }
+
     /// Takes the instrument off. It hears nothing more, not even the end of a node that is running.
     pub fn dispose(self, engine: &Engine) {
         self.0.disposed.set(true);
-        if let Some(probe) = self.0.probe.upgrade() {
+        if let Some(probe) = self.probe() {
             let all = probe.attachments().unwrap_or_default();
             probe.set_attachments(
                 engine,

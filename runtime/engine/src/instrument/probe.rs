@@ -69,6 +69,11 @@ impl Probe {
         self.slot
     }
 
+    /// The name of that variable.
+    pub fn variable_name(&self) -> Option<&Arc<str>> {
+        Some(&self.function().variables[self.slot?].name)
+    }
+
     #[inline]
     pub(crate) fn span(&self) -> Span {
         self.section.as_ref().map_or(Span::default(), |section| section.span)
