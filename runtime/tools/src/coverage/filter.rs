@@ -1,0 +1,52 @@
+//! Which functions are covered.
+
+use std::str::FromStr;
+
+use regex::Regex;
+use seaglass_engine::{Language, Signature};
+
+/// What a function must match. The default admits all but builtins.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Filter {
+    /// For its name.
+    pub root_names: Option<Patterns>,
+    /// For the path of its source.
+    pub files: Option<Patterns>,
+    /// The MIME type of its source.
+    pub mime_type: Option<String>,
+    /// The id of its language.
+    pub language: Option<String>,
+    /// Whether builtins are covered too.
+    pub internal: bool,
+}
+
+/// Patterns with commas between them, of which one must match the whole text. `*` stands for any
+/// characters but spaces, and `?` for one.
+#[derive(Clone, Debug)]
+pub struct Patterns(Regex);
+
+impl FromStr for Patterns {
+    type Err = regex::Error;
+
+    fn from_str(list: &str) -> Result<Self, regex::Error> {
+        let translate = |pattern: &str| {
+            regex::escape(pattern.trim()).replace(r"\*", r"\S*").replace(r"\?", r"\S")
+        };
+        let alternatives: Vec<String> = list.split(',').map(translate).collect();
+        Regex::new(&format!("^(?:{})$", alternatives.join("|"))).map(Self)
+    }
+}
+
+impl Filter {
+    pub(super) fn admits(&self, language: &dyn Language, function: &Signature) -> bool {
+        let path = function.section.as_ref().and_then(|section| section.source.path());
+        let is_file =
+            |files: &Patterns| path.is_some_and(|at| files.0.is_match(&at.to_string_lossy()));
+        (self.internal || function.section.is_some())
+            && self.root_names.as_ref().is_none_or(|names| names.0.is_match(&function.name))
+            && self.files.as_ref().is_none_or(is_file)
+            && self.mime_type.as_ref().is_none_or(|wanted| wanted == language.mime_type())
+            && self.language.as_ref().is_none_or(|wanted| wanted == language.id())
+    }
+}
