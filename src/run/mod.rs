@@ -1,16 +1,19 @@
 //! `seaglass run`: interprets and compiles a SimpleLanguage program.
 
+mod coverage;
 mod debug;
 mod engine_options;
 mod failure;
 mod program;
+mod tools;
+mod watch;
 
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use seaglass_dump::Dumper;
 use seaglass_engine::{Engine, Setup, Source};
 use seaglass_formats::DumpFolder;
@@ -18,6 +21,7 @@ use seaglass_sl::SimpleLanguage;
 
 use self::debug::{DebugOptions, Debugging};
 use self::engine_options::EngineOptions;
+use self::tools::{ToolOptions, Tools};
 use crate::terminal::{escaped, warn};
 
 /// Run a SimpleLanguage program, and compile what gets hot
@@ -40,6 +44,11 @@ pub(crate) struct Arguments {
     #[cfg(feature = "gui")]
     #[arg(long)]
     view: bool,
+    /// Run again at each save, and reuse the values that the edit left valid
+    #[arg(long, conflicts_with_all = ["devtools", "adapter"])]
+    watch: bool,
+    #[command(flatten)]
+    tools: ToolOptions,
     #[command(flatten)]
     debug: DebugOptions,
     #[command(flatten)]
@@ -63,10 +72,15 @@ pub(crate) fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
 }
 
 fn launch(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let source = program::read(arguments.program.as_deref())?;
     let wants_window = arguments.wants_window();
-    let debugging = arguments.debug.bind()?;
     let wants_dumps = arguments.dump_graphs || arguments.dump_path.is_some() || wants_window;
+    let tools = arguments.tools.prepare()?;
+    if arguments.watch {
+        ensure!(tools.is_empty() && !wants_dumps, "--watch does not go with dumps or other tools");
+        return watch::run(arguments.program.as_deref(), &arguments.engine.options);
+    }
+    let source = program::read(arguments.program.as_deref())?;
+    let debugging = arguments.debug.bind()?;
     let folder = wants_dumps.then(|| open_dump_folder(arguments.dump_path.as_deref())).flatten();
 
     let mut setup = Setup::new(arguments.engine.options);
@@ -80,7 +94,7 @@ fn launch(arguments: Arguments) -> anyhow::Result<ExitCode> {
         };
         setup.listener = Some(Box::new(Dumper::new(folder, on_failure)));
     }
-    let run = || run_program(setup, &source, &debugging);
+    let run = || run_program(setup, &source, &tools, &debugging);
     match folder {
         #[cfg(feature = "gui")]
         Some(folder) if wants_window => beside_window(folder.path(), run),
@@ -105,6 +119,7 @@ fn open_dump_folder(chosen: Option<&Path>) -> Option<DumpFolder> {
 fn run_program(
     setup: Setup,
     source: &Arc<Source>,
+    tools: &Tools,
     debugging: &Debugging,
 ) -> anyhow::Result<ExitCode> {
     let language = || SimpleLanguage::new(BufReader::new(io::stdin()), debugging.output());
@@ -113,7 +128,8 @@ fn run_program(
             .and_then(|()| debugging.around(engine, || seaglass_sl::run_main(engine)));
         outcome.map_or_else(|error| failure::report(&error), |()| ExitCode::SUCCESS)
     };
-    Engine::run(setup, language, run).context("cannot start the program's thread")
+    Engine::run(setup, language, |engine| tools.around(engine, || run(engine)))
+        .context("cannot start the program's thread")
 }
 
 /// The window needs the main thread. The command ends when both it and the program have.

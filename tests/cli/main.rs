@@ -10,3 +10,5 @@ mod render;
 #[cfg(feature = "runtime")]
 mod run;
 mod shell;
+#[cfg(feature = "runtime")]
+mod tools;
