@@ -142,6 +142,19 @@ fn a_failed_export_leaves_everything_as_it_was() {
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
 }
 
+#[cfg(unix)]
+#[test]
+fn an_export_through_a_link_keeps_the_link() {
+    let folder = tempfile::tempdir().unwrap();
+    let (link, target) = (folder.path().join("link.json"), folder.path().join("target.json"));
+    std::os::unix::fs::symlink(&target, &link).unwrap();
+    // The target does not exist the first time, and does the second.
+    for _ in 0..2 {
+        seaglass(&[&"export", &address(&real_dump(), "0"), &"--out", &link]).succeeds();
+        assert!(link.is_symlink() && fs::metadata(&target).unwrap().len() > 0);
+    }
+}
+
 #[test]
 fn text_from_a_dump_cannot_steer_the_terminal() {
     let folder = tempfile::tempdir().unwrap();
