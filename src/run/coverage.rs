@@ -1,20 +1,26 @@
 //! `--coverage` and its options, named as GraalVM names them.
 
+use std::fs::File;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use seaglass_tools::coverage::{Filter, Patterns, Report, Style};
 
-use crate::terminal::{escaped, write_file};
+use crate::terminal::escaped;
+
+/// A switch that is given without a value means true.
+fn setting(switch: Option<Option<bool>>) -> Option<bool> {
+    switch.map(|value| value.unwrap_or(true))
+}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Coverage")]
 #[group(id = "coverage-options")]
 pub(super) struct CoverageOptions {
     /// Report which functions, statements and lines ran. Any of its options turns it on too
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
-    coverage: Option<bool>,
+    #[arg(long, value_name = "BOOL", require_equals = true)]
+    coverage: Option<Option<bool>>,
     /// histogram, detailed, json or lcov [default: histogram]
     #[arg(long = "coverage.Output", value_name = "FORMAT")]
     output: Option<String>,
@@ -22,11 +28,16 @@ pub(super) struct CoverageOptions {
     #[arg(long = "coverage.OutputFile", value_name = "FILE")]
     output_file: Option<PathBuf>,
     /// Say in JSON and LCOV how often code ran
-    #[arg(long = "coverage.Count", value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
-    count: Option<bool>,
+    #[arg(long = "coverage.Count", value_name = "BOOL", require_equals = true)]
+    count: Option<Option<bool>>,
     /// A line is covered only if all its statements ran [default: true]
-    #[arg(long = "coverage.StrictLines", value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_short_help = true)]
-    strict_lines: Option<bool>,
+    #[arg(
+        long = "coverage.StrictLines",
+        value_name = "BOOL",
+        require_equals = true,
+        hide_short_help = true
+    )]
+    strict_lines: Option<Option<bool>>,
     /// Only functions that match one of these, as in `primes*,main`
     #[arg(long = "coverage.FilterRootName", value_name = "PATTERNS", hide_short_help = true)]
     root_names: Option<Patterns>,
@@ -40,8 +51,13 @@ pub(super) struct CoverageOptions {
     #[arg(long = "coverage.FilterLanguage", value_name = "ID", hide_short_help = true)]
     language: Option<String>,
     /// Cover the builtins too
-    #[arg(long = "coverage.TrackInternal", value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_short_help = true)]
-    internal: Option<bool>,
+    #[arg(
+        long = "coverage.TrackInternal",
+        value_name = "BOOL",
+        require_equals = true,
+        hide_short_help = true
+    )]
+    internal: Option<Option<bool>>,
 }
 
 /// What to cover, and where the report goes.
@@ -60,24 +76,25 @@ impl CoverageOptions {
             || [&self.output, &self.mime_type, &self.language].iter().any(|text| text.is_some())
             || [&self.root_names, &self.files].iter().any(|patterns| patterns.is_some())
             || self.output_file.is_some();
-        if !self.coverage.unwrap_or(has_options) {
+        if !setting(self.coverage).unwrap_or(has_options) {
             return Ok(None);
         }
         let mut style = Style::default();
         style.format = self.output.as_deref().map(str::parse).transpose()?.unwrap_or_default();
-        style.counts = self.count == Some(true);
-        style.lenient_lines = self.strict_lines == Some(false);
+        style.counts = setting(self.count) == Some(true);
+        style.lenient_lines = setting(self.strict_lines) == Some(false);
 
         let mut filter = Filter::default();
         (filter.root_names, filter.files) = (self.root_names, self.files);
         (filter.mime_type, filter.language) = (self.mime_type, self.language);
-        filter.internal = self.internal == Some(true);
+        filter.internal = setting(self.internal) == Some(true);
 
         let file = self.output_file.map(std::path::absolute).transpose()?;
         if let Some(file) = &file {
             // Better now than after a long run.
             let folder = file.parent().unwrap_or(file);
-            folder.read_dir().with_context(|| format!("cannot write {}", file.display()))?;
+            folder.read_dir().with_context(|| cannot_write(file))?;
+            ensure!(!file.is_dir(), "{}: it is a folder", cannot_write(file));
         }
         Ok(Some(CoveragePlan { filter, style, file }))
     }
@@ -89,10 +106,21 @@ impl CoveragePlan {
         match &self.file {
             None => report.write(self.style, &mut out)?,
             Some(path) => {
-                write_file(path, |file| Ok(report.write(self.style, file)?))?;
+                self.write_to(path, report).with_context(|| cannot_write(path))?;
                 writeln!(out, "Printing output to {}", escaped(&path.to_string_lossy()))?;
             }
         }
         Ok(out.flush()?)
     }
+
+    /// In place, since the path may be a link or a pipe.
+    fn write_to(&self, path: &Path, report: &Report) -> io::Result<()> {
+        let mut file = io::BufWriter::new(File::create(path)?);
+        report.write(self.style, &mut file)?;
+        file.flush()
+    }
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }

@@ -96,11 +96,22 @@ fn a_failing_program_is_still_reported_on() {
     assert!(fs::read_to_string(out).unwrap().contains("DA:2,1\nDA:3,0\n"));
 }
 
+#[cfg(unix)]
+#[test]
+fn the_report_is_written_through_a_link() {
+    let folder = TempDir::new().unwrap();
+    let (real, link) = (file(&folder, "real", ""), folder.path().join("link"));
+    std::os::unix::fs::symlink(&real, &link).unwrap();
+    report(&[&format!("--coverage.OutputFile={}", link.display())]);
+    assert!(link.is_symlink() && fs::read_to_string(real).unwrap().contains("80.00%"));
+}
+
 #[test]
 fn bad_options_are_refused_before_the_program_runs() {
     for (flags, cause) in [
         (&["--coverage.Output=xml"][..], "Output can be one of: histogram detailed json lcov"),
         (&["--coverage.OutputFile=no/such/folder"], "cannot write"),
+        (&["--coverage.OutputFile=."], "it is a folder"),
         (&["--insight=missing.js"], "insight: cannot read missing.js"),
         (&["--insight=hooks.py"], "No language to process the file"),
         (&["--watch", "--coverage"], "--watch does not go with"),

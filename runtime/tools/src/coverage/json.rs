@@ -27,7 +27,11 @@ fn source(coverage: &SourceCoverage, style: Style) -> Value {
 fn function(coverage: &FunctionCoverage, style: Style) -> Value {
     let mut object = counted(&coverage.root, style);
     object["name"] = (*coverage.name).into();
-    object["sections"] = coverage.statements.iter().map(|each| counted(each, style)).collect();
+    // As in GraalVM, a statement that never ran has no count, though a function has.
+    let statement = |each: &Counted| {
+        counted(each, Style { counts: style.counts && each.is_covered(), ..style })
+    };
+    object["sections"] = coverage.statements.iter().map(statement).collect();
     object
 }
 

@@ -1,6 +1,5 @@
 //! The functions that `api.js` is built on. A script never sees them.
 
-use std::cmp::Reverse;
 use std::io::ErrorKind;
 use std::rc::Rc;
 
@@ -56,11 +55,12 @@ pub(super) fn functions<'js>(ctx: &Ctx<'js>, session: &Rc<Session>) -> Result<Ob
 }
 
 /// The slots that have a value and are in scope where the frame is, inner blocks first.
+/// Parameters go with the outermost block, whose scope ends where theirs does.
 fn visible_slots(frame: &FrameRef<'_>) -> Vec<usize> {
     let variables = &frame.definition().signature().variables;
     let mut slots: Vec<usize> = slots_in_scope(frame).collect();
     slots.retain(|&slot| frame.get(slot).is_some());
-    slots.sort_by_key(|&slot| Reverse(variables[slot].scope.start));
+    slots.sort_by_key(|&slot| variables[slot].scope.end);
     slots
 }
 

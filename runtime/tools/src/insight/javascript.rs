@@ -90,6 +90,11 @@ pub(super) fn describe_failure(ctx: &Ctx<'_>, error: Error, script: &Source) -> 
         return format!("insight: {name}: {error}");
     }
     let (thrown, backtrace) = (ctx.catch(), take_backtrace(ctx));
+    // A handler that called the program passes on the failure of another, which has its place.
+    let message = thrown.as_exception().and_then(|exception| exception.message());
+    if let Some(nested) = message.filter(|message| message.starts_with("insight: ")) {
+        return nested;
+    }
     let stack = thrown.as_exception().and_then(|exception| exception.stack());
     let line = stack.iter().chain(&backtrace).find_map(|stack| innermost_line(stack, name));
     let place = line.map_or(name.to_owned(), |line| format!("{name}:{line}"));

@@ -222,6 +222,24 @@ fn an_error_in_a_handler_unwinds_the_program() {
 }
 
 #[test]
+fn parameters_come_before_the_variables_of_the_body() {
+    check_on(
+        "function f(a) { b = 1; if (a) { c = 2; return; } } function main() { f(0 == 0); }",
+        "insight.on('enter', (c, f) => c.characters == 'return' && print(Object.keys(f)), { statements: true });",
+        "c,a,b",
+    );
+}
+
+#[test]
+fn a_handler_that_sets_itself_off_without_end_fails_briefly() {
+    let script = "insight.on('enter', (c, { g }) => g(g), { roots: true, rootNameFilter: 'f' });";
+    assert_eq!(
+        run(INTERPRETED, "function f(g) {} function main() { f(f); }", script),
+        "error: insight: hooks.js:1: RangeError: Maximum call stack size exceeded\n"
+    );
+}
+
+#[test]
 fn errors_name_the_script_and_the_line() {
     let on_enter = |body: &str| {
         format!("insight.on('enter', (ctx, frame) => {{ {body} }}, {{ roots: true }})")
