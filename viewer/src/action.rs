@@ -7,6 +7,7 @@ use std::sync::Arc;
 use seaglass_analysis::simplify::View;
 use seaglass_analysis::source::SourceFile;
 use seaglass_analysis::stack::Frame;
+use seaglass_formats::NodeId;
 use seaglass_layout::paint::Colouring;
 
 use crate::command::Command;
@@ -27,6 +28,8 @@ pub(crate) enum Action {
     },
     Select(Selection, Aim),
     SetView(View),
+    /// IGV's double-click: isolates a node, adds it to the extract, or takes it out.
+    ToggleNode(NodeId),
     SetColouring(Colouring),
     ShowFrame(Frame),
     /// Opens the user's editor at a line.

@@ -148,7 +148,7 @@ fn double_click(hit: Hit, tab: &Tab, scene: &Scene) -> Option<Action> {
     match hit {
         Hit::Node(id) => match scene.fold_at(id) {
             Some(fold) => view.toggle_fold(fold.clone()),
-            None => view.toggle(id),
+            None => return Some(Action::ToggleNode(id)),
         },
         Hit::Loop(header) => view.toggle_fold(Fold::of_loop(header)),
         _ => return None,

@@ -53,11 +53,11 @@ impl Legend {
 
 /// Only what occurs in the picture.
 fn entries(scene: &Scene) -> Vec<(String, Sample)> {
-    let (picture, fills) = (&scene.picture, scene.fills());
+    let (picture, fills) = (&scene.picture, &scene.fills);
     let drawn =
         scene.subject.graph().nodes().iter().filter(|node| picture.box_of(node.id()).is_some());
     let used: FxHashSet<Colour> = drawn.map(|node| fills.of(node.id())).collect();
-    let nodes = scene.legend().iter().filter(|(_, fill)| used.contains(fill));
+    let nodes = fills.legend().iter().filter(|(_, fill)| used.contains(fill));
     let classes: std::collections::BTreeSet<_> =
         picture.edges().iter().map(|edge| edge.kind).collect();
     let edges = classes

@@ -173,7 +173,7 @@ impl Canvas {
     }
 
     fn paint(&self, painter: &egui::Painter, scene: &Scene, selection: &Selection) {
-        let mut picture = Painter::new(&scene.picture, scene.fills())
+        let mut picture = Painter::new(&scene.picture, &scene.fills)
             .zoom(self.camera.zoom())
             .selected(selection.nodes());
         if let Some((transition, progress)) = &self.transition {

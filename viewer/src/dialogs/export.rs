@@ -102,7 +102,7 @@ impl ExportDialog {
                 chosen.map(|_| Picture::new(graph, flow, &view))
             };
             let written =
-                export::save(picture.as_ref().unwrap_or(&scene.picture), scene.fills(), &path);
+                export::save(picture.as_ref().unwrap_or(&scene.picture), &scene.fills, &path);
             written.map(|()| path).map_err(|error| error.to_string())
         })
     }

@@ -14,12 +14,14 @@ pub(crate) type Emit<'a, T> = &'a mut (dyn FnMut(T) -> ControlFlow<()> + Send);
 pub(crate) struct Streamed<K, T> {
     key: Option<K>,
     items: Vec<T>,
+    /// The items of an earlier key.
+    earlier: Vec<T>,
     running: Option<(Job<()>, Receiver<T>)>,
 }
 
 impl<K, T> Default for Streamed<K, T> {
     fn default() -> Self {
-        Self { key: None, items: Vec::new(), running: None }
+        Self { key: None, items: Vec::new(), earlier: Vec::new(), running: None }
     }
 }
 
@@ -41,7 +43,10 @@ impl<K: PartialEq, T: Send + 'static> Streamed<K, T> {
                     if is_wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
                 });
             });
-            *self = Self { key: Some(key), items: Vec::new(), running: Some((job, receiver)) };
+            if !self.is_awaited() {
+                self.earlier = std::mem::take(&mut self.items);
+            }
+            (self.key, self.running) = (Some(key), Some((job, receiver)));
         }
         self.collect();
         &self.items
@@ -68,6 +73,16 @@ impl<K: PartialEq, T: Send + 'static> Streamed<K, T> {
 
     pub(crate) fn items(&self) -> &[T] {
         &self.items
+    }
+
+    /// Whether the work is running and has given nothing yet.
+    pub(crate) fn is_awaited(&self) -> bool {
+        self.running.is_some() && self.items.is_empty()
+    }
+
+    /// The items, or until the first comes those of the key before, so that a list does not flicker.
+    pub(crate) fn latest(&self) -> &[T] {
+        if self.is_awaited() { &self.earlier } else { &self.items }
     }
 
     /// Nothing once the list is complete.

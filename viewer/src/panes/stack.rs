@@ -25,7 +25,7 @@ impl StackPane {
         tab: &Tab,
         open: &[&Frame],
     ) {
-        let focused = tab.focused_node();
+        let focused = tab.focused_origin();
         self.cached.take_if(|(subject, id, _)| {
             focused.is_none_or(|(scene, node)| scene.subject != *subject || node.id() != *id)
         });
@@ -44,6 +44,11 @@ impl StackPane {
         });
         if stack.rows().is_empty() {
             return widgets::hint(ui, "The dump gives this node no source position.");
+        }
+        if tab.selection().focus() != Some(node.id()) {
+            let borrowed =
+                format!("From node {} {}, as this one has no guest line.", node.id(), node.name());
+            widgets::brief_warning(ui, &borrowed);
         }
         let language = self.language.as_deref().filter(|language| languages.contains(language));
         let narrowed = language.map(|language| stack.narrowed_to(language));

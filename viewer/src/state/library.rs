@@ -21,13 +21,13 @@ pub(crate) struct CompilationKey {
     revision: u64,
 }
 
-/// A path that the user opened.
+/// Paths that the user opened together. They share a thread, since a shell's `*` can name thousands.
 struct Opened {
-    address: Address,
+    paths: Vec<PathBuf>,
     watch: Watch,
     is_scanned: bool,
-    /// Whether it is still to be shown in a tab.
-    is_awaited: bool,
+    /// What is still to be shown in a tab.
+    awaited: Vec<Address>,
 }
 
 /// A graph that was asked for by its address, with the node that the address names.
@@ -59,12 +59,15 @@ pub(crate) struct Library {
 }
 
 impl Library {
-    pub(crate) fn open(&mut self, mut address: Address, jobs: &Jobs) -> std::io::Result<()> {
-        // One spelling for each file, or opening it twice would list it twice.
-        address.path = std::path::absolute(&address.path)?;
-        let watch = Watch::start(address.path.clone(), jobs)?;
-        self.opened.retain(|opened| opened.address.path != address.path || opened.is_awaited);
-        self.opened.push(Opened { address, watch, is_scanned: false, is_awaited: true });
+    pub(super) fn open(&mut self, mut addresses: Vec<Address>, jobs: &Jobs) -> std::io::Result<()> {
+        for address in &mut addresses {
+            // One spelling for each file, or opening it twice would list it twice.
+            address.path = std::path::absolute(&address.path)?;
+        }
+        let paths: Vec<PathBuf> = addresses.iter().map(|address| address.path.clone()).collect();
+        let watch = Watch::start(paths.clone(), jobs)?;
+        self.opened.retain(|opened| opened.paths != paths);
+        self.opened.push(Opened { paths, watch, is_scanned: false, awaited: addresses });
         Ok(())
     }
 
@@ -177,14 +180,27 @@ impl Library {
         if self.is_stale || self.cataloguing.progress().is_some() {
             return arrivals;
         }
-        for opened in self.opened.iter_mut().take_while(|opened| opened.is_scanned) {
-            let address = &opened.address;
-            if let Some(found) =
-                opened.is_awaited.then(|| self.catalogue.resolve(address)).flatten()
-            {
+        for opened in self.opened.iter_mut().filter(|opened| opened.is_scanned) {
+            // Each graph that is named gets a tab, and of the plain paths only the first.
+            let (named, plain): (Vec<_>, Vec<_>) =
+                opened.awaited.drain(..).partition(|address| address.graph.is_some());
+            let arrival = |address: &Address| {
                 let (node, is_named) = (address.node, address.graph.is_some());
-                arrivals.push(found.map(|place| Arrival { place, node, is_named }));
-                opened.is_awaited = false;
+                Some(self.catalogue.resolve(address)?.map(|place| Arrival {
+                    place,
+                    node,
+                    is_named,
+                }))
+            };
+            match plain.iter().find_map(arrival) {
+                Some(first) => arrivals.push(first),
+                None => opened.awaited = plain,
+            }
+            for address in named {
+                match arrival(&address) {
+                    Some(found) => arrivals.push(found),
+                    None => opened.awaited.push(address),
+                }
             }
         }
         arrivals
@@ -193,12 +209,12 @@ impl Library {
     /// The user has found something to look at, so a folder that is still opening is not to take over.
     pub(crate) fn stop_awaiting(&mut self) {
         for opened in &mut self.opened {
-            opened.is_awaited &= opened.address.graph.is_some();
+            opened.awaited.retain(|address| address.graph.is_some());
         }
     }
 
     pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.opened.iter().map(|opened| opened.address.path.as_path())
+        self.opened.iter().flat_map(|opened| &opened.paths).map(PathBuf::as_path)
     }
 
     /// The progress of a scan that is under way.

@@ -22,25 +22,12 @@ use crate::settings::Rule;
 pub(crate) struct Scene {
     pub(crate) subject: Shared<Subject>,
     pub(crate) picture: Shared<Picture>,
-    colours: Shared<Colours>,
-}
-
-struct Colours {
-    fills: Fills,
-    legend: Vec<(String, Colour)>,
+    pub(crate) fills: Shared<Fills>,
 }
 
 impl Scene {
-    pub(crate) fn fills(&self) -> &Fills {
-        &self.colours.fills
-    }
-
-    pub(crate) fn legend(&self) -> &[(String, Colour)] {
-        &self.colours.legend
-    }
-
     pub(crate) fn fill_of(&self, id: NodeId) -> Color32 {
-        crate::canvas::colour(self.fills().of(id))
+        crate::canvas::colour(self.fills.of(id))
     }
 
     pub(crate) fn name_of(&self, id: NodeId) -> Cow<'_, str> {
@@ -92,7 +79,7 @@ impl Scene {
 pub(super) struct SceneBuilder {
     subject: Derived<Recipe, Result<Shared<Subject>, String>>,
     picture: Derived<(Shared<Subject>, View, Vec<Rule>), Option<Shared<Picture>>>,
-    colours: Derived<(Shared<Subject>, Colouring, Theme, Vec<Rule>), Shared<Colours>>,
+    fills: Derived<(Shared<Subject>, Colouring, Theme, Vec<Rule>), Shared<Fills>>,
 }
 
 impl SceneBuilder {
@@ -146,10 +133,10 @@ impl SceneBuilder {
                 .map(Shared::new)
         });
         let key = (subject.clone(), showing.colouring, workspace.graph_theme(), colouring);
-        let colours = self.colours.get(jobs, key, |(subject, colouring, theme, rules), _| {
-            Shared::new(Colours::new(subject, *colouring, *theme, rules))
+        let fills = self.fills.get(jobs, key, |(subject, colouring, theme, rules), _| {
+            Shared::new(fills_of(subject, *colouring, *theme, rules))
         });
-        Some(Ok(Scene { subject, picture: picture?.clone()?, colours: colours?.clone() }))
+        Some(Ok(Scene { subject, picture: picture?.clone()?, fills: fills?.clone() }))
     }
 }
 
@@ -167,37 +154,35 @@ pub(crate) fn narrowed_by_rules(view: &View, subject: &Subject, rules: &[Rule]) 
     narrowed
 }
 
-impl Colours {
-    fn new(subject: &Subject, colouring: Colouring, theme: Theme, rules: &[Rule]) -> Self {
-        let mut fills = Fills::new(subject.graph(), subject.analysis.flow(), colouring, theme);
-        let mut legend = fills.legend().to_vec();
-        if let Some(comparison) = &subject.comparison {
-            for (id, status) in &comparison.statuses {
-                fills.set(*id, status_look(*status, theme).1);
-            }
-            let statuses = [Status::Added, Status::Removed, Status::Changed, Status::Same];
-            let looks = statuses.map(|status| status_look(status, theme));
-            legend = looks.map(|(name, fill)| (name.to_owned(), fill)).into();
+/// The chosen colouring, under that of a diff, under the user's rules.
+fn fills_of(subject: &Subject, colouring: Colouring, theme: Theme, rules: &[Rule]) -> Fills {
+    let mut fills = Fills::new(subject.graph(), subject.analysis.flow(), colouring, theme);
+    if let Some(comparison) = &subject.comparison {
+        for (id, status) in &comparison.statuses {
+            fills.set(*id, status_fill(*status, theme));
         }
-        for rule in rules {
-            let [r, g, b] = rule.colour;
-            let (fill, matches) = (Colour { r, g, b, a: u8::MAX }, matches_of(rule, subject));
-            if !matches.is_empty() {
-                legend.insert(0, (rule.query.clone(), fill));
-            }
-            matches.into_iter().for_each(|id| fills.set(id, fill));
-        }
-        Self { fills, legend }
+        let statuses = [Status::Added, Status::Removed, Status::Changed, Status::Same];
+        fills.set_legend(
+            statuses.map(|status| (status.name().to_owned(), status_fill(status, theme))).into(),
+        );
     }
+    for rule in rules {
+        let [r, g, b] = rule.colour;
+        let (fill, matches) = (Colour { r, g, b, a: u8::MAX }, matches_of(rule, subject));
+        if !matches.is_empty() {
+            fills.set_legend([&[(rule.query.clone(), fill)], fills.legend()].concat());
+        }
+        matches.into_iter().for_each(|id| fills.set(id, fill));
+    }
+    fills
 }
 
-/// What a status is called, and its fill.
-fn status_look(status: Status, theme: Theme) -> (&'static str, Colour) {
-    let (name, light, dark) = match status {
-        Status::Added => ("added", 0x8fc4ff, 0x1f62b5),
-        Status::Removed => ("removed", 0xffab70, 0xa8480f),
-        Status::Changed => ("changed", 0xfff3a8, 0x77702a),
-        Status::Same => ("same", 0xf1f3f5, 0x262b32),
+fn status_fill(status: Status, theme: Theme) -> Colour {
+    let (light, dark) = match status {
+        Status::Added => (0x8fc4ff, 0x1f62b5),
+        Status::Removed => (0xffab70, 0xa8480f),
+        Status::Changed => (0xfff3a8, 0x77702a),
+        Status::Same => (0xf1f3f5, 0x262b32),
     };
-    (name, Colour::hex(if theme == Theme::Dark { dark } else { light }))
+    Colour::hex(if theme == Theme::Dark { dark } else { light })
 }

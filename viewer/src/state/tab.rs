@@ -63,6 +63,7 @@ pub(crate) struct Tab {
     /// The selection that goes with `scene`, whose ids may mean other nodes than the newest do.
     selection: Selection,
     is_settled: bool,
+    reveals_focus: bool,
     aim: Option<Aim>,
 }
 
@@ -74,6 +75,7 @@ impl Tab {
             scene: None,
             selection: Selection::default(),
             is_settled: false,
+            reveals_focus: true,
             aim: None,
         }
     }
@@ -88,8 +90,13 @@ impl Tab {
 
     /// For changing what is shown. The camera then follows `aim`.
     pub(crate) fn edit(&mut self, aim: Aim) -> &mut Undoable<Showing> {
-        (self.aim, self.is_settled) = (Some(aim), false);
+        (self.aim, self.is_settled, self.reveals_focus) = (Some(aim), false, true);
         &mut self.history
+    }
+
+    /// The last change may hide the focused node, and means to.
+    pub(crate) fn let_focus_hide(&mut self) {
+        self.reveals_focus = false;
     }
 
     pub(crate) fn aim(&mut self, aim: Aim) {
@@ -111,6 +118,12 @@ impl Tab {
     pub(crate) fn focused_node(&self) -> Option<(&Scene, &Node)> {
         let scene = self.scene()?;
         Some((scene, scene.subject.graph().node(self.selection.focus()?)?))
+    }
+
+    /// The node whose stack says where the focused one came from. It is nearly always that itself.
+    pub(crate) fn focused_origin(&self) -> Option<(&Scene, &Node)> {
+        let (scene, node) = self.focused_node()?;
+        Some((scene, scene.subject.graph().node(scene.subject.analysis.origin_of(node.id()))?))
     }
 
     /// Whether the scene is that of what was last asked for.
@@ -144,7 +157,8 @@ impl Tab {
     fn reveal_focus(&mut self, scene: &Scene) -> bool {
         let showing = self.showing();
         let hidden = showing.selection.focus().filter(|id| {
-            scene.subject.graph().node(*id).is_some()
+            self.reveals_focus
+                && scene.subject.graph().node(*id).is_some()
                 && scene.picture.locate(*id).is_none()
                 && !showing.view.is_revealed(*id)
         });

@@ -1,4 +1,4 @@
-//! The thread that opens a file or folder and then follows it as it changes.
+//! The thread that opens files and folders, and then follows them as they change.
 
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
@@ -35,12 +35,12 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    pub(super) fn start(path: PathBuf, jobs: &Jobs) -> std::io::Result<Self> {
+    pub(super) fn start(paths: Vec<PathBuf>, jobs: &Jobs) -> std::io::Result<Self> {
         let ((sender, events), (alive, closed)) = (channel(), channel());
         let progress = Arc::<Mutex<Progress>>::default();
         let thread =
             Thread { events: sender, closed, progress: progress.clone(), jobs: jobs.clone() };
-        std::thread::Builder::new().name("dump follower".into()).spawn(|| thread.follow(path))?;
+        std::thread::Builder::new().name("dump follower".into()).spawn(|| thread.follow(paths))?;
         Ok(Self { events, progress, _alive: alive })
     }
 
@@ -68,8 +68,8 @@ struct Thread {
 }
 
 impl Thread {
-    fn follow(self, path: PathBuf) {
-        let mut follower = Follower::new([path]);
+    fn follow(self, paths: Vec<PathBuf>) {
+        let mut follower = Follower::new(paths);
         let first = self.look(&mut follower);
         self.send(Event::Scanned);
         let (mut pause, mut last_change) = (LEAST_PAUSE, None);

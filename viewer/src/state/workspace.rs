@@ -26,6 +26,8 @@ pub(crate) struct Workspace {
     failures: Receiver<String>,
     sources: Shared<Sources>,
     actions: Vec<Action>,
+    /// What has been asked for in this frame.
+    to_open: Vec<Address>,
 }
 
 impl Workspace {
@@ -42,6 +44,7 @@ impl Workspace {
             context: context.clone(),
             failures,
             actions: Vec::new(),
+            to_open: Vec::new(),
         }
     }
 
@@ -49,15 +52,18 @@ impl Workspace {
         let mut failures: Vec<String> = self.failures.try_iter().collect();
         failures.extend(self.library.listener.iter().flat_map(Listener::take_problems));
         failures.into_iter().for_each(|failure| self.report(failure));
+        let addresses = std::mem::take(&mut self.to_open);
+        if !addresses.is_empty()
+            && let Err(error) = self.library.open(addresses, &self.jobs)
+        {
+            self.report(format!("Cannot start reading: {error}"));
+        }
         self.library.update(&self.jobs);
     }
 
     pub(crate) fn open(&mut self, address: Address) {
-        let path = address.path.clone();
-        match self.library.open(address, &self.jobs) {
-            Ok(()) => self.settings.remember_opened(&path),
-            Err(error) => self.report(format!("Cannot open {}: {error}", path.display())),
-        }
+        self.settings.remember_opened(&address.path);
+        self.to_open.push(address);
     }
 
     pub(crate) fn ask(&mut self, action: Action) {

@@ -93,7 +93,7 @@ pub(crate) fn warning(ui: &mut Ui, text: &str) {
 pub(crate) fn brief_warning(ui: &mut Ui, text: &str) {
     let (response, mut line) = row(ui, text, false);
     line.left(&format!("⚠ {text}"), theme::SMALL, theme::colours(ui).warning);
-    response.on_hover_text(text);
+    response.on_hover_text(paragraph(text));
 }
 
 /// A small title inside a list.

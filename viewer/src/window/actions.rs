@@ -34,6 +34,10 @@ impl Window {
                 self.change(aim, |showing| showing.selection = selection)
             }
             Action::SetView(view) => self.change(Aim::Hold, |showing| showing.view = view),
+            Action::ToggleNode(id) => {
+                self.change(Aim::Hold, |showing| showing.view.toggle(id));
+                self.pages.active_mut().into_iter().for_each(|page| page.tab.let_focus_hide());
+            }
             Action::SetColouring(colouring) => {
                 self.change(Aim::Hold, |showing| showing.colouring = colouring)
             }

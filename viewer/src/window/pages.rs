@@ -50,11 +50,6 @@ impl Pages {
     }
 
     pub(super) fn arrive(&mut self, arrival: Arrival) {
-        let is_waiting = |page: &Page| page.is_provisional && !page.tab.history().can_undo();
-        // A hundred files named at once make one tab, not a hundred.
-        if !arrival.is_named && self.active().is_some_and(is_waiting) {
-            self.close(self.active);
-        }
         let selection = Selection::many(arrival.node);
         self.open(Showing { selection, ..Showing::new(arrival.place) }).is_provisional =
             !arrival.is_named;

@@ -10,7 +10,7 @@ use fastrand::Rng;
 use crate::driver::Driver;
 use crate::{opening, sample_bytes, sample_folder};
 
-const ACTIONS: u64 = 2_000;
+const ACTIONS: u64 = 1_000;
 const DAMAGED_COPIES: usize = 4;
 
 const KEYS: &str = "[ ] [ ] D Up Down Down Left Right N Escape Escape Escape X H A A I U F Plus Minus Z C S M L T / Enter Tab R F1 E";

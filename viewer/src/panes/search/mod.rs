@@ -146,7 +146,7 @@ impl SearchBox {
         if let Some(error) = &self.checked.1 {
             return widgets::padded(ui, |ui| query_error_ui(ui, &self.text, error));
         }
-        let (results, mut clicked) = (self.results.items(), None);
+        let (results, mut clicked) = (self.results.latest(), None);
         let list = widgets::List::new("results", results.len()).at_most(ROWS_IN_VIEW);
         list.follow(Some(self.highlighted)).show(ui, |ui, index| {
             let is_wide = self.scope != Scope::Graph;
@@ -156,7 +156,7 @@ impl SearchBox {
                 clicked = Some(index);
             }
         });
-        if let Some(index) = clicked {
+        if let Some(index) = clicked.filter(|_| !self.results.is_awaited()) {
             (self.highlighted, self.wants_pick) = (index, true);
         }
     }
@@ -175,7 +175,7 @@ impl SearchBox {
         if self.text.trim().is_empty() || self.checked.1.is_some() {
             return;
         }
-        let nodes = self.results.items().iter().filter_map(|found| match found {
+        let nodes = self.results.latest().iter().filter_map(|found| match found {
             Found::Node { place, id, .. } => Some((place, *id)),
             Found::Trouble(_) => None,
         });

@@ -124,7 +124,7 @@ impl SourcePane {
     }
 
     fn follow(&mut self, tab: &Tab, same_file: bool) {
-        let stack = tab.focused_node().map(|(_, node)| Stack::of(node)).unwrap_or_default();
+        let stack = tab.focused_origin().map(|(_, node)| Stack::of(node)).unwrap_or_default();
         let frames = stack.rows().iter().map(|row| &row.frame);
         let ours: Arc<[Frame]> =
             frames.filter(|frame| Side::of(frame) == self.side).cloned().collect();
