@@ -61,6 +61,9 @@ pub(crate) fn ui(ui: &mut Ui, workspace: &mut Workspace, tab: &Tab, phases: &Pha
             }
         });
     });
+    if let Some(reason) = tab.scene().and_then(|scene| scene.subject.bailout()) {
+        widgets::warning(ui, &format!("This compilation failed: {}", widgets::paragraph(reason)));
+    }
 }
 
 fn shortened(text: &str, most_characters: usize) -> String {

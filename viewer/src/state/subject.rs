@@ -78,6 +78,16 @@ impl Subject {
         self.lineage == other.lineage
     }
 
+    /// Why the compilation failed, if this graph is its last.
+    pub(crate) fn bailout(&self) -> Option<&str> {
+        self.graph().properties().get_str("bailout")
+    }
+
+    /// The node that the compilation failed on.
+    pub(crate) fn bailout_node(&self) -> Option<NodeId> {
+        self.graph().properties().get("bailoutNode")?.as_i64()?.try_into().ok()
+    }
+
     /// Whether it is compiler IR, and not an AST or a call tree.
     pub(crate) fn is_ir(&self) -> bool {
         !self.analysis.flow().is_tree()

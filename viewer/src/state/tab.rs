@@ -138,11 +138,11 @@ impl Tab {
     /// Starts whatever work is due, and takes its results.
     pub(crate) fn update(&mut self, workspace: &Workspace) {
         let mut built = self.builder.build(workspace, self.history.present());
-        if built
-            .as_ref()
-            .is_some_and(|scene| scene.as_ref().is_ok_and(|scene| self.reveal_focus(scene)))
-        {
-            built = self.builder.build(workspace, self.history.present());
+        if let Some(Ok(scene)) = &built {
+            self.select_culprit(scene);
+            if self.reveal_focus(scene) {
+                built = self.builder.build(workspace, self.history.present());
+            }
         }
         self.is_settled = built.is_some();
         let is_same_graph =
@@ -151,6 +151,15 @@ impl Tab {
             self.selection = self.showing().selection.clone();
         }
         self.scene = built.or(self.scene.take());
+    }
+
+    /// The last graph of a failed compilation opens with the node to blame selected.
+    fn select_culprit(&mut self, scene: &Scene) {
+        let is_new = self.scene().is_none_or(|old| old.subject != scene.subject);
+        let is_free = self.showing().selection.focus().is_none();
+        if let Some(node) = scene.subject.bailout_node().filter(|_| is_new && is_free) {
+            self.edit(Aim::Centre).amend(|showing| showing.selection = Selection::one(node));
+        }
     }
 
     /// Gives the focused node a box if the picture hides it. Returns whether that changed the view.
