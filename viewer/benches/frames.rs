@@ -5,8 +5,9 @@
 //! The whole window is drawn, at 1920 by 1080, in each style. With no address it takes the sample.
 
 use std::error::Error;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use cpu_time::ThreadTime;
 use egui::{Event, Key, Modifiers, MouseWheelUnit, Pos2, Rect, Vec2, pos2, vec2};
 use seaglass_analysis::simplify::Style;
 use seaglass_formats::Address;
@@ -17,10 +18,10 @@ const SCREEN: Vec2 = vec2(1920.0, 1080.0);
 const ON_THE_CANVAS: Pos2 = pos2(900.0, 400.0);
 /// Enough frames for any animation to end.
 const QUIET_FRAMES: usize = 30;
-/// Each step zooms out by 3%, so these go from life size to a four-thousandth of it.
-const ZOOM_STEPS: usize = 270;
-const ZOOM_FACTOR: f32 = 0.97;
-const PAN_STEPS: usize = 300;
+/// Each step zooms out by 6%, so these go from life size to a four-thousandth of it.
+const ZOOM_STEPS: usize = 135;
+const ZOOM_FACTOR: f32 = 0.94;
+const PAN_STEPS: usize = 100;
 
 struct Bench {
     context: egui::Context,
@@ -31,7 +32,7 @@ impl Bench {
     fn frame(&mut self, events: Vec<Event>) -> Duration {
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, SCREEN));
         let input = egui::RawInput { screen_rect, events, ..Default::default() };
-        let started = Instant::now();
+        let started = ThreadTime::now();
         let mut output = self.context.run_ui(input, |ui| self.window.ui(ui));
         output.textures_delta.clear();
         std::hint::black_box(self.context.tessellate(output.shapes, output.pixels_per_point));
@@ -92,7 +93,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("| Style | Gesture | Median, ms | 95th percentile | Worst |\n|---|---|---|---|---|");
     for &style in Style::ALL {
         bench.press(Key::C);
-        bench.measure(style, "pan", std::iter::repeat_n(scroll(25.0), PAN_STEPS));
+        bench.measure(style, "pan", std::iter::repeat_n(scroll(50.0), PAN_STEPS));
         let zoom = |factor| std::iter::repeat_n(Event::Zoom(factor), ZOOM_STEPS);
         bench.measure(style, "zoom out and in", zoom(ZOOM_FACTOR).chain(zoom(ZOOM_FACTOR.recip())));
         bench.press(Key::Z);

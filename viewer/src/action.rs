@@ -37,6 +37,7 @@ pub(crate) enum Action {
     ActivateTab(usize),
     CloseTab(usize),
     CloseDumps,
+    ShowFindings,
     ShowProblems,
 }
 

@@ -59,6 +59,16 @@ impl<'a> Surface<'a> {
         egui::Stroke::new((stroke.width * self.zoom()).max(THINNEST_LINE), colour(stroke.colour))
     }
 
+    /// Far out there are thousands of these, so they go straight into one mesh.
+    fn plain_rect(&mut self, rect: Rect, fill: Color32) {
+        if !matches!(self.shapes.last(), Some(Shape::Mesh(_))) {
+            self.shapes.push(Shape::mesh(egui::Mesh::default()));
+        }
+        if let Some(Shape::Mesh(mesh)) = self.shapes.last_mut() {
+            std::sync::Arc::make_mut(mesh).add_colored_rect(rect, fill);
+        }
+    }
+
     /// Dashes only the part in view: one edge can be thousands of screens long.
     fn dashed_segment(&mut self, from: Pos2, to: Pos2, stroke: egui::Stroke) {
         let [dash, gap] = Stroke::DASH.map(|length| length * self.zoom());
@@ -82,8 +92,12 @@ impl Canvas for Surface<'_> {
         fill: Option<Colour>,
         stroke: Option<Stroke>,
     ) {
+        let on_screen = self.screen_from_world * rect(world);
+        if let (0.0, Some(fill), None) = (radius, fill, stroke) {
+            return self.plain_rect(on_screen, colour(fill));
+        }
         let shape = egui::epaint::RectShape::new(
-            self.screen_from_world * rect(world),
+            on_screen,
             radius * self.zoom(),
             fill.map_or(Color32::TRANSPARENT, colour),
             stroke.map_or(egui::Stroke::NONE, |stroke| self.stroke(stroke)),

@@ -30,6 +30,8 @@ use crate::{theme, widgets};
 
 /// The smallest that a pane can be dragged to.
 const LEAST_PANE: f32 = 90.0;
+/// What the table of compilations needs for its counts.
+const TABLE_WIDTH: f32 = 334.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Outline {
@@ -91,6 +93,10 @@ impl Panes {
         }
     }
 
+    pub(crate) fn show_findings(&mut self) {
+        self.outline = Outline::Findings;
+    }
+
     pub(crate) fn compare_with(&mut self, other_run: std::path::PathBuf, workspace: &Workspace) {
         self.drawer = Drawer::Runs;
         self.runs.compare_with(other_run, workspace);
@@ -110,11 +116,12 @@ impl Panes {
 
     /// Draws the side panels, and leaves the middle of `ui` free.
     pub(crate) fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, tab: Option<&Tab>) {
-        panel(ui, workspace, Edge::Left, "left", 0.208, |ui, workspace| {
+        let share = (TABLE_WIDTH / ui.available_width()).clamp(0.2, 0.27);
+        panel(ui, workspace, Edge::Left, "left", share, |ui, workspace| {
             self.left_ui(ui, workspace, tab)
         });
         let Some(tab) = tab else { return };
-        panel(ui, workspace, Edge::Right, "right", 0.25, |ui, workspace| {
+        panel(ui, workspace, Edge::Right, "right", 0.26, |ui, workspace| {
             panel(ui, workspace, Edge::Bottom, "stack", 0.42, |ui, workspace| {
                 let open: Vec<_> =
                     self.guest.frame().into_iter().chain(self.interpreter.frame()).collect();

@@ -160,10 +160,11 @@ impl PhasesPane {
 }
 
 /// The compilation's graphs by kind. No section is empty.
-fn sections(compilation: &Compilation) -> Vec<(&'static str, Vec<GraphRef>)> {
+fn sections<'a>(compilation: &'a Compilation) -> Vec<(&'static str, Vec<GraphRef>)> {
     let known = [compilation.asts(), compilation.call_trees(), compilation.phases()];
-    let listed: FxHashSet<&GraphRef> = known.into_iter().flatten().collect();
-    let others = compilation.graphs().iter().filter(|graph| !listed.contains(graph));
+    let address = |graph: &'a GraphRef| (graph.dump().path(), graph.index());
+    let listed: FxHashSet<_> = known.into_iter().flatten().map(address).collect();
+    let others = compilation.graphs().iter().filter(|graph| !listed.contains(&address(graph)));
     let [asts, call_trees, phases] = known.map(<[GraphRef]>::to_vec);
     let all = [
         ("Syntax trees", asts),

@@ -28,11 +28,10 @@ pub(crate) struct Catalogue {
 impl Catalogue {
     pub(super) fn new(snapshot: &Snapshot) -> Self {
         let compilations = Compilation::find_all(&snapshot.dumps);
-        let mut owners = FxHashMap::default();
-        for (position, compilation) in compilations.iter().enumerate() {
-            owners.extend(compilation.graphs().iter().map(|graph| (graph.clone(), position)));
-        }
-        Self { revisions: snapshot.revisions.clone(), compilations, owners }
+        let owned = compilations.iter().enumerate().flat_map(|(position, compilation)| {
+            compilation.graphs().iter().map(move |graph| (graph.clone(), position))
+        });
+        Self { revisions: snapshot.revisions.clone(), owners: owned.collect(), compilations }
     }
 
     pub(super) fn revision_of(&self, path: &Path) -> u64 {

@@ -75,11 +75,16 @@ impl Scene {
     }
 }
 
+/// With the rules that hide.
+type PictureKey = (Shared<Subject>, View, Vec<Rule>);
+/// With the rules that colour.
+type FillsKey = (Shared<Subject>, Colouring, Theme, Vec<Rule>);
+
 #[derive(Clone, Default)]
 pub(super) struct SceneBuilder {
     subject: Derived<Recipe, Result<Shared<Subject>, String>>,
-    picture: Derived<(Shared<Subject>, View, Vec<Rule>), Option<Shared<Picture>>>,
-    fills: Derived<(Shared<Subject>, Colouring, Theme, Vec<Rule>), Shared<Fills>>,
+    picture: Derived<PictureKey, Option<Shared<Picture>>>,
+    fills: Derived<FillsKey, Shared<Fills>>,
 }
 
 impl SceneBuilder {

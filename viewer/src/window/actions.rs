@@ -49,6 +49,7 @@ impl Window {
                 (self.pages, self.panes) = (Pages::default(), crate::panes::Panes::default());
                 self.workspace.library = Library::default();
             }
+            Action::ShowFindings => self.panes.show_findings(),
             Action::ShowProblems => self.dialog = Some(Dialog::Problems),
         }
     }

@@ -3,6 +3,7 @@
 mod driver;
 mod files;
 mod handling;
+mod own_dumps;
 mod questions;
 mod random_actions;
 mod sources;

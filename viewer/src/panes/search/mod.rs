@@ -132,6 +132,8 @@ impl SearchBox {
         match self.results.items().get(self.highlighted) {
             Some(Found::Node { place, id, .. }) if self.wants_pick => {
                 workspace.ask(Action::Show(place.clone(), Some(Selection::one(*id))));
+                // The guard's finding says on which condition it fails.
+                workspace.ask_all(is_trace(&self.text).then_some(Action::ShowFindings));
                 (self.wants_pick, self.is_open) = (false, false);
             }
             _ => self.wants_pick &= self.results.progress().is_some(),

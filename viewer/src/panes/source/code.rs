@@ -77,8 +77,11 @@ impl Code<'_> {
             Rect::from_min_size(room.min, vec2(numbers_width + COUNTS_WIDTH, room.height()));
         let code_width = (self.document.widest.min(MOST_BYTES_A_LINE) + 4) as f32 * CHARACTER_WIDTH;
 
-        let mut area =
-            egui::ScrollArea::both().id_salt("code").auto_shrink(false).min_scrolled_height(0.0);
+        // Each file has its own scroll state: egui would hold a jump to the last file's length.
+        let mut area = egui::ScrollArea::both()
+            .id_salt(self.document.digest)
+            .auto_shrink(false)
+            .min_scrolled_height(0.0);
         if let Some(line) = self.scroll_to {
             let top = (line.min(line_count) as f32 - 0.5) * LINE_HEIGHT - room.height() / 2.0;
             area = area.scroll_offset(vec2(
@@ -97,14 +100,16 @@ impl Code<'_> {
         picked
     }
 
-    /// Far enough to show the marked expression, or else to skip a deep indent.
+    /// Far enough to show the marked expression, or else past the indent that nearby lines share.
     fn sideways_scroll(&self, number: u32, width: f32) -> f32 {
+        const NEARBY: u32 = 4;
         let source = self.document.file.text();
-        let Some((line, bytes)) = source.line(number).zip(source.line_range(number)) else {
-            return 0.0;
-        };
-        let whole = bytes.end - line.trim_start().len()..bytes.end;
-        let marked = self.expression.as_ref().unwrap_or(&whole);
+        let Some(bytes) = source.line_range(number) else { return 0.0 };
+        let nearby =
+            (number.saturating_sub(NEARBY)..=number + NEARBY).filter_map(|line| source.line(line));
+        let indent = nearby.filter_map(|line| line.find(|character| character != ' ')).min();
+        let unindented = bytes.start + indent.unwrap_or(0)..bytes.end;
+        let marked = self.expression.as_ref().unwrap_or(&unindented);
         let x_of = |byte: usize| {
             (byte.clamp(bytes.start, bytes.end) - bytes.start) as f32 * CHARACTER_WIDTH
         };
