@@ -205,7 +205,7 @@ impl Canvas {
 fn busiest_top(scene: &Scene, height: f32) -> Pos2 {
     let bounds = surface::rect(scene.picture.bounds());
     let boxes = scene.picture.nodes().iter().map(|node| surface::rect(node.rect));
-    let height = if scene.subject.is_ir() { height } else { 0.0 };
+    let height = if scene.subject.is_ir() { height / 2.0 } else { 0.0 };
     let top = boxes.clone().map(|node| node.top()).fold(bounds.bottom(), f32::min);
     let first = boxes.filter(|node| node.top() <= top + height);
     let mut middles: Vec<f32> = first.map(|node| node.center().x).collect();

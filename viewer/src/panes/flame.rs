@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 
 use egui::{Color32, Rect, Sense, Ui, pos2, vec2};
-use seaglass_analysis::stack::{Flame, FlameBar, FlameLevels};
+use seaglass_analysis::stack::{Flame, FlameBar, FlameLevels, Frame};
 
 use crate::action::Action;
 use crate::jobs::{Derived, Shared};
@@ -15,10 +15,13 @@ use crate::widgets::{self, Line};
 const BAR_HEIGHT: f32 = 19.0;
 const NARROWEST_BAR: f32 = 1.5;
 
+type FlameKey = (Shared<Subject>, Option<FlameLevels>);
+
 #[derive(Default)]
 pub(crate) struct FlamePane {
-    levels: FlameLevels,
-    flame: Derived<(Shared<Subject>, FlameLevels), Shared<Flame>>,
+    /// Until the user chooses, guest lines where there are any.
+    levels: Option<FlameLevels>,
+    flame: Derived<FlameKey, (FlameLevels, Shared<Flame>)>,
     /// The stretch of one flame graph that fills the pane's width.
     zoomed: Option<(Shared<Flame>, Range<usize>)>,
 }
@@ -26,11 +29,11 @@ pub(crate) struct FlamePane {
 impl FlamePane {
     pub(crate) fn tools_ui(&mut self, ui: &mut Ui) {
         for levels in FlameLevels::ALL.iter().rev() {
-            ui.selectable_value(
-                &mut self.levels,
-                *levels,
-                egui::RichText::new(widgets::capitalised(levels.name())).small(),
-            );
+            let is_shown = self.flame.latest().is_some_and(|(shown, _)| shown == levels);
+            let name = egui::RichText::new(widgets::capitalised(levels.name())).small();
+            if ui.selectable_label(is_shown, name).clicked() {
+                self.levels = Some(*levels);
+            }
         }
         ui.small(
             egui::RichText::new("Click a bar to select its nodes, and double-click to zoom.")
@@ -41,9 +44,12 @@ impl FlamePane {
     pub(crate) fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, scene: &Scene) {
         let key = (scene.subject.clone(), self.levels);
         let flame = self.flame.get(&workspace.jobs, key, |(subject, levels), _| {
-            Shared::new(Flame::new(&subject.analysis, *levels))
+            let has_guest = subject.analysis.stacks().distinct_frames().iter().any(Frame::is_guest);
+            let levels =
+                levels.unwrap_or(if has_guest { FlameLevels::Guest } else { FlameLevels::All });
+            (levels, Shared::new(Flame::new(&subject.analysis, levels)))
         });
-        let Some(flame) = flame.cloned() else { return widgets::hint(ui, "Counting…") };
+        let Some((_, flame)) = flame.cloned() else { return widgets::hint(ui, "Counting…") };
         let [root, _, ..] = flame.bars() else {
             return widgets::hint(ui, "No node of this graph has such a frame.");
         };

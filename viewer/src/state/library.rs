@@ -274,7 +274,10 @@ impl Library {
     pub(crate) fn title_of(&self, place: &Place) -> String {
         match self.compilation_of(place) {
             Some(compilation) => format!("{} · {}", compilation.function(), place.title()),
-            None => place.title(),
+            None => {
+                let file = place.path().file_name().unwrap_or_default().to_string_lossy();
+                format!("{file} · {}", place.title())
+            }
         }
     }
 }

@@ -67,11 +67,16 @@ impl Scene {
         self.select(ids.filter(differs)).with_origin("in the diff".to_owned())
     }
 
-    /// Selects the nodes, those in the picture first, so that the focus need not reveal one.
+    /// Selects the nodes, those with a box of their own first and the hidden ones last, so that the
+    /// focus is on one that is easy to see.
     pub(crate) fn select(&self, nodes: impl IntoIterator<Item = NodeId>) -> Selection {
-        let (shown, hidden): (Vec<_>, Vec<_>) =
-            nodes.into_iter().partition(|id| self.picture.locate(*id).is_some());
-        Selection::many(shown.into_iter().chain(hidden))
+        let picture = &self.picture;
+        let mut nodes = Vec::from_iter(nodes);
+        nodes.sort_by_cached_key(|&id| {
+            let has_box = picture.box_of(id).is_some_and(|index| picture.nodes()[index].id == id);
+            (!has_box, picture.locate(id).is_none())
+        });
+        Selection::many(nodes)
     }
 }
 

@@ -18,7 +18,10 @@ fn dump_of(sample: &str) -> tempfile::TempDir {
         .unwrap()
         .replace("< 100000", "< 2000")
         .replace("round <= 20", "round <= 2");
-    let program = Source::new(path.file_name().unwrap().to_string_lossy(), None, text);
+    // The program's file is gone by the time that the window opens.
+    let (home, name) = (tempfile::tempdir().unwrap(), path.file_name().unwrap());
+    std::fs::write(home.path().join(name), &text).unwrap();
+    let program = Source::new(name.to_string_lossy(), Some(home.path().join(name)), text);
 
     let folder = tempfile::tempdir().unwrap();
     let mut options = Options::default();
@@ -61,6 +64,6 @@ fn an_object_that_now_escapes_heads_the_comparison_of_two_runs() {
     let first = window.get("Change ").name;
     assert!(first.contains("allocation") && first.contains("bad.sl:9"), "{first}");
     window.click(&first);
-    window.get("+* since distance");
+    window.get("+* since *distance");
     window.get("sl frame bad.sl:9");
 }
