@@ -133,7 +133,17 @@ impl Debugger<'_> {
         };
         drop(finished);
         self.state.deadline.take();
-        outcome
+        outcome.and_then(|value| self.unless_unknown_name(expression.trim(), value))
+    }
+
+    /// A name that is no variable here reads as a function that has no code. A watch on a variable
+    /// that is out of scope should not seem to have that as its value.
+    fn unless_unknown_name(&self, expression: &str, value: Value) -> Result<Value, GuestError> {
+        let is_own_name = self.engine.function_name(value).as_deref() == Some(expression);
+        if is_own_name && self.engine.definition(value).is_none() {
+            return Err(GuestError::new(format!("{expression} is not defined here")));
+        }
+        Ok(value)
     }
 
     /// For conditions and log points, which run as part of the program and so have no deadline.

@@ -43,7 +43,7 @@ fn expressions_may_call_and_fail_and_nothing_halts_in_them() {
         assert!(evaluated(debugger, 0, "square(\"a\")").contains("Type error"));
         assert!(evaluated(debugger, 0, "total = 1").contains("no such local"));
         assert!(evaluated(debugger, 0, "exit(3)").contains("exit code 3"));
-        assert!(debugger.evaluate(None, "n").unwrap().as_function().is_some());
+        assert_eq!(debugger.evaluate(None, "n").unwrap_err().to_string(), "n is not defined here");
         Resume::Continue
     });
     assert_eq!((run.events.len(), &*run.output), (1, "5\n"));
