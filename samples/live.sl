@@ -25,7 +25,7 @@ function countPrimes(limit) {
 }
 
 function main() {
-  limit = 30000000;
+  limit = 10000000;
   primes = countPrimes(limit);
   divisor = 100;
   share = primes * divisor / limit;

@@ -209,7 +209,7 @@ impl Drop for Watcher {
 #[test]
 fn watch_runs_at_each_save_through_syntax_errors_and_endless_loops() {
     let folder = TempDir::new().unwrap();
-    let text = fs::read_to_string(sample("live.sl")).unwrap().replace("30000000", "1000");
+    let text = fs::read_to_string(sample("live.sl")).unwrap().replace("10000000", "1000");
     let program = file(&folder, "live.sl", &text);
     let save = |text: String| fs::rename(file(&folder, "draft", &text), &program).unwrap();
     let mut watching = command();
