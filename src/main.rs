@@ -20,10 +20,14 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Shows what a JIT made of your program.
 #[derive(Parser)]
-#[command(name = "seaglass", version, after_help = "Examples:
+#[command(
+    name = "seaglass",
+    version,
+    after_help = "Examples:
   seaglass run --dump-graphs --view samples/sieve.sl
   seaglass view graal_dumps
-  seaglass findings graal_dumps")]
+  seaglass findings graal_dumps"
+)]
 struct CommandLine {
     #[command(subcommand)]
     command: Command,
@@ -32,7 +36,7 @@ struct CommandLine {
 #[derive(Subcommand)]
 enum Command {
     #[cfg(feature = "runtime")]
-    Run(run::Arguments),
+    Run(Box<run::Arguments>),
     #[cfg(feature = "gui")]
     View(view::Arguments),
     #[command(flatten)]
@@ -47,7 +51,7 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match CommandLine::parse().command {
         #[cfg(feature = "runtime")]
-        Command::Run(arguments) => run::execute(arguments),
+        Command::Run(arguments) => run::execute(*arguments),
         #[cfg(feature = "gui")]
         Command::View(arguments) => view::execute(arguments),
         Command::Browse(command) => browse::execute(command),

@@ -1,4 +1,6 @@
-//! Tests of the commands that read dumps, run through the binary.
+//! Tests of the commands, run through the binary.
+
+#![allow(clippy::unwrap_used, reason = "a panic fails the test")]
 
 mod ask;
 mod browse;

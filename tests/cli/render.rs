@@ -1,7 +1,5 @@
 //! `seaglass render`.
 
-#![allow(clippy::unwrap_used, reason = "a panic fails the test")]
-
 use std::fs;
 
 use serde_json::Value;

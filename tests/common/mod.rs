@@ -1,8 +1,6 @@
 //! What the tests of the binary share: running it, reading what it printed, and dumps to run it on.
 
 #![allow(dead_code, reason = "each test binary uses a different part")]
-#![allow(clippy::unwrap_used, reason = "a panic fails the test")]
-
 use std::ffi::OsStr;
 use std::fs::File;
 use std::path::{Path, PathBuf};

@@ -74,7 +74,7 @@ impl Language for SimpleLanguage {
         let source = Source::new("(expression)", None, text);
         let expression = syntax::parse_expression(text, &visible)
             .map_err(|error| errors::syntax(&source, &error))?;
-        Ok(translate::detached_expression(engine, &expression, function.signature()))
+        Ok(translate::detached_expression(engine, &expression, function.signature(), place))
     }
 
     fn interpreter_sources(&self) -> &'static InterpreterSources {

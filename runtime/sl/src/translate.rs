@@ -25,23 +25,27 @@ pub(crate) fn define(engine: &Engine, source: &Arc<Source>, function: Function) 
     );
     let variables = signature.variables.clone();
     engine.define(signature, move |builder| {
-        Translator { builder, variables: &variables }.function(&function)
+        Translator { builder, variables: &variables, attached_at: None }.function(&function)
     });
 }
 
-/// A tool's expression, over the variables of `function`.
+/// A tool's expression, over the variables of `function`, that runs at `place`.
 pub(crate) fn detached_expression(
     engine: &Engine,
     expression: &Expression,
     function: &Signature,
+    place: Span,
 ) -> Child {
     let builder = &mut TreeBuilder::for_expression(engine);
-    Translator { builder, variables: &function.variables }.expression(expression)
+    Translator { builder, variables: &function.variables, attached_at: Some(place) }
+        .expression(expression)
 }
 
 struct Translator<'a, 'engine> {
     builder: &'a mut TreeBuilder<'engine>,
     variables: &'a [Variable],
+    /// Where a frame is during a tool's calls, whose own spans are not in the function's source.
+    attached_at: Option<Span>,
 }
 
 impl Translator<'_, '_> {
@@ -131,8 +135,9 @@ impl Translator<'_, '_> {
                 let callee = self.expression(callee);
                 let arguments =
                     arguments.iter().map(|argument| self.expression(argument)).collect();
+                let site = CallSite::new(self.attached_at.unwrap_or(span));
                 self.builder.child(
-                    nodes::Invoke { callee, arguments, site: CallSite::new(span) },
+                    nodes::Invoke { callee, arguments, site },
                     span,
                     tags | Tags::CALL,
                 )

@@ -1,7 +1,5 @@
 //! Tests of the commands that answer questions, and of the analysis behind them.
 
-#![allow(clippy::unwrap_used, reason = "a panic fails the test")]
-
 mod compilations;
 mod constructed;
 mod diff;

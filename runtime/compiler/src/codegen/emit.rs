@@ -114,7 +114,8 @@ impl Emitter<'_> {
                 .cfg
                 .dominator(id)
                 .is_some_and(|above| self.builder.func.layout.is_cold(self.block(above)));
-            if leaves || is_rare || follows_cold {
+            // Cranelift refuses a cold entry, even in a function that only deoptimises.
+            if id != self.graph.entry() && (leaves || is_rare || follows_cold) {
                 self.builder.set_cold_block(block);
             }
         }

@@ -45,7 +45,8 @@ fn check(seed: u64, modes: &[String]) -> bool {
     );
     for mode in modes {
         let run = Program::new(&text).run(mode);
-        let faults = run.traces(&["Compiler fault"]);
+        let mut faults = run.traces(&["opt failed"]);
+        faults.retain(|line| !line.contains("Graph too big"));
         assert!(faults.is_empty(), "seed {seed} with {mode}: {faults:?}\n{text}");
         assert_eq!(run.behaviour, expected, "seed {seed} with {mode}\n{text}");
     }

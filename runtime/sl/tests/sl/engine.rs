@@ -108,6 +108,15 @@ fn a_bailout_is_reported_and_the_function_goes_on() {
 }
 
 #[test]
+fn a_function_that_can_only_deoptimise_still_compiles() {
+    let run = run(
+        "function f() { return 1 - f; } function main() { f(); }",
+        "CompilationThreshold=1 CompileOnly=f",
+    );
+    assert_eq!((run.traces(&["opt done"]).len(), run.traces(&["opt failed"]).len()), (1, 0));
+}
+
+#[test]
 fn runaway_recursion_overflows_in_every_mode() {
     let text = "function f(n) { return g(n + 1) + 1; } function g(n) { return f(n) + 1; } function main() { f(0); }";
     for mode in [INTERPRETED, AT_ONCE, EAGER] {
