@@ -1,5 +1,7 @@
 //! Tests of the whole window, with no display.
 
+#![allow(clippy::unwrap_used, reason = "a panic fails the test")]
+
 mod driver;
 mod files;
 mod handling;
