@@ -14,6 +14,9 @@ const FONT_STEP: f32 = 0.25;
 const THINNEST_LINE: f32 = 0.7;
 /// Below this zoom dashes would blur into a line anyway, at many times its cost.
 const LEAST_ZOOM_FOR_DASHES: f32 = 0.5;
+const LEAST_ZOOM_FOR_SMOOTH_LINES: f32 = 0.25;
+/// Far out, a slanted segment this small on the screen is only part of a corner.
+const ROUNDED_CORNER: f32 = 1.5;
 
 pub(crate) fn colour(colour: Colour) -> Color32 {
     Color32::from_rgba_unmultiplied(colour.r, colour.g, colour.b, colour.a)
@@ -39,12 +42,13 @@ pub(super) fn world_rect(rect: Rect) -> seaglass_layout::Rect {
 pub(super) struct Surface<'a> {
     painter: &'a egui::Painter,
     screen_from_world: TSTransform,
+    clip: Rect,
     shapes: Vec<Shape>,
 }
 
 impl<'a> Surface<'a> {
     pub(super) fn new(painter: &'a egui::Painter, screen_from_world: TSTransform) -> Self {
-        Self { painter, screen_from_world, shapes: Vec::new() }
+        Self { painter, screen_from_world, clip: painter.clip_rect(), shapes: Vec::new() }
     }
 
     fn zoom(&self) -> f32 {
@@ -61,6 +65,9 @@ impl<'a> Surface<'a> {
 
     /// Far out there are thousands of these, so they go straight into one mesh.
     fn plain_rect(&mut self, rect: Rect, fill: Color32) {
+        if !self.clip.intersects(rect) {
+            return;
+        }
         if !matches!(self.shapes.last(), Some(Shape::Mesh(_))) {
             self.shapes.push(Shape::mesh(egui::Mesh::default()));
         }
@@ -69,10 +76,23 @@ impl<'a> Surface<'a> {
         }
     }
 
+    /// Draws upright segments as bars a pixel wide. Smoothing them would take most of the frame.
+    fn hairline(&mut self, points: &[Point], ink: Color32) {
+        for pair in points.windows(2) {
+            let ends = [self.on_screen(pair[0]), self.on_screen(pair[1])];
+            let span = Rect::from_two_pos(ends[0], ends[1]);
+            if span.size().min_elem() <= ROUNDED_CORNER {
+                self.plain_rect(span.expand(0.5), ink);
+            } else {
+                self.shapes.push(Shape::line_segment(ends, (1.0, ink)));
+            }
+        }
+    }
+
     /// Dashes only the part in view: one edge can be thousands of screens long.
     fn dashed_segment(&mut self, from: Pos2, to: Pos2, stroke: egui::Stroke) {
         let [dash, gap] = Stroke::DASH.map(|length| length * self.zoom());
-        let (clip, period) = (self.painter.clip_rect(), dash + gap);
+        let (clip, period) = (self.clip, dash + gap);
         let direction = (to - from).normalized();
         let (middle, reach) = ((clip.center() - from).dot(direction), clip.size().length() / 2.0);
         let start = ((middle - reach).max(0.0) / period).floor() * period;
@@ -109,6 +129,9 @@ impl Canvas for Surface<'_> {
     }
 
     fn line(&mut self, points: &[Point], stroke: Stroke) {
+        if self.zoom() < LEAST_ZOOM_FOR_SMOOTH_LINES {
+            return self.hairline(points, colour(stroke.colour));
+        }
         let points: Vec<Pos2> = points.iter().map(|point| self.on_screen(*point)).collect();
         let pen = self.stroke(stroke);
         if stroke.dashed && self.zoom() >= LEAST_ZOOM_FOR_DASHES {

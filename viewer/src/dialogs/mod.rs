@@ -100,7 +100,8 @@ fn subheading(ui: &mut Ui, text: &str) {
 fn main_button(ui: &mut Ui, text: &str) -> egui::Response {
     let colours = theme::colours(ui);
     let text = RichText::new(text).font(theme::strong(13.0)).color(colours.well);
-    ui.add(egui::Button::new(text).fill(colours.accent).min_size(egui::vec2(76.0, 24.0)))
+    ui.spacing_mut().button_padding = egui::vec2(18.0, 4.0);
+    ui.add(egui::Button::new(text).fill(colours.accent))
 }
 
 fn complain(ui: &mut Ui, message: &str) {

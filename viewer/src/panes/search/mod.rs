@@ -64,7 +64,11 @@ impl SearchBox {
         if response.changed() {
             (self.highlighted, self.wants_pick) = (0, false);
         }
-        self.wants_pick |= widgets::was_entered(&response);
+        if widgets::was_entered(&response) {
+            self.wants_pick = true;
+            // With no result to go to, the user goes on typing.
+            response.request_focus();
+        }
         let escaped = ui.input(|input| input.key_pressed(Key::Escape));
         self.is_open = response.has_focus() || (self.is_open && !escaped);
         if !self.is_open {
