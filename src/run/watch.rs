@@ -10,7 +10,6 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::Context;
 use seaglass_engine::{Engine, GuestError, Options, Setup, Source};
 use seaglass_sl::SimpleLanguage;
-use seaglass_tools::BROKEN_PIPE_STATUS;
 use seaglass_tools::value_cache::{Summary, ValueCache};
 
 use super::{failure, program};
@@ -37,7 +36,7 @@ pub(super) fn run(path: Option<&Path>, options: &Options) -> anyhow::Result<Exit
         match &source {
             Ok(source) => {
                 let status = run_once(source, options, &mut cache, || is_saved(path, seen))?;
-                if status == ExitCode::from(BROKEN_PIPE_STATUS as u8) {
+                if status == ExitCode::from(GuestError::BROKEN_PIPE_STATUS as u8) {
                     return Ok(status);
                 }
             }

@@ -42,6 +42,9 @@ pub struct StackEntry {
 }
 
 impl GuestError {
+    /// What a shell reports for a program that a closed pipe has ended.
+    pub const BROKEN_PIPE_STATUS: i32 = 141;
+
     /// An error with this message.
     pub fn new(message: impl Into<String>) -> Self {
         let message = message.into();

@@ -21,6 +21,3 @@ pub mod debugger;
 pub mod insight;
 pub mod node_counter;
 pub mod value_cache;
-
-/// What a shell reports for a program that a closed pipe has ended. Tools end a program with it too.
-pub const BROKEN_PIPE_STATUS: i32 = 141;

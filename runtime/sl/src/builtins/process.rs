@@ -12,8 +12,6 @@ use crate::{SimpleLanguage, errors};
 
 /// An endless line would otherwise take all memory. Longer ones come in pieces.
 const LONGEST_LINE: u64 = 1 << 28;
-/// What a shell reports for a program that a closed pipe has ended.
-const BROKEN_PIPE_STATUS: i32 = 141;
 
 pub(crate) fn print_line(engine: &Engine, [value]: [Value; 1]) -> Outcome {
     let line = values::text(engine, value, Style::Printed)?.into_owned() + "\n";
@@ -21,7 +19,7 @@ pub(crate) fn print_line(engine: &Engine, [value]: [Value; 1]) -> Outcome {
     match output.write_all(line.as_bytes()).and_then(|()| output.flush()) {
         Ok(()) => Ok(value),
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-            Err(GuestError::exit(BROKEN_PIPE_STATUS))
+            Err(GuestError::exit(GuestError::BROKEN_PIPE_STATUS))
         }
         Err(error) => Err(GuestError::new(format!("Cannot print: {error}"))),
     }

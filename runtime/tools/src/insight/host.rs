@@ -11,7 +11,6 @@ use super::events::Moment;
 use super::hooks::Hook;
 use super::javascript::with_engine;
 use super::values::throw;
-use crate::BROKEN_PIPE_STATUS;
 
 type Script<'js> = rquickjs::Value<'js>;
 
@@ -83,7 +82,7 @@ impl<'js> Host<'_, 'js> {
         let written = output.write_all((line + "\n").as_bytes()).and_then(|()| output.flush());
         written.map_err(|error| {
             if error.kind() == ErrorKind::BrokenPipe {
-                self.session.exit.set(Some(GuestError::exit(BROKEN_PIPE_STATUS)));
+                self.session.exit.set(Some(GuestError::exit(GuestError::BROKEN_PIPE_STATUS)));
             }
             throw(&self.ctx, format_args!("cannot print: {error}"))
         })
