@@ -2,7 +2,7 @@
 //! becomes a conditional move, which cannot be mispredicted.
 //!
 //! ```text
-//! if c { guard g; x } else { y }   =>   if not g { guard not c }   c ? x : y
+//! if c { guard g; x } else { y }   =>   if not g { if c { deoptimise } }   c ? x : y
 //! ```
 //!
 //! Both sides are now computed every time, so a guard of one side may not hold when the other is
@@ -73,11 +73,17 @@ fn convert(graph: &mut Graph, block: BlockId, merge: BlockId) {
             graph.position = graph[guard].position;
             let holds = if expected { Probability::RARE.complement() } else { Probability::RARE };
             let arms = graph.branch(last, graph.input(guard, 0), holds);
-            graph[guard].op = Op::Guard { expected: !is_true_side, reason };
-            graph.inputs_mut(guard)[0] = condition;
-            graph[arms[usize::from(expected)]].body.push(guard);
+            // A branch rather than a guard, because its state is only right if its side was meant, and
+            // a guard's state must be right whatever the outcome.
+            let checks =
+                graph.branch(arms[usize::from(expected)], condition, Probability::new(0.5));
+            let (meant, not_meant) =
+                (checks[usize::from(!is_true_side)], checks[usize::from(is_true_side)]);
+            let exit = graph.finish(meant, Op::Deoptimize { reason, guard: Some(guard) }, &[]);
+            graph.set_state(exit, graph.state(guard));
             last = graph.new_block();
-            arms.into_iter().for_each(|arm| graph.jump(arm, last));
+            graph.jump(arms[usize::from(!expected)], last);
+            graph.jump(not_meant, last);
         }
     }
     graph.jump(last, merge);

@@ -69,6 +69,15 @@ fn a_sum_that_starts_near_overflow_costs_one_recompilation() {
 }
 
 #[test]
+fn a_converted_branch_never_resumes_on_the_side_that_was_not_meant() {
+    let text = "function f(use, x) { n = 0; if (use) { n = x; x < 1; } return n; }
+        function main() { i = 0; sum = 0; while (i < 100) { sum = sum + f(1 == 1, i) + f(1 == 0, f); i = i + 1; } return sum; }";
+    let run = run(text, "CompilationThreshold=10 CompileOnly=f ForceGuardFailures=4");
+    assert!(graph(&run, "f", "After phase IfConversion").contains("Conditional("));
+    assert_eq!(run.behaviour.output, "4950\n");
+}
+
+#[test]
 fn each_caller_of_a_polymorphic_function_gets_a_copy() {
     let text = "function up(n) { return n + 1; } function down(n) { return n - 1; }
         function apply(f, n) { return f(n); }
