@@ -75,7 +75,7 @@ fn a_dump_leads_to_both_sources_with_no_checkout_and_no_program() {
     let [dumps] = &entries(&folder.path().join("graal_dumps"))[..] else {
         panic!("one folder for a run")
     };
-    assert!(outcome.succeeds().stderr.contains(dumps.file_name().unwrap().to_str().unwrap()));
+    assert!(outcome.exits(0).stderr.contains(dumps.file_name().unwrap().to_str().unwrap()));
     fs::remove_file(folder.path().join("test.sl")).unwrap();
 
     let file = dumps.join("TruffleHotSpotCompilation-1[get].bgv");
@@ -111,7 +111,7 @@ fn a_second_run_into_one_folder_overwrites_nothing() {
     let dumps = folder.path().join("dumps");
     let first = dumps.join("TruffleHotSpotCompilation-1[get].bgv");
     let before = fs::read(&first).unwrap();
-    run_in(folder.path(), format!("// changed\n{HOT}"), &options).succeeds();
+    run_in(folder.path(), format!("// changed\n{HOT}"), &options).exits(0);
     assert!(fs::read(&first).unwrap() == before);
     assert!(dumps.join("TruffleHotSpotCompilation-1[get]_1.bgv").exists());
     assert_eq!(fs::read_to_string(dumps.join("sources/test.sl")).unwrap(), HOT);
@@ -126,7 +126,7 @@ fn a_folder_that_cannot_be_written_costs_one_warning() {
         fs::write(folder.path().join(blocker), "").unwrap();
         let outcome =
             run_in(folder.path(), HOT, &["--engine.CompileImmediately", "--dump-path", path])
-                .succeeds();
+                .exits(0);
         assert_eq!((&*outcome.stdout, outcome.stderr.matches("warning").count()), ("100\n", 1));
     }
 }
@@ -135,7 +135,7 @@ fn a_folder_that_cannot_be_written_costs_one_warning() {
 fn the_sieve_is_compiled_and_finds_its_prime() {
     let sieve =
         fs::read_to_string(sample("sieve.sl")).unwrap().replace("round <= 20", "round <= 1");
-    let outcome = run(sieve, &["--engine.TraceCompilation", SOON[1]]).0.succeeds();
+    let outcome = run(sieve, &["--engine.TraceCompilation", SOON[1]]).0.exits(0);
     assert!(outcome.stdout.contains("prime is 1299709"));
     assert!(
         outcome.stderr.lines().any(|line| line.contains("opt done") && line.contains("primesNext"))

@@ -170,7 +170,7 @@ impl Object {
         if index > reach {
             return Ok(false);
         }
-        let last = self.table().and_then(|table| table.greatest_index_up_to(reach));
+        let last = self.table().and_then(|table| table.greatest_index_up_to(2 * reach));
         let length = (last.unwrap_or(0).max(index) + 1).max(2 * old.length());
         let length = length.max(FIRST_ELEMENTS_LENGTH);
         let grown = old.grown(heap, length)?;
