@@ -107,11 +107,13 @@ impl CompilerThread {
         let Some(Running { jobs, finished, thread }) = self.running.take() else {
             return Vec::new();
         };
-        drop(jobs);
         if !is_watched && !self.has_listener {
+            // Detached while it cannot end yet: glibc can crash detaching a thread that is just ending.
+            drop(thread);
             self.cancelled.store(true, Ordering::Relaxed);
             return Vec::new();
         }
+        drop(jobs);
         let _ = thread.join();
         finished.into_iter().collect()
     }
