@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use regex::Regex;
+use regex_automata::meta::Regex;
 use seaglass_formats::{Graph, Node, NodeId, Value};
 
 use super::syntax::{Expression, GraphTest, Key, NodeTest};
@@ -101,11 +101,11 @@ impl<'a> Evaluator<'a> {
                     .and_then(|value| as_number(&value))
                     .is_some_and(|own| comparison.holds(own, *number))
             }),
-            NodeTest::Matches { key, pattern, .. } if can_test_frames(key, pattern) => {
+            NodeTest::InStack(pattern) => {
                 let stacks = self.analysis.stacks();
                 let is_under = stacks.nodes_under(|frame| pattern.is_match(&igv_text(frame)));
                 nodes.retain(|&node| match all[node].property(Node::POSITION_KEY) {
-                    Some(Value::String(text)) => pattern.is_match(text),
+                    Some(Value::String(text)) => pattern.is_match(&**text),
                     _ => is_under[node],
                 });
             }
@@ -192,15 +192,8 @@ fn value_matches(value: &Value, pattern: &Regex, number: Option<f64>) -> bool {
     match number.and_then(|number| Some((number, as_number(value)?))) {
         Some((wanted, own)) => wanted == own,
         None if value.as_str().is_some_and(|text| pattern.is_match(text)) => true,
-        None => !matches!(value, Value::String(_)) && pattern.is_match(&value.text()),
+        None => !matches!(value, Value::String(_)) && pattern.is_match(&*value.text()),
     }
-}
-
-/// A stack's text runs to tens of kilobytes, so where a pattern cannot span frames or name a
-/// bytecode index, each distinct frame is tested once instead.
-fn can_test_frames(key: &Key, pattern: &Regex) -> bool {
-    matches!(key, Key::Dumped(key) if key == Node::POSITION_KEY)
-        && !["bci", r"\n", r"\s", "(?s"].iter().any(|part| pattern.as_str().contains(part))
 }
 
 fn igv_text(frame: &Frame) -> String {

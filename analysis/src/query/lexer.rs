@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::QueryError;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum TokenKind {
     Open,
     Close,
@@ -49,9 +49,9 @@ pub(super) fn tokens(query: &str) -> Result<Vec<Token>, QueryError> {
         let (kind, length) = match OPENERS.iter().find(|(text, _)| rest.starts_with(text)) {
             // A keyword leaves its parenthesis for the next token.
             Some((text, kind @ (TokenKind::Not | TokenKind::And | TokenKind::Or))) => {
-                (kind.clone(), text.len() - 1)
+                (*kind, text.len() - 1)
             }
-            Some((text, kind)) => (kind.clone(), text.len()),
+            Some((text, kind)) => (*kind, text.len()),
             None => {
                 let length = word_length(rest).map_err(|quote| {
                     QueryError::new(query, start + quote..query.len(), "this quote is never closed")

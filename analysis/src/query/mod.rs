@@ -10,6 +10,7 @@
 mod evaluate;
 mod lexer;
 mod parser;
+mod patterns;
 mod rank;
 mod search;
 mod syntax;
@@ -29,6 +30,8 @@ use syntax::Expression;
 pub const MAX_QUERY_BYTES: usize = 16 << 10;
 /// How deep parentheses, `not`, `input(..)` and `user(..)` may nest.
 pub const MAX_QUERY_NESTING: usize = 64;
+/// The memory that all patterns of a query may take once they are compiled.
+const MAX_PATTERN_BYTES: usize = 32 << 20;
 
 /// Each form of query, with what it finds.
 pub const CHEAT_SHEET: &[(&str, &str)] = &[

@@ -6,9 +6,8 @@
 //! term = "not" term | "(" any ")" | "input(" any ")" | "user(" any ")" | test
 //! ```
 
-use std::ops::Range;
-
 use super::lexer::{Token, TokenKind, tokens};
+use super::patterns::Patterns;
 use super::syntax::Expression;
 use super::{MAX_QUERY_BYTES, MAX_QUERY_NESTING, QueryError, words};
 
@@ -18,12 +17,13 @@ pub(super) fn parse(query: &str) -> Result<Expression, QueryError> {
         let limit = query.floor_char_boundary(MAX_QUERY_BYTES);
         return Err(QueryError::new(query, limit..query.len(), message));
     }
-    let mut parser = Parser { query, tokens: tokens(query)?, next: 0, depth: 0 };
+    let (tokens, patterns) = (tokens(query)?, Patterns::default());
+    let mut parser = Parser { query, tokens, patterns, next: 0, depth: 0 };
     let expression = parser.any()?;
     if parser.peek().is_some() {
         return Err(parser.error_here("this `)` has no `(` to close"));
     }
-    Ok(match words::with_spaces_in_key(query) {
+    Ok(match words::with_spaces_in_key(query, &mut parser.patterns) {
         Some(as_igv_reads_it) => Expression::Any(vec![expression, as_igv_reads_it]),
         None => expression,
     })
@@ -32,6 +32,7 @@ pub(super) fn parse(query: &str) -> Result<Expression, QueryError> {
 struct Parser<'a> {
     query: &'a str,
     tokens: Vec<Token>,
+    patterns: Patterns,
     next: usize,
     depth: usize,
 }
@@ -39,7 +40,7 @@ struct Parser<'a> {
 impl Parser<'_> {
     fn any(&mut self) -> Result<Expression, QueryError> {
         let mut choices = vec![self.all()?];
-        while self.eat(&TokenKind::Or) {
+        while self.eat(TokenKind::Or) {
             choices.push(self.all()?);
         }
         Ok(Expression::Any(choices))
@@ -48,7 +49,7 @@ impl Parser<'_> {
     fn all(&mut self) -> Result<Expression, QueryError> {
         let mut terms = vec![self.term()?];
         while !matches!(self.peek(), None | Some(TokenKind::Or | TokenKind::Close)) {
-            self.eat(&TokenKind::And);
+            self.eat(TokenKind::And);
             terms.push(self.term()?);
         }
         Ok(Expression::All(terms))
@@ -70,7 +71,7 @@ impl Parser<'_> {
     fn group(&mut self) -> Result<Expression, QueryError> {
         let unclosed = self.error_here("this `(` is never closed");
         let inner = self.nested(Self::any)?;
-        if self.eat(&TokenKind::Close) { Ok(inner) } else { Err(unclosed) }
+        if self.eat(TokenKind::Close) { Ok(inner) } else { Err(unclosed) }
     }
 
     /// Steps over the token that opens a level, and parses what is inside.
@@ -91,20 +92,17 @@ impl Parser<'_> {
     }
 
     fn test(&mut self) -> Result<Expression, QueryError> {
-        let spans: Vec<Range<usize>> = (self.tokens[self.next..].iter())
-            .take_while(|token| token.kind == TokenKind::Word)
-            .map(|token| token.span.clone())
-            .collect();
-        let (expression, used) = words::parse_test(self.query, &spans)?;
+        let rest = &self.tokens[self.next..];
+        let (expression, used) = words::parse_test(self.query, rest, &mut self.patterns)?;
         self.next += used;
         Ok(expression)
     }
 
-    fn peek(&self) -> Option<&TokenKind> {
-        self.tokens.get(self.next).map(|token| &token.kind)
+    fn peek(&self) -> Option<TokenKind> {
+        self.tokens.get(self.next).map(|token| token.kind)
     }
 
-    fn eat(&mut self, kind: &TokenKind) -> bool {
+    fn eat(&mut self, kind: TokenKind) -> bool {
         let found = self.peek() == Some(kind);
         self.next += usize::from(found);
         found

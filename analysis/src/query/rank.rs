@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use regex::Regex;
+use regex_automata::Match;
+use regex_automata::meta::Regex;
 use seaglass_formats::Value;
 
 use super::syntax::{Expression, Key, NodeTest};
@@ -41,7 +42,7 @@ pub(super) fn of<'a>(
 }
 
 fn rank_in(text: &str, pattern: &Regex) -> Option<Rank> {
-    let rank = |found: regex::Match<'_>| {
+    let rank = |found: Match| {
         let (before, after) = (&text[..found.start()], &text[found.end()..]);
         let starts_word = !before.ends_with(char::is_alphanumeric);
         let ends_word = !after.starts_with(char::is_alphanumeric);

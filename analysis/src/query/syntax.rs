@@ -1,6 +1,6 @@
 //! The tree that a query is parsed into, and the words that it is written with.
 
-use regex::Regex;
+use regex_automata::meta::Regex;
 
 use crate::flow::Kind;
 
@@ -30,6 +30,8 @@ pub(super) enum NodeTest {
         comparison: Comparison,
         number: f64,
     },
+    /// A pattern for the text of the inlining stack that needs only one frame at a time.
+    InStack(Regex),
     Is(Kind),
     InLoop,
     /// With no file, any guest file will do.

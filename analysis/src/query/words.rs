@@ -1,18 +1,18 @@
 //! Turns words into a single test: a name, an id, `key=regex`, `key>number` or `prefix:value`.
 
-use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::{Regex, RegexBuilder};
+use regex::Regex;
+use seaglass_formats::Node;
 
 use super::QueryError;
-use super::lexer::{quoted, unquote};
+use super::lexer::{Token, TokenKind, quoted, unquote};
+use super::patterns::Patterns;
 use super::syntax::{Comparison, Expression, GraphTest, Key, NodeTest};
 use crate::flow::Kind;
 use crate::pattern::fixed_regex;
 
 const PREFIXES: [&str; 7] = ["is", "in", "line", "method", "function", "phase", "compilation"];
-const OPERATORS: [&str; 7] = ["=", "==", "!=", "<", "<=", ">", ">="];
 
 /// A key, plain or quoted, and an operator.
 static PROPERTY_TEST: LazyLock<Regex> = LazyLock::new(|| {
@@ -23,62 +23,88 @@ static PROPERTY_TEST: LazyLock<Regex> = LazyLock::new(|| {
 static KEY_WITH_SPACES: LazyLock<Regex> =
     LazyLock::new(|| fixed_regex(r"^\s*([\w/-]+(?: [\w/-]+)+)([=<>]\S*)\s*$"));
 
-/// Reads the test that starts at the first of some adjacent words, and says how many it took.
+/// Reads the test that starts at the first token, which is a word, and says how many it took.
 pub(super) fn parse_test(
     query: &str,
-    words: &[Range<usize>],
+    tokens: &[Token],
+    patterns: &mut Patterns,
 ) -> Result<(Expression, usize), QueryError> {
-    let used = words_in_test(query, words);
-    let span = words[0].start..words[used - 1].end;
-    match single_test(&query[span.clone()]) {
+    let used = Words { query, tokens }.count_in_test();
+    let span = tokens[0].span.start..tokens[used - 1].span.end;
+    match single_test(&query[span.clone()], patterns) {
         Ok(test) => Ok((test, used)),
         Err(message) => Err(QueryError::new(query, span, message)),
     }
 }
 
 /// IGV takes all that precedes the `=` as the key, spaces included.
-pub(super) fn with_spaces_in_key(query: &str) -> Option<Expression> {
+pub(super) fn with_spaces_in_key(query: &str, patterns: &mut Patterns) -> Option<Expression> {
     let [key, rest] = KEY_WITH_SPACES.captures(query)?.extract().1;
-    single_test(&format!("\"{key}\"{rest}")).ok()
+    single_test(&format!("\"{key}\"{rest}"), patterns).ok()
 }
 
-/// An operator may have spaces round it. A regular expression runs on through plain words, as it
-/// does in IGV: `stamp=a java.lang`.
-fn words_in_test(query: &str, words: &[Range<usize>]) -> usize {
-    let word = |position: usize| words.get(position).map(|span| &query[span.clone()]);
-    let through = |count: usize| &query[words[0].start..words[count - 1].end];
-    let is_spaced = |count: usize| words.len() >= count && PROPERTY_TEST.is_match(through(count));
-    let has_spaced_operator = word(1).is_some_and(|second| OPERATORS.contains(&second));
-    let mut used = match PROPERTY_TEST.find(through(1)) {
-        None if has_spaced_operator && is_spaced(3) => 3,
-        None => return 1,
-        Some(_) => 1,
-    };
-    let Some((_, operator, value)) = split_property_test(through(used)) else { return used };
-    if matches!(operator, "=" | "!=") && quoted(value).is_none() && number(value).is_none() {
-        let is_plain = |word: &str| split_prefix(word).is_none() && !PROPERTY_TEST.is_match(word);
-        let is_key = |position: usize| word(position + 1).is_some_and(|w| OPERATORS.contains(&w));
-        while word(used).is_some_and(is_plain) && !is_key(used) {
-            used += 1;
+/// What is left of a query, from some word on.
+struct Words<'a> {
+    query: &'a str,
+    tokens: &'a [Token],
+}
+
+impl<'a> Words<'a> {
+    /// A regular expression runs on through plain words, as it does in IGV: `stamp=a java.lang`.
+    fn count_in_test(&self) -> usize {
+        let Some((mut end, operator, value)) = self.property_test_at(0) else { return 1 };
+        if matches!(operator, "=" | "!=") && quoted(value).is_none() && number(value).is_none() {
+            while self.is_plain_word(end) {
+                end += 1;
+            }
+        }
+        end
+    }
+
+    fn is_plain_word(&self, position: usize) -> bool {
+        self.text(position, position + 1).is_some_and(|word| split_prefix(word).is_none())
+            && self.property_test_at(position).is_none()
+    }
+
+    /// Where the test of a property that starts at this word ends, with its operator and value.
+    /// An operator may have a space on either side, so the test has up to three words.
+    fn property_test_at(&self, start: usize) -> Option<(usize, &'a str, &'a str)> {
+        let ending_at = |end| {
+            let (_, operator, value) = split_property_test(self.text(start, end)?)?;
+            Some((end, operator, value))
+        };
+        let (unspaced, spaced) = (ending_at(start + 1), ending_at(start + 2));
+        match (unspaced, spaced) {
+            // `key=` is whole by itself: it asks whether there is such a property.
+            (Some((_, "=" | "!=", _)), _) => unspaced,
+            (Some((_, _, "")), _) => spaced.or(unspaced),
+            (None, Some((_, _, ""))) => ending_at(start + 3),
+            _ => unspaced.or(spaced),
         }
     }
-    used
+
+    /// The text of some tokens, if all are words.
+    fn text(&self, start: usize, end: usize) -> Option<&'a str> {
+        let tokens = self.tokens.get(start..end)?;
+        let span = tokens.first()?.span.start..tokens.last()?.span.end;
+        tokens.iter().all(|token| token.kind == TokenKind::Word).then(|| &self.query[span])
+    }
 }
 
-fn single_test(text: &str) -> Result<Expression, String> {
+fn single_test(text: &str, patterns: &mut Patterns) -> Result<Expression, String> {
     if text == "*" {
         return Ok(Expression::All(Vec::new()));
     }
     if let Some((prefix, value)) = split_prefix(text) {
-        return prefixed_test(prefix, &unquote(value));
+        return prefixed_test(prefix, &unquote(value), patterns);
     }
     if let Some((key, operator, value)) = split_property_test(text) {
-        return property_test(Key::named(&unquote(key)), operator, &unquote(value));
+        return property_test(Key::named(&unquote(key)), operator, &unquote(value), patterns);
     }
     let is_id = text.bytes().all(|byte| byte.is_ascii_digit());
     Ok(Expression::Node(match text.parse() {
         Ok(id) if is_id => NodeTest::Id(id),
-        _ => NodeTest::Name(literal(&unquote(text))?),
+        _ => NodeTest::Name(patterns.literal(&unquote(text))?),
     }))
 }
 
@@ -93,19 +119,28 @@ fn split_property_test(text: &str) -> Option<(&str, &str, &str)> {
     (operator != "<" || !value.contains('>')).then_some((key, operator, value))
 }
 
-fn property_test(key: Key, operator: &str, value: &str) -> Result<Expression, String> {
-    let matches = |key, pattern: &str| {
-        let test = NodeTest::Matches { key, pattern: regex(pattern)?, number: number(value) };
-        Ok::<_, String>(Expression::Node(test))
+fn property_test(
+    key: Key,
+    operator: &str,
+    value: &str,
+    patterns: &mut Patterns,
+) -> Result<Expression, String> {
+    let mut matches = |pattern: &str| {
+        let (key, is_by_frame) = (key.clone(), can_test_frames(&key, pattern));
+        let (number, pattern) =
+            (number(value).filter(|_| !pattern.is_empty()), patterns.regex(pattern)?);
+        Ok::<_, String>(Expression::Node(if is_by_frame {
+            NodeTest::InStack(pattern)
+        } else {
+            NodeTest::Matches { key, pattern, number }
+        }))
     };
     let comparison = match operator {
-        "=" => return matches(key, value),
-        "==" => return matches(key, &format!(r"\A{}\z", regex::escape(value))),
+        "=" => return matches(value),
+        "==" => return matches(&format!(r"\A{}\z", regex::escape(value))),
         "!=" => {
-            let is_present =
-                NodeTest::Matches { key: key.clone(), pattern: regex("")?, number: None };
-            let differs = Expression::Not(matches(key, value)?.into());
-            return Ok(Expression::All(vec![Expression::Node(is_present), differs]));
+            let (is_present, is_equal) = (matches("")?, matches(value)?);
+            return Ok(Expression::All(vec![is_present, Expression::Not(is_equal.into())]));
         }
         "<" => Comparison::Less,
         "<=" => Comparison::AtMost,
@@ -118,7 +153,14 @@ fn property_test(key: Key, operator: &str, value: &str) -> Result<Expression, St
     Ok(Expression::Node(NodeTest::Compares { key, comparison, number }))
 }
 
-fn prefixed_test(prefix: &str, value: &str) -> Result<Expression, String> {
+/// A stack's text runs to tens of kilobytes, so where a pattern cannot span frames or name a
+/// bytecode index, each distinct frame is tested once instead.
+fn can_test_frames(key: &Key, pattern: &str) -> bool {
+    matches!(key, Key::Dumped(key) if key == Node::POSITION_KEY)
+        && !["bci", r"\n", r"\s", r"\A", r"\z", "(?s"].iter().any(|part| pattern.contains(part))
+}
+
+fn prefixed_test(prefix: &str, value: &str, patterns: &mut Patterns) -> Result<Expression, String> {
     let graph = |test| Ok(Expression::Graph(test));
     match (prefix, value) {
         ("is", _) => kind_test(value).map(Expression::Node),
@@ -128,7 +170,7 @@ fn prefixed_test(prefix: &str, value: &str) -> Result<Expression, String> {
             "`line:` takes a line such as `41`, `sieve.sl:41` or `sieve.sl:39-52`".into()
         }),
         (_, "") => Err(format!("`{prefix}:` needs something after it")),
-        ("method", _) => Ok(Expression::Node(NodeTest::Method(literal(value)?))),
+        ("method", _) => Ok(Expression::Node(NodeTest::Method(patterns.literal(value)?))),
         ("function", _) => graph(GraphTest::Function(value.to_owned())),
         ("phase", "optimized" | "optimised") => graph(GraphTest::OptimizedPhase),
         ("phase", _) => graph(GraphTest::Phase(value.to_owned())),
@@ -161,17 +203,4 @@ fn line_test(value: &str) -> Option<NodeTest> {
 /// `inf` and `NaN` are words here, though Rust would read them as numbers.
 fn number(text: &str) -> Option<f64> {
     text.parse().ok().filter(|number: &f64| number.is_finite())
-}
-
-fn literal(text: &str) -> Result<Regex, String> {
-    regex(&regex::escape(text))
-}
-
-fn regex(pattern: &str) -> Result<Regex, String> {
-    RegexBuilder::new(pattern).case_insensitive(true).multi_line(true).build().map_err(|error| {
-        // The lines before the last one draw the pattern, which the caller does too.
-        let text = error.to_string();
-        let cause = text.lines().last().unwrap_or_default().trim_start_matches("error: ");
-        format!("this is not a regular expression: {cause}")
-    })
 }

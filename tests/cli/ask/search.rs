@@ -58,7 +58,13 @@ fn each_form_of_query_finds_its_nodes() {
         ("stamp!=7", &[2]),
         ("name==+", &[3]),
         ("rawvalue > 7", &[2]),
+        ("rawvalue >7", &[2]),
+        ("rawvalue> 7", &[2]),
         ("rawvalue<=7", &[1]),
+        ("class =Constant rawvalue >9", &[2]),
+        ("stamp= is:input", &[1, 2]),
+        ("rawvalue!=7", &[2]),
+        ("Invoke <String>", &[8]),
         ("Recursion Depth=2", &[6]),
         ("\"recursion depth\">1", &[6]),
         ("users>=2", &[1, 3]),
@@ -84,6 +90,7 @@ fn each_form_of_query_finds_its_nodes() {
 fn a_malformed_query_says_where_and_why() {
     let deep = "(".repeat(MAX_QUERY_NESTING + 1);
     let long = "x".repeat(MAX_QUERY_BYTES + 1);
+    let many_large = r"a=\w{100} ".repeat(50);
     for (query, fault, why) in [
         ("", "", "empty"),
         ("Load and", "", "query ends"),
@@ -95,6 +102,8 @@ fn a_malformed_query_says_where_and_why() {
         ("frequency>hot", "frequency>hot", "needs a number"),
         ("is:slow", "is:slow", "allocation"),
         ("line:9-3", "line:9-3", "takes a line"),
+        (r"a=\w{9999}", r"a=\w{9999}", "MiB"),
+        (&many_large, r"a=\w{100}", "MiB"),
         (&deep, "(", "deep at most"),
         (&long, "x", "at most"),
     ] {
