@@ -5,6 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::platform::path_prefix;
 use crate::{Dump, Error, Graph, Node, NodeId};
 
 /// The GRAPH of an address.
@@ -40,7 +41,7 @@ impl Address {
         let colons = (0..bytes.len()).filter(|&position| bytes[position] == b':');
         let mut ends = colons.chain([bytes.len()]).rev();
         let existing =
-            ends.find_map(|end| Some((end, prefix(text, end).filter(|path| path.exists())?)));
+            ends.find_map(|end| Some((end, path_prefix(text, end).filter(|path| path.exists())?)));
         let Some((end, path)) = existing else {
             let path = likely_path(text);
             let cause = path.metadata().err().unwrap_or(std::io::ErrorKind::NotFound.into());
@@ -143,16 +144,4 @@ fn likely_path(text: &OsStr) -> &Path {
         Some(&text[..suffix + text[suffix..].find(':')?])
     });
     cut.map_or(Path::new(text), Path::new)
-}
-
-/// The first `end` bytes, where `end` is at a colon or at the end.
-#[cfg(unix)]
-fn prefix(text: &OsStr, end: usize) -> Option<&Path> {
-    use std::os::unix::ffi::OsStrExt;
-    Some(Path::new(OsStr::from_bytes(&text.as_bytes()[..end])))
-}
-
-#[cfg(not(unix))]
-fn prefix(text: &OsStr, end: usize) -> Option<&Path> {
-    if end == text.len() { Some(Path::new(text)) } else { text.to_str()?.get(..end).map(Path::new) }
 }

@@ -36,6 +36,7 @@ pub mod json;
 mod limits;
 mod model;
 mod phase;
+mod platform;
 mod progress;
 mod scan;
 mod source;

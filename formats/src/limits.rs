@@ -28,7 +28,7 @@ pub(crate) const WARNINGS: usize = 100;
 pub(crate) const RECOVERY_BYTES: u64 = 1024 * MIB;
 
 /// What is taken from a pipe, which has to be held in memory.
-pub(crate) const PIPE_BYTES: u64 = 2048 * MIB;
+pub(crate) const PIPE_BYTES: usize = 2 << 30;
 
 /// A compressed file may unpack to this many times its size. Real dumps reach about 30.
 pub(crate) const EXPANSION: u64 = 250;

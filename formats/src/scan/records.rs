@@ -87,8 +87,14 @@ impl<'a> Scan<'a> {
     fn begin_group(&mut self) -> Parsed<()> {
         let start = self.skimmer.input.offset();
         self.skimmer.group()?;
-        if self.index.open_groups.len() >= limits::GROUP_DEPTH {
-            return malformed(format!("groups nest over the limit of {}", limits::GROUP_DEPTH));
+        if let Some(&deepest) = self.index.open_groups.get(limits::GROUP_DEPTH - 1) {
+            let limit = limits::GROUP_DEPTH;
+            self.irregular(&format!(
+                "groups nest over the limit of {limit}, so this one joins its parent"
+            ));
+            // Its end still has to be told from its parent's.
+            self.index.open_groups.push(deepest);
+            return Ok(());
         }
         let group = self.decode(start, |decoder| decoder.group())?;
         let parent = self.index.open_groups.last().copied();
@@ -193,6 +199,10 @@ impl<'a> Scan<'a> {
         self.cache = Cache::default();
         let lost = if graph.is_some() { "this graph" } else { "a record" };
         let (kind, message) = match (fault, resumption) {
+            (_, None) if self.wasted > limits::RECOVERY_BYTES => (
+                WarningKind::Damaged,
+                format!("{fault}; there is too much damage to search the rest of the file"),
+            ),
             (Fault::End, None) => (WarningKind::CutShort, format!("the file ends within {lost}")),
             (_, None) => (
                 WarningKind::Damaged,

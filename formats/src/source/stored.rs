@@ -114,10 +114,18 @@ fn drain(mut pipe: File) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     (&mut pipe).take(SAMPLE_BYTES).read_to_end(&mut bytes)?;
     let magics = [&crate::wire::MAGIC[..], super::GZIP_MAGIC, super::ZIP_MAGIC];
-    if magics.iter().any(|magic| bytes.starts_with(magic)) {
-        pipe.take(limits::PIPE_BYTES).read_to_end(&mut bytes)?;
+    if !magics.iter().any(|magic| bytes.starts_with(magic)) {
+        return Ok(bytes);
     }
-    if bytes.len() as u64 > limits::PIPE_BYTES {
+    // Left to itself, the vector would double once more at the limit.
+    loop {
+        let room = bytes.len().min(limits::PIPE_BYTES - bytes.len());
+        bytes.try_reserve_exact(room)?;
+        if room == 0 || (&mut pipe).take(room as u64).read_to_end(&mut bytes)? < room {
+            break;
+        }
+    }
+    if bytes.len() == limits::PIPE_BYTES && pipe.read(&mut [0])? > 0 {
         let mebibytes = limits::PIPE_BYTES >> 20;
         return Err(io::Error::other(format!("a pipe may bring {mebibytes} MiB; use a file")));
     }

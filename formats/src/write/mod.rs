@@ -49,7 +49,10 @@ impl<W: Write> Writer<W> {
 
     /// Adds a graph to the open group. IGV refuses a graph that is in no group.
     pub fn write_graph(&mut self, graph: &Graph) -> io::Result<()> {
-        self.record(record::GRAPH, |encoder| encoder.graph(graph))
+        self.record(record::GRAPH, |encoder| {
+            let named = |error: io::Error| format!("in \"{}\", {error}", graph.name());
+            encoder.graph(graph).map_err(|error| io::Error::new(error.kind(), named(error)))
+        })
     }
 
     /// Closes the innermost open group.

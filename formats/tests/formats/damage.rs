@@ -127,3 +127,11 @@ fn huge_counts_and_deep_nesting_are_refused_by_name() {
         assert!(warnings(&dump).contains(expected), "{}", warnings(&dump));
     }
 }
+
+#[test]
+fn groups_past_the_limit_of_depth_lose_no_graph() {
+    let begin = |bytes: Bytes, _| bytes.raw([0]).refer(900).raw([5, 5]).int(0).short(0);
+    let deep = (0..1001).fold(Bytes::stream(7), begin).graph(0).int(0);
+    let dump = open(deep.raw([2; 1001]).graph(0).no_blocks());
+    assert_eq!([0, 1].map(|graph| dump.groups_of(graph).len()), [1000, 1]);
+}

@@ -36,6 +36,26 @@ fn many_connections_at_once_are_saved_as_they_arrive() {
 }
 
 #[test]
+fn a_connection_past_the_limit_waits_its_turn() {
+    const LIMIT: usize = 200;
+    let folder = tempfile::tempdir().unwrap();
+    let listener = Listener::bind(0, DumpFolder::at(folder.path()).unwrap()).unwrap();
+    let mut idle = Vec::new();
+    for count in 1..=LIMIT {
+        idle.push(TcpStream::connect(listener.address()).unwrap());
+        // The system holds only so many that have not been accepted.
+        if count % 50 == 0 {
+            wait_until(|| listener.connections() == count);
+        }
+    }
+    TcpStream::connect(listener.address()).unwrap().write_all(&written(&[phase(0, 3)])).unwrap();
+    std::thread::sleep(Duration::from_millis(100));
+    assert_eq!((listener.connections(), dump_files(folder.path()).len()), (LIMIT, 0));
+    idle.pop();
+    wait_until(|| dump_files(folder.path()).len() == 1);
+}
+
+#[test]
 fn what_is_not_bgv_is_reported_and_not_saved() {
     let folder = tempfile::tempdir().unwrap();
     let dumps = DumpFolder::at(folder.path()).unwrap();

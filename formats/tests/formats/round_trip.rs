@@ -64,7 +64,10 @@ fn a_graph_that_does_not_fit_leaves_the_stream_sound() {
     let mut writer = Writer::new(Vec::new()).unwrap();
     assert_eq!(writer.end_group().unwrap_err().kind(), ErrorKind::InvalidInput);
     let refusal = writer.write_graph(&Graph::new("wide", nodes)).unwrap_err();
-    assert_eq!(refusal.to_string(), "70000 edges at one port are over BGV's limit of 65535");
+    assert_eq!(
+        refusal.to_string(),
+        "in \"wide\", 70000 edges at one port are over BGV's limit of 65535"
+    );
     writer.write_graph(&phase(0, 3)).unwrap();
     assert_eq!(all_graphs(&open(writer.finish().unwrap())), [phase(0, 3)]);
 }

@@ -115,3 +115,24 @@ fn what_igv_refuses_is_read_with_a_warning() {
         ]
     );
 }
+
+/// These files were written by the `GraphOutput` of GraalVM CE 23.0, asked for each version in turn.
+#[test]
+fn graal_s_own_writer_is_understood_in_versions_4_to_6() {
+    let written: [(&[u8], &str); 4] = [
+        (include_bytes!("versions/4.0.bgv"), "java.lang.Runnable"),
+        (include_bytes!("versions/5.0.bgv"), "1 : Runnable"),
+        (include_bytes!("versions/6.0.bgv"), "1 : Runnable"),
+        (include_bytes!("versions/6.1.bgv"), "1 : Runnable"),
+    ];
+    for (bytes, node_as_value) in written {
+        let dump = open(bytes);
+        assert_eq!((&*dump.graphs()[0].name, &*warnings(&dump)), ("3: After parsing", ""));
+        let graph = dump.graph(0).unwrap();
+        let node = graph.node(2).unwrap();
+        assert_eq!(node.name(), "+(1)");
+        assert_eq!(node.property("other").unwrap().text(), node_as_value);
+        let lines = node.position().unwrap().frames().map(|frame| frame.locations()[0].line);
+        assert_eq!(lines.collect::<Vec<_>>(), [20, 10]);
+    }
+}
