@@ -106,7 +106,9 @@ impl Definitions {
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {
-        self.slots.iter_mut().for_each(SmallVec::shrink_to_fit);
+        for definitions in &mut self.slots {
+            definitions.shrink_to_fit();
+        }
         self.slots.shrink_to_fit();
     }
 }

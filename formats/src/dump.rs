@@ -84,20 +84,6 @@ impl Dump {
         Ok(Self { index: known.extend(&source, progress)?, source })
     }
 
-    /// The file as it is now, or `None` if it is as it was. Of a plain file that has only grown,
-    /// just the new part is scanned.
-    pub fn refreshed(&self, progress: &Progress) -> Result<Option<Self>, Error> {
-        if self.source.stored.is_in_memory() {
-            return Ok(None);
-        }
-        let stored = Stored::open(self.path())?;
-        if stored.len() == self.size() && self.is_intact() {
-            return Ok(None);
-        }
-        progress.expect(stored.len());
-        Self::scan(stored, self.reusable_index(), progress).map(Some)
-    }
-
     /// What a scan of the file as it is now can start from.
     pub(crate) fn reusable_index(&self) -> Index {
         if self.source.is_plain() && self.is_intact() {

@@ -6,7 +6,7 @@ use std::path::Path;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use crate::json::{GraphJson, Place};
+use crate::json::{self, GraphJson, Place};
 use crate::{Dump, Error, Graph, Writer};
 
 /// Stands in every JSON export, to rise if a member ever changes its meaning.
@@ -66,8 +66,7 @@ impl<W: Write> Exporter<W> {
             Sink::Json { output, is_empty } => {
                 let separator = if std::mem::take(is_empty) { "\n" } else { ",\n" };
                 let object = Place::new(dump, index).with(GraphJson(graph));
-                write!(output, "{separator}")
-                    .and_then(|()| Ok(serde_json::to_writer(output, &object)?))
+                write!(output, "{separator}").and_then(|()| json::write(output, &object))
             }
         };
         written.map_err(Error::Write)
@@ -110,7 +109,8 @@ impl<W: Write> Regrouper<W> {
         for &group in &groups[kept..] {
             self.writer.begin_group(&dump.groups()[group].group)?;
         }
-        (self.file, self.open_groups) = (Some(dump.path().into()), groups);
+        self.file = Some(dump.path().into());
+        self.open_groups = groups;
         self.writer.write_graph(graph)
     }
 }

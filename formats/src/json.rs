@@ -6,13 +6,20 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
+use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::json;
 
+use crate::inert::InertJson;
 use crate::text::special_name;
 use crate::{Dump, Edge, Graph, Length, Location, Node, Properties, SourcePosition, Value};
+
+/// Writes a value on one line. Any character that a terminal would act on is an escape in it.
+pub fn write(output: impl Write, value: &impl Serialize) -> io::Result<()> {
+    Ok(value.serialize(&mut serde_json::Serializer::with_formatter(output, InertJson))?)
+}
 
 /// A graph: `name`, `properties`, `nodes`, `edges`, `blocks` and `frames`.
 pub struct GraphJson<'a>(pub &'a Graph);
@@ -209,7 +216,8 @@ struct Frames<'a> {
 
 impl<'a> Frames<'a> {
     fn number(&self, position: &'a SourcePosition) -> usize {
-        let (mut in_order, mut numbers) = (self.in_order.borrow_mut(), self.numbers.borrow_mut());
+        let mut in_order = self.in_order.borrow_mut();
+        let mut numbers = self.numbers.borrow_mut();
         let new: Vec<_> =
             position.frames().take_while(|frame| !numbers.contains_key(frame)).collect();
         for frame in new.into_iter().rev() {

@@ -32,6 +32,7 @@ mod error;
 mod export;
 mod fault;
 mod folder;
+mod inert;
 pub mod json;
 mod limits;
 mod model;
@@ -49,6 +50,7 @@ pub use dump::{Dump, GraphEntry, GraphReader, GroupEntry};
 pub use error::{Error, Warning, WarningKind};
 pub use export::{ExportFormat, Exporter};
 pub use folder::{Change, DumpFolder, Follower, Listener, dump_files, open_all};
+pub use inert::escaped;
 pub use model::{
     Block, Class, Edge, EdgeKind, EnumValue, Field, Graph, Group, Location, Method, Node,
     NodeClass, NodeId, Port, Properties, Signature, SourcePosition, Title, Value,

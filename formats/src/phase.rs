@@ -103,7 +103,8 @@ fn fit(entry: &GraphEntry, phase: &str, wanted: &[String]) -> Option<Fit> {
     if entry.name.eq_ignore_ascii_case(phase) || entry.phase.eq_ignore_ascii_case(phase) {
         return Some(Fit::Exact);
     }
-    let (found, joined) = (words(&entry.phase).concat(), wanted.concat());
+    let found = words(&entry.phase).concat();
+    let joined = wanted.concat();
     if joined.is_empty() {
         None
     } else if found == joined {

@@ -79,11 +79,11 @@ pub struct Version {
 
 impl Version {
     /// The oldest that can be read.
-    pub const OLDEST: Self = Self { major: 1, minor: 0 };
+    pub(crate) const OLDEST: Self = Self { major: 1, minor: 0 };
     /// The newest that can be read.
-    pub const NEWEST: Self = Self { major: 8, minor: 0 };
+    pub(crate) const NEWEST: Self = Self { major: 8, minor: 0 };
     /// The one that is written: the newest that both IGV and Seafoam read.
-    pub const WRITTEN: Self = Self { major: 7, minor: 0 };
+    pub(crate) const WRITTEN: Self = Self { major: 7, minor: 0 };
 
     pub(crate) fn is_readable(self) -> bool {
         (Self::OLDEST..=Self::NEWEST).contains(&self)

@@ -74,7 +74,8 @@ impl Cache {
         if let Some(&name) = self.names_by_text.get(text) {
             return name;
         }
-        let (name, text) = (Name(self.names.len() as u32), Arc::<str>::from(text));
+        let name = Name(self.names.len() as u32);
+        let text = Arc::<str>::from(text);
         self.names.push(Arc::clone(&text));
         self.names_by_text.insert(text, name);
         name

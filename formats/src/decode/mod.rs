@@ -143,7 +143,8 @@ impl<'a> Decoder<'a> {
     #[inline(always)]
     fn cached_properties(&mut self, count: usize, values: &mut Vec<Value>) {
         // No slot changes in a run of references, so one offset serves for all of them.
-        let (offset, at_hand) = (self.input.offset(), self.input.at_hand());
+        let offset = self.input.offset();
+        let at_hand = self.input.at_hand();
         let mut rest = at_hand;
         while values.len() < count
             && let Some((Slot { name: Some(key), .. }, after_key)) =

@@ -101,7 +101,8 @@ impl Decoder<'_> {
     }
 
     fn open(&mut self) -> Parsed<Opening> {
-        let (start, was_visiting) = (self.input.offset(), self.is_visiting);
+        let start = self.input.offset();
+        let was_visiting = self.is_visiting;
         match self.input.u8()? {
             pool::NULL => Ok(Opening::Known(Value::Null)),
             pool::DEFINITION => {

@@ -54,7 +54,9 @@ impl Decoder<'_> {
                 break;
             }
             let language = self.language(locations.last())?;
-            let (line, start, end) = (self.input.i32()?, self.input.i32()?, self.input.i32()?);
+            let line = self.input.i32()?;
+            let start = self.input.i32()?;
+            let end = self.input.i32()?;
             locations.push(Location { uri, language, line, start, end });
         }
         let frame = Frame { method, bci, locations: locations.drain(..).collect() };
@@ -115,7 +117,8 @@ impl Decoder<'_> {
     }
 
     fn method(&mut self) -> Parsed<Arc<Method>> {
-        let (class, name) = (self.pooled_class()?, self.pooled_string()?);
+        let class = self.pooled_class()?;
+        let name = self.pooled_string()?;
         let signature = match self.object()? {
             Value::Signature(signature) => signature,
             _ => Arc::default(),
@@ -150,7 +153,8 @@ impl Decoder<'_> {
         let template = self.inline_string()?.into();
         let input_count = self.input.u16()?.into();
         let mut ports = self.repeat(input_count, |decoder| {
-            let (is_list, name) = (decoder.input.u8()? != 0, decoder.pooled_string()?);
+            let is_list = decoder.input.u8()? != 0;
+            let name = decoder.pooled_string()?;
             let input_type = match decoder.object()? {
                 Value::Enum(constant) => Some(constant),
                 _ => None,

@@ -3,11 +3,11 @@
 //! A chain is as long as the input makes it, so nothing here recurses along one, not even `Drop`.
 
 use std::fmt;
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 
 use super::Method;
 
@@ -39,7 +39,8 @@ impl Location {
 
     /// The offsets, if both are known and in order.
     pub fn span(&self) -> Option<Range<usize>> {
-        let (start, end) = (usize::try_from(self.start).ok()?, usize::try_from(self.end).ok()?);
+        let start = usize::try_from(self.start).ok()?;
+        let end = usize::try_from(self.end).ok()?;
         (start <= end).then_some(start..end)
     }
 }
@@ -85,6 +86,11 @@ impl SourcePosition {
         self.caller.as_ref()
     }
 
+    /// This frame's line of the text that IGV shows for a stack: `a.B.c(B.java:7) [bci:3]`.
+    pub fn frame_text(&self) -> String {
+        crate::text::frame_text(self)
+    }
+
     /// This frame and its callers, innermost first.
     pub fn frames(&self) -> impl Iterator<Item = &Self> + Clone {
         std::iter::successors(Some(self), |frame| frame.caller.as_deref())
@@ -92,6 +98,16 @@ impl SourcePosition {
 
     fn own_fields(&self) -> (i32, &Arc<Method>, &[Location]) {
         (self.bci, &self.method, &self.locations)
+    }
+
+    /// Names and numbers tell frames apart well enough, and spare hashing bytecode and URIs.
+    fn hash_inside(&self, outer: Option<&u64>) -> u64 {
+        let mut hasher = FxHasher::default();
+        (outer, self.bci, &self.method.class.name, &self.method.name).hash(&mut hasher);
+        for location in &self.locations {
+            (location.line, location.start, location.end).hash(&mut hasher);
+        }
+        hasher.finish()
     }
 
     /// Hashes each frame once, from the outside in.
@@ -103,7 +119,7 @@ impl SourcePosition {
             self.frames().take_while(|frame| frame.chain_hash.get().is_none()).collect();
         for frame in unhashed.into_iter().rev() {
             let outer = frame.caller.as_ref().and_then(|caller| caller.chain_hash.get());
-            frame.chain_hash.get_or_init(|| FxBuildHasher.hash_one((outer, frame.own_fields())));
+            frame.chain_hash.get_or_init(|| frame.hash_inside(outer));
         }
         self.chain_hash.get().copied().unwrap_or_default()
     }
@@ -111,6 +127,10 @@ impl SourcePosition {
 
 impl PartialEq for SourcePosition {
     fn eq(&self, other: &Self) -> bool {
+        // The frames of a recursion differ only far out, and their hashes tell that at once.
+        if !std::ptr::eq(self, other) && self.chain_hash() != other.chain_hash() {
+            return false;
+        }
         let (mut ours, mut theirs) = (self.frames(), other.frames());
         loop {
             match (ours.next(), theirs.next()) {

@@ -18,7 +18,9 @@ pub(super) struct IdSet {
 
 impl IdSet {
     pub(super) fn clear(&mut self) {
-        self.used_words.drain(..).for_each(|word| self.words[word] = 0);
+        for word in self.used_words.drain(..) {
+            self.words[word] = 0;
+        }
         self.sparse = FxHashSet::default();
     }
 

@@ -29,7 +29,8 @@ pub(super) struct Scan<'a> {
 impl<'a> Scan<'a> {
     /// Adds the records from the skimmer's offset on to the index.
     pub(super) fn run(source: &'a Source, skimmer: Skimmer, index: Index) -> Parsed<Index> {
-        let (cache, document_properties) = (Cache::default(), Vec::new());
+        let cache = Cache::default();
+        let document_properties = Vec::new();
         let mut scan = Self { source, skimmer, cache, document_properties, index, wasted: 0 };
         scan.records()?;
         Ok(scan.finish())
@@ -192,7 +193,8 @@ impl<'a> Scan<'a> {
         if !matches!(fault, Fault::End | Fault::Malformed(_)) {
             return Ok(false);
         }
-        let (offset, node) = (self.skimmer.input.offset(), self.skimmer.node);
+        let offset = self.skimmer.input.offset();
+        let node = self.skimmer.node;
         let sound_to = self.skimmer.sound_to;
         let resumption = Recovery::search(&mut self.skimmer, sound_to, &mut self.wasted)?;
         // What was decoded from the lost record may rest on definitions that are now forgotten.
@@ -214,7 +216,9 @@ impl<'a> Scan<'a> {
             ),
         };
         self.warn(graph, Oddity { kind, offset, node, message });
-        resumption.inspect(|&next| self.skimmer.input.seek(next));
+        if let Some(next) = resumption {
+            self.skimmer.input.seek(next);
+        }
         Ok(resumption.is_some())
     }
 

@@ -126,7 +126,8 @@ impl<'a> Recovery<'a> {
         self.try_out(offset, |skimmer| skimmer.title().and_then(|()| skimmer.properties(0)))?;
         let input = &mut self.skimmer.input;
         *self.wasted += input.offset() - offset;
-        let (nodes, first_id_or_blocks) = (input.count("nodes")?, input.i32()?);
+        let nodes = input.count("nodes")?;
+        let first_id_or_blocks = input.i32()?;
         if nodes == 0 {
             return Ok(first_id_or_blocks == 0);
         }

@@ -66,10 +66,6 @@ impl Stored {
         self.len
     }
 
-    pub(crate) fn is_in_memory(&self) -> bool {
-        self.memory.is_some()
-    }
-
     pub(super) fn starts_with(&self, magic: &[u8]) -> bool {
         self.sample.magic.starts_with(magic)
     }

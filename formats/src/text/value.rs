@@ -87,6 +87,10 @@ fn write_method<W: Write>(out: &mut W, method: &Method, length: Length) -> fmt::
     Ok(())
 }
 
+pub(crate) fn frame_text(frame: &SourcePosition) -> String {
+    BoundedText::collect(|out| write_frame(out, frame))
+}
+
 fn write_frame<W: Write>(out: &mut W, frame: &SourcePosition) -> fmt::Result {
     write_method(out, frame.method(), Length::Medium)?;
     for location in frame.locations().iter().filter(|location| !location.uri.is_empty()) {

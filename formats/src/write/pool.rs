@@ -70,7 +70,9 @@ impl Encoder {
                 open.push((slot, value));
             }
         }
-        open.into_iter().rev().for_each(|(slot, value)| self.pool.store(slot, value));
+        for (slot, value) in open.into_iter().rev() {
+            self.pool.store(slot, value);
+        }
         Ok(())
     }
 

@@ -69,14 +69,17 @@ fn a_file_that_grows_byte_by_byte_always_reads_as_if_freshly_opened() {
     let (path, bytes) = (folder.path().join("a.bgv"), written(&phases(2, 3)).repeat(2));
     let mut file = File::create(&path).unwrap();
     file.write_all(&bytes[..6]).unwrap();
-    let mut dump = Dump::open(&path).unwrap();
+    let mut follower = Follower::new([&path]);
+    assert_eq!(poll(&mut follower), ["opened a.bgv 0"]);
     for length in 7..=bytes.len() {
         file.write_all(&bytes[length - 1..length]).unwrap();
-        dump = dump.refreshed(&Progress::default()).unwrap().unwrap();
+        let mut changes = Vec::new();
+        follower.poll(&Progress::default(), |change| changes.push(change));
+        let [Change::Grew(dump)] = &changes[..] else { panic!("at {length}: {changes:?}") };
         let summary = |dump: &Dump| (all_graphs(dump), dump.groups().len(), dump.warnings().len());
-        assert_eq!(summary(&dump), summary(&open(&bytes[..length])), "at {length}");
+        assert_eq!(summary(dump), summary(&open(&bytes[..length])), "at {length}");
     }
-    assert!(dump.refreshed(&Progress::default()).unwrap().is_none());
+    assert!(poll(&mut follower).is_empty());
 }
 
 #[test]
