@@ -6,6 +6,26 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
 
+use seaglass_formats::Progress;
+
+/// Gives `receive` the result of `work` on each item in turn, and counts it as done. It stops at
+/// the first error, or when `progress` is cancelled.
+pub(crate) fn try_map_in_order<T: Sync, R: Send, E: Send>(
+    items: &[T],
+    progress: &Progress,
+    work: impl Fn(&T) -> Result<R, E> + Sync,
+    mut receive: impl FnMut(R),
+) -> Result<(), E> {
+    let mut outcome = Ok(());
+    map_in_order(items, work, |_, result| {
+        progress.advance(1);
+        outcome = result.map(&mut receive);
+        let goes_on = outcome.is_ok() && !progress.is_cancelled();
+        if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    outcome
+}
+
 /// Gives `receive` each item and the result of `work` on it, on the calling thread, until it breaks.
 pub(crate) fn map_in_order<T: Sync, R: Send>(
     items: &[T],
@@ -18,7 +38,9 @@ pub(crate) fn map_in_order<T: Sync, R: Send>(
         // The bound holds the workers back while the receiver is slow, as behind a pager.
         let (sender, results) = mpsc::sync_channel(workers);
         for _ in 0..workers {
-            let (sender, next_item, work) = (sender.clone(), &next_item, &work);
+            let sender = sender.clone();
+            let next_item = &next_item;
+            let work = &work;
             scope.spawn(move || {
                 loop {
                     let position = next_item.fetch_add(1, Ordering::Relaxed);

@@ -65,8 +65,8 @@ impl Identity {
 
     pub(super) fn is_named(&self, name: &str) -> bool {
         let split = SPLIT.captures(name).map(|found| found[1].to_owned());
-        let (wanted, own) =
-            (plain_function_name(name).to_lowercase(), self.function.to_lowercase());
+        let wanted = plain_function_name(name).to_lowercase();
+        let own = self.function.to_lowercase();
         let bare = own.split("<osr").next().and_then(|name| name.split('(').next());
         let bare = bare.unwrap_or(&own).trim_end_matches(['~', ' ', '_']);
         let unqualified = bare.rsplit(['.', '#']).next().unwrap_or(bare);

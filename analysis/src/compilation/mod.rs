@@ -5,6 +5,7 @@
 mod gather;
 mod graph_ref;
 mod identity;
+mod summary;
 mod table;
 
 use std::sync::Arc;
@@ -14,7 +15,8 @@ use seaglass_formats::Dump;
 pub use graph_ref::GraphRef;
 use identity::Identity;
 pub(crate) use identity::plain_function_name;
-pub use table::{Column, Row, RowMatch, Summary, sort_rows, summarise_all};
+pub use summary::{Summary, summarise_all};
+pub use table::{Column, Row, RowMatch, sort_rows};
 
 /// One run of the compiler on one function. It has at least one graph, and is cheap to clone.
 #[derive(Debug, Clone)]
@@ -60,7 +62,7 @@ impl Compilation {
     }
 
     /// Whether it is of a guest function rather than of a Java method.
-    pub fn is_truffle(&self) -> bool {
+    fn is_truffle(&self) -> bool {
         self.0.identity.is_truffle
     }
 

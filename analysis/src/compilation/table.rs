@@ -1,63 +1,8 @@
-//! The table of compilations: what is left in each, and how rows are filtered and sorted.
+//! The table of compilations: its columns, and how its rows are filtered and sorted.
 
 use std::cmp::{Ordering, Reverse};
-use std::collections::BTreeSet;
-use std::ops::ControlFlow;
 
-use seaglass_formats::Error;
-
-use super::{Compilation, plain_function_name};
-use crate::findings::{CallTree, FindingKind, count_by_kind};
-use crate::parallel::map_in_order;
-use crate::stack::Frame;
-
-/// What is left in a compilation's [landing](Compilation::landing) graph.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Summary {
-    /// Calls that were not inlined.
-    pub calls: usize,
-    /// Objects that are really allocated, boxes apart.
-    pub allocations: usize,
-    /// Boxes that are allocated.
-    pub boxes: usize,
-    /// Guards, and paths that end by deoptimising.
-    pub guards: usize,
-    /// The functions that were inlined, in alphabetical order.
-    pub inlined: Vec<String>,
-}
-
-impl Compilation {
-    /// Counts what is left. This decodes a graph and the call tree.
-    pub fn summarise(&self) -> Result<Summary, Error> {
-        let analysis = self.landing().load()?;
-        let inlined: BTreeSet<String> = match CallTree::load(self)? {
-            Some(tree) => tree.inlined().map(|row| plain_function_name(&row.callee)).collect(),
-            None if self.is_truffle() => BTreeSet::new(),
-            None => (analysis.stacks().distinct_frames().iter().filter_map(Frame::method))
-                .filter(|method| !self.is_of(method))
-                .collect(),
-        };
-        let count = count_by_kind(&analysis);
-        Ok(Summary {
-            calls: count(FindingKind::Call),
-            allocations: count(FindingKind::Allocation),
-            boxes: count(FindingKind::Box),
-            guards: count(FindingKind::Guard) + count(FindingKind::Deopt),
-            inlined: inlined.into_iter().collect(),
-        })
-    }
-}
-
-/// Summarises compilations on all cores, and gives each result in turn until `receive` breaks.
-pub fn summarise_all(
-    compilations: &[Compilation],
-    mut receive: impl FnMut(Compilation, Result<Summary, Error>) -> ControlFlow<()>,
-) {
-    map_in_order(compilations, Compilation::summarise, |compilation, summary| {
-        receive(compilation.clone(), summary)
-    });
-}
+use super::{Compilation, Summary, plain_function_name};
 
 /// A row of the table.
 #[derive(Debug, Clone)]
@@ -184,7 +129,8 @@ impl Column {
         if self != Self::Function {
             return self.number(left).cmp(&self.number(right));
         }
-        let (left, right) = (left.compilation.function(), right.compilation.function());
+        let left = left.compilation.function();
+        let right = right.compilation.function();
         let folded = |name| str::chars(name).flat_map(char::to_lowercase);
         folded(left).cmp(folded(right)).then(left.cmp(right))
     }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use seaglass_formats::{Length, Node, NodeId, Value};
 
+use super::hash;
 use crate::pattern::without_run_specifics;
 use crate::stack::Stack;
 
@@ -59,7 +60,8 @@ pub(super) fn changes(old: &Node, new: &Node, relation: Relation<'_>) -> Vec<Cha
         }
     }
     for port in new.class().inputs() {
-        let (before, after) = (old.ids_at(port.name()), new.ids_at(port.name()));
+        let before = old.ids_at(port.name());
+        let after = new.ids_at(port.name());
         let is_same = match relation {
             Relation::SameIds => before == after,
             Relation::Renumbered(new_id) => (before.iter())
@@ -81,7 +83,11 @@ fn is_same_property(
 ) -> bool {
     match relation {
         _ if SCHEDULE_KEYS.contains(&key) => true,
-        Relation::SameIds => old.unwrap_or(&Value::Null) == new.unwrap_or(&Value::Null),
+        Relation::SameIds => match (old.unwrap_or(&Value::Null), new.unwrap_or(&Value::Null)) {
+            // A frame keeps its hash, while comparing would walk the whole stack for every node.
+            (Value::Position(old), Value::Position(new)) => hash(old) == hash(new),
+            (old, new) => old == new,
+        },
         Relation::Renumbered(_) if is_particular_to_a_run(key) => true,
         Relation::Renumbered(_) => {
             old == new

@@ -90,7 +90,8 @@ impl GraphDiff {
         partners: Vec<Option<usize>>,
         has_same_ids: bool,
     ) -> Self {
-        let (old, new) = (Arc::clone(old.graph()), Arc::clone(new.graph()));
+        let old = Arc::clone(old.graph());
+        let new = Arc::clone(new.graph());
         let statuses = vec![(Status::Added, None); new.nodes().len()];
         let mut diff = Self { old, new, partners, statuses, has_same_ids };
         for old in 0..diff.partners.len() {

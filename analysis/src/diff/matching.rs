@@ -6,11 +6,11 @@
 //! count only in some rounds, because an edit shifts them. Each round is one pass over the graphs.
 
 use std::collections::VecDeque;
-use std::hash::{BuildHasher, Hash};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use seaglass_formats::Node;
 
+use super::hash;
 use crate::Analysis;
 use crate::pattern::without_run_specifics;
 use crate::stack::Frame;
@@ -84,10 +84,6 @@ impl Side {
         ];
         Self { operations, fingerprints, links }
     }
-}
-
-fn hash(value: impl Hash) -> u64 {
-    FxBuildHasher.hash_one(value)
 }
 
 /// A name that spells out ids is of no use, so such a node goes by its class alone. A virtual

@@ -10,8 +10,16 @@ mod run;
 mod run_change;
 mod tally;
 
+use std::hash::{BuildHasher, Hash};
+
+use rustc_hash::FxBuildHasher;
+
 pub use change::Change;
 pub use graph::{Counts, GraphDiff, Status};
 pub use history::{Event, EventKind, History, Replacement, phase_steps};
 pub use run::{Pair, RunDiff};
 pub use run_change::{ChangeKind, RunChange};
+
+fn hash(value: impl Hash) -> u64 {
+    FxBuildHasher.hash_one(value)
+}

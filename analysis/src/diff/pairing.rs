@@ -2,21 +2,99 @@
 
 use std::collections::BTreeMap;
 
+use seaglass_formats::{Error, Progress};
+
+use super::hash;
+use super::tally::Inventory;
 use crate::compilation::{Compilation, GraphRef};
+use crate::parallel::try_map_in_order;
 use crate::pattern::without_run_specifics;
 
 /// A compilation, and the graph of it that is compared.
 pub(super) type Subject = (Compilation, GraphRef);
 
+/// What a compilation's like would share with it, from the most to the least exact.
+type Likeness = [u64; 3];
+
+/// Which compilation of the old run is to be compared with which of the new.
+#[derive(Default)]
+pub(super) struct Pairing<'a> {
+    pub(super) pairs: Vec<(&'a Subject, &'a Subject)>,
+    pub(super) only_old: Vec<Compilation>,
+    pub(super) only_new: Vec<Compilation>,
+}
+
+impl<'a> Pairing<'a> {
+    /// Graphs are decoded only where there is a choice, and none is kept: one function may have
+    /// thousands of splits. If `progress` is cancelled, the result covers only some.
+    pub(super) fn of(
+        old: &'a [Subject],
+        new: &'a [Subject],
+        progress: &Progress,
+    ) -> Result<Self, Error> {
+        let rivals = rivals(old, new);
+        let undecided: Vec<_> =
+            rivals.iter().filter(|rivals| rivals.has_choice()).flat_map(Rivals::all).collect();
+        progress.expect(undecided.len() as u64);
+        let mut likenesses = Vec::new();
+        try_map_in_order(
+            &undecided,
+            progress,
+            |one| likeness(one),
+            |found| likenesses.push(found),
+        )?;
+
+        let mut pairing = Self::default();
+        let mut unused = &likenesses[..];
+        for rivals in &rivals {
+            let positions = if rivals.has_choice() {
+                let Some(own) = unused.split_off(..rivals.all().count()) else { break };
+                let (old, new) = own.split_at(rivals.old.len());
+                pair_off(old, new)
+            } else {
+                (0..rivals.old.len()).zip(0..rivals.new.len()).collect()
+            };
+            pairing.add(rivals, &positions);
+        }
+        Ok(pairing)
+    }
+
+    fn add(&mut self, rivals: &Rivals<'a>, positions: &[(usize, usize)]) {
+        let mut free_old: Vec<_> = rivals.old.iter().copied().map(Some).collect();
+        let mut free_new: Vec<_> = rivals.new.iter().copied().map(Some).collect();
+        for &(old, new) in positions {
+            self.pairs.extend(free_old[old].take().zip(free_new[new].take()));
+        }
+        self.only_old.extend(free_old.into_iter().flatten().map(|(one, _)| one.clone()));
+        self.only_new.extend(free_new.into_iter().flatten().map(|(one, _)| one.clone()));
+    }
+}
+
+fn likeness(subject: &Subject) -> Result<Likeness, Error> {
+    let (compilation, _) = subject;
+    let contents = hash(Inventory::load(subject)?.contents());
+    Ok([hash((contents, compilation.size())), contents, compilation.split().is_some().into()])
+}
+
 /// The compilations of one function in one tier, from each run, oldest first.
 #[derive(Default)]
-pub(super) struct Rivals<'a> {
-    pub(super) old: Vec<&'a Subject>,
-    pub(super) new: Vec<&'a Subject>,
+struct Rivals<'a> {
+    old: Vec<&'a Subject>,
+    new: Vec<&'a Subject>,
+}
+
+impl<'a> Rivals<'a> {
+    fn has_choice(&self) -> bool {
+        self.old.len() * self.new.len() > 1
+    }
+
+    fn all(&self) -> impl Iterator<Item = &'a Subject> {
+        self.old.iter().chain(&self.new).copied()
+    }
 }
 
 /// One compilation on each side is a pair whatever its name.
-pub(super) fn rivals<'a>(old: &'a [Subject], new: &'a [Subject]) -> Vec<Rivals<'a>> {
+fn rivals<'a>(old: &'a [Subject], new: &'a [Subject]) -> Vec<Rivals<'a>> {
     let [old, new] = [old, new].map(|all| {
         let mut oldest_first: Vec<_> = all.iter().collect();
         oldest_first.sort_by_key(|(one, _)| one.id());
@@ -43,7 +121,7 @@ pub(super) fn rivals<'a>(old: &'a [Subject], new: &'a [Subject]) -> Vec<Rivals<'
 
 /// Pairs positions by each of several hashes in turn, the latest first, and then what is left from
 /// the latest backwards. So splits find their like, and of recompilations the last ones meet.
-pub(super) fn pair_off<const N: usize>(old: &[[u64; N]], new: &[[u64; N]]) -> Vec<(usize, usize)> {
+fn pair_off<const N: usize>(old: &[[u64; N]], new: &[[u64; N]]) -> Vec<(usize, usize)> {
     let mut free_old: Vec<usize> = (0..old.len()).rev().collect();
     let mut free_new: Vec<usize> = (0..new.len()).collect();
     let mut pairs = Vec::new();

@@ -1,17 +1,13 @@
 //! The difference between two runs of a program.
 
-use std::hash::BuildHasher;
-use std::ops::ControlFlow;
-
-use rustc_hash::FxBuildHasher;
 use seaglass_formats::{Error, Progress};
 
-use super::pairing::{Rivals, Subject, pair_off, rivals};
+use super::pairing::{Pairing, Subject};
 use super::tally::{self, Inventory};
 use super::{Counts, GraphDiff, RunChange};
+use crate::Analysis;
 use crate::compilation::{Compilation, GraphRef};
-use crate::findings::CallTree;
-use crate::parallel::map_in_order;
+use crate::parallel::try_map_in_order;
 
 /// Two graphs that were compared.
 #[derive(Debug, Clone)]
@@ -64,19 +60,14 @@ impl RunDiff {
         new: &[(Compilation, GraphRef)],
         progress: &Progress,
     ) -> Result<Self, Error> {
-        let rivals = rivals(old, new);
-        progress.expect(rivals.len() as u64);
-        let mut whole = Ok(Self::default());
-        map_in_order(&rivals, Self::among, |_, part| {
-            progress.advance(1);
-            match (&mut whole, part) {
-                (Ok(whole), Ok(part)) => whole.append(part),
-                (_, failure) => whole = failure,
-            }
-            let is_over = whole.is_err() || progress.is_cancelled();
-            if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        whole.map(Self::sorted)
+        let Pairing { pairs, only_old, only_new } = Pairing::of(old, new, progress)?;
+        progress.expect(pairs.len() as u64);
+        let mut whole = Self { only_old, only_new, ..Self::default() };
+        let compare = |&(old, new): &(&Subject, &Subject)| {
+            Self::of_pair(old, new, GraphDiff::by_content).map(|(part, _)| part)
+        };
+        try_map_in_order(&pairs, progress, compare, |part| whole.append(part))?;
+        Ok(whole.sorted())
     }
 
     /// Compares two chosen graphs, each with the compilation that it belongs to. They may be two
@@ -86,43 +77,28 @@ impl RunDiff {
         new: (&Compilation, &GraphRef),
     ) -> Result<(Self, GraphDiff), Error> {
         let shares_ids = [old.1, new.1].iter().all(|graph| old.0.phases().contains(graph));
-        let (old, new) = (Side::load(old.0, old.1)?, Side::load(new.0, new.1)?);
         let pair_nodes = if shares_ids { GraphDiff::by_id } else { GraphDiff::by_content };
-        let diff = pair_nodes(&old.inventory.analysis, &new.inventory.analysis);
-        Ok((Self::of_pair(&old, &new, &diff).sorted(), diff))
+        let [old, new] =
+            [old, new].map(|(compilation, graph)| (compilation.clone(), graph.clone()));
+        Self::of_pair(&old, &new, pair_nodes).map(|(run, diff)| (run.sorted(), diff))
     }
 
-    fn among(rivals: &Rivals<'_>) -> Result<Self, Error> {
-        let mut result = Self::default();
-        let mut pairs = Vec::new();
-        if !rivals.old.is_empty() && !rivals.new.is_empty() {
-            let (old, new) = (Side::load_all(&rivals.old)?, Side::load_all(&rivals.new)?);
-            let hashes = |sides: &[Side<'_>]| sides.iter().map(Side::hashes).collect::<Vec<_>>();
-            pairs = pair_off(&hashes(&old), &hashes(&new));
-            for (old, new) in pairs.iter().map(|&(left, right)| (&old[left], &new[right])) {
-                let diff = GraphDiff::by_content(&old.inventory.analysis, &new.inventory.analysis);
-                result.append(Self::of_pair(old, new, &diff));
-            }
-        }
-        let (paired_old, paired_new): (Vec<usize>, Vec<usize>) = pairs.into_iter().unzip();
-        let unpaired = |all: &[&Subject], paired: Vec<usize>| {
-            let left = (0..all.len()).filter(|position| !paired.contains(position));
-            left.map(|position| all[position].0.clone()).collect()
-        };
-        result.only_old = unpaired(&rivals.old, paired_old);
-        result.only_new = unpaired(&rivals.new, paired_new);
-        Ok(result)
-    }
-
-    fn of_pair(old: &Side<'_>, new: &Side<'_>, diff: &GraphDiff) -> Self {
+    fn of_pair(
+        old: &Subject,
+        new: &Subject,
+        pair_nodes: fn(&Analysis, &Analysis) -> GraphDiff,
+    ) -> Result<(Self, GraphDiff), Error> {
+        let before = Inventory::load(old)?;
+        let after = Inventory::load(new)?;
+        let diff = pair_nodes(&before.analysis, &after.analysis);
         let pair = Pair {
-            title: new.compilation.title(),
-            old: old.graph.clone(),
-            new: new.graph.clone(),
+            title: new.0.title(),
+            old: old.1.clone(),
+            new: new.1.clone(),
             counts: diff.counts(),
         };
-        let changes = tally::changes(&old.inventory, &new.inventory, diff);
-        Self { changes, pairs: vec![pair], ..Self::default() }
+        let changes = tally::changes(&before, &after, &diff);
+        Ok((Self { changes, pairs: vec![pair], ..Self::default() }, diff))
     }
 
     fn append(&mut self, mut other: Self) {
@@ -131,8 +107,6 @@ impl RunDiff {
         }
         self.changes.append(&mut other.changes);
         self.pairs.append(&mut other.pairs);
-        self.only_old.append(&mut other.only_old);
-        self.only_new.append(&mut other.only_new);
     }
 
     fn sorted(mut self) -> Self {
@@ -166,29 +140,5 @@ impl RunDiff {
             && self.only_old.is_empty()
             && self.only_new.is_empty()
             && !self.pairs.iter().any(Pair::differs)
-    }
-}
-
-struct Side<'a> {
-    compilation: &'a Compilation,
-    graph: &'a GraphRef,
-    inventory: Inventory,
-}
-
-impl<'a> Side<'a> {
-    fn load(compilation: &'a Compilation, graph: &'a GraphRef) -> Result<Self, Error> {
-        let inventory = Inventory::new(graph.load()?, CallTree::load(compilation)?.as_ref());
-        Ok(Self { compilation, graph, inventory })
-    }
-
-    fn load_all(subjects: &[&'a Subject]) -> Result<Vec<Self>, Error> {
-        subjects.iter().map(|(compilation, graph)| Self::load(compilation, graph)).collect()
-    }
-
-    /// What its like would share with it, from the most to the least exact.
-    fn hashes(&self) -> [u64; 3] {
-        let contents = FxBuildHasher.hash_one(self.inventory.contents());
-        let is_split = u64::from(self.compilation.split().is_some());
-        [FxBuildHasher.hash_one((contents, self.compilation.size())), contents, is_split]
     }
 }

@@ -8,8 +8,9 @@ use std::collections::BTreeMap;
 use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use seaglass_formats::{Node, NodeId};
+use seaglass_formats::{Error, Node, NodeId};
 
+use super::pairing::Subject;
 use super::run_change::{Importance, rank};
 use super::{ChangeKind, GraphDiff, RunChange, Status};
 use crate::Analysis;
@@ -48,7 +49,11 @@ pub(super) struct Inventory {
 }
 
 impl Inventory {
-    pub(super) fn new(analysis: Analysis, tree: Option<&CallTree>) -> Self {
+    pub(super) fn load((compilation, graph): &Subject) -> Result<Self, Error> {
+        Ok(Self::new(graph.load()?, CallTree::load(compilation)?.as_ref()))
+    }
+
+    fn new(analysis: Analysis, tree: Option<&CallTree>) -> Self {
         let report = Report::new(&analysis, tree);
         let findings = report.findings().iter().map(|finding| Item {
             kind: ChangeKind::Finding(finding.kind),
@@ -82,7 +87,8 @@ impl Inventory {
         &'a self,
         nodes: impl Iterator<Item = &'a Node>,
     ) -> impl Iterator<Item = Item> {
-        let (analysis, stacks) = (&self.analysis, self.analysis.stacks());
+        let analysis = &self.analysis;
+        let stacks = self.analysis.stacks();
         let reported: FxHashSet<_> = self.items.iter().filter_map(|item| item.node).collect();
         nodes.filter(move |node| !reported.contains(&node.id())).filter_map(move |node| {
             let index = analysis.graph().index_of(node.id())?;
@@ -102,7 +108,8 @@ impl Inventory {
 }
 
 pub(super) fn changes(old: &Inventory, new: &Inventory, diff: &GraphDiff) -> Vec<RunChange> {
-    let (mut before, mut after) = (old.items.clone(), new.items.clone());
+    let mut before = old.items.clone();
+    let mut after = new.items.clone();
     let matched = |item: &Item, node: Option<NodeId>| {
         Some((node?, item.kind, item.what.clone(), item.is_in_loop))
     };
@@ -137,19 +144,26 @@ fn cancel<K: Hash + Eq>(
     (before, old_key): (&mut Vec<Item>, impl Fn(&Item) -> Option<K>),
     (after, new_key): (&mut Vec<Item>, impl Fn(&Item) -> Option<K>),
 ) {
-    // For each key: how many old items have it, and how many of those have found a new one.
-    let mut counts = FxHashMap::<K, (usize, usize)>::default();
+    let mut unpaired = FxHashMap::<K, usize>::default();
     for key in before.iter().filter_map(&old_key) {
-        counts.entry(key).or_default().0 += 1;
+        *unpaired.entry(key).or_default() += 1;
     }
+    let mut paired = FxHashMap::<K, usize>::default();
     after.retain(|item| {
-        let count = new_key(item).and_then(|key| counts.get_mut(&key));
-        count.filter(|(old, paired)| paired < old).map(|(_, paired)| *paired += 1).is_none()
+        let Some(key) = new_key(item).filter(|key| take_one(&mut unpaired, key)) else {
+            return true;
+        };
+        *paired.entry(key).or_default() += 1;
+        false
     });
-    before.retain(|item| {
-        let count = old_key(item).and_then(|key| counts.get_mut(&key));
-        count.filter(|(_, paired)| *paired > 0).map(|(_, paired)| *paired -= 1).is_none()
-    });
+    before.retain(|item| !old_key(item).is_some_and(|key| take_one(&mut paired, &key)));
+}
+
+/// Counts a key down, and says whether there was one left to take.
+fn take_one<K: Hash + Eq>(counts: &mut FxHashMap<K, usize>, key: &K) -> bool {
+    let Some(count @ 1..) = counts.get_mut(key) else { return false };
+    *count -= 1;
+    true
 }
 
 fn summed_up(old: &[Item], new: &[Item]) -> Option<RunChange> {

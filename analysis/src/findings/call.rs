@@ -16,8 +16,7 @@ use crate::flow::Kind;
 
 /// What sort of code a call goes to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum CallKind {
+pub(super) enum CallKind {
     /// A guest function.
     Guest,
     /// A guest function that is not known when compiling.
@@ -32,7 +31,7 @@ pub enum CallKind {
 
 impl CallKind {
     /// It in words.
-    pub fn description(self) -> &'static str {
+    pub(super) fn description(self) -> &'static str {
         match self {
             Self::Guest => "a guest call that was not inlined",
             Self::IndirectGuest => "a guest call whose callee is not known when compiling",

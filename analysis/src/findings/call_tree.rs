@@ -120,7 +120,9 @@ impl CallTree {
         } else {
             Some("the inliner did not run")
         };
-        tree.rows.iter_mut().for_each(|row| row.hindrance = hindrance);
+        for row in &mut tree.rows {
+            row.hindrance = hindrance;
+        }
         Ok(Some(tree))
     }
 

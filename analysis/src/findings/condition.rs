@@ -11,9 +11,15 @@ const REACH: usize = 10;
 const COST_OF_A_FORK: usize = 3;
 const MAX_OPERANDS: usize = 3;
 
+/// These only tell the compiler more about their operand, so they read as that operand.
+const CASTS: [&str; 4] = ["Pi", "PiArray", "FixedValueAnchor", "BoxNode$TrustedBoxedValue"];
+/// A damaged graph may have casts in a ring.
+const MAX_CASTS: usize = 32;
+
 /// The condition as it reads when it has the given outcome.
 pub(super) fn condition_text(graph: &Graph, condition: &Node, holds: bool) -> String {
-    let (name, operands) = (condition.name(), operands(graph, condition, REACH));
+    let name = condition.name();
+    let operands = operands(graph, condition, REACH);
     let is = if holds { "is" } else { "is not" };
     match (condition.class().short_name(), &*name, operands.as_slice()) {
         ("IsNull", _, [value]) => format!("{} {is} null", value.text),
@@ -57,7 +63,17 @@ impl Term {
     }
 }
 
+fn without_casts<'a>(graph: &'a Graph, node: &'a Node) -> &'a Node {
+    let operand = |cast: &&'a Node| {
+        let is_cast = CASTS.contains(&cast.class().short_name());
+        let operand = cast.linked("object").or_else(|| cast.linked("value"));
+        graph.node(operand.filter(|_| is_cast)?)
+    };
+    std::iter::successors(Some(node), operand).take(MAX_CASTS).last().unwrap_or(node)
+}
+
 fn term(graph: &Graph, node: &Node, reach: usize) -> Term {
+    let node = without_casts(graph, node);
     let plain = |text| Term { text, has_operator: false };
     if let Some(value) = node.property("rawvalue") {
         return plain(constant_text(node, value));
@@ -68,10 +84,10 @@ fn term(graph: &Graph, node: &Node, reach: usize) -> Term {
     if reach == 0 && node.inputs().next().is_some() {
         return plain(format!("node#{}", node.id()));
     }
-    let (name, mut operands) = (node.name(), operands(graph, node, reach));
+    let name = node.name();
+    let operands = operands(graph, node, reach);
     plain(match (node.class().short_name(), operands.as_slice()) {
         (_, []) => name.into_owned(),
-        ("Pi" | "PiArray" | "FixedValueAnchor", _) => return operands.swap_remove(0),
         ("LoadField", [object]) if let Some((_, field)) = name.rsplit_once('.') => {
             format!("{}.{field}", object.enclosed())
         }

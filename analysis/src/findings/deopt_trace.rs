@@ -141,7 +141,8 @@ fn locate_in(
     {
         let analysis = analysis?;
         if let Some(index) = guard_with_id(&analysis, id) {
-            let (compilation, graph) = (compilation.clone(), graph.clone());
+            let compilation = compilation.clone();
+            let graph = graph.clone();
             return Ok(Some(Located {
                 compilation,
                 graph,

@@ -17,8 +17,7 @@ const MAX_USES: usize = 500;
 
 /// The kind of use that makes an object escape. Those before `Merge` leave no doubt.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Route {
+enum Route {
     /// It is an argument of a call.
     Argument,
     /// It is written to the heap.
@@ -39,12 +38,11 @@ pub enum Route {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Escape {
-    /// The kind of use.
-    pub route: Route,
-    /// The nodes from the object to that use.
+    route: Route,
+    /// The nodes from the object to the use by which it escapes.
     pub path: Vec<NodeId>,
     /// The name of the last of them.
-    pub end: String,
+    end: String,
 }
 
 /// A node that has the object or holds it, and for a virtual object the commit that makes it.
@@ -108,7 +106,8 @@ fn steps(graph: &Graph, (id, commit): Carrier) -> Vec<(Carrier, Option<Route>)> 
 }
 
 fn step_to(graph: &Graph, user: &Node, edge: &Edge<'_>) -> (Carrier, Option<Route>) {
-    let (class, port) = (user.class().short_name(), edge.port.name());
+    let class = user.class().short_name();
+    let port = edge.port.name();
     let route = match (Kind::of(user), class) {
         _ if class.ends_with("CallTarget") => {
             let call = graph.users(user.id()).next().map_or(user.id(), |edge| edge.to);

@@ -43,10 +43,8 @@ impl FindingKind {
 
 /// What more is known about a finding.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
-pub enum Detail {
+pub(super) enum Detail {
     /// Of a call.
-    #[non_exhaustive]
     Call {
         /// What sort of code it calls.
         kind: CallKind,
@@ -54,13 +52,11 @@ pub enum Detail {
         decision: Option<Box<Decision>>,
     },
     /// Of an allocation or a box.
-    #[non_exhaustive]
     Allocation {
         /// Why it could not stay virtual.
         escape: Escape,
     },
     /// Of a guard or a deoptimisation.
-    #[non_exhaustive]
     Guard {
         /// When it deoptimises, as an expression, if a condition decides that.
         condition: Option<String>,
@@ -89,8 +85,7 @@ pub struct Finding {
     pub guest: Option<Frame>,
     /// The interpreter line that it came from.
     pub interpreter: Option<Frame>,
-    /// What more is known.
-    pub detail: Detail,
+    pub(super) detail: Detail,
 }
 
 impl Finding {

@@ -13,11 +13,13 @@ use std::ops::ControlFlow;
 
 use seaglass_formats::{Error, Node, NodeId};
 
-pub use call::{CallKind, Decision};
+use call::CallKind;
+pub use call::Decision;
 pub use call_tree::{CallRow, CallTree};
 pub use deopt_trace::{DeoptError, DeoptTrace, Located};
-pub use escape::{Escape, Route};
-pub use finding::{Detail, Finding, FindingKind};
+pub use escape::Escape;
+use finding::Detail;
+pub use finding::{Finding, FindingKind};
 
 use crate::Analysis;
 use crate::compilation::{Compilation, GraphRef};
@@ -97,7 +99,9 @@ impl Report {
 fn notes(analysis: &Analysis, tree: Option<&CallTree>, findings: &[Finding]) -> Vec<&'static str> {
     let (graph, stacks) = (analysis.graph(), analysis.stacks());
     let property = |key| graph.properties().get_str(key).unwrap_or_default();
-    let is_truffle = property("compilationIdentifier").starts_with("Truffle");
+    let is_truffle = ["compilationIdentifier", "graph"].into_iter().any(|key| {
+        property(key).contains("Truffle") || property(key).contains("OptimizedCallTarget")
+    });
     let has_guest_calls = (findings.iter())
         .any(|finding| matches!(finding.detail, Detail::Call { kind: CallKind::Guest, .. }));
     let is_lowered = |node: &Node| node.class().simple_name().ends_with("AddressNode");

@@ -9,7 +9,7 @@ use regex_automata::meta::Regex;
 use seaglass_formats::{Graph, Node, NodeId, Value};
 
 use super::syntax::{Expression, GraphTest, Key, NodeTest};
-use super::{Hit, rank};
+use super::{Hit, rank, stack_text};
 use crate::Analysis;
 use crate::flow::Kind;
 use crate::origin::stand_ins;
@@ -101,13 +101,8 @@ impl<'a> Evaluator<'a> {
                     .and_then(|value| as_number(&value))
                     .is_some_and(|own| comparison.holds(own, *number))
             }),
-            NodeTest::InStack(pattern) => {
-                let stacks = self.analysis.stacks();
-                let is_under = stacks.nodes_under(|frame| pattern.is_match(&igv_text(frame)));
-                nodes.retain(|&node| match all[node].property(Node::POSITION_KEY) {
-                    Some(Value::String(text)) => pattern.is_match(&**text),
-                    _ => is_under[node],
-                });
+            NodeTest::InStack(pattern, piece) => {
+                stack_text::retain_matching(nodes, self.analysis, pattern, *piece);
             }
             NodeTest::Matches { key, pattern, number } => nodes.retain(|&node| {
                 self.value(key, node).is_some_and(|value| value_matches(&value, pattern, *number))
@@ -194,9 +189,4 @@ fn value_matches(value: &Value, pattern: &Regex, number: Option<f64>) -> bool {
         None if value.as_str().is_some_and(|text| pattern.is_match(text)) => true,
         None => !matches!(value, Value::String(_)) && pattern.is_match(&*value.text()),
     }
-}
-
-fn igv_text(frame: &Frame) -> String {
-    let (method, line) = (frame.qualified_method(), frame.line().map_or(-1, i64::from));
-    format!("{}({}:{line})", method.unwrap_or_default(), frame.source().as_dumped())
 }

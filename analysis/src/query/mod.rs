@@ -13,6 +13,7 @@ mod parser;
 mod patterns;
 mod rank;
 mod search;
+mod stack_text;
 mod syntax;
 mod words;
 
@@ -22,7 +23,7 @@ use seaglass_formats::NodeId;
 
 use crate::Analysis;
 use evaluate::Evaluator;
-pub use rank::Rank;
+use rank::Rank;
 pub use search::{GraphHits, Search};
 use syntax::Expression;
 
@@ -87,7 +88,7 @@ pub struct Hit {
     /// Its class's full name.
     pub class: String,
     /// How well it matches.
-    pub rank: Rank,
+    rank: Rank,
     /// The guest line that it came from, or else the interpreter's, such as `sieve.sl:41`.
     pub guest_line: Option<String>,
 }

@@ -10,8 +10,7 @@ use super::syntax::{Expression, Key, NodeTest};
 
 /// How well a hit matches. The best sorts first.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Rank {
+pub(super) enum Rank {
     /// The whole name or value matches, or the query has no text.
     #[default]
     Whole,
@@ -43,7 +42,8 @@ pub(super) fn of<'a>(
 
 fn rank_in(text: &str, pattern: &Regex) -> Option<Rank> {
     let rank = |found: Match| {
-        let (before, after) = (&text[..found.start()], &text[found.end()..]);
+        let before = &text[..found.start()];
+        let after = &text[found.end()..];
         let starts_word = !before.ends_with(char::is_alphanumeric);
         let ends_word = !after.starts_with(char::is_alphanumeric);
         match (starts_word, ends_word) {

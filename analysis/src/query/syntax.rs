@@ -2,6 +2,7 @@
 
 use regex_automata::meta::Regex;
 
+use super::stack_text::Piece;
 use crate::flow::Kind;
 
 #[derive(Debug, Clone)]
@@ -30,8 +31,8 @@ pub(super) enum NodeTest {
         comparison: Comparison,
         number: f64,
     },
-    /// A pattern for the text of the inlining stack that needs only one frame at a time.
-    InStack(Regex),
+    /// A pattern for the text of the inlining stack that needs only a piece of it at a time.
+    InStack(Regex, Piece),
     Is(Kind),
     InLoop,
     /// With no file, any guest file will do.

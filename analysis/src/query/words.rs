@@ -8,6 +8,7 @@ use seaglass_formats::Node;
 use super::QueryError;
 use super::lexer::{Token, TokenKind, quoted, unquote};
 use super::patterns::Patterns;
+use super::stack_text::Piece;
 use super::syntax::{Comparison, Expression, GraphTest, Key, NodeTest};
 use crate::flow::Kind;
 use crate::pattern::fixed_regex;
@@ -73,7 +74,8 @@ impl<'a> Words<'a> {
             let (_, operator, value) = split_property_test(self.text(start, end)?)?;
             Some((end, operator, value))
         };
-        let (unspaced, spaced) = (ending_at(start + 1), ending_at(start + 2));
+        let unspaced = ending_at(start + 1);
+        let spaced = ending_at(start + 2);
         match (unspaced, spaced) {
             // `key=` is whole by itself: it asks whether there is such a property.
             (Some((_, "=" | "!=", _)), _) => unspaced,
@@ -125,14 +127,13 @@ fn property_test(
     value: &str,
     patterns: &mut Patterns,
 ) -> Result<Expression, String> {
-    let mut matches = |pattern: &str| {
-        let (key, is_by_frame) = (key.clone(), can_test_frames(&key, pattern));
-        let (number, pattern) =
-            (number(value).filter(|_| !pattern.is_empty()), patterns.regex(pattern)?);
-        Ok::<_, String>(Expression::Node(if is_by_frame {
-            NodeTest::InStack(pattern)
-        } else {
-            NodeTest::Matches { key, pattern, number }
+    let is_stack = matches!(&key, Key::Dumped(key) if key == Node::POSITION_KEY);
+    let mut matches = |text: &str| {
+        let pattern = patterns.regex(text)?;
+        let number = number(value).filter(|_| !text.is_empty());
+        Ok::<_, String>(Expression::Node(match Piece::needed_by(text).filter(|_| is_stack) {
+            Some(piece) => NodeTest::InStack(pattern, piece),
+            None => NodeTest::Matches { key: key.clone(), pattern, number },
         }))
     };
     let comparison = match operator {
@@ -151,13 +152,6 @@ fn property_test(
         format!("`{operator}` needs a number after it; to search names for this, put it in quotes")
     })?;
     Ok(Expression::Node(NodeTest::Compares { key, comparison, number }))
-}
-
-/// A stack's text runs to tens of kilobytes, so where a pattern cannot span frames or name a
-/// bytecode index, each distinct frame is tested once instead.
-fn can_test_frames(key: &Key, pattern: &str) -> bool {
-    matches!(key, Key::Dumped(key) if key == Node::POSITION_KEY)
-        && !["bci", r"\n", r"\s", r"\A", r"\z", "(?s"].iter().any(|part| pattern.contains(part))
 }
 
 fn prefixed_test(prefix: &str, value: &str, patterns: &mut Patterns) -> Result<Expression, String> {

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::{env, fs, io, thread};
 
 use super::SourceFile;
@@ -34,6 +34,9 @@ pub enum EditorError {
     /// The program could not be started.
     #[error("cannot start {0}: {1}")]
     Start(String, io::Error),
+    /// The program ran, and failed.
+    #[error("{0} ended with {1}")]
+    Failed(String, ExitStatus),
 }
 
 /// An editor's command: a program and its first arguments.
@@ -77,8 +80,11 @@ impl Editor {
 
     /// Opens the file at a line in this process's terminal, and waits for the editor to end.
     pub fn run(&self, file: &SourceFile, line: u32) -> Result<(), EditorError> {
-        let ended = self.start(Command::new(&self.program), file, line)?.wait();
-        ended.map(drop).map_err(|error| EditorError::Start(self.program.clone(), error))
+        match self.start(Command::new(&self.program), file, line)?.wait() {
+            Ok(status) if status.success() => Ok(()),
+            Ok(status) => Err(EditorError::Failed(self.program.clone(), status)),
+            Err(error) => Err(EditorError::Start(self.program.clone(), error)),
+        }
     }
 
     fn start(

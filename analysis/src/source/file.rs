@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::text::Saving;
 use super::{Place, SourceError, SourceText};
 use crate::stack::Frame;
 
@@ -21,8 +22,22 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
-    pub(super) fn read(place: Place) -> Result<Self, SourceError> {
-        Ok(Self { text: SourceText::decode(place.read()?), place })
+    /// `frames` are those that cite the file. They show how it was saved when it was compiled.
+    pub(super) fn read(place: Place, frames: &[&Frame]) -> Result<Self, SourceError> {
+        let (text, as_it_is) = SourceText::decode(&place.read()?);
+        if text.as_str().chars().take(2).any(|character| character == '\0') {
+            let cause = "it looks like UTF-16 with no byte order mark; save it as UTF-8";
+            return Err(place.unreadable(cause));
+        }
+        let mut file = Self { place, text };
+        for saving in std::iter::once(as_it_is).chain(Saving::all()) {
+            file.text.count_as(saving);
+            if frames.iter().all(|frame| file.sign_of_change(frame).is_none()) {
+                return Ok(file);
+            }
+        }
+        file.text.count_as(as_it_is);
+        Ok(file)
     }
 
     /// Where it was found.
@@ -52,7 +67,8 @@ impl SourceFile {
     }
 
     fn sign_of_change(&self, frame: &Frame) -> Option<String> {
-        let (line, line_count) = (frame.line()?, self.text.line_count());
+        let line = frame.line()?;
+        let line_count = self.text.line_count();
         if line > line_count {
             return Some(format!("the dump cites line {line}, but the file ends at {line_count}"));
         }

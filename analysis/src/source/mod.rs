@@ -87,15 +87,28 @@ impl Sources {
 
     /// Reads the file of a frame that came from the dump file at `dump`.
     pub fn find(&self, dump: &Path, frame: &Frame) -> Result<SourceFile, SourceError> {
+        self.find_for(dump, frame, std::slice::from_ref(frame))
+    }
+
+    /// Reads the file of a frame that came from the dump file at `dump`. The frames of its graph,
+    /// `others`, show whether the file had other line ends or a byte order mark when compiled.
+    pub fn find_for(
+        &self,
+        dump: &Path,
+        frame: &Frame,
+        others: &[Frame],
+    ) -> Result<SourceFile, SourceError> {
         let name = frame.source();
+        let with_offsets = others.iter().filter(|other| other.span().is_some());
+        let citing: Vec<_> = with_offsets.filter(|other| other.source() == name).collect();
         let dump = std::path::absolute(dump).unwrap_or_else(|_| dump.to_owned());
         let folder = dump.parent().unwrap_or(&dump);
         if let Some(copy) = probe(&folder.join(COPIES_FOLDER), name) {
-            return SourceFile::read(copy);
+            return SourceFile::read(copy, &citing);
         }
         let mut fallback = None;
         for place in self.candidates(&dump, name).take(MAX_CANDIDATES) {
-            match SourceFile::read(place) {
+            match SourceFile::read(place, &citing) {
                 Ok(file) if is_namesake(&file, name) => {}
                 Ok(file) if file.misfit(frame).is_none() => return Ok(file),
                 outcome if !matches!(fallback, Some(Ok(_))) => fallback = Some(outcome),

@@ -25,7 +25,7 @@ enum Kind {
 
 impl SourceName {
     /// The file that a URI or a plain path names.
-    pub fn from_uri(uri: &str) -> Self {
+    pub(crate) fn from_uri(uri: &str) -> Self {
         let decode = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
         let (path, kind) = match split_scheme(uri) {
             Some(("file", rest)) => (decode(path_of_file_uri(rest)), Kind::Path),
@@ -40,7 +40,7 @@ impl SourceName {
     }
 
     /// The file of a JVM class, given the file name that its class file records, if any.
-    pub fn of_class(class: &str, recorded: Option<&str>) -> Self {
+    pub(crate) fn of_class(class: &str, recorded: Option<&str>) -> Self {
         let outermost = class.split('$').next().unwrap_or(class);
         let (package, simple_name) = outermost.rsplit_once('.').unwrap_or(("", outermost));
         let file = match recorded.map(file_name_of) {

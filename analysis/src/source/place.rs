@@ -44,28 +44,29 @@ impl Place {
     }
 
     pub(super) fn read(&self) -> Result<Vec<u8>, SourceError> {
-        let unreadable = |error: io::Error| SourceError::Unreadable {
-            place: self.clone(),
-            cause: error.to_string(),
-        };
         let Some(entry) = &self.entry else {
-            let file = open_regular(&self.path).map_err(unreadable)?;
-            let size = file.metadata().map_err(unreadable)?.len();
-            return self.read_limited(file, size)?.map_err(unreadable);
+            let file = open_regular(&self.path).map_err(|error| self.unreadable(error))?;
+            let size = file.metadata().map_err(|error| self.unreadable(error))?.len();
+            return self.read_limited(file, size);
         };
-        let mut archive = open_archive(&self.path).map_err(unreadable)?;
-        let file = archive.by_name(entry).map_err(|error| unreadable(error.into()))?;
+        let mut archive = open_archive(&self.path).map_err(|error| self.unreadable(error))?;
+        let file = archive.by_name(entry).map_err(|error| self.unreadable(error))?;
         let size = file.size();
-        self.read_limited(file, size)?.map_err(unreadable)
+        self.read_limited(file, size)
     }
 
     /// Reads no more than the stated size, which an archive or a device may understate.
-    fn read_limited(&self, file: impl Read, size: u64) -> Result<io::Result<Vec<u8>>, SourceError> {
+    fn read_limited(&self, file: impl Read, size: u64) -> Result<Vec<u8>, SourceError> {
         if size > MAX_SOURCE_BYTES {
             return Err(SourceError::TooLarge { place: self.clone(), size });
         }
         let mut bytes = Vec::new();
-        Ok(file.take(size).read_to_end(&mut bytes).map(|_| bytes))
+        file.take(size).read_to_end(&mut bytes).map_err(|error| self.unreadable(error))?;
+        Ok(bytes)
+    }
+
+    pub(super) fn unreadable(&self, cause: impl fmt::Display) -> SourceError {
+        SourceError::Unreadable { place: self.clone(), cause: cause.to_string() }
     }
 }
 

@@ -2,52 +2,69 @@
 
 use std::ops::Range;
 
-const BYTE_ORDER_MARK: char = '\u{feff}';
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
 /// Decoded text with an index of its lines.
 #[derive(Debug)]
 pub struct SourceText {
     text: String,
-    lines: Vec<LineStart>,
+    lines: Vec<Line>,
     /// The offset just past the end, in UTF-16 units.
     end_unit: usize,
 }
 
+#[derive(Debug, Clone)]
+struct Line {
+    /// Without its line end.
+    bytes: Range<usize>,
+    /// Its length in UTF-16 units, likewise.
+    units: usize,
+    first_unit: usize,
+}
+
+/// How the file that was compiled was saved, in all that moves offsets but not the text. This copy
+/// may differ from it, as a checkout on Windows does from one on Linux.
 #[derive(Debug, Clone, Copy)]
-struct LineStart {
-    byte: usize,
-    unit: usize,
+pub(super) struct Saving {
+    /// A JVM counts UTF-8's byte order mark as a character.
+    has_mark: bool,
+    /// The length of every line end, unless they are as in this copy.
+    line_end: Option<usize>,
+}
+
+impl Saving {
+    /// The plainest first.
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        [None, Some("\n".len()), Some("\r\n".len())]
+            .into_iter()
+            .flat_map(|line_end| [false, true].map(|has_mark| Self { has_mark, line_end }))
+    }
 }
 
 impl SourceText {
-    /// Decodes UTF-8, UTF-16 with a byte order mark, or else Latin-1.
-    ///
-    /// A UTF-8 byte order mark is left out of the text but counts as one unit, as it does on a JVM.
-    pub fn decode(bytes: Vec<u8>) -> Self {
-        let text = match bytes.as_slice() {
-            [0xff, 0xfe, rest @ ..] => decode_utf16(rest, u16::from_le_bytes),
-            [0xfe, 0xff, rest @ ..] => decode_utf16(rest, u16::from_be_bytes),
-            _ => String::from_utf8(bytes)
-                .unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect()),
-        };
-        match text.strip_prefix(BYTE_ORDER_MARK) {
-            Some(rest) => Self::index(rest.to_owned(), 1),
-            None => Self::index(text, 0),
-        }
+    /// Decodes what a byte order mark says, or UTF-8, or else Latin-1.
+    pub(super) fn decode(bytes: &[u8]) -> (Self, Saving) {
+        let has_mark = Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding == UTF_8);
+        let unmarked = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+        let text = unmarked.decode(bytes).0.into_owned();
+        let mut decoded = Self { lines: lines_of(&text), text, end_unit: 0 };
+        let saving = Saving { has_mark, line_end: None };
+        decoded.count_as(saving);
+        (decoded, saving)
     }
 
-    fn index(text: String, first_unit: usize) -> Self {
-        let mut unit = first_unit;
-        let mut lines = vec![LineStart { byte: 0, unit }];
-        for (byte, character) in text.char_indices() {
-            unit += character.len_utf16();
-            let ends_line =
-                character == '\n' || (character == '\r' && !text[byte + 1..].starts_with('\n'));
-            if ends_line && byte + 1 < text.len() {
-                lines.push(LineStart { byte: byte + 1, unit });
-            }
+    /// Makes offsets mean what they would in the file if it were saved that way.
+    pub(super) fn count_as(&mut self, saving: Saving) {
+        let mut unit = usize::from(saving.has_mark);
+        for position in 0..self.lines.len() {
+            let next =
+                self.lines.get(position + 1).map_or(self.text.len(), |next| next.bytes.start);
+            let line = &mut self.lines[position];
+            let own_end = next - line.bytes.end;
+            line.first_unit = unit;
+            unit += line.units + saving.line_end.filter(|_| own_end > 0).unwrap_or(own_end);
         }
-        Self { text, lines, end_unit: unit }
+        self.end_unit = unit;
     }
 
     /// The whole text.
@@ -62,10 +79,7 @@ impl SourceText {
 
     /// The bytes of a line, counted from 1, without its line end.
     pub fn line_range(&self, line: u32) -> Option<Range<usize>> {
-        let position = (line as usize).checked_sub(1)?;
-        let start = self.lines.get(position)?.byte;
-        let end = self.lines.get(position + 1).map_or(self.text.len(), |next| next.byte);
-        Some(start..start + self.text[start..end].trim_end_matches(['\n', '\r']).len())
+        Some(self.lines.get((line as usize).checked_sub(1)?)?.bytes.clone())
     }
 
     /// The text of a line, counted from 1, without its line end.
@@ -74,21 +88,22 @@ impl SourceText {
     }
 
     /// The line, counted from 1, that holds a byte.
-    pub fn line_of_byte(&self, byte: usize) -> u32 {
-        self.lines.partition_point(|start| start.byte <= byte) as u32
+    pub(super) fn line_of_byte(&self, byte: usize) -> u32 {
+        self.lines.partition_point(|line| line.bytes.start <= byte) as u32
     }
 
     /// The bytes between two offsets in UTF-16 units, or `None` if they are not in the text.
-    pub fn bytes_of(&self, units: Range<u32>) -> Option<Range<usize>> {
-        let (start, end) = (self.byte_of_unit(units.start)?, self.byte_of_unit(units.end)?);
+    pub(crate) fn bytes_of(&self, units: Range<u32>) -> Option<Range<usize>> {
+        let start = self.byte_of_unit(units.start)?;
+        let end = self.byte_of_unit(units.end)?;
         (start <= end).then_some(start..end)
     }
 
     /// The offset in UTF-16 units of the character that holds a byte.
-    pub fn unit_of_byte(&self, byte: usize) -> u32 {
-        let start = self.lines[self.line_of_byte(byte) as usize - 1];
-        let before = &self.text[start.byte..self.text.floor_char_boundary(byte)];
-        (start.unit + before.encode_utf16().count()) as u32
+    pub(crate) fn unit_of_byte(&self, byte: usize) -> u32 {
+        let line = &self.lines[self.line_of_byte(byte) as usize - 1];
+        let before = &self.text[line.bytes.start..self.text.floor_char_boundary(byte)];
+        (line.first_unit + before.encode_utf16().count()) as u32
     }
 
     fn byte_of_unit(&self, unit: u32) -> Option<usize> {
@@ -96,30 +111,44 @@ impl SourceText {
         if wanted > self.end_unit {
             return None;
         }
-        let line = self.lines.partition_point(|start| start.unit <= wanted).saturating_sub(1);
-        let LineStart { byte, mut unit } = self.lines[line];
+        let position = self.lines.partition_point(|line| line.first_unit <= wanted);
+        let line = &self.lines[position.saturating_sub(1)];
+        let column = wanted.saturating_sub(line.first_unit);
         // A minified file is one huge line, and mostly ASCII, where a unit is a byte.
-        if self.end_unit - unit == self.text.len() - byte {
-            return Some(byte + wanted.saturating_sub(unit));
+        if line.units == line.bytes.len() {
+            return Some(line.bytes.start + column.min(line.units));
         }
-        for (offset, character) in self.text[byte..].char_indices() {
-            if unit >= wanted {
-                return Some(byte + offset);
+        let mut passed = 0;
+        for (offset, character) in self.text[line.bytes.clone()].char_indices() {
+            if passed >= column {
+                return Some(line.bytes.start + offset);
             }
-            unit += character.len_utf16();
+            passed += character.len_utf16();
         }
-        Some(self.text.len())
+        Some(line.bytes.end)
     }
 }
 
-fn decode_utf16(bytes: &[u8], unit_from_bytes: fn([u8; 2]) -> u16) -> String {
-    let units = bytes.as_chunks().0.iter().copied().map(unit_from_bytes);
-    char::decode_utf16(units).map(|unit| unit.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+/// There is always one line, and no empty one after the last line end.
+fn lines_of(text: &str) -> Vec<Line> {
+    let mut lines = Vec::new();
+    let mut start = 0;
+    while lines.is_empty() || start < text.len() {
+        let end = text[start..].find(['\n', '\r']).map_or(text.len(), |length| start + length);
+        let units = text[start..end].encode_utf16().count();
+        lines.push(Line { bytes: start..end, units, first_unit: 0 });
+        start = end + if text[end..].starts_with("\r\n") { 2 } else { 1 };
+    }
+    lines
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn decoded(bytes: impl AsRef<[u8]>) -> SourceText {
+        SourceText::decode(bytes.as_ref()).0
+    }
 
     fn slice(text: &SourceText, units: Range<u32>) -> Option<&str> {
         text.bytes_of(units).map(|bytes| &text.as_str()[bytes])
@@ -127,7 +156,7 @@ mod tests {
 
     #[test]
     fn offsets_count_utf16_units() {
-        let text = SourceText::decode("é = \"🦀\";\nx = y;".into());
+        let text = decoded("é = \"🦀\";\nx = y;");
         assert_eq!(slice(&text, 4..8), Some("\"🦀\""));
         assert_eq!(slice(&text, 10..15), Some("x = y"));
         assert_eq!(text.unit_of_byte(text.as_str().find('y').unwrap()), 14);
@@ -136,17 +165,18 @@ mod tests {
 
     #[test]
     fn lines_end_in_any_of_three_ways() {
-        let text = SourceText::decode("a\r\nb\rc\n\nd\n".into());
+        let text = decoded("a\r\nb\rc\n\nd\n");
         let lines: Vec<_> = (0..=6).map(|line| text.line(line)).collect();
         assert_eq!(lines, [None, Some("a"), Some("b"), Some("c"), Some(""), Some("d"), None]);
+        assert_eq!(decoded("").line(1), Some(""));
     }
 
     #[test]
     fn files_decode_as_people_save_them() {
-        let with_mark = SourceText::decode("\u{feff}né".into());
+        let with_mark = decoded("\u{feff}né");
         assert_eq!((with_mark.as_str(), slice(&with_mark, 2..3)), ("né", Some("é")));
-        assert_eq!(SourceText::decode(b"n\xe9".into()).as_str(), "né");
-        assert_eq!(SourceText::decode(b"\xff\xfen\0\xe9\0".into()).as_str(), "né");
-        assert_eq!(SourceText::decode(b"\xfe\xff\0n\0\xe9".into()).as_str(), "né");
+        assert_eq!(decoded(b"n\xe9\x80").as_str(), "né€");
+        assert_eq!(decoded(b"\xff\xfen\0\xe9\0").as_str(), "né");
+        assert_eq!(decoded(b"\xfe\xff\0n\0\xe9").as_str(), "né");
     }
 }

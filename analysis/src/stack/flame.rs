@@ -125,12 +125,14 @@ fn draft_bars(analysis: &Analysis, levels: FlameLevels) -> Vec<Draft> {
     let mut drafts = vec![Draft { bar: root, ..Draft::default() }];
     let mut children = FxHashMap::default();
     let bars = stacks.hand_down((ROOT, None), |(parent, guest_line), frame| {
-        let (label, frame) = (&labels[frame as usize], &frames[frame as usize]);
+        let label = &labels[frame as usize];
+        let frame = &frames[frame as usize];
         if !levels.includes(frame) || guest_line == Some(label) {
             return (parent, guest_line);
         }
         let bar = *children.entry((parent, label)).or_insert_with(|| {
-            let (index, depth) = (drafts.len(), drafts[parent].bar.depth + 1);
+            let index = drafts.len();
+            let depth = drafts[parent].bar.depth + 1;
             let (label, frame) = (label.clone(), Some(frame.clone()));
             let bar = FlameBar { label, frame, depth, ..FlameBar::default() };
             drafts[parent].children.push(index);

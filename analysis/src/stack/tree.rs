@@ -56,7 +56,7 @@ impl Stacks {
     }
 
     /// A node's frames, innermost first. A guest frame follows the interpreter frames that ran it.
-    pub fn frames_of(&self, node: usize) -> impl Iterator<Item = &Frame> {
+    pub(super) fn frames_of(&self, node: usize) -> impl Iterator<Item = &Frame> {
         self.path_of(node).map(|branch| &self.frames[branch.frame as usize])
     }
 
