@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::one_of;
 use super::scope::{Scope, place};
-use crate::terminal::{Cell, Meter, Output, Table, style, warn};
+use crate::terminal::{Cell, Meter, Output, Table, counted, note, style, warn};
 
 const EXAMPLES: &str = "\
 The counts are those of the last graph before lowering, whose address ends each row.
@@ -50,6 +50,8 @@ struct Listed<'a> {
     allocations: Option<usize>,
     boxes: Option<usize>,
     guards: Option<usize>,
+    branches: Option<usize>,
+    loops: Option<usize>,
     inlined: Option<&'a [String]>,
 }
 
@@ -58,7 +60,8 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     let is_count = !matches!(arguments.sort, Column::Function | Column::Id | Column::Split);
     sort_rows(&mut rows, arguments.sort, is_count);
     let titles: Vec<_> = Column::ALL.iter().map(|column| column.name()).chain(["graph"]).collect();
-    let (mut output, mut table) = (Output::new(), Table::new(&titles));
+    let mut output = Output::new();
+    let mut table = Table::new(&titles);
     for row in &rows {
         let Some(matched) = row.matches(&arguments.filter) else { continue };
         if arguments.json {
@@ -75,6 +78,9 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
         let landing = row.compilation.landing();
         let failure = landing.bailout().map(|cause| Cell::text(format!("failed: {cause}")));
         table.row(cells.chain([Cell::text(landing).styled(style::FAINT)]).chain(failure));
+    }
+    if table.is_empty() && !arguments.json {
+        note(format_args!("none of the {} passes the filter", counted(rows.len(), "compilation")));
     }
     table.print(&mut output)?;
     Ok(output.flush()?)
@@ -109,6 +115,8 @@ fn listed(Row { compilation, summary, .. }: &Row) -> Listed<'_> {
         allocations: summary.map(|left| left.allocations),
         boxes: summary.map(|left| left.boxes),
         guards: summary.map(|left| left.guards),
+        branches: summary.map(|left| left.branches),
+        loops: summary.map(|left| left.loops),
         inlined: summary.map(|left| left.inlined.as_slice()),
     }
 }

@@ -7,12 +7,12 @@ use anyhow::bail;
 use seaglass_analysis::compilation::GraphRef;
 use seaglass_analysis::diff::{Change, GraphDiff, RunDiff, Status};
 use seaglass_analysis::stack::Frame;
-use seaglass_formats::Progress;
+use seaglass_formats::{NodeId, Progress};
 use serde_json::{Value, json};
 
 use super::frequency_text;
 use super::scope::Scope;
-use crate::terminal::{Cell, Meter, Output, Table, counted, style};
+use crate::terminal::{Cell, Meter, Output, Table, counted, is_closed_pipe, style};
 
 const EXAMPLES: &str = "\
 Compilations are paired by function and tier, and compared just before lowering. When each address
@@ -44,7 +44,7 @@ pub(crate) struct Arguments {
 /// A node that differs between two graphs.
 struct NodeChange {
     status: Status,
-    id: i32,
+    id: NodeId,
     name: String,
     changes: Vec<String>,
 }
@@ -52,13 +52,16 @@ struct NodeChange {
 pub(super) fn finds_them_alike(arguments: &Arguments) -> anyhow::Result<bool> {
     let (run, nodes) = compare(&arguments.old, &arguments.new)?;
     let mut output = Output::new();
-    if arguments.json {
-        json_lines(&run, &nodes).try_for_each(|line| output.json(&line))?;
+    let printed = if arguments.json {
+        json_lines(&run, &nodes).try_for_each(|line| output.json(&line))
     } else {
-        print(&mut output, &run, &nodes)?;
+        print(&mut output, &run, &nodes)
+    };
+    match printed.and_then(|()| output.flush()) {
+        Err(error) if !is_closed_pipe(&error) => Err(error.into()),
+        // The answer stands, however little of it was read.
+        _ => Ok(run.is_empty() && nodes.is_empty()),
     }
-    output.flush()?;
-    Ok(run.is_empty() && nodes.is_empty())
 }
 
 fn compare(old: &OsString, new: &OsString) -> anyhow::Result<(RunDiff, Vec<NodeChange>)> {
@@ -204,11 +207,11 @@ fn compilation_table(run: &RunDiff) -> Table {
         let nodes = format!("+{} -{}", pair.counts.added, pair.counts.removed);
         add(&pair.title, Some(&pair.old), Some(&pair.new), nodes);
     }
-    run.only_old()
-        .iter()
-        .for_each(|one| add(&one.title(), Some(one.landing()), None, String::new()));
-    run.only_new()
-        .iter()
-        .for_each(|one| add(&one.title(), None, Some(one.landing()), String::new()));
+    for one in run.only_old() {
+        add(&one.title(), Some(one.landing()), None, "only in OLD".to_owned());
+    }
+    for one in run.only_new() {
+        add(&one.title(), None, Some(one.landing()), "only in NEW".to_owned());
+    }
     table
 }

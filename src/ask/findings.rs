@@ -6,7 +6,7 @@ use std::io;
 use std::ops::ControlFlow;
 
 use anyhow::{Context, bail};
-use seaglass_analysis::compilation::{Compilation, GraphRef};
+use seaglass_analysis::compilation::GraphRef;
 use seaglass_analysis::findings::{DeoptTrace, Finding, FindingKind, Report};
 use seaglass_analysis::stack::Frame;
 use seaglass_formats::{NodeId, Progress};
@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use super::scope::{Scope, heading, place};
 use super::{frequency_text, one_of};
-use crate::terminal::{Cell, Meter, Output, Table, style, warn};
+use crate::terminal::{Cell, Meter, Output, Table, note, style, warn};
 
 const EXAMPLES: &str = "\
 With no :GRAPH, each compilation's last graph before lowering is used.
@@ -84,6 +84,10 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     let mut output = Output::new();
     if arguments.json {
         print_json(&mut output, &sections)?;
+    } else if sections.is_empty() {
+        let kinds = if arguments.kind.is_empty() { FindingKind::ALL } else { &arguments.kind };
+        let names: Vec<_> = kinds.iter().map(|kind| kind.name()).collect();
+        note(format_args!("nothing is left of these kinds: {}", names.join(", ")));
     } else {
         print_tables(&mut output, &sections)?;
     }
@@ -111,11 +115,17 @@ fn report(scope: &Scope, kinds: &[FindingKind]) -> anyhow::Result<Vec<Section>> 
     let progress = Progress::default();
     progress.expect(graphs.len() as u64);
     let meter = Meter::start("Examining", &progress);
-    let (mut sections, mut notes, mut failure) = (Vec::new(), BTreeSet::<&str>::new(), None);
-    Report::load_all(&graphs, |compilation: &Compilation, graph, report| {
+    let mut sections = Vec::new();
+    let mut notes = BTreeSet::<&str>::new();
+    let mut failure = None;
+    Report::load_all(&graphs, |compilation, graph, report| {
         progress.advance(1);
-        let Ok(report) = report.map_err(|error| failure = Some(error)) else {
-            return ControlFlow::Break(());
+        let report = match report {
+            Ok(report) => report,
+            Err(error) => {
+                failure = Some(error);
+                return ControlFlow::Break(());
+            }
         };
         let mut findings = report.findings().to_vec();
         findings.retain(|finding| kinds.is_empty() || kinds.contains(&finding.kind));
@@ -126,8 +136,12 @@ fn report(scope: &Scope, kinds: &[FindingKind]) -> anyhow::Result<Vec<Section>> 
         ControlFlow::Continue(())
     });
     drop(meter);
-    failure.map_or(Ok(()), Err)?;
-    notes.into_iter().for_each(warn);
+    if let Some(error) = failure {
+        return Err(error.into());
+    }
+    for lack in notes {
+        warn(lack);
+    }
     sections.sort_by(|left, right| left.findings[0].hottest_first(&right.findings[0]));
     Ok(sections)
 }

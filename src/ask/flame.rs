@@ -1,17 +1,23 @@
 //! `seaglass flame`: what made a graph big, as a tree of guest lines and interpreter methods.
 
 use std::ffi::OsString;
+use std::slice;
 
+use anyhow::bail;
 use seaglass_analysis::Analysis;
 use seaglass_analysis::stack::{Flame, FlameLevels, NO_POSITIONS_ADVICE};
+use seaglass_formats::Address;
 use serde_json::json;
 
 use super::one_of;
-use crate::terminal::{Cell, Output, Table, open_graph, warn};
+use super::scope::Scope;
+use crate::terminal::{Cell, Output, Table, counted, open_graph, warn};
 
 const EXAMPLES: &str = "\
+With no :GRAPH, the compilation's last graph before lowering is used.
+
 Examples:
-  seaglass flame 'dump.bgv:before lowering'
+  seaglass flame dump.bgv
   seaglass flame dump.bgv:3 --frames interpreter --least 5";
 
 /// Deeper bars are not indented further, so that the output stays linear in their number.
@@ -21,14 +27,14 @@ const MAX_INDENT: usize = 100;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// The graph
-    #[arg(value_name = "FILE:GRAPH", value_hint = clap::ValueHint::FilePath)]
+    /// A compilation's file, or one graph of it
+    #[arg(value_name = "FILE[:GRAPH]", value_hint = clap::ValueHint::FilePath)]
     address: OsString,
     /// Which frames to count by [default: guest, if the graph has any]
     #[arg(long, value_parser = one_of(FlameLevels::ALL, FlameLevels::name))]
     frames: Option<FlameLevels>,
     /// Leave out what has less than this share of the nodes
-    #[arg(long, value_name = "PERCENT", default_value_t = 1.0)]
+    #[arg(long, value_name = "PERCENT", default_value_t = 1.0, value_parser = percentage)]
     least: f64,
     /// Print one JSON object per line of the tree
     #[arg(long)]
@@ -36,7 +42,7 @@ pub(crate) struct Arguments {
 }
 
 pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
-    let analysis = Analysis::new(open_graph(&arguments.address)?.graph);
+    let analysis = load(&arguments.address)?;
     if analysis.stacks().is_empty() {
         warn(NO_POSITIONS_ADVICE);
     }
@@ -44,9 +50,12 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
         if analysis.stacks().has_guest_frames() { FlameLevels::Guest } else { FlameLevels::All };
     let flame = Flame::new(&analysis, arguments.frames.unwrap_or(usual));
     let total = analysis.graph().nodes().len().max(1) as f64;
-    let (mut output, mut table) = (Output::new(), Table::new(&["nodes", "share", "own", "from"]));
+    let mut output = Output::new();
+    let mut table = Table::new(&["nodes", "share", "own", "from"]);
     for bar in flame.bars() {
-        let (nodes, own, depth) = (bar.extent.len(), bar.own, bar.depth);
+        let nodes = bar.extent.len();
+        let own = bar.own;
+        let depth = bar.depth;
         let percent = 100.0 * nodes as f64 / total;
         if percent < arguments.least {
             continue;
@@ -66,4 +75,23 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     }
     table.print(&mut output)?;
     Ok(output.flush()?)
+}
+
+fn load(address: &OsString) -> anyhow::Result<Analysis> {
+    if Address::parse(address)?.graph.is_some() {
+        return Ok(Analysis::new(open_graph(address)?.graph));
+    }
+    match &Scope::open(slice::from_ref(address))?.compilations()[..] {
+        [only] => Ok(only.landing().load()?),
+        all => bail!(
+            "{} has {}; name one graph as FILE:GRAPH, which `seaglass compilations` shows",
+            address.display(),
+            counted(all.len(), "compilation")
+        ),
+    }
+}
+
+fn percentage(text: &str) -> Result<f64, &'static str> {
+    let number = text.strip_suffix('%').unwrap_or(text).parse().ok();
+    number.filter(|number| (0.0..=100.0).contains(number)).ok_or("it takes a number from 0 to 100")
 }

@@ -5,14 +5,14 @@ use std::fmt::Write;
 use std::io;
 use std::ops::ControlFlow;
 
-use anyhow::{anyhow, bail};
+use anyhow::bail;
 use seaglass_analysis::query::{CHEAT_SHEET, GraphHits, Query, QueryError, Search};
 use seaglass_formats::{NodeId, Progress};
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use super::scope::{Scope, heading, place};
-use crate::terminal::{Cell, Output, Table, escaped, for_each_selection, style, warn};
+use crate::terminal::{Cell, Illustrated, Output, Table, escaped, for_each_selection, style, warn};
 
 const EXAMPLES: &str = "\
 Exits with 0 if a node matches, 1 if none does, and 2 on an error.
@@ -59,7 +59,8 @@ struct Found<'a> {
 pub(super) fn finds_any(arguments: &Arguments) -> anyhow::Result<bool> {
     let query = Query::parse(&arguments.query).map_err(|error| marked(&arguments.query, &error))?;
     let mut searcher = Searcher::new(&query, arguments.json);
-    let (mut waiting, mut nodes_to_wait_for) = (Scope::default(), 0_usize);
+    let mut waiting = Scope::default();
+    let mut nodes_to_wait_for = 0_usize;
     let opened = for_each_selection(&arguments.addresses, |selection| {
         let nodes = selection.graphs.iter().map(|&index| selection.dump.graphs()[index].nodes);
         nodes_to_wait_for = nodes_to_wait_for.saturating_sub(nodes.sum());
@@ -153,13 +154,15 @@ impl<'a> Searcher<'a> {
 }
 
 /// The error, then the query with a mark under the fault.
-fn marked(query: &str, error: &QueryError) -> anyhow::Error {
+fn marked(query: &str, error: &QueryError) -> Illustrated {
     let span = error.span();
     let head = |text: &str| text.chars().take(ERROR_CONTEXT).collect::<String>();
     let skipped = query[..span.start].chars().count().saturating_sub(ERROR_CONTEXT);
     let before: String = query[..span.start].chars().skip(skipped).collect();
     let [before, fault, after] = [before, head(&query[span.clone()]), head(&query[span.end..])]
         .map(|part| escaped(&part).into_owned());
-    let (indent, mark) = (" ".repeat(before.width()), "^".repeat(fault.width().max(1)));
-    anyhow!("in the query: {error}\n  {before}{fault}{after}\n  {indent}{mark}")
+    let indent = " ".repeat(before.width());
+    let mark = "^".repeat(fault.width().max(1));
+    let lines = vec![format!("{before}{fault}{after}"), format!("{indent}{mark}")];
+    Illustrated { message: format!("in the query: {error}"), lines }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, bail};
@@ -64,13 +64,13 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
         bail!("name a node as FILE:GRAPH:NODE; `seaglass search` finds its id");
     };
     let mut stack = Stack::of(node);
-    let origin = Analysis::new(Arc::clone(&open.graph)).origin_of(node.id());
+    let analysis = Analysis::new(Arc::clone(&open.graph));
+    let origin = analysis.origin_of(node.id());
     if origin != node.id() {
         warn(format!("node {} has no guest line, but node {origin}, a part of it, has", node.id()));
     } else if stack.rows().is_empty() {
-        let others_have_one = open.graph.nodes().iter().any(|node| node.position().is_some());
         let cause = format!("the compiler gave node {} no source position", node.id());
-        warn(if others_have_one { &cause } else { NO_POSITIONS_ADVICE });
+        warn(if analysis.stacks().is_empty() { NO_POSITIONS_ADVICE } else { &cause });
     }
     if let Some(language) = arguments.language.as_ref().filter(|_| !stack.rows().is_empty()) {
         let known = stack.languages().join(", ");
@@ -79,7 +79,13 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
             warn(format!("no frame is in {language}; this stack has {known}"));
         }
     }
-    let files = find_files(&stack, &Sources::new(arguments.source_roots.clone()), open.dump.path());
+    let sources = Sources::new(arguments.source_roots.clone());
+    let mut files = Files::new();
+    for StackRow { frame, .. } in stack.rows() {
+        let find =
+            || sources.find_for(open.dump.path(), frame, analysis.stacks().distinct_frames());
+        files.entry(frame.source()).or_insert_with(find);
+    }
     let rows: Vec<_> =
         stack.rows().iter().map(|row| (row, files[row.frame.source()].as_ref().ok())).collect();
     print(&rows, arguments.json)?;
@@ -90,14 +96,6 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
         Editor::from_environment()?.run(file, line)?;
     }
     Ok(())
-}
-
-fn find_files<'a>(stack: &'a Stack, sources: &Sources, dump: &Path) -> Files<'a> {
-    let mut files = Files::new();
-    for StackRow { frame, .. } in stack.rows() {
-        files.entry(frame.source()).or_insert_with(|| sources.find(dump, frame));
-    }
-    files
 }
 
 fn print(rows: &[(&StackRow, Option<&SourceFile>)], as_json: bool) -> std::io::Result<()> {
@@ -137,11 +135,12 @@ fn report_trouble(stack: &Stack, files: &Files<'_>) {
     let mut reported = BTreeSet::new();
     for StackRow { frame, .. } in stack.rows() {
         match &files[frame.source()] {
-            Ok(file) => file
-                .misfit(frame)
-                .filter(|_| reported.insert(frame.source()))
-                .into_iter()
-                .for_each(warn),
+            Ok(file) => {
+                if let Some(misfit) = file.misfit(frame).filter(|_| reported.insert(frame.source()))
+                {
+                    warn(misfit);
+                }
+            }
             Err(SourceError::InMemory(_)) => {}
             Err(_) if !reported.insert(frame.source()) => {}
             Err(SourceError::NotFound(name)) => missing.push(name),

@@ -53,7 +53,9 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
 fn print_json(output: &mut Output, Selection { dump, graphs, .. }: &Selection) -> io::Result<()> {
     graphs.iter().try_for_each(|&index| {
         let entry = &dump.graphs()[index];
-        let (nodes, edges, blocks) = (entry.nodes, entry.edges, entry.blocks);
+        let nodes = entry.nodes;
+        let edges = entry.edges;
+        let blocks = entry.blocks;
         output.json(&Place::new(dump, index).with(Listed {
             name: &entry.name,
             nodes,
@@ -69,7 +71,8 @@ fn print_table(output: &mut Output, Selection { dump, graphs, .. }: &Selection) 
     let mut table = Table::new(&["graph", "nodes", "edges", "blocks", "name"]);
     let mut shown_groups = Vec::new();
     for &index in graphs {
-        let (entry, groups) = (&dump.graphs()[index], dump.group_path(index));
+        let entry = &dump.graphs()[index];
+        let groups = dump.group_path(index);
         for (depth, &group) in groups.iter().enumerate() {
             if shown_groups.get(depth) != Some(&group) {
                 let name = indented(depth, &dump.groups()[group].group.name());

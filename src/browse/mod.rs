@@ -1,4 +1,4 @@
-//! The commands that show or copy what is in a dump, without interpreting it.
+//! The commands that show or copy what is in a dump.
 
 mod export;
 mod list;

@@ -2,10 +2,13 @@
 
 use std::ffi::OsString;
 use std::io;
+use std::sync::Arc;
 
+use seaglass_analysis::Analysis;
+use seaglass_analysis::compilation::Summary;
 use seaglass_formats::json::{GraphJson, NodeJson, Place, PropertiesJson};
 use seaglass_formats::{
-    Address, Dump, Edge, Graph, Length, Node, NodeId, Properties, SourcePosition, Value,
+    Address, Dump, Edge, Graph, Length, Node, NodeId, Port, Properties, SourcePosition, Value,
 };
 use serde_json::json;
 
@@ -67,8 +70,8 @@ fn file_json(output: &mut Output, dump: &Dump) -> io::Result<()> {
 
 fn file(output: &mut Output, dump: &Dump) -> io::Result<()> {
     output.line(style::HEADING, dump.path().to_string_lossy())?;
-    let (graphs, groups) =
-        (counted(dump.graphs().len(), "graph"), counted(dump.groups().len(), "group"));
+    let graphs = counted(dump.graphs().len(), "graph");
+    let groups = counted(dump.groups().len(), "group");
     let summary = format!("  BGV {}, {} bytes, {graphs} in {groups}", dump.version(), dump.size());
     output.line(style::PLAIN, summary)?;
     section(output, "Properties", &property_table(dump.properties()))?;
@@ -80,7 +83,7 @@ fn file(output: &mut Output, dump: &Dump) -> io::Result<()> {
     output.end_line()
 }
 
-fn graph(output: &mut Output, dump: &Dump, index: usize, graph: &Graph) -> io::Result<()> {
+fn graph(output: &mut Output, dump: &Dump, index: usize, graph: &Arc<Graph>) -> io::Result<()> {
     output.line(style::HEADING, graph.name())?;
     for group in dump.groups_of(index) {
         output.line(style::PLAIN, format!("  in {}", group.name()))?;
@@ -91,6 +94,9 @@ fn graph(output: &mut Output, dump: &Dump, index: usize, graph: &Graph) -> io::R
         counted(graph.blocks().len(), "block"),
     ];
     output.line(style::PLAIN, format!("  {}", counts.join(", ")))?;
+    if let Some(contents) = contents(graph) {
+        output.line(style::PLAIN, format!("  {contents}"))?;
+    }
     section(output, "Properties", &property_table(graph.properties()))?;
 
     let mut nodes = Table::new(&["id", "name", "inputs -> successors"]);
@@ -107,9 +113,24 @@ fn graph(output: &mut Output, dump: &Dump, index: usize, graph: &Graph) -> io::R
     section(output, "Blocks", &blocks)
 }
 
+/// `1 branch, 2 calls`, if the graph has any such node.
+fn contents(graph: &Arc<Graph>) -> Option<String> {
+    let summary = Summary::of(&Analysis::new(Arc::clone(graph)));
+    let counts = [
+        (summary.branches, "branch"),
+        (summary.loops, "loop"),
+        (summary.calls, "call"),
+        (summary.allocations, "allocation"),
+        (summary.boxes, "box"),
+        (summary.guards, "guard"),
+    ];
+    let has_any = counts.iter().any(|&(count, _)| count > 0);
+    has_any.then(|| counts.map(|(count, noun)| counted(count, noun)).join(", "))
+}
+
 /// `object=44 values=[1 2] -> next=7`, without the ports that are empty.
 fn port_summary(node: &Node) -> String {
-    let describe = |(port, ids): (&seaglass_formats::Port, &[NodeId])| {
+    let describe = |(port, ids): (&Port, &[NodeId])| {
         let listed = Some(id_list(ids)).filter(|listed| !listed.is_empty())?;
         let name = port.name();
         Some(if port.is_list() { format!("{name}=[{listed}]") } else { format!("{name}={listed}") })
@@ -133,7 +154,8 @@ fn node(output: &mut Output, graph: &Graph, node: &Node) -> io::Result<()> {
     let block = graph.block_of(id).map(|block| format!(", block {}", block.id));
     output.line(style::PLAIN, format!("  in {}{}", graph.name(), block.unwrap_or_default()))?;
     section(output, "Properties", &property_table(node.properties()))?;
-    let (from, to) = (|edge: &Edge<'_>| edge.from, |edge: &Edge<'_>| edge.to);
+    let from = |edge: &Edge<'_>| edge.from;
+    let to = |edge: &Edge<'_>| edge.to;
     section(output, "Predecessors", &edge_table(graph, graph.predecessors(id), from))?;
     section(output, "Inputs", &edge_table(graph, node.inputs(), from))?;
     section(output, "Successors", &edge_table(graph, node.successors(), to))?;

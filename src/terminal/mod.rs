@@ -9,8 +9,7 @@ mod open;
 mod output;
 mod table;
 
-use std::borrow::Cow;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -18,6 +17,7 @@ pub(crate) use file::write_file;
 pub(crate) use meter::Meter;
 pub(crate) use open::{Selection, for_each_selection, open_graph};
 pub(crate) use output::Output;
+pub(crate) use seaglass_formats::escaped;
 pub(crate) use table::{Cell, Table};
 
 /// The few styles that all commands share.
@@ -38,52 +38,59 @@ pub(crate) mod style {
 /// The exit status of any command but `run` that fails.
 const FAILURE: u8 = 2;
 
+/// An error with lines to show under it, such as a query and a mark at the fault.
+#[derive(Debug)]
+pub(crate) struct Illustrated {
+    pub(crate) message: String,
+    pub(crate) lines: Vec<String>,
+}
+
+impl Display for Illustrated {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Illustrated {}
+
 /// Prints why a command failed, and gives the exit status for it. A reader that has closed the
 /// pipe, as `head` does, has all that it wanted: that is no failure.
 pub(crate) fn report_failure(error: &anyhow::Error) -> ExitCode {
-    let mut io_errors = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
-    if io_errors.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
+    if error.chain().filter_map(|cause| cause.downcast_ref()).any(is_closed_pipe) {
         return ExitCode::SUCCESS;
     }
     report("error", style::ERROR, format_args!("{error:#}"));
+    for line in error.downcast_ref::<Illustrated>().map_or(&[][..], |error| &error.lines) {
+        _ = writeln!(io::stderr(), "  {}", escaped(line));
+    }
     ExitCode::from(FAILURE)
+}
+
+pub(crate) fn is_closed_pipe(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::BrokenPipe
 }
 
 /// Prints a warning.
 pub(crate) fn warn(message: impl Display) {
-    report("warning", style::WARNING, escaped(&message.to_string()));
+    report("warning", style::WARNING, message);
 }
 
-/// A message may have several lines, such as a query and a mark under it.
+/// Says why there is no result, where nothing has gone wrong.
+pub(crate) fn note(message: impl Display) {
+    report("note", style::HEADING, message);
+}
+
 fn report(label: &str, style: anstyle::Style, message: impl Display) {
-    let message = message.to_string();
-    let lines: Vec<_> = message.lines().map(escaped).collect();
     // With stderr closed, there is nowhere left to complain.
-    _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", lines.join("\n"));
+    _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", escaped(&message.to_string()));
 }
 
-/// The text on one line, with what a terminal would act on spelled out: `\n`, `\u{1b}`.
-pub(crate) fn escaped(text: &str) -> Cow<'_, str> {
-    if !text.contains(steers_terminal) {
-        return text.into();
-    }
-    let mut safe = String::with_capacity(text.len());
-    for character in text.chars() {
-        if steers_terminal(character) {
-            safe.extend(character.escape_default());
-        } else {
-            safe.push(character);
-        }
-    }
-    safe.into()
-}
-
-/// Control characters, line separators, and the marks that reorder the text around them.
-fn steers_terminal(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// `1 node`, `2 nodes`.
+/// `1 node`, `2 nodes`, `2 boxes`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    let ending = match count {
+        1 => "",
+        _ if noun.ends_with('x') || noun.ends_with("ch") => "es",
+        _ => "s",
+    };
+    format!("{count} {noun}{ending}")
 }

@@ -117,7 +117,8 @@ impl Work {
     }
 
     fn add(&mut self, address: Address) {
-        let (is_folder, files) = (address.path.is_dir(), dump_files(&address.path));
+        let is_folder = address.path.is_dir();
+        let files = dump_files(&address.path);
         self.owners.extend(files.iter().map(|_| self.targets.len()));
         self.targets.push(Target { address, is_folder, files: files.len(), has_matched: false });
         self.files.extend(files);
@@ -161,7 +162,8 @@ impl Target {
     }
 
     fn nothing_found(&self) -> anyhow::Error {
-        let (path, dumps) = (self.address.path.display(), counted(self.files, "dump"));
+        let path = self.address.path.display();
+        let dumps = counted(self.files, "dump");
         match &self.address.graph {
             _ if self.files == 0 => anyhow!("{path}: there are no dumps in this folder"),
             Some(graph) => anyhow!("{path}: no graph \"{graph}\" in the {dumps} of this folder"),
@@ -176,6 +178,8 @@ fn report_warnings(dump: &Dump) -> anyhow::Result<()> {
     if let Some(loss) = dump.warnings().iter().find(|warning| is_loss(warning.kind)) {
         bail!("{loss}");
     }
-    dump.warnings().iter().for_each(warn);
+    for warning in dump.warnings() {
+        warn(warning);
+    }
     Ok(())
 }

@@ -4,9 +4,8 @@ use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::Style;
+use seaglass_formats::{escaped, json};
 use serde::Serialize;
-
-use super::{escaped, steers_terminal};
 
 const BUFFER_BYTES: usize = 64 << 10;
 
@@ -46,33 +45,11 @@ impl Output {
 
     /// One value on a line of its own.
     pub(crate) fn json(&mut self, value: &impl Serialize) -> io::Result<()> {
-        value
-            .serialize(&mut serde_json::Serializer::with_formatter(&mut self.stdout, InertJson))?;
+        json::write(&mut self.stdout, value)?;
         self.end_line()
     }
 
     pub(crate) fn flush(&mut self) -> io::Result<()> {
         self.stdout.flush()
-    }
-}
-
-/// JSON must escape only ASCII's first 32 characters. This escapes all that a terminal acts on.
-struct InertJson;
-
-impl serde_json::ser::Formatter for InertJson {
-    fn write_string_fragment<W>(&mut self, writer: &mut W, fragment: &str) -> io::Result<()>
-    where
-        W: ?Sized + Write,
-    {
-        if !fragment.contains(steers_terminal) {
-            return writer.write_all(fragment.as_bytes());
-        }
-        fragment.chars().try_for_each(|character| {
-            if steers_terminal(character) {
-                write!(writer, "\\u{:04x}", u32::from(character))
-            } else {
-                write!(writer, "{character}")
-            }
-        })
     }
 }

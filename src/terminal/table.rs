@@ -12,7 +12,7 @@ use super::{Output, escaped, style};
 const GAP: usize = 2;
 
 /// A wider cell pushes the rest of its own row aside instead of widening the column.
-const MAX_COLUMN_WIDTH: usize = 60;
+const MAX_COLUMN_WIDTH: usize = 80;
 
 pub(crate) struct Cell {
     text: String,

@@ -144,6 +144,24 @@ fn a_failed_export_leaves_everything_as_it_was() {
 
 #[cfg(unix)]
 #[test]
+fn an_interrupted_export_leaves_no_file() {
+    use std::os::unix::process::ExitStatusExt;
+    const SIGINT: i32 = 2;
+    let folder = tempfile::tempdir().unwrap();
+    let mut export = command();
+    export.arg("export").args(vec![real_dump(); 20]).arg("--out").arg(folder.path().join("a.json"));
+    let mut child = export.spawn().unwrap();
+    let files = || fs::read_dir(folder.path()).unwrap().count();
+    while files() == 0 && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    let interrupt = format!("kill -INT {}", child.id());
+    std::process::Command::new("sh").args(["-c", &interrupt]).status().unwrap();
+    assert_eq!((child.wait().unwrap().signal(), files()), (Some(SIGINT), 0));
+}
+
+#[cfg(unix)]
+#[test]
 fn an_export_through_a_link_keeps_the_link() {
     let folder = tempfile::tempdir().unwrap();
     let (link, target) = (folder.path().join("link.json"), folder.path().join("target.json"));
@@ -153,22 +171,6 @@ fn an_export_through_a_link_keeps_the_link() {
         seaglass(&[&"export", &address(&real_dump(), "0"), &"--out", &link]).succeeds();
         assert!(link.is_symlink() && fs::metadata(&target).unwrap().len() > 0);
     }
-}
-
-#[test]
-fn text_from_a_dump_cannot_steer_the_terminal() {
-    let folder = tempfile::tempdir().unwrap();
-    let (dump, nasty) = (folder.path().join("in.bgv"), "a\u{1b}[2J\u{9b}\u{202e}\nb");
-    write_dump(&dump, nasty, &[graph_with(nasty, |node| node.with_property("label", nasty))]);
-    let is_inert = |text: &str| !text.contains(['\u{1b}', '\u{9b}', '\u{202e}']);
-    for (verb, rest) in [("list", "0"), ("show", "0"), ("show", "0:1")] {
-        let text = seaglass(&[&verb, &address(&dump, rest)]).succeeds().stdout;
-        assert!(is_inert(&text) && text.contains(r"a\u{1b}[2J\u{9b}\u{202e}\nb"), "{text}");
-    }
-    let listed = seaglass(&[&"list", &"--json", &dump]).succeeds();
-    assert!(is_inert(&listed.stdout));
-    assert_eq!(listed.json_lines()[0]["groups"][0], nasty);
-    assert!(is_inert(&seaglass(&[&"show", &address(&dump, "0:5")]).exits(2).stderr));
 }
 
 #[test]

@@ -2,12 +2,12 @@
 
 use std::fs;
 
-use seaglass_analysis::compilation::{Row, RowMatch};
-use seaglass_formats::Properties;
+use seaglass_analysis::compilation::{GraphRef, Row, RowMatch};
+use seaglass_formats::{Group, Properties, Writer};
 
 use super::constructed::{Ir, write_compilation};
 use super::{columns, compilations_in, rows};
-use crate::common::{real_dump, sample};
+use crate::common::{address, real_dump, sample, seaglass};
 
 #[test]
 fn a_filter_finds_a_function_s_own_compilations_and_those_that_inlined_it() {
@@ -31,8 +31,10 @@ fn the_filter_finds_inlined_functions_before_any_graph_is_decoded() {
 #[test]
 fn a_row_counts_what_is_left_before_lowering() {
     let found = rows(&[&"compilations", &real_dump()]);
-    let keys = ["index", "size", "calls", "allocations", "boxes", "guards"];
-    assert_eq!(columns(&found, &keys), ["3 700 8 13 4 66"]);
+    let keys = ["index", "size", "calls", "allocations", "boxes", "guards", "branches", "loops"];
+    assert_eq!(columns(&found, &keys), ["3 700 8 13 4 66 12 2"]);
+    let shown = seaglass(&[&"show", &address(&real_dump(), "3")]).succeeds().stdout;
+    assert!(shown.contains("12 branches, 2 loops, 8 calls, 13 allocations, 4 boxes, 66 guards"));
 }
 
 #[test]
@@ -53,6 +55,25 @@ fn twins_are_paired_by_content_whatever_their_names() {
             found.iter().map(|one| (one.asts().len(), one.phases().len())).collect();
         assert_eq!(shape, [(1, 5), (1, 5)], "{folder}");
     }
+}
+
+#[test]
+fn an_ast_may_also_be_a_group_among_the_phases() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut writer = Writer::new(fs::File::create(folder.path().join("f.bgv")).unwrap()).unwrap();
+    writer.begin_group(&Group::new("TruffleIR.Tier2.f()")).unwrap();
+    let phase = Ir::starting_at(0).graph("After TruffleTier");
+    for group in ["Call Tree", "AST"] {
+        writer.write_graph(&phase).unwrap();
+        writer.begin_group(&Group::new(group)).unwrap();
+        writer.write_graph(&phase).unwrap();
+        writer.end_group().unwrap();
+    }
+    writer.finish().unwrap();
+    let [found] = &compilations_in(folder.path())[..] else { panic!("not one compilation") };
+    let indices = |graphs: &[GraphRef]| graphs.iter().map(GraphRef::index).collect::<Vec<_>>();
+    let roles = [found.phases(), found.call_trees(), found.asts()].map(indices);
+    assert_eq!(roles, [vec![0, 2], vec![1], vec![3]]);
 }
 
 #[test]

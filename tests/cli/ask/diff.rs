@@ -106,6 +106,39 @@ fn a_new_boundary_call_heads_the_report_before_its_arguments() {
 }
 
 #[test]
+fn growth_with_no_new_finding_is_put_down_to_its_line_and_method() {
+    let [old, new] = [0, 3].map(|extra_loads| {
+        let mut ir = program(Variant::default());
+        for _ in 0..extra_loads {
+            ir.at(6, "ReadNode").value("LoadFieldNode", &[]);
+        }
+        let folder = tempfile::tempdir().unwrap();
+        write_compilation(folder.path(), "work", None, &[ir.graph("Before lowering")]);
+        folder
+    });
+    let found = ask(&[&"diff", &old.path(), &new.path()]).exits(1).json_lines();
+    let keys = ["kind", "growth", "what", "guest_line", "method"];
+    assert_eq!(columns(&found[..1], &keys), ["nodes 3 LoadField 6 toy.ReadNode.execute"]);
+}
+
+#[test]
+fn splits_find_their_like_in_any_order_and_the_odd_one_is_left() {
+    let plain = Variant::default();
+    let calling = Variant { has_boundary: true, ..plain };
+    let escaping = Variant { second_point_escapes: true, ..plain };
+    let [old, new] = [&[plain, calling][..], &[calling, plain, escaping]].map(|variants| {
+        let folder = tempfile::tempdir().unwrap();
+        for (split, &variant) in variants.iter().enumerate() {
+            let phases = [program(variant).graph("Before lowering")];
+            write_compilation(folder.path(), &format!("f <split-{split}>"), None, &phases);
+        }
+        folder
+    });
+    let found = ask(&[&"diff", &old.path(), &new.path()]).exits(1).json_lines();
+    assert_eq!(columns(&found, &["kind", "compilation"]), ["unpaired f <split-2> (tier 2)"]);
+}
+
+#[test]
 fn two_splits_differ_in_their_callee() {
     let splits = compilations_in(&sample("graalvm-runs/splits"));
     let [old, new] = [0, 1].map(|split| splits[split].landing().dump().path());

@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
+use seaglass_analysis::Analysis;
+use seaglass_analysis::diff::GraphDiff;
 use seaglass_analysis::findings::{CallTree, Report};
-use seaglass_formats::{Graph, Node, NodeClass};
+use seaglass_formats::{Dump, EdgeKind, Graph, Node, NodeClass};
 
 use super::constructed::{Ir, write_compilation};
 use super::{ask, columns, compilations_in, rows};
@@ -89,6 +91,61 @@ fn only_real_allocations_and_boxes_are_reported() {
     assert!(
         found[1]["explanation"].as_str().unwrap().contains("into the heap at StoreField (inferred")
     );
+}
+
+#[test]
+fn each_object_of_one_commit_is_one_finding_though_they_hold_each_other() {
+    let mut ir = Ir::starting_at(0);
+    let [head, tail] = ["toy.Head", "toy.Tail"].map(|class| ir.at(2, "New").virtual_object(class));
+    let both = [head, tail];
+    let commit = ir.value("CommitAllocationNode", &[("virtualObjects", &both), ("values", &both)]);
+    ir.set(commit, &format!("object({head})"), format!("Head[{tail}]"));
+    ir.set(commit, &format!("object({tail})"), format!("Tail[{head}]"));
+    let value =
+        ir.value("AllocatedObjectNode", &[("virtualObject", &[head]), ("commit", &[commit])]);
+    let exit = ir.value("ReturnNode", &[("result", &[value])]);
+
+    let found = findings_of(&ir, tempfile::tempdir().unwrap().path()).json_lines();
+    assert_eq!(
+        columns(&found, &["what", "escape_path"]),
+        [format!("Tail [{tail},{head},{value},{exit}]"), format!("Head [{head},{value},{exit}]")]
+    );
+}
+
+#[test]
+fn a_condition_reads_through_casts() {
+    let found = rows(&[&"findings", &real_dump(), &"--deopt", &"4854"]);
+    let explanation = found[0]["explanation"].as_str().unwrap();
+    assert!(explanation.contains("if P(1)[0].extRef[0] is not a SLObject"), "{explanation}");
+}
+
+#[test]
+fn the_compiler_s_new_package_name_changes_no_answer() {
+    let old = Dump::open(real_dump()).unwrap().graph(3).unwrap();
+    let renamed = old.nodes().iter().map(|node| {
+        let name = node.class().name().replace("org.graalvm.compiler", "jdk.graal.compiler");
+        let class =
+            node.ports().fold(NodeClass::new(name, node.class().template()), |class, (port, _)| {
+                match port.kind() {
+                    EdgeKind::Successor => class.with_successor_list(port.name()),
+                    kind => class.with_input_list(port.name(), kind),
+                }
+            });
+        let copy = Node::new(node.id(), &class.shared()).with_properties(node.properties().clone());
+        node.ports().fold(copy, |copy, (port, ids)| copy.with_edges(port.name(), ids.to_vec()))
+    });
+    let new = Graph::new("renamed", renamed.collect()).with_blocks(old.blocks().to_vec());
+    assert!(new.nodes()[0].class().name().starts_with("jdk.graal"));
+    let [old, new] = [old, new].map(Analysis::new);
+    let answers = |analysis| {
+        let report = Report::new(analysis, None);
+        let findings = report.findings().iter();
+        findings
+            .map(|found| (found.node, found.loop_depth, found.explanation()))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(answers(&old), answers(&new));
+    assert!(GraphDiff::by_content(&old, &new).counts().is_zero());
 }
 
 #[test]

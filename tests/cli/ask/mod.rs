@@ -4,6 +4,9 @@ mod compilations;
 mod constructed;
 mod diff;
 mod findings;
+// Other systems allow no such file names.
+#[cfg(unix)]
+mod odd_names;
 #[cfg(feature = "runtime")]
 mod own_dumps;
 mod phases;

@@ -152,12 +152,12 @@ fn whole_words_rank_above_prefixes_and_fragments() {
 #[test]
 fn a_pattern_finds_in_frames_what_it_finds_in_the_whole_stack_s_text() {
     let graph = compilations_in(&sample("graalvm-runs/first"))[1].landing().load().unwrap();
-    for pattern in ["SLAddNode", r"SLBlockNode\.java:129", "sieve.sl:5"] {
-        let regex_on_text = ids(&graph, &format!("nodeSourcePosition={pattern}|no-such-bci"));
-        assert!(!regex_on_text.is_empty());
+    for pattern in ["SLAddNode", r"SLBlockNode\.java:129", "sieve.sl:5", r"AddNode.*bci:\d+\]$"] {
+        let in_whole_text = ids(&graph, &format!(r"nodeSourcePosition={pattern}|\Anever"));
+        assert!(!in_whole_text.is_empty(), "{pattern}");
         assert_eq!(
             ids(&graph, &format!("nodeSourcePosition={pattern}")),
-            regex_on_text,
+            in_whole_text,
             "{pattern}"
         );
     }

@@ -9,7 +9,7 @@ use tempfile::{TempDir, tempdir};
 
 use super::constructed::{java_frame, write_compilation, write_file};
 use super::{ask, columns, rows};
-use crate::common::{Outcome, address, command};
+use crate::common::{Outcome, address, command, real_dump, sample};
 
 /// A folder with a dump whose node 1 has a position.
 struct Scene {
@@ -166,6 +166,52 @@ fn a_file_that_no_longer_fits_earns_a_warning_and_gives_way_to_one_that_does() {
 }
 
 #[test]
+fn a_source_saved_another_way_gives_the_same_line_and_expression() {
+    let clean = std::fs::read_to_string(sample("graalvm/sieve.sl")).unwrap();
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    // The first line is a comment.
+    let mut latin1 = clean.clone().into_bytes();
+    latin1[4] = 0xe9;
+    let stack_with = |bytes: Vec<u8>| {
+        let root = tempdir().unwrap();
+        write_file(root.path(), "a folder/sieve.sl", bytes);
+        let dump = write_file(root.path(), "dump", std::fs::read(real_dump()).unwrap());
+        let node = address(&dump, "before lowering:1623");
+        ask(&[&"stack", &node, &"--language", &"sl", &"--source-root", &root.path()]).exits(0)
+    };
+    let keys = ["line", "text", "expression"];
+    for (way, bytes) in [
+        ("BOM", format!("\u{feff}{clean}").into_bytes()),
+        ("CRLF", clean.replace('\n', "\r\n").into_bytes()),
+        ("CR", clean.replace('\n', "\r").into_bytes()),
+        ("UTF-16", utf16(&format!("\u{feff}{}", clean.replace('\n', "\r\n")))),
+        ("Latin-1", latin1),
+    ] {
+        let found = columns(&stack_with(bytes).succeeds().json_lines()[..1], &keys);
+        assert_eq!(found, ["42     if (self.count == 0) { self.count"], "{way}");
+    }
+    assert!(stack_with(utf16(&clean)).stderr.contains("UTF-16 with no byte order mark"));
+}
+
+#[test]
+fn offsets_that_count_crlf_fit_a_checkout_with_lf() {
+    let scene = Scene::of_guest("file:///C:/app/main.toy", 3, [19, 25]);
+    scene.write("tree/main.toy", "// né 🦀\nrun();\n\treturn total;");
+    assert_eq!(scene.first_frame("tree")["expression"], "return");
+}
+
+#[test]
+fn a_frame_with_no_line_or_whose_file_was_deleted_is_still_shown() {
+    let scene = Scene::of_guest("file:///gone/main.toy", -1, [-1, -1]);
+    scene.write("tree/main.toy", "text");
+    let keys = ["line", "text", "language"];
+    assert_eq!(columns(&[scene.first_frame("tree")], &keys), ["null null toy"]);
+    std::fs::remove_file(scene.folder.path().join("tree/main.toy")).unwrap();
+    let outcome = scene.stack("tree");
+    assert!(outcome.stderr.contains("not found, such as /gone/main.toy"), "{outcome:?}");
+}
+
+#[test]
 fn a_file_past_the_size_limit_is_refused() {
     let scene = Scene::of_guest("file:///gone/main.toy", 1, [-1, -1]);
     scene.write("tree/main.toy", "");
@@ -195,4 +241,5 @@ fn the_editor_gets_the_file_and_the_line_with_no_shell() {
     let expected = format!("[+2][{}]", scene.folder.path().join("dumps").join(name).display());
     let outcome = Outcome::of(&mut command).exits(0);
     assert!(outcome.stdout.ends_with(&expected), "{outcome:?}");
+    Outcome::of(command.env("SEAGLASS_EDITOR", "false")).fails_with("false ended with");
 }

@@ -8,7 +8,7 @@ use seaglass_formats::{Dump, Graph, Location, Node, NodeClass, Value};
 
 use super::constructed::{PROGRAM, java_frame};
 use super::{columns, rows};
-use crate::common::{address, real_dump, seaglass};
+use crate::common::{address, real_dump, sample, seaglass};
 
 fn real_graph() -> Analysis {
     Analysis::new(Dump::open(real_dump()).unwrap().graph(3).unwrap())
@@ -132,4 +132,11 @@ fn a_flame_bar_holds_the_nodes_from_its_line() {
         columns(&printed, &["label", "nodes"]),
         ["all nodes 700", "sieve.sl:39 373", "sieve.sl:40 365", "sieve.sl:47 222"]
     );
+}
+
+#[test]
+fn a_flame_needs_no_graph_where_there_is_one_compilation() {
+    let named = rows(&[&"flame", &address(&real_dump(), "before lowering")]);
+    assert_eq!(rows(&[&"flame", &real_dump()]), named);
+    seaglass(&[&"flame", &sample("graalvm-runs/first")]).fails_with("has 2 compilations");
 }
