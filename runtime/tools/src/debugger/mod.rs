@@ -15,6 +15,7 @@ mod halting;
 mod server;
 mod stack;
 mod watch;
+mod wire;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -27,7 +28,7 @@ pub use self::breakpoint::{
     Breakpoint, BreakpointId, HitCondition, InvalidHitCondition, Location, LogMessage,
 };
 pub use self::code::Position;
-pub use self::dap::framing::{FramingError, read_message};
+
 pub use self::halting::{Reason, Resume};
 pub use self::server::{
     Address, Dialect, InvalidAddress, Server, Session, Start, exposure_warning,

@@ -1,9 +1,9 @@
 //! The Debug Adapter Protocol, spoken to a server by hand.
 
-use std::io::{BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 
-use seaglass_tools::debugger::{Dialect, FramingError, Start, read_message};
+use seaglass_tools::debugger::{Dialect, Start};
 use serde_json::{Value as Json, json};
 
 use crate::harness::SQUARES;
@@ -30,8 +30,12 @@ impl Client {
     /// Skips what does not match.
     fn next(&mut self, key: &str, value: &str) -> Json {
         loop {
-            let body = read_message(&mut self.0).unwrap().expect("the server has hung up");
-            let message: Json = serde_json::from_slice(&body).unwrap();
+            let mut head = String::new();
+while !head.ends_with("\r\n\r\n") {
+assert_ne!(self.0.read_line(&mut head).unwrap(), 0, "the server has hung up");
+}
+let length = head.trim().strip_prefix("Content-Length: ").unwrap().parse().unwrap();
+let message: Json = serde_json::from_reader(self.0.by_ref().take(length)).unwrap();
             if message[key] == value {
                 return message;
             }
@@ -59,27 +63,6 @@ impl Client {
     fn event(&mut self, name: &str) -> Json {
         self.next("event", name)["body"].take()
     }
-}
-
-#[test]
-fn framing_finds_messages_and_refuses_everything_else() {
-    let mut two = &b"content-length: 2\r\nOther: x\r\n\r\n{}Content-Length: 0\n\n"[..];
-    let bodies = [(); 3].map(|()| read_message(&mut two).unwrap());
-    assert_eq!(bodies, [Some(b"{}".to_vec()), Some(Vec::new()), None]);
-
-    let read = |text: &str| read_message(&mut text.as_bytes());
-    for bad in [
-        "{}\r\n\r\n",
-        "Other: x\r\n\r\n",
-        "Content-Length: -1\r\n\r\n",
-        "Content-Length: 2",
-        "POST /a:b HTTP/1.1\r\nContent-Length: 2\r\n\r\n{}",
-        &"Endless".repeat(10_000),
-    ] {
-        assert!(matches!(read(bad), Err(FramingError::Header)), "{bad:.50}");
-    }
-    assert!(matches!(read("Content-Length: 99999999999\r\n\r\n"), Err(FramingError::TooLarge(_))));
-    assert!(matches!(read("Content-Length: 9\r\n\r\n{}"), Err(FramingError::Io(_))));
 }
 
 #[test]

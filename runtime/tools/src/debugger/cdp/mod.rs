@@ -3,7 +3,7 @@
 //! Lines and columns count from 0 here, and every id is a string.
 
 mod breakpoints;
-pub(super) mod handshake;
+pub(super) mod discovery;
 mod methods;
 mod scripts;
 pub(super) mod socket;

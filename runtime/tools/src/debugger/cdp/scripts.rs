@@ -8,7 +8,7 @@ use regex::RegexBuilder;
 use seaglass_engine::Source;
 use serde_json::{Value as Json, json};
 
-use super::handshake::UNSAFE_IN_PATH;
+use super::discovery::UNSAFE_IN_PATH;
 use super::{CONTEXT_ID, DevTools, id_in};
 use crate::debugger::server::request::{Answer, Parameters, Refusal};
 use crate::debugger::{Debugger, Position};

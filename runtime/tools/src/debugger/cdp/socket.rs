@@ -1,6 +1,6 @@
 //! One connection to the DevTools port: an HTTP request, and then perhaps WebSocket messages.
 
-use std::io::Read;
+
 use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
@@ -9,43 +9,51 @@ use tungstenite::protocol::frame::coding::{CloseCode, Data, OpCode};
 use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tungstenite::{Error, Message, WebSocket};
 
-use super::handshake::{self, BAD_REQUEST, Verdict};
-use crate::debugger::server::connection::{
-    MOST_HEADER_BYTES, MOST_HEADERS, MOST_MESSAGE_BYTES, OCCUPIED, Peer, Reception, Seat,
-};
+use super::discovery;
+use crate::debugger::server::connection::{OCCUPIED, Peer, Reception, Seat};
 use crate::debugger::server::request::Refusal;
+use crate::debugger::wire::MOST_MESSAGE_BYTES;
+use crate::debugger::wire::http::{self, NOT_FOUND, Verdict};
 
 pub(crate) fn serve(reception: &Reception, peer: &Arc<Peer>, socket_path: &str) {
-    match read_request(peer, socket_path) {
+    match http::read_request(&**peer, socket_path) {
         None => {}
-        Some((Verdict::Respond(response), _)) => peer.send(response.as_bytes()),
-        Some((Verdict::Upgrade(response), early_bytes)) => match reception.seat(peer) {
-            None => peer.send(handshake::refusal("409 Conflict", OCCUPIED).as_bytes()),
+        Some(Verdict::Refuse { status, reason }) => refuse(peer, status, &reason),
+        Some(Verdict::Page { host, path }) => match discovery::page(&path, &host, socket_path) {
+            Some(page) => respond(peer, "200 OK", "application/json", &page.to_string()),
+            None => refuse(peer, NOT_FOUND, "There is no such page"),
+        },
+        Some(Verdict::Upgrade { key, early_bytes }) => match reception.seat(peer) {
+            None => refuse(peer, "409 Conflict", OCCUPIED),
             Some(seat) => {
-                peer.send(response.as_bytes());
+                upgrade(peer, &key);
                 read_messages(&seat, peer, early_bytes);
             }
         },
     }
 }
 
-/// Also returns what came after the request. `None` if the peer gave up first.
-fn read_request(mut peer: &Peer, socket_path: &str) -> Option<(Verdict, Vec<u8>)> {
-    let (mut buffer, mut filled) = (vec![0; MOST_HEADER_BYTES], 0);
-    let problem = loop {
-        filled += peer.read(&mut buffer[filled..]).ok().filter(|&count| count > 0)?;
-        let mut headers = [httparse::EMPTY_HEADER; MOST_HEADERS];
-        let mut request = httparse::Request::new(&mut headers);
-        match request.parse(&buffer[..filled]) {
-            Ok(httparse::Status::Complete(end)) => {
-                return Some((handshake::judge(&request, socket_path), buffer[end..filled].into()));
-            }
-            Ok(httparse::Status::Partial) if filled < MOST_HEADER_BYTES => {}
-            Ok(httparse::Status::Partial) => break "The request is too large".to_owned(),
-            Err(error) => break format!("This is no HTTP request: {error}"),
-        }
-    };
-    Some((Verdict::Respond(handshake::refusal(BAD_REQUEST, &problem)), Vec::new()))
+fn refuse(peer: &Peer, status: &str, reason: &str) {
+    respond(peer, status, "text/plain", &format!("{reason}.\n"));
+}
+
+fn respond(peer: &Peer, status: &str, content_type: &str, body: &str) {
+    let response = format!(
+        "HTTP/1.1 {status}\r\nContent-Type: {content_type}; charset=UTF-8\r\n\
+         Content-Length: {}\r\nCache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n\
+         Connection: close\r\n\r\n{body}",
+        body.len()
+    );
+    peer.send(response.as_bytes());
+}
+
+fn upgrade(peer: &Peer, key: &str) {
+    let response = format!(
+        "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n\
+         Sec-WebSocket-Accept: {}\r\n\r\n",
+        tungstenite::handshake::derive_accept_key(key.as_bytes())
+    );
+    peer.send(response.as_bytes());
 }
 
 fn read_messages(seat: &Seat<'_>, peer: &Peer, early_bytes: Vec<u8>) {

@@ -1,7 +1,7 @@
 //! The Debug Adapter Protocol: a client's way from `initialize` to `disconnect`, and its events.
 
 mod breakpoints;
-pub(super) mod framing;
+pub(super) mod socket;
 mod sources;
 mod variables;
 
@@ -54,7 +54,7 @@ impl Adapter {
     }
 
     fn emit(&self, event: &str, body: Json) {
-        framing::emit(&self.peer, event, body);
+        socket::emit(&self.peer, event, body);
     }
 
     fn answer(&mut self, debugger: &Debugger<'_>, request: &Json) -> Answer {
@@ -170,9 +170,9 @@ impl Client for Adapter {
         match request::parse(message) {
             Ok(request) => {
                 let answer = self.answer(debugger, &request);
-                framing::respond(&self.peer, &request, answer);
+                socket::respond(&self.peer, &request, answer);
             }
-            Err(refusal) => framing::respond(&self.peer, &Json::Null, Err(refusal)),
+            Err(refusal) => socket::respond(&self.peer, &Json::Null, Err(refusal)),
         }
         // These have to follow the response.
         match self.stage {
@@ -243,5 +243,5 @@ impl Client for Adapter {
 }
 
 fn print(peer: &Peer, category: &str, text: &str) {
-    framing::emit(peer, "output", json!({ "category": category, "output": text }));
+    socket::emit(peer, "output", json!({ "category": category, "output": text }));
 }

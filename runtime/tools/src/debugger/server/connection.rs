@@ -11,13 +11,9 @@ use std::time::Duration;
 use seaglass_engine::Interrupter;
 
 use super::{Dialect, Server};
+use crate::debugger::wire::MOST_MESSAGE_BYTES;
 use crate::debugger::{cdp, dap};
 
-/// The largest message that a client may send.
-pub(crate) const MOST_MESSAGE_BYTES: usize = 4 << 20;
-/// The largest HTTP request head, or block of headers before a message.
-pub(crate) const MOST_HEADER_BYTES: usize = 16 << 10;
-pub(crate) const MOST_HEADERS: usize = 64;
 /// Why a second client is turned away.
 pub(crate) const OCCUPIED: &str = "Another debugger is attached";
 /// How long the other side gets to hang up by itself.
@@ -142,7 +138,7 @@ impl Reception {
         let peer = Arc::new(Peer { stream, writing: Mutex::new(()), messages_sent: 0.into() });
         match &self.dialect {
             Dialect::DevTools { path } => cdp::socket::serve(self, &peer, path),
-            Dialect::Adapter => dap::framing::serve(self, &peer),
+            Dialect::Adapter => dap::socket::serve(self, &peer),
         }
         peer.part().map(drop)
     }

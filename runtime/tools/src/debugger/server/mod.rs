@@ -35,7 +35,7 @@ pub enum Dialect {
 impl Dialect {
     /// The DevTools protocol at this path, or at a random one.
     pub fn dev_tools(path: Option<&str>) -> io::Result<Self> {
-        Ok(Self::DevTools { path: cdp::handshake::socket_path(path)? })
+        Ok(Self::DevTools { path: cdp::discovery::socket_path(path)? })
     }
 
     /// The port on which its clients look first.
@@ -103,7 +103,7 @@ impl Server {
         match &self.dialect {
             Dialect::DevTools { path } => {
                 let socket = format!("{}/{path}", self.address);
-                let page = cdp::handshake::front_end_url(&socket);
+                let page = cdp::discovery::front_end_url(&socket);
                 format!("Debugger listening on ws://{socket}\nFor example, in Chrome open: {page}")
             }
             Dialect::Adapter => format!("Debug adapter listening on {}", self.address),

@@ -1,0 +1,54 @@
+//! One connection to the debug adapter's port: requests in, responses and events out.
+
+use std::io::BufReader;
+use std::sync::Arc;
+
+use serde_json::{Value as Json, json};
+
+use crate::debugger::server::connection::{OCCUPIED, Peer, Reception};
+use crate::debugger::server::request::{self, Answer, Refusal};
+use crate::debugger::wire::adapter::{FramingError, read_message};
+
+/// A connection becomes the client with its first message, so a probe of the port starts nothing.
+pub(crate) fn serve(reception: &Reception, peer: &Arc<Peer>) {
+    let (mut input, mut seat) = (BufReader::new(&**peer), None);
+    loop {
+        let message = match read_message(&mut input) {
+            Ok(Some(message)) => message,
+            Ok(None) | Err(FramingError::Io(_)) => return,
+            Err(error) => return respond(peer, &Json::Null, Err(Refusal::new(error.to_string()))),
+        };
+        seat = seat.or_else(|| reception.seat(peer));
+        let Some(seat) = &seat else {
+            let request = request::parse(&message).unwrap_or_default();
+            return respond(peer, &request, Err(Refusal::new(OCCUPIED)));
+        };
+        seat.pass_on(message);
+    }
+}
+
+pub(super) fn respond(peer: &Peer, request: &Json, answer: Answer) {
+    let mut response = json!({
+        "type": "response",
+        "request_seq": request["seq"].as_i64().unwrap_or(0),
+        "command": request["command"].as_str().unwrap_or_default(),
+        "success": answer.is_ok(),
+    });
+    match answer {
+        Ok(body) => response["body"] = body,
+        Err(refusal) => {
+            (response["message"], response["body"]) = (refusal.message.into(), json!({}))
+        }
+    }
+    send(peer, response);
+}
+
+pub(super) fn emit(peer: &Peer, event: &str, body: Json) {
+    send(peer, json!({ "type": "event", "event": event, "body": body }));
+}
+
+fn send(peer: &Peer, mut message: Json) {
+    message["seq"] = peer.next_number().into();
+    let body = message.to_string();
+    peer.send(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes());
+}
