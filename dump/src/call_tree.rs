@@ -22,7 +22,9 @@ pub(crate) fn graphs(
     let calls = compilation.calls();
     let mut callees = vec![Vec::new(); calls.len()];
     for (id, call) in (0..).zip(calls) {
-        call.caller.into_iter().for_each(|caller| callees[caller].push(id));
+        if let Some(caller) = call.caller {
+            callees[caller].push(id);
+        }
     }
     let mut graph = |title: Title, decided: bool| {
         let shown = (0..).zip(calls).filter(|(_, call)| decided || call.depth <= 1);

@@ -71,7 +71,9 @@ pub(crate) fn graph(
 
     if let Some(bailout) = snapshot.bailout {
         properties.insert("bailout", bailout.reason.as_str());
-        bailout.node.into_iter().for_each(|node| properties.insert("bailoutNode", id(node)));
+        if let Some(node) = bailout.node {
+            properties.insert("bailoutNode", id(node));
+        }
     }
     Ok(bgv::Graph::new(Title::new(index, snapshot.title), nodes)
         .with_properties(properties)
@@ -99,7 +101,8 @@ fn category(graph: &Graph, block: BlockId, node: NodeId) -> &'static str {
 
 /// The nodes whose edges come from their block. In Graal an `End` is an input of its merge.
 fn control(graph: &Graph, schedule: &Schedule, block: BlockId, node: NodeId) -> Option<Sketch> {
-    let (this, begin_of) = (&graph[block], |block: BlockId| id(graph[block].begin));
+    let this = &graph[block];
+    let begin_of = |block: BlockId| id(graph[block].begin);
     let ends = this.predecessors.iter().map(|&from| id(graph[from].end()));
     let only_deoptimizes = this.body.is_empty()
         && matches!(graph[this.end()].op, Op::Deoptimize { guard: Some(_), .. } | Op::Unwind);

@@ -90,8 +90,10 @@ impl CompilationFile<'_> {
     }
 
     fn begin(&mut self) -> io::Result<()> {
-        let (identifier, compilation) = (self.identifier(), self.compilation);
-        let (classes, sources) = (&mut self.dumper.classes, &mut self.dumper.sources);
+        let identifier = self.identifier();
+        let compilation = self.compilation;
+        let classes = &mut self.dumper.classes;
+        let sources = &mut self.dumper.sources;
         let mut writer = Writer::new(self.dumper.folder.create_file(&identifier)?.1)?;
         let properties = Properties::new().with("compilationId", identifier).with("tier", TIER);
         let properties = properties.with("version.seaglass", env!("CARGO_PKG_VERSION"));

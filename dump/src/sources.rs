@@ -5,13 +5,9 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use rustc_hash::{FxHashMap, FxHashSet};
-use seaglass_engine::{Section, Source};
+use seaglass_engine::{Section, Source, file_uri};
 use seaglass_formats::Location;
-
-const ESCAPED_IN_URI: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b':');
 
 pub(crate) struct SourceCopies {
     folder: PathBuf,
@@ -33,7 +29,8 @@ impl SourceCopies {
         language: &str,
         section: &Section,
     ) -> io::Result<Location> {
-        let (source, key) = (&section.source, Arc::as_ptr(&section.source).addr());
+        let source = &section.source;
+        let key = Arc::as_ptr(&section.source).addr();
         if !self.guest.contains_key(&key) {
             let uri = self.copy_guest(language, source)?;
             self.guest.insert(key, (Arc::clone(source), uri.into()));
@@ -54,7 +51,7 @@ impl SourceCopies {
             && let Some(name) = original.file_name()
             && write_once(&self.folder.join(name), source.text())?
         {
-            return file_uri(original);
+            return absolute_uri(original);
         }
         let stem = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy();
         let stem: String = stem.chars().filter(|c| c.is_alphanumeric()).collect();
@@ -62,7 +59,7 @@ impl SourceCopies {
             self.numbered += 1;
             let copy = self.folder.join(format!("{stem}-{}.{language}", self.numbered));
             if write_once(&copy, source.text())? {
-                return file_uri(&copy);
+                return absolute_uri(&copy);
             }
         }
     }
@@ -90,14 +87,6 @@ fn write_once(path: &Path, text: &str) -> io::Result<bool> {
     }
 }
 
-fn file_uri(path: &Path) -> io::Result<String> {
-    let mut bytes = std::path::absolute(path)?.into_os_string().into_encoded_bytes();
-    bytes
-        .iter_mut()
-        .filter(|byte| **byte == std::path::MAIN_SEPARATOR as u8)
-        .for_each(|byte| *byte = b'/');
-    Ok(format!(
-        "file:///{}",
-        percent_encode(bytes.strip_prefix(b"/").unwrap_or(&bytes), ESCAPED_IN_URI)
-    ))
+fn absolute_uri(path: &Path) -> io::Result<String> {
+    Ok(file_uri(&std::path::absolute(path)?))
 }

@@ -85,8 +85,10 @@ impl CoverageOptions {
         style.lenient_lines = setting(self.strict_lines) == Some(false);
 
         let mut filter = Filter::default();
-        (filter.root_names, filter.files) = (self.root_names, self.files);
-        (filter.mime_type, filter.language) = (self.mime_type, self.language);
+        filter.root_names = self.root_names;
+        filter.files = self.files;
+        filter.mime_type = self.mime_type;
+        filter.language = self.language;
         filter.internal = setting(self.internal) == Some(true);
 
         let file = self.output_file.map(std::path::absolute).transpose()?;

@@ -60,7 +60,8 @@ fn excerpt(section: &Section) -> String {
     let [before, marked, after] = [start.saturating_sub(CONTEXT)..start, start..end, end..last]
         .map(|part| shown(&line[part]));
     let number = section.line().to_string();
-    let (margin, indent, carets) =
-        (" ".repeat(number.len()), " ".repeat(before.width()), "^".repeat(marked.width().max(1)));
+    let margin = " ".repeat(number.len());
+    let indent = " ".repeat(before.width());
+    let carets = "^".repeat(marked.width().max(1));
     format!("  {number} | {before}{marked}{after}\n  {margin} | {indent}{carets}\n")
 }

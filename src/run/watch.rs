@@ -30,7 +30,8 @@ fn stamp(path: &Path) -> Stamp {
 pub(super) fn run(path: Option<&Path>, options: &Options) -> anyhow::Result<ExitCode> {
     let path =
         path.filter(|path| *path != Path::new("-")).context("--watch needs a program file")?;
-    let (mut cache, mut seen) = (ValueCache::default(), stamp(path));
+    let mut cache = ValueCache::default();
+    let mut seen = stamp(path);
     let mut source = Ok(program::read(Some(path))?);
     loop {
         match &source {
@@ -97,8 +98,10 @@ fn until_outdated(
     is_outdated: &(impl Fn() -> bool + Sync),
     program: impl FnOnce() -> Result<(), GuestError>,
 ) -> Result<(), GuestError> {
-    let (must_stop, has_ended) = (Arc::new(AtomicBool::new(false)), AtomicBool::new(false));
-    let (stop, interrupter) = (Arc::clone(&must_stop), engine.interrupter());
+    let must_stop = Arc::new(AtomicBool::new(false));
+    let has_ended = AtomicBool::new(false);
+    let stop = Arc::clone(&must_stop);
+    let interrupter = engine.interrupter();
     engine.on_interrupt(move |_| match stop.load(Ordering::SeqCst) {
         true => Err(GuestError::exit(0)),
         false => Ok(()),

@@ -29,8 +29,12 @@ impl Cfg {
     /// Analyses a finished graph.
     pub fn new(graph: &Graph) -> Self {
         let order = graph.reverse_postorder();
-        let (loops, dominator, depth) = Default::default();
-        let mut cfg = Self { order: order.clone(), loops, dominator, depth };
+        let mut cfg = Self {
+            order: order.clone(),
+            loops: Vec::new(),
+            dominator: SecondaryMap::new(),
+            depth: SecondaryMap::new(),
+        };
         for &block in &order[1..] {
             let entering = graph[block].predecessors.iter().copied();
             let dominator = entering

@@ -37,7 +37,8 @@ fn decide(always: bool, never: bool) -> Option<bool> {
 }
 
 fn outcome(condition: &Op, inputs: &[Stamp]) -> Option<bool> {
-    let (kinds, range) = (|i: usize| inputs[i].kinds(), |i: usize| inputs[i].range());
+    let kinds = |i: usize| inputs[i].kinds();
+    let range = |i: usize| inputs[i].range();
     let within = |inner: Range, outer: Range| {
         decide(outer.contains(inner), outer.intersection(inner).is_empty())
     };
@@ -84,7 +85,8 @@ fn arithmetic(operation: Arithmetic, x: Range, y: Range) -> Range {
         Arithmetic::Subtract => at_corners(x, y, |x, y| x - y),
         Arithmetic::Multiply => product(x, y),
         Arithmetic::MultiplyExact => {
-            let (least, most) = (Range::SMALL.low.into(), Range::SMALL.high.into());
+            let least = Range::SMALL.low.into();
+            let most = Range::SMALL.high.into();
             at_corners(x, y, |x, y| (x * y).clamp(least, most))
         }
         Arithmetic::MultiplyHigh => at_corners(x, y, |x, y| (x * y) >> 64),

@@ -77,7 +77,8 @@ fn divisibility(graph: &mut Graph, product: NodeId, dividend: NodeId) -> Option<
         .range()
         .constant()
         .filter(|n| rounded == dividend && n.count_ones() == 1)?;
-    let (mask, zero) = (graph.integer(power - 1), graph.integer(0));
+    let mask = graph.integer(power - 1);
+    let zero = graph.integer(0);
     let low_bits = graph.pure(Op::Arithmetic(Arithmetic::And), &[dividend, mask]);
     Some(graph.pure(Op::Compare(Comparison::Equal), &[low_bits, zero]))
 }

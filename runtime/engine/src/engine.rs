@@ -16,7 +16,7 @@ use crate::instrument::Instrumentation;
 use crate::interrupt::{InterruptHandler, Interrupter};
 use crate::native::NativeState;
 use crate::report::CompilationListener;
-use crate::{Language, Options};
+use crate::{Language, Options, printable};
 
 /// How much native stack guest calls may take before they overflow.
 const GUEST_STACK_BYTES: usize = 64 << 20;
@@ -126,11 +126,7 @@ impl Engine {
     /// Writes lines of a trace. Names in them come from the program, so control characters are
     /// escaped. A trace that cannot be written is not worth stopping the program for.
     pub(crate) fn log(&self, text: &str) {
-        let escape =
-            |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
-        let lines = text
-            .lines()
-            .map(|line| format!("[engine] {}\n", line.chars().map(escape).collect::<String>()));
+        let lines = text.lines().map(|line| format!("[engine] {}\n", printable(line)));
         let _ = self.log.borrow_mut().write_all(lines.collect::<String>().as_bytes());
     }
 }

@@ -64,8 +64,13 @@ impl GuestError {
     }
 
     fn with_cause(cause: Cause) -> Self {
-        let (place, stack, omitted, has_surfaced) = Default::default();
-        Self(Box::new(Details { cause, place, stack, omitted, has_surfaced }))
+        Self(Box::new(Details {
+            cause,
+            place: None,
+            stack: Vec::new(),
+            omitted: 0,
+            has_surfaced: false,
+        }))
     }
 
     /// Gives an error a place that is no node, such as that of a syntax error.

@@ -63,7 +63,7 @@ impl Signature {
     }
 
     /// A span of this function's source.
-    pub fn section_at(&self, span: Span) -> Option<Section> {
+    pub(crate) fn section_at(&self, span: Span) -> Option<Section> {
         Some(Section { source: Arc::clone(&self.section.as_ref()?.source), span })
     }
 }
@@ -179,7 +179,8 @@ impl Engine {
         if let Some(&known) = self.functions.by_name.borrow().get(name) {
             return known;
         }
-        let (mut by_index, name) = (self.functions.by_index.borrow_mut(), Arc::<str>::from(name));
+        let mut by_index = self.functions.by_index.borrow_mut();
+        let name = Arc::<str>::from(name);
         let function = Value::function(by_index.len() as u32);
         self.functions.by_name.borrow_mut().insert(Arc::clone(&name), function);
         let same_target = Assumption::new(name.to_string());

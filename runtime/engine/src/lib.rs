@@ -22,6 +22,8 @@ mod language;
 mod machine;
 mod native;
 mod options;
+mod printable;
+mod pruning;
 mod source;
 mod splitting;
 mod tree;
@@ -35,11 +37,12 @@ pub use language::{InterpreterSources, Language};
 pub use machine::{Exit, Flow, Machine, RuntimeFunction};
 pub use native::{FrameRef, Frames};
 pub use options::{InvalidOption, OptionInfo, Options};
+pub use printable::printable;
 pub use seaglass_compiler::Effects;
 pub use seaglass_heap::{
     BigInteger, Exhausted, Field, Heap, Key, Kinds, Object, Root, Shape, ShapeId, Value,
 };
-pub use source::{Section, Source, Span};
+pub use source::{Section, Source, Span, file_uri};
 pub use tree::{
     BranchProfile, CallSite, Child, Description, InlineCache, Loop, Node, RangeProfile, Tags,
     TreeBuilder,

@@ -2,8 +2,22 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Arc;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+
+const STRETCH_BYTES: usize = 128;
+const ESCAPED_IN_URI: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~').remove(b':');
+
+/// The `file:` URI of an absolute path.
+pub fn file_uri(path: &Path) -> String {
+    let forward = |&byte: &u8| if char::from(byte) == MAIN_SEPARATOR { b'/' } else { byte };
+    let bytes: Vec<u8> = path.as_os_str().as_encoded_bytes().iter().map(forward).collect();
+    let from_root = bytes.strip_prefix(b"/").unwrap_or(&bytes);
+    format!("file:///{}", percent_encode(from_root, ESCAPED_IN_URI))
+}
 
 /// The text of a guest program, or of a piece of one that was evaluated.
 #[derive(Debug)]
@@ -11,8 +25,28 @@ pub struct Source {
     name: String,
     path: Option<PathBuf>,
     text: String,
-    /// For each line, its offset in bytes and in UTF-16 units.
-    line_starts: Vec<(usize, usize)>,
+    line_starts: Vec<usize>,
+    /// The start of every stretch of about `STRETCH_BYTES`, so that no count goes far back.
+    milestones: Vec<Milestone>,
+}
+
+/// How much text lies before a point, by each way of counting.
+#[derive(Clone, Copy, Debug, Default)]
+struct Milestone {
+    bytes: usize,
+    characters: usize,
+    utf16_units: usize,
+}
+
+impl Milestone {
+    fn advanced_to(self, offset: usize, text: &str) -> Self {
+        let stretch = &text[self.bytes..offset];
+        Self {
+            bytes: offset,
+            characters: self.characters + stretch.chars().count(),
+            utf16_units: self.utf16_units + stretch.encode_utf16().count(),
+        }
+    }
 }
 
 impl Source {
@@ -23,16 +57,15 @@ impl Source {
         text: impl Into<String>,
     ) -> Arc<Self> {
         let text = text.into();
-        let mut line_starts = vec![(0, 0)];
-        let mut units = 0;
-        for (offset, character) in text.char_indices() {
-            units += character.len_utf16();
-            let lone_return = character == '\r' && !text[offset + 1..].starts_with('\n');
-            if character == '\n' || lone_return {
-                line_starts.push((offset + 1, units));
-            }
-        }
-        Arc::new(Self { name: name.into(), path, text, line_starts })
+        let breaks = text.match_indices(['\r', '\n']).map(|(offset, _)| offset);
+        let last_bytes = breaks.filter(|&offset| !text[offset..].starts_with("\r\n"));
+        let line_starts = [0].into_iter().chain(last_bytes.map(|offset| offset + 1)).collect();
+        let milestones = std::iter::successors(Some(Milestone::default()), |last| {
+            let next = text.ceil_char_boundary(last.bytes + STRETCH_BYTES);
+            (next < text.len()).then(|| last.advanced_to(next, &text))
+        });
+        let milestones = milestones.collect();
+        Arc::new(Self { name: name.into(), path, text, line_starts, milestones })
     }
 
     /// A file's base name, or a name such as `(eval)`.
@@ -55,28 +88,40 @@ impl Source {
         self.line_starts.len()
     }
 
+    /// Where a line is, counted from 1, without its line break.
+    pub fn line_span(&self, line: usize) -> Option<Span> {
+        let start = *self.line_starts.get(line.checked_sub(1)?)?;
+        let next = self.line_starts.get(line).copied().unwrap_or(self.text.len());
+        Some(Span {
+            start,
+            end: start + self.text[start..next].trim_end_matches(['\r', '\n']).len(),
+        })
+    }
+
     /// The text of a line, counted from 1, without its line break.
     pub fn line_text(&self, line: usize) -> Option<&str> {
-        let start = self.line_starts.get(line.checked_sub(1)?)?.0;
-        let end = self.line_starts.get(line).map_or(self.text.len(), |&(next, _)| next);
-        Some(self.text[start..end].trim_end_matches(['\r', '\n']))
+        self.line_span(line).map(|span| &self.text[span.start..span.end])
     }
 
     /// The line that holds a byte offset, counted from 1.
     pub fn line_at(&self, offset: usize) -> usize {
-        self.line_starts.partition_point(|&(start, _)| start <= offset)
+        self.line_starts.partition_point(|&start| start <= offset)
     }
 
     /// The column of a byte offset, in characters from 1.
     pub fn column_at(&self, offset: usize) -> usize {
-        let (start, _) = self.line_starts[self.line_at(offset) - 1];
-        self.text[start..offset].chars().count() + 1
+        let line_start = self.line_starts[self.line_at(offset) - 1];
+        self.counts_at(offset).characters - self.counts_at(line_start).characters + 1
     }
 
     /// A byte offset in UTF-16 units, which is how the JVM and JavaScript count.
     pub fn utf16_offset(&self, offset: usize) -> usize {
-        let (start, units) = self.line_starts[self.line_at(offset) - 1];
-        units + self.text[start..offset].encode_utf16().count()
+        self.counts_at(offset).utf16_units
+    }
+
+    fn counts_at(&self, offset: usize) -> Milestone {
+        let passed = self.milestones.partition_point(|milestone| milestone.bytes <= offset);
+        self.milestones[passed - 1].advanced_to(offset, &self.text)
     }
 }
 
@@ -152,5 +197,15 @@ mod tests {
         assert_eq!(source.utf16_offset(offset), 8);
         let lines: Vec<_> = (1..).map_while(|line| source.line_text(line)).collect();
         assert_eq!(lines, ["one", "t😀o", "three", "four"]);
+    }
+
+    #[test]
+    fn places_are_right_all_along_a_long_line() {
+        let line = "aé😀".repeat(STRETCH_BYTES);
+        let source = Source::new("a.sl", None, format!("é\n{line}"));
+        for (column, (offset, _)) in (1..).zip(line.char_indices()) {
+            assert_eq!(source.column_at(3 + offset), column);
+            assert_eq!(source.utf16_offset(3 + offset), 2 + line[..offset].encode_utf16().count());
+        }
     }
 }

@@ -75,7 +75,9 @@ impl Array {
     }
 
     pub(crate) fn trace(self, marker: &mut Marker) {
-        self.table().into_iter().for_each(|table| marker.cell(table));
+        if let Some(table) = self.table() {
+            marker.cell(table);
+        }
         (0..self.length()).for_each(|index| marker.value(self.get(index)));
     }
 }

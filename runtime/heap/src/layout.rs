@@ -11,7 +11,7 @@
 /// The size of a value or a pointer, in bytes.
 pub const WORD: usize = 8;
 /// How many low bits of a value are its tag.
-pub const TAG_BITS: u32 = 4;
+pub(crate) const TAG_BITS: u32 = 4;
 /// The tag's bits.
 pub const TAG_MASK: u64 = (1 << TAG_BITS) - 1;
 

@@ -4,6 +4,11 @@ use std::arch::asm;
 
 use crate::layout::WORD;
 
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+compile_error!(
+    "the runtime needs x86-64 or AArch64: build with `--no-default-features --features gui`"
+);
+
 /// The address of the top of the native stack, which grows downwards.
 #[inline(always)]
 pub fn stack_pointer() -> usize {

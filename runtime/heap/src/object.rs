@@ -147,7 +147,8 @@ impl Object {
 
     /// The keys of all its properties, as text: fields, then elements, then the rest.
     pub fn keys(self, heap: &Heap) -> Vec<String> {
-        let (shape, elements) = (heap.shape(self.shape()), self.elements());
+        let shape = heap.shape(self.shape());
+        let elements = self.elements();
         let fields = shape.fields().into_iter().map(|field| field.name.to_string());
         let indices = (0..elements.length()).filter(|&index| elements.get(index) != Value::ABSENT);
         let others = self.table().map(Table::keys).unwrap_or_default();

@@ -65,7 +65,7 @@ impl ValueStack {
     }
 }
 
-/// A row of values that the collector sees. Rows are dropped in the reverse order of their making.
+/// A row of values that the collector sees. Dropping it before a later row panics.
 pub struct Slots<'heap> {
     stack: &'heap ValueStack,
     values: &'heap [Cell<Value>],
@@ -83,7 +83,11 @@ impl Deref for Slots<'_> {
 impl Drop for Slots<'_> {
     #[inline]
     fn drop(&mut self) {
-        self.stack.top.update(|top| top - self.values.len());
+        let start = self.stack.top.get().wrapping_sub(self.values.len());
+        // Out of order, a later row would lose its values to the collector.
+        let is_last = self.stack.values.as_ptr().wrapping_add(start) == self.values.as_ptr();
+        assert!(is_last, "slots are dropped in the reverse order of their making");
+        self.stack.top.set(start);
     }
 }
 

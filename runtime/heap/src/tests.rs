@@ -24,7 +24,8 @@ fn small_integers_have_63_bits() {
 fn cycles_are_freed() {
     with_heap(false, |heap| {
         for _ in 0..200_000 {
-            let (a, b) = (heap.new_empty_object(), heap.new_empty_object());
+            let a = heap.new_empty_object();
+            let b = heap.new_empty_object();
             a.set_named(heap, "other", b.value()).unwrap();
             b.set_named(heap, "other", a.value()).unwrap();
         }
@@ -93,7 +94,8 @@ fn short_texts_join_at_every_length() {
 #[test]
 fn deep_ropes_are_traced_and_flattened_without_recursion() {
     with_heap(false, |heap| {
-        let (open, close) = (heap.new_text("(").unwrap(), heap.new_text("é)").unwrap());
+        let open = heap.new_text("(").unwrap();
+        let close = heap.new_text("é)").unwrap();
         let mut text = heap.new_text("").unwrap();
         for _ in 0..200_000 {
             text = heap.join_texts(open, heap.join_texts(text, close).unwrap()).unwrap();

@@ -87,10 +87,13 @@ impl Heap {
         if !(0..10_i64.pow(SHORT_BYTES as u32)).contains(&integer) {
             return self.new_text(itoa::Buffer::new().format(integer));
         }
-        let (mut digits, mut length, mut rest) = (0, 0, integer as u64);
+        let mut digits = 0;
+        let mut length = 0;
+        let mut rest = integer as u64;
         while length == 0 || rest > 0 {
-            (digits, length, rest) =
-                (digits << 8 | u128::from(b'0' + (rest % 10) as u8), length + 1, rest / 10);
+            digits = digits << 8 | u128::from(b'0' + (rest % 10) as u8);
+            length += 1;
+            rest /= 10;
         }
         Ok(self.new_short_text(digits, length))
     }

@@ -6,6 +6,9 @@ use seaglass_engine::{Engine, GuestError, Source, Value};
 
 use crate::{SimpleLanguage, builtins, errors, syntax, translate};
 
+/// Trees take many times the room of their text, and lie outside the heap and its limit.
+const MOST_SOURCE_BYTES: usize = 64 << 20;
+
 /// Defines the builtins and the program's functions, and runs nothing.
 pub fn load(engine: &Engine, source: &Arc<Source>) -> Result<(), GuestError> {
     builtins::install(engine);
@@ -37,6 +40,10 @@ pub fn run(engine: &Engine, source: &Arc<Source>) -> Result<(), GuestError> {
 
 /// Says whether one of the source's functions is `main`. After a syntax error none is defined.
 pub(crate) fn define_functions(engine: &Engine, source: &Arc<Source>) -> Result<bool, GuestError> {
+    if source.text().len() > MOST_SOURCE_BYTES {
+        let (name, most) = (source.name(), MOST_SOURCE_BYTES >> 20);
+        return Err(GuestError::new(format!("{name} is larger than the limit of {most} MB")));
+    }
     let functions = syntax::parse(source.text()).map_err(|error| errors::syntax(source, &error))?;
     let has_main = functions.iter().any(|function| function.name == "main");
     functions.into_iter().for_each(|function| translate::define(engine, source, function));

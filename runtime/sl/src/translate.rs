@@ -74,7 +74,8 @@ impl Translator<'_, '_> {
         match &statement.kind {
             StatementKind::Expression(expression) => self.tagged(expression, Tags::STATEMENT),
             StatementKind::If { condition, then_block, else_block } => {
-                let (condition, then_block) = (self.condition(condition), self.block(then_block));
+                let condition = self.condition(condition);
+                let then_block = self.block(then_block);
                 let else_block = else_block.as_ref().map(|block| self.block(block));
                 self.builder.child(
                     nodes::If::new(condition, then_block, else_block),
@@ -115,7 +116,8 @@ impl Translator<'_, '_> {
     }
 
     fn tagged(&mut self, expression: &Expression, more_tags: Tags) -> Child {
-        let (span, tags) = (Span::from(expression.span.clone()), more_tags | Tags::EXPRESSION);
+        let span = Span::from(expression.span.clone());
+        let tags = more_tags | Tags::EXPRESSION;
         let engine = self.builder.engine();
         match &expression.kind {
             ExpressionKind::Parenthesized(inner) => self.tagged(inner, more_tags),
@@ -128,7 +130,8 @@ impl Translator<'_, '_> {
                 self.builder.variable_access(node, span, tags | Tags::WRITE, *slot)
             }
             ExpressionKind::Binary { operator, left, right } => {
-                let (left, right) = (self.expression(left), self.expression(right));
+                let left = self.expression(left);
+                let right = self.expression(right);
                 self.binary(*operator, left, right, span, tags)
             }
             ExpressionKind::Call { callee, arguments } => {
@@ -143,8 +146,9 @@ impl Translator<'_, '_> {
                 )
             }
             ExpressionKind::ReadProperty { receiver, key } => {
-                let (receiver, name, key) =
-                    (self.expression(receiver), property_name(key), self.expression(key));
+                let receiver = self.expression(receiver);
+                let name = property_name(key);
+                let key = self.expression(key);
                 match name {
                     Some(name) => self.builder.child(
                         nodes::ReadProperty::new(receiver, key, name),
@@ -155,8 +159,9 @@ impl Translator<'_, '_> {
                 }
             }
             ExpressionKind::WriteProperty { receiver, key, value } => {
-                let (receiver, name, key) =
-                    (self.expression(receiver), property_name(key), self.expression(key));
+                let receiver = self.expression(receiver);
+                let name = property_name(key);
+                let key = self.expression(key);
                 match (name, self.expression(value)) {
                     (Some(name), value) => self.builder.child(
                         nodes::WriteProperty::new(receiver, key, value, name),
@@ -198,7 +203,8 @@ impl Translator<'_, '_> {
                 tags,
             );
         }
-        let (builder, operands) = (&mut *self.builder, Operands::new(left, right));
+        let builder = &mut *self.builder;
+        let operands = Operands::new(left, right);
         let negated =
             matches!(operator, Operator::NotEqual | Operator::Greater | Operator::GreaterOrEqual);
         match operator {

@@ -42,7 +42,8 @@ function fib(n) { if (n < 2) { return n; } return fib(n - 1) + fib(n - 2); }
 function main() { println(fib(20)); }";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (setup, program) = (Setup::new(Options::default()), Source::new("fib.sl", None, PROGRAM));
+    let setup = Setup::new(Options::default());
+    let program = Source::new("fib.sl", None, PROGRAM);
     let deepest = Engine::run(setup, SimpleLanguage::on_standard_streams, |engine| {
         let installed = engine.install_tool(DeepestCall::default());
         seaglass_sl::run(engine, &program).map(|()| installed.dispose(engine).0.deepest.get())

@@ -145,7 +145,8 @@ impl Emitter<'_> {
                 self.builder.ins().load(I64, MemFlagsData::trusted(), base, access.offset)
             }
             Op::Write(access) => {
-                let (base, word) = (self.value(inputs[0]), self.value(inputs[1]));
+                let base = self.value(inputs[0]);
+                let word = self.value(inputs[1]);
                 self.builder.ins().store(MemFlagsData::trusted(), word, base, access.offset);
                 return;
             }

@@ -52,7 +52,8 @@ impl Emitter<'_> {
             }
             Op::Arithmetic(operation) => self.arithmetic(operation, inputs[0], inputs[1]),
             Op::Conditional => {
-                let (if_true, if_false) = (self.value(inputs[1]), self.value(inputs[2]));
+                let if_true = self.value(inputs[1]);
+                let if_false = self.value(inputs[2]);
                 match self.test(inputs[0]) {
                     (test, true) => self.builder.ins().select(test, if_true, if_false),
                     (test, false) => self.builder.ins().select(test, if_false, if_true),
@@ -172,10 +173,8 @@ impl Emitter<'_> {
             let untagged = self.builder.ins().iadd_imm_s(value, -(kinds.tag() as i64));
             (self.builder.ins().band_imm_u(untagged, TAG_MASK as i64), false)
         } else {
-            let (set, tag) = (
-                self.word(kinds.bits().into()),
-                self.builder.ins().band_imm_u(value, TAG_MASK as i64),
-            );
+            let set = self.word(kinds.bits().into());
+            let tag = self.builder.ins().band_imm_u(value, TAG_MASK as i64);
             let shifted = self.builder.ins().ushr(set, tag);
             (self.builder.ins().band_imm_u(shifted, 1), true)
         }

@@ -71,13 +71,12 @@ pub(super) fn describe(graph: &Graph, node: NodeId) -> (Site, Vec<NodeId>) {
         Op::Deoptimize { reason, guard } => (Some(reason), guard),
         _ => (None, None),
     };
-    let (frames, objects) = Default::default();
     let mut site = Site {
         node: guard.unwrap_or(node),
         position: graph[node].position,
         reason,
-        frames,
-        objects,
+        frames: Vec::new(),
+        objects: Vec::new(),
     };
     for &state in states.iter().rev().chain(&virtual_states) {
         let inputs = graph.inputs(state);

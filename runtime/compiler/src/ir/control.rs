@@ -79,12 +79,18 @@ impl Graph {
     /// An empty block that nothing leads to yet.
     pub fn new_block(&mut self) -> BlockId {
         let begin = self.add(Op::Begin, &[]);
-        let (phis, body, predecessors, successors) = Default::default();
-        self.blocks.push(Block { begin, phis, body, predecessors, successors, end: None })
+        self.blocks.push(Block {
+            begin,
+            phis: Vec::new(),
+            body: Vec::new(),
+            predecessors: Vec::new(),
+            successors: SmallVec::new(),
+            end: None,
+        })
     }
 
     /// Whether the block is the header of a loop.
-    pub fn is_loop_header(&self, block: BlockId) -> bool {
+    pub(crate) fn is_loop_header(&self, block: BlockId) -> bool {
         self[self[block].begin].op == Op::LoopBegin
     }
 
@@ -183,8 +189,8 @@ impl Graph {
 
     /// Cuts off the end of a block, which can then be built on as if it were new.
     pub fn open(&mut self, block: BlockId) -> OpenBlock {
-        let (end, successors) =
-            (self[block].end.take(), std::mem::take(&mut self[block].successors));
+        let end = self[block].end.take();
+        let successors = std::mem::take(&mut self[block].successors);
         OpenBlock { block, end, successors }
     }
 
@@ -194,7 +200,8 @@ impl Graph {
             let index = self.edge_index(open.block, successor);
             self[successor].predecessors[index] = last;
         }
-        (self[last].end, self[last].successors) = (open.end, open.successors);
+        self[last].end = open.end;
+        self[last].successors = open.successors;
     }
 
     pub(crate) fn reachable(&self) -> EntitySet<BlockId> {

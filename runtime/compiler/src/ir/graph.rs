@@ -65,8 +65,13 @@ impl IndexMut<NodeId> for Graph {
 impl Graph {
     /// A graph with an unfinished entry block, for a function of this many parameters.
     pub fn new(parameters: u32) -> Self {
-        let (nodes, blocks, numbered) = Default::default();
-        let mut graph = Self { nodes, blocks, numbered, parameters, position: None };
+        let mut graph = Self {
+            nodes: PrimaryMap::new(),
+            blocks: PrimaryMap::new(),
+            numbered: FxHashMap::default(),
+            parameters,
+            position: None,
+        };
         graph.new_block();
         graph
     }

@@ -145,7 +145,7 @@ impl Op {
     }
 
     /// Whether the value is fixed at compile time.
-    pub fn is_constant(&self) -> bool {
+    pub(crate) fn is_constant(&self) -> bool {
         matches!(self, Self::Constant(_) | Self::Integer(_) | Self::Truth(_))
             || matches!(self, Self::Shape(_) | Self::Address(..))
     }
@@ -221,7 +221,7 @@ pub struct Probability(u32);
 
 impl Probability {
     /// For a way out that is hardly ever taken.
-    pub const RARE: Self = Self(u32::MAX >> 10);
+    pub(crate) const RARE: Self = Self(u32::MAX >> 10);
     pub(crate) const NEVER: Self = Self(0);
 
     /// From a fraction between 0 and 1.

@@ -69,7 +69,8 @@ impl fmt::Display for Graph {
             for node in block.nodes().skip(1) {
                 let value = printer.values.get(&node).map(|number| format!("v{number} = "));
                 let next = if node == block.end() { &block.successors[..] } else { &[] };
-                let (text, next) = (printer.expression(node, 0), printer.block_list(next));
+                let text = printer.expression(node, 0);
+                let next = printer.block_list(next);
                 writeln!(out, "  {}{text}{next}", value.unwrap_or_default())?;
             }
         }

@@ -15,7 +15,7 @@ pub struct Range {
 
 impl Range {
     /// Every 64-bit integer.
-    pub const FULL: Self = Self::new(i64::MIN, i64::MAX);
+    pub(crate) const FULL: Self = Self::new(i64::MIN, i64::MAX);
     /// The integers that fit in a value.
     pub const SMALL: Self = Self::new(Value::MIN_SMALL, Value::MAX_SMALL);
     pub(crate) const EMPTY: Self = Self::new(i64::MAX, i64::MIN);

@@ -34,9 +34,17 @@ pub(super) fn in_each_loop(
         let size: usize = copied.blocks.iter().map(|&block| graph[block].body.len() + 1).sum();
         if size <= size_limit(graph, copied).min(budget) {
             budget -= size;
-            let (homes, edge) = (cfg.homes(graph), placement as usize);
-            let (copies, exits, outside) = Default::default();
-            Copier { graph, cfg: &cfg, copied, edge, homes, copies, exits, outside }.run();
+            let copier = Copier {
+                homes: cfg.homes(graph),
+                graph,
+                cfg: &cfg,
+                copied,
+                edge: placement as usize,
+                copies: FxHashMap::default(),
+                exits: Vec::new(),
+                outside: FxHashMap::default(),
+            };
+            copier.run();
             super::clean_up(graph);
         }
     }
@@ -81,7 +89,8 @@ impl Copier<'_> {
         for &phi in &self.graph[header].phis {
             self.copies.insert(phi, self.graph.input(phi, self.edge));
         }
-        let (mut blocks, mut phis) = (FxHashMap::default(), Vec::new());
+        let mut blocks = FxHashMap::default();
+        let mut phis = Vec::new();
         for &block in &self.copied.blocks {
             let original = self.graph[block].clone();
             self.graph.position = self.graph[original.begin].position;

@@ -55,7 +55,8 @@ fn is_cheap(graph: &Graph, phis: &[NodeId]) -> bool {
 }
 
 fn convert(graph: &mut Graph, block: BlockId, merge: BlockId) {
-    let (test, sides) = (graph[block].end(), graph[block].successors.clone());
+    let test = graph[block].end();
+    let sides = graph[block].successors.clone();
     let condition = graph.input(test, 0);
     for phi in std::mem::take(&mut graph[merge].phis) {
         let [if_true, if_false] =
@@ -77,8 +78,8 @@ fn convert(graph: &mut Graph, block: BlockId, merge: BlockId) {
             // a guard's state must be right whatever the outcome.
             let checks =
                 graph.branch(arms[usize::from(expected)], condition, Probability::new(0.5));
-            let (meant, not_meant) =
-                (checks[usize::from(!is_true_side)], checks[usize::from(is_true_side)]);
+            let meant = checks[usize::from(!is_true_side)];
+            let not_meant = checks[usize::from(is_true_side)];
             let exit = graph.finish(meant, Op::Deoptimize { reason, guard: Some(guard) }, &[]);
             graph.set_state(exit, graph.state(guard));
             last = graph.new_block();

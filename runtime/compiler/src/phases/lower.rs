@@ -9,7 +9,8 @@ use crate::ir::{Access, BlockId, Comparison, Effects, Graph, NodeId, Op, Probabi
 pub(crate) fn run(graph: &mut Graph, linkage: &Linkage) {
     untag_states(graph);
     for block in graph.reverse_postorder() {
-        let (body, end) = (std::mem::take(&mut graph[block].body), graph.open(block));
+        let body = std::mem::take(&mut graph[block].body);
+        let end = graph.open(block);
         let mut lowering = Lowering { graph, linkage, block };
         body.into_iter().for_each(|node| lowering.lower(node));
         let last = lowering.block;

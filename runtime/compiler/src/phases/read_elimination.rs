@@ -105,7 +105,8 @@ fn learn(graph: &mut Graph, node: NodeId, op: Op, memory: &mut Memory) {
         Op::Guard { expected: true, .. }
             if graph[inputs[0]].op == Op::Compare(Comparison::Equal) =>
         {
-            let (loaded, shape) = (graph.input(inputs[0], 0), graph.input(inputs[0], 1));
+            let loaded = graph.input(inputs[0], 0);
+            let shape = graph.input(inputs[0], 1);
             if let Op::Shape(_) = graph[shape].op {
                 memory
                     .values_mut()

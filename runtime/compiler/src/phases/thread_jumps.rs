@@ -26,7 +26,8 @@ pub(super) fn run(graph: &mut Graph) -> bool {
         graph.operands(node).into_iter().for_each(|operand| uses[operand] += 1);
     }
     merges.retain(|&merge| {
-        let (tested, condition) = (tested_phi(graph, merge), graph.input(graph[merge].end(), 0));
+        let tested = tested_phi(graph, merge);
+        let condition = graph.input(graph[merge].end(), 0);
         let only_feeds_test = |&phi: &NodeId| uses[phi] == u32::from(Some(phi) == tested);
         uses[condition] == 1 && graph[merge].phis.iter().all(only_feeds_test)
     });
@@ -52,7 +53,8 @@ fn thread(graph: &mut Graph, merge: BlockId) {
     let Op::If(taken) = graph[test].op else { return };
     let condition = graph.input(test, 0);
     let mut operands = graph.inputs(condition);
-    let (values, sides) = (graph.inputs(operands[0]), graph[merge].successors.clone());
+    let values = graph.inputs(operands[0]);
+    let sides = graph[merge].successors.clone();
     graph.detach(merge);
     for (predecessor, value) in graph[merge].predecessors.clone().into_iter().zip(values) {
         operands[0] = value;

@@ -51,8 +51,12 @@ pub(super) struct CompilerThread {
 
 impl CompilerThread {
     pub(super) fn new(listener: Listener) -> Self {
-        let (running, cancelled) = Default::default();
-        Self { has_listener: listener.is_some(), listener: Cell::new(listener), running, cancelled }
+        Self {
+            has_listener: listener.is_some(),
+            listener: Cell::new(listener),
+            running: RefCell::new(None),
+            cancelled: Arc::default(),
+        }
     }
 
     pub(super) fn has_listener(&self) -> bool {
@@ -82,15 +86,19 @@ impl CompilerThread {
 
     fn start(&self) -> std::io::Result<Running> {
         let ((jobs, waiting), (results, finished)) = (mpsc::channel::<Job>(), mpsc::channel());
-        let (mut listener, cancelled) = (self.listener.take(), Arc::clone(&self.cancelled));
+        let mut listener = self.listener.take();
+        let cancelled = Arc::clone(&self.cancelled);
         let thread = std::thread::Builder::new()
             .name("compiler".to_owned())
             .stack_size(STACK_BYTES)
             .spawn(move || {
-                let wanted = waiting.into_iter().take_while(|_| !cancelled.load(Ordering::Relaxed));
-                let _ = wanted
-                    .map(|job| run(job, &mut listener))
-                    .try_for_each(|done| results.send(done).map_err(drop));
+                for job in waiting {
+                    if cancelled.load(Ordering::Relaxed)
+                        || results.send(run(job, &mut listener)).is_err()
+                    {
+                        break;
+                    }
+                }
             })?;
         Ok(Running { jobs, finished, thread })
     }
@@ -132,15 +140,18 @@ pub(super) fn catch_faults<T>(work: impl FnOnce() -> Result<T, Bailout>) -> Resu
 
 fn run(job: Job, listener: &mut Listener) -> Finished {
     let Job { report, mut graph, before_inlining, settings, linkage } = job;
-    let (start, first_size) = (Instant::now(), graph.live_nodes().len());
+    let start = Instant::now();
+    let first_size = graph.live_nodes().len();
     let code = catch_faults(|| {
         let mut observer = listener.as_mut().map(|listener| listener.started(&report));
         let mut observe = |snapshot: Snapshot<'_>| {
-            observer.iter_mut().for_each(|observer| observer.graph(snapshot))
+            if let Some(observer) = &mut observer {
+                observer.graph(snapshot);
+            }
         };
-        before_inlining
-            .iter()
-            .for_each(|first| observe(Snapshot::new("After PartialEvaluation", first)));
+        if let Some(first) = &before_inlining {
+            observe(Snapshot::new("After PartialEvaluation", first));
+        }
         observe(Snapshot::new("After phase Inlining", &graph));
         seaglass_compiler::compile(&mut graph, &settings, &linkage, &mut observe)
     });

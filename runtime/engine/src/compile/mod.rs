@@ -72,26 +72,25 @@ pub(crate) struct Compilations {
     /// Both by their number.
     requested: RefCell<BTreeMap<u32, Request>>,
     installed: RefCell<BTreeMap<u32, Rc<Compiled>>>,
+    /// The numbers of the installed code that is waiting to be freed.
+    retired: RefCell<Vec<u32>>,
     statistics: RefCell<Statistics>,
 }
 
 impl Compilations {
     pub(crate) fn new(listener: Option<Box<dyn CompilationListener>>) -> Self {
-        let (started, requested, installed, statistics) = Default::default();
-        Self { thread: CompilerThread::new(listener), started, requested, installed, statistics }
+        Self {
+            thread: CompilerThread::new(listener),
+            started: Cell::new(0),
+            requested: RefCell::default(),
+            installed: RefCell::default(),
+            retired: RefCell::default(),
+            statistics: RefCell::default(),
+        }
     }
 
     pub(crate) fn by_number(&self, number: u32) -> Rc<Compiled> {
         Rc::clone(&self.installed.borrow()[&number])
-    }
-
-    fn matching(&self, matches: impl Fn(&Compiled) -> bool) -> Vec<Rc<Compiled>> {
-        self.installed
-            .borrow()
-            .values()
-            .filter(|code| !code.retired.get() && matches(code))
-            .cloned()
-            .collect()
     }
 }
 
@@ -117,7 +116,11 @@ impl Engine {
             definition,
             retired,
         });
-        if !assumptions_hold(&code.dependencies) {
+        if assumptions_hold(&code.dependencies) {
+            for reliance in &code.dependencies.assumptions {
+                reliance.add_dependent(&code);
+            }
+        } else {
             self.retire(&code, Cause::Change("An assumption broke during compilation"));
         }
         self.compilations.installed.borrow_mut().insert(finished.number, code);
@@ -130,6 +133,7 @@ impl Engine {
                 Cause::WrongGuess(reason) => format!("{reason:?}"),
                 Cause::Change(what) => what.to_owned(),
             };
+            self.compilations.retired.borrow_mut().push(code.report.number);
             code.slot.invalidate(matches!(cause, Cause::WrongGuess(_)));
             self.compilations.statistics.borrow_mut().count_invalidation(&reason);
             self.trace_invalidation(&code.report, &reason);
@@ -139,34 +143,42 @@ impl Engine {
     /// Only called from the interpreter, so every activation is waiting in a call, or is being
     /// finished by a deoptimisation that holds its code.
     fn free_retired_code(&self) {
-        let mut installed = self.compilations.installed.borrow_mut();
-        if installed.values().any(|code| code.retired.get()) {
-            let active: FxHashSet<u32> = self.active_compilations().collect();
-            let before = installed.len();
-            installed.retain(|number, code| {
-                !code.retired.get() || active.contains(number) || Rc::strong_count(code) > 1
-            });
-            self.compilations.statistics.borrow_mut().freed += before - installed.len();
+        let mut retired = self.compilations.retired.borrow_mut();
+        if retired.is_empty() {
+            return;
         }
+        let active: FxHashSet<u32> = self.active_compilations().collect();
+        let mut installed = self.compilations.installed.borrow_mut();
+        let is_unused = |number: &mut u32| {
+            !active.contains(number) && Rc::strong_count(&installed[number]) == 1
+        };
+        let unused: Vec<u32> = retired.extract_if(.., is_unused).collect();
+        for number in &unused {
+            installed.remove(number);
+        }
+        self.compilations.statistics.borrow_mut().freed += unused.len();
     }
 
     /// Announces that what an assumption stands for has changed.
     pub(crate) fn invalidate(&self, assumption: &Assumption) {
-        if !assumption.renew() {
+        let outdated = assumption.renew();
+        if outdated.is_empty() {
             return;
         }
-        let is_outdated = |code: &Compiled| !assumptions_hold(&code.dependencies);
-        for code in self.compilations.matching(is_outdated) {
+        for code in outdated.iter().filter(|code| !code.retired.get()) {
             self.trace_assumption(assumption, &code.report);
-            self.retire(&code, Cause::Change(&assumption.name));
+            self.retire(code, Cause::Change(&assumption.name));
         }
-        self.deoptimize_frames(is_outdated);
+        self.deoptimize_frames(|code| !assumptions_hold(&code.dependencies));
     }
 
     /// Lets go of the code of a function that has been redefined.
     pub(crate) fn discard_code_of(&self, old: &Rc<Definition>) {
-        for code in self.compilations.matching(|code| Rc::ptr_eq(&code.definition, old)) {
-            self.retire(&code, Cause::Change(&old.signature().name));
+        // Whatever has some of a function in it relies on that function's instruments.
+        for code in old.same_instruments.dependents() {
+            if Rc::ptr_eq(&code.definition, old) {
+                self.retire(&code, Cause::Change(&old.signature().name));
+            }
         }
     }
 
@@ -182,11 +194,9 @@ impl Engine {
     /// Lets the compiler's thread finish what someone is waiting to see, and reports the totals.
     pub(crate) fn finish_compilations(&self) {
         let is_watched = self.options.trace_compilation || self.options.compilation_statistics;
-        self.compilations
-            .thread
-            .shut_down(is_watched)
-            .into_iter()
-            .for_each(|finished| self.install(finished));
+        for finished in self.compilations.thread.shut_down(is_watched) {
+            self.install(finished);
+        }
         if self.options.compilation_statistics {
             self.log(&self.compilations.statistics.borrow().report(self));
         }

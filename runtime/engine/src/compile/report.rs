@@ -231,7 +231,8 @@ pub struct CallNode {
 
 impl CallNode {
     pub(crate) fn root(target: &CallTarget) -> Self {
-        let (name, tree_size) = (target.name.clone(), target.definition.node_count());
+        let name = target.name.clone();
+        let tree_size = target.definition.node_count();
         Self {
             name,
             tree_size,

@@ -70,15 +70,18 @@ impl Engine {
         if !is_wanted || only_loop.is_some() && !self.options.osr {
             return slot.give_up();
         }
-        let speculation = match () {
-            () if slot.has_guessed_too_often() => Speculation::None,
-            () if self.options.compile_immediately => Speculation::WhereProfiled,
-            () => Speculation::Full,
+        let speculation = if slot.has_guessed_too_often() {
+            Speculation::None
+        } else if self.options.compile_immediately {
+            Speculation::WhereProfiled
+        } else {
+            Speculation::Full
         };
         self.compilations.started.update(|count| count + 1);
         let mut report =
             Compilation::new(self.compilations.started.get(), target, only_loop, self.language());
-        let (start, is_observed) = (Instant::now(), self.compilations.thread.has_listener());
+        let start = Instant::now();
+        let is_observed = self.compilations.thread.has_listener();
         let evaluation =
             catch_faults(|| evaluate::evaluate(self, target, only_loop, speculation, is_observed));
         report.evaluation_time = start.elapsed();
@@ -111,7 +114,8 @@ impl Engine {
             settings,
             linkage: native::linkage(self, number),
         };
-        let (slot, definition) = (Rc::clone(slot), Rc::clone(&target.definition));
+        let slot = Rc::clone(slot);
+        let definition = Rc::clone(&target.definition);
         slot.state.set(State::Compiling);
         let request =
             Request { report, slot, definition, dependencies, is_loop: only_loop.is_some() };

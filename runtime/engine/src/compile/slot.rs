@@ -34,8 +34,8 @@ pub(crate) struct CodeSlot {
 
 impl CodeSlot {
     pub(crate) fn new() -> Rc<Self> {
-        let (entry, state) =
-            (Cell::new(native::interpreter_entry()), Cell::new(State::Interpreted));
+        let entry = Cell::new(native::interpreter_entry());
+        let state = Cell::new(State::Interpreted);
         Rc::new(Self {
             entry,
             state,

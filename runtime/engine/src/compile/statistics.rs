@@ -74,10 +74,9 @@ impl Statistics {
             last_size,
             code.bytes().len(),
         ];
-        self.series
-            .iter_mut()
-            .zip(figures)
-            .for_each(|(series, figure)| series.add(figure as u64, &report.name));
+        for (series, figure) in self.series.iter_mut().zip(figures) {
+            series.add(figure as u64, &report.name);
+        }
     }
 
     pub(super) fn count_invalidation(&mut self, reason: &str) {

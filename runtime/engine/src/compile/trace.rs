@@ -88,7 +88,8 @@ impl Engine {
     /// Always shown: the program is about to be slow, and its author should know why.
     fn trace_bailout(&self, report: &Compilation, bailout: &Bailout, blamed: Option<PositionId>) {
         let node = bailout.node.map(|node| format!("|Node {}", node.as_u32())).unwrap_or_default();
-        let (heading, source) = (heading("failed", report), place(report.section.as_ref()));
+        let heading = heading("failed", report);
+        let source = place(report.section.as_ref());
         self.log(&format!(
             "{heading}{node}|Reason: {bailout}|Src {source}{}",
             stack(report, blamed)
@@ -109,7 +110,8 @@ impl Engine {
         if self.options.trace_compilation || self.options.trace_transfer_to_interpreter {
             let section = frames(report, site.position, |frame| frame.guest_call)
                 .find_map(|frame| frame.section.as_ref());
-            let (heading, guard) = (heading("deopt", report), site.node.as_u32());
+            let heading = heading("deopt", report);
+            let guard = site.node.as_u32();
             self.log(&format!("{heading}|Guard {guard}|Reason {reason:?}|Src {}", place(section)));
         }
         if self.options.trace_transfer_to_interpreter {
@@ -119,7 +121,9 @@ impl Engine {
 
     pub(super) fn trace_assumption(&self, assumption: &Assumption, report: &Compilation) {
         if self.options.trace_assumptions {
-            let (name, code, number) = (&assumption.name, &report.name, report.number);
+            let name = &assumption.name;
+            let code = &report.name;
+            let number = report.number;
             let mut text = format!(
                 "assumption '{name}' invalidated installed code '{code}' of compilation {number}"
             );
@@ -178,8 +182,8 @@ impl Engine {
                 Ok(copy) => format!("split        {:<40}", copy.name),
                 Err(why) => format!("split failed {:<40}|Reason {why}", original.name),
             };
-            let (size, source) =
-                (original.definition.node_count(), place(original.signature().section.as_ref()));
+            let size = original.definition.node_count();
+            let source = place(original.signature().section.as_ref());
             self.log(&format!("{event}|AST {size:4}|Caller {}|Src {source}", caller.name));
         }
     }

@@ -101,8 +101,8 @@ impl Evaluator<'_> {
     }
 
     fn record_call(&mut self, callee: CallNode, node: NodeId, decision: Decision) -> usize {
-        let (depth, section) =
-            (self.calls[self.call].depth + 1, self.positions.section(self.graph[node].position));
+        let depth = self.calls[self.call].depth + 1;
+        let section = self.positions.section(self.graph[node].position);
         self.calls.push(CallNode {
             caller: Some(self.call),
             invoke: Some(node),

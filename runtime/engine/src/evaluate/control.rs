@@ -140,8 +140,8 @@ impl Evaluator<'_> {
         let taken = if test.holds_if { holds } else { holds.complement() };
         let sides = self.graph.branch(self.path.block, test.condition, taken);
         let mut rest = self.fork();
-        (self.path.block, rest.block) =
-            (sides[usize::from(!test.holds_if)], sides[usize::from(test.holds_if)]);
+        self.path.block = sides[usize::from(!test.holds_if)];
+        rest.block = sides[usize::from(test.holds_if)];
         rest
     }
 
@@ -173,7 +173,8 @@ impl Evaluator<'_> {
         rounds: &Loop,
         from: Option<&'static Location<'static>>,
     ) -> Unreachable {
-        let (position, header) = (self.graph.position, self.graph.new_block());
+        let position = self.graph.position;
+        let header = self.graph.new_block();
         let begin = self.graph[header].begin;
         self.graph[begin].op = Op::LoopBegin;
         self.graph.jump(self.path.block, header);

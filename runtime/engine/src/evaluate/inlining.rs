@@ -58,7 +58,8 @@ impl Evaluator<'_> {
     }
 
     fn decide(&mut self, pending: &PendingCall, budget: &mut usize) -> Decision {
-        let (options, call) = (&self.engine.options, &self.calls[pending.call]);
+        let options = &self.engine.options;
+        let call = &self.calls[pending.call];
         let callers = std::iter::successors(call.caller, |&caller| self.calls[caller].caller);
         let recursion_depth =
             callers.filter(|&caller| self.calls[caller].target_id == call.target_id).count();

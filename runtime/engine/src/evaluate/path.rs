@@ -145,7 +145,8 @@ impl Evaluator<'_> {
     }
 
     fn frame_state(&mut self) -> NodeId {
-        let (path, points) = (&self.path, &mut self.dependencies.points);
+        let path = &self.path;
+        let points = &mut self.dependencies.points;
         let point = PointId(points.len() as u32);
         let steps: Vec<Step> = path.log.iter().map(|entry| entry.step.clone()).collect();
         let logged = path.log.iter().filter_map(|entry| entry.value);

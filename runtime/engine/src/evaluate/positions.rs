@@ -32,7 +32,8 @@ impl Scope {
 
     /// The same for a function that is inlined at `call`.
     pub(super) fn called_at(target: &CallTarget, call: Option<PositionId>) -> Self {
-        let (function, section) = (Arc::clone(&target.name), target.signature().section.clone());
+        let function = Arc::clone(&target.name);
+        let section = target.signature().section.clone();
         Self { method: "", depth: 0, serial: 0, function, section, caller: call, guest_call: call }
     }
 

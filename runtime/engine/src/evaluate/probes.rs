@@ -49,7 +49,8 @@ impl Evaluator<'_> {
     /// Runs one instrument's part in a frame of its own, and logs that it has been told.
     fn tell(&mut self, part: impl FnOnce(&mut Self) -> Reached) -> Reached<()> {
         let inner = self.scope_of("seaglass_engine::instrument::Probe", None);
-        let (outer, mark) = (std::mem::replace(&mut self.scope, inner), self.path.mark());
+        let outer = std::mem::replace(&mut self.scope, inner);
+        let mark = self.path.mark();
         let reached = part(self);
         self.scope = outer;
         reached?;

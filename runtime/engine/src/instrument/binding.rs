@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use super::{Attached, Probe};
+use crate::pruning::push_pruning;
 use crate::{Definition, Engine, Tags};
 
 type DefinitionListener = dyn Fn(&Engine, &Rc<Definition>);
@@ -25,16 +26,6 @@ pub struct Binding {
     attached: Rc<RefCell<Option<Vec<Attached>>>>,
 }
 
-/// Drops what is dead whenever the list would have to grow, so that a program which keeps
-/// redefining functions does not fill memory.
-fn push_pruning<T>(list: &mut Vec<T>, item: T, is_alive: impl FnMut(&T) -> bool) {
-    if list.len() == list.capacity() {
-        list.retain(is_alive);
-        list.reserve(list.len());
-    }
-    list.push(item);
-}
-
 impl Engine {
     /// Calls `listener` for each function that is defined from now on, before it can run.
     pub fn on_definition(&self, listener: impl Fn(&Engine, &Rc<Definition>) + 'static) {
@@ -47,7 +38,8 @@ impl Engine {
         &self,
         listener: impl Fn(&Engine, &Rc<Definition>) + 'static,
     ) -> Subscription {
-        let (listener, present) = (Rc::new(listener), self.live_definitions());
+        let listener = Rc::new(listener);
+        let present = self.live_definitions();
         let subscription = self.subscribe(listener.clone());
         present.iter().for_each(|definition| listener(self, definition));
         subscription

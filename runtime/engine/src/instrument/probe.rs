@@ -40,8 +40,15 @@ impl Probe {
     }
 
     fn blank(node_type: &'static str) -> Self {
-        let (has_attachments, attachments, function, section, tags, slot) = Default::default();
-        Self { has_attachments, attachments, node_type, function, section, tags, slot }
+        Self {
+            has_attachments: Cell::new(false),
+            attachments: RefCell::new(None),
+            node_type,
+            function: None,
+            section: None,
+            tags: Tags::empty(),
+            slot: None,
+        }
     }
 
     /// The Rust type of the node, with its path.

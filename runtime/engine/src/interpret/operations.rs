@@ -237,7 +237,9 @@ impl<M: Mode> Machine for Runner<'_, M> {
         hit: impl Fn(&mut Self, &T) -> Ending,
         miss: impl FnOnce(&mut Self) -> Ending,
     ) -> Ending {
-        let (shape, engine, target) = (as_object(object).shape(), self.engine, self.frame.target);
+        let shape = as_object(object).shape();
+        let engine = self.engine;
+        let target = self.frame.target;
         match cache.get(shape, || look_up(engine, shape), || splitting::report_polymorphism(target))
         {
             Some(cached) => hit(self, cached),

@@ -26,7 +26,8 @@ impl<M: Mode> Runner<'_, M> {
         let ending = decided.unwrap_or_else(|| self.run_unprobed(child));
 
         let skipped = decided.is_some_and(|ending| ending.is_ok());
-        let (error, carried) = (self.frame.error.take(), self.frame.carried.get());
+        let error = self.frame.error.take();
+        let carried = self.frame.carried.get();
         let exited = match (ending, &error) {
             (Ok(_), _) if skipped => Exited::Skipped,
             (Ok(value), _) => Exited::normally(&child.probe, value),

@@ -69,10 +69,9 @@ impl Log {
     ) -> Self {
         let frame = frames.pop_front().expect("a site has a frame");
         let mut values = VecDeque::from(frame.values);
-        slots
-            .iter()
-            .zip(values.drain(..slots.len()))
-            .for_each(|(slot, value)| slot.set(value.get()));
+        for (slot, value) in slots.iter().zip(values.drain(..slots.len())) {
+            slot.set(value.get());
+        }
         Self {
             steps: frame.point.steps.iter().cloned().collect(),
             values,
@@ -151,7 +150,8 @@ impl Mode for Log {
     fn finish_call(&mut self, engine: &Engine, called: Called) -> Option<Outcome> {
         self.steps
             .pop_front_if(|step| matches!(step, Step::Calling(logged) if *logged == called))?;
-        let (inlined, outcome) = (std::mem::take(&mut self.inlined), self.outcome.take());
+        let inlined = std::mem::take(&mut self.inlined);
+        let outcome = self.outcome.take();
         Some(if inlined.is_empty() {
             outcome
                 .expect("code that leaves from a call has that call's outcome")

@@ -1,14 +1,14 @@
-//! Everything that compiled code calls. Each has the signature [`Entry`], and each comes with the
+//! What the calls in a graph call. Each has the signature [`Entry`], and each comes with the
 //! function that describes it to the compiler, and so chooses what its `data` word means.
 
 use std::ptr;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use seaglass_compiler::{ARGUMENT_REGISTERS, Callee, CalleeAddress, Effects, Entry, Linkage};
+use seaglass_compiler::{ARGUMENT_REGISTERS, Callee, CalleeAddress, Effects, Entry};
 use seaglass_heap::{Kinds, Value};
 
-use super::{Link, SITE_BITS};
+use super::Link;
 use crate::function::CallTarget;
 use crate::instrument::Attachment;
 use crate::interpret::Outcome;
@@ -18,7 +18,7 @@ fn address_of(entry: Entry) -> usize {
     (entry as *const ()).expose_provenance()
 }
 
-fn runtime(
+pub(super) fn runtime(
     name: &str,
     entry: Entry,
     data: usize,
@@ -37,7 +37,8 @@ fn runtime(
 /// Runs something that may look at the stack or run guest code, for the activation `record`.
 #[inline]
 fn reenter(record: *const u64, work: impl FnOnce(&Engine) -> Outcome) -> Value {
-    let (engine, record) = (Engine::current(), record.cast::<Link>());
+    let engine = Engine::current();
+    let record = record.cast::<Link>();
     engine.deliver(record, engine.with_top(record, || work(engine)))
 }
 
@@ -176,66 +177,4 @@ pub(crate) fn instrument_callee(attachment: &Rc<Attachment>, notice: Notice) -> 
         Effects::Reenters,
         Some(Kinds::ABSENT),
     )
-}
-
-/// What the compilation with this number needs of the engine.
-pub(crate) fn linkage(engine: &Engine, number: u32) -> Linkage {
-    unsafe extern "C" fn deoptimize(
-        record: *const u64,
-        _: usize,
-        _: Value,
-        _: Value,
-        _: Value,
-        _: Value,
-    ) -> Value {
-        Engine::current().take_over(record.cast())
-    }
-    unsafe extern "C" fn allocate(
-        _: *const u64,
-        _: usize,
-        _: Value,
-        _: Value,
-        _: Value,
-        _: Value,
-    ) -> Value {
-        // A cell's address is even, so its word passes for the integer of half that size.
-        Value::wrapping_small((Engine::current().heap().allocate_object_cell() >> 1) as i64)
-    }
-    unsafe extern "C" fn reserve_field(
-        _: *const u64,
-        _: usize,
-        object: Value,
-        _: Value,
-        _: Value,
-        _: Value,
-    ) -> Value {
-        object
-            .as_object()
-            .into_iter()
-            .for_each(|object| object.reserve_field(Engine::current().heap()));
-        Value::NULL
-    }
-    unsafe extern "C" fn force_failure(
-        _: *const u64,
-        one_in: usize,
-        _: Value,
-        _: Value,
-        _: Value,
-        _: Value,
-    ) -> Value {
-        // Knuth's linear congruential generator: the same guards fail in every run.
-        let chance = &Engine::current().native.chance;
-        chance.update(|state| state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1));
-        if (chance.get() >> 33).is_multiple_of(one_in as u64) { Value::TRUE } else { Value::NULL }
-    }
-    let (one_in, any) = (engine.options.force_guard_failures as usize, Some(Kinds::PRESENT));
-    Linkage {
-        record_tag: u64::from(number) << SITE_BITS,
-        stack_limit: engine.interrupter.limit.as_ptr().expose_provenance(),
-        allocator: engine.heap().allocator(),
-        deoptimize: Arc::new(runtime("deoptimize", deoptimize, 0, Effects::Reenters, any)),
-        allocate: Arc::new(runtime("allocate", allocate, 0, Effects::Pure, None)),
-        reserve_field: Arc::new(runtime("reserveField", reserve_field, 0, Effects::Writes, any)),
-        force_failure: Arc::new(runtime("forceFailure", force_failure, one_in, Effects::Pure, any)),
-    }
 }

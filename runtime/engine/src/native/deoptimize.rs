@@ -43,11 +43,9 @@ impl Engine {
         };
         for ((_, fields), object) in site.objects.iter().zip(&objects) {
             let object = object.get().as_object().expect("it was just made");
-            fields
-                .iter()
-                .map(value)
-                .enumerate()
-                .for_each(|(slot, field)| object.set_field(slot, field));
+            for (slot, field) in fields.iter().enumerate() {
+                object.set_field(slot, value(field));
+            }
         }
         let frames = site.frames.iter().map(|frame| SavedFrame {
             point: Rc::clone(code.point(frame.point)),
@@ -60,10 +58,8 @@ impl Engine {
     pub(super) fn take_over(&self, record: *const Link) -> Value {
         // Holding the code keeps it from being freed, though its record has left the chain.
         let (code, index) = self.code_of(record).expect("compiled code passes its own record");
-        let (site, caller) = (
-            &code.machine_code.sites()[index],
-            link(record).map_or(std::ptr::null(), |link| link.caller),
-        );
+        let site = &code.machine_code.sites()[index];
+        let caller = link(record).map_or(std::ptr::null(), |link| link.caller);
         let already_rebuilt = self.native.rebuilt.borrow_mut().remove(&record);
         let held = match self.native.held.take() {
             Some(Err(error))

@@ -14,6 +14,7 @@
 mod callees;
 mod deoptimize;
 mod frames;
+mod linkage;
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -25,9 +26,10 @@ use seaglass_compiler::{ARGUMENT_REGISTERS, Entry};
 use seaglass_heap::{Root, Value};
 
 pub(crate) use self::callees::{
-    Notice, dispatcher, guest_callee, instrument_callee, interpreter_entry, linkage, runtime_callee,
+    Notice, dispatcher, guest_callee, instrument_callee, interpreter_entry, runtime_callee,
 };
 pub use self::frames::{FrameRef, Frames};
+pub(crate) use self::linkage::linkage;
 use crate::compile::{CodeSlot, Compiled};
 use crate::interpret::{Frame, Outcome, SavedFrame};
 use crate::{Engine, GuestError};
@@ -68,8 +70,13 @@ pub(crate) struct NativeState {
 
 impl Default for NativeState {
     fn default() -> Self {
-        let (held, rebuilt, from_loop, chance) = Default::default();
-        Self { top: Cell::new(ptr::null()), held, rebuilt, from_loop, chance }
+        Self {
+            top: Cell::new(ptr::null()),
+            held: Cell::new(None),
+            rebuilt: RefCell::default(),
+            from_loop: Cell::default(),
+            chance: Cell::new(0),
+        }
     }
 }
 
@@ -176,10 +183,9 @@ impl Engine {
         if arguments.len() > ARGUMENT_REGISTERS {
             registers[0] = arguments.as_ptr().expose_provenance() as u64;
         } else {
-            registers
-                .iter_mut()
-                .zip(arguments)
-                .for_each(|(register, argument)| *register = argument.get().bits());
+            for (register, argument) in registers.iter_mut().zip(arguments) {
+                *register = argument.get().bits();
+            }
         }
         // SAFETY: the slot holds installed code, which has this signature and takes exactly these
         // arguments. It is not freed while it has an activation. A value is a transparent word.

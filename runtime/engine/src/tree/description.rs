@@ -79,7 +79,8 @@ pub(crate) fn snapshot(root: &Child) -> Vec<AstNode> {
     let mut nodes: Vec<AstNode> = Vec::new();
     let mut pending: Vec<(Option<usize>, String, &Child)> = vec![(None, String::new(), root)];
     while let Some((parent, edge, child)) = pending.pop() {
-        let (index, mut description) = (nodes.len(), Description::default());
+        let index = nodes.len();
+        let mut description = Description::default();
         child.node.describe(&mut description);
         if let Some(parent) = parent {
             nodes[parent].children.push((edge, index));

@@ -27,7 +27,8 @@ pub(crate) fn print_line(engine: &Engine, [value]: [Value; 1]) -> Outcome {
 
 /// At the end of the input it is the empty string.
 pub(super) fn read_line(engine: &Engine, []: [Value; 0]) -> Outcome {
-    let (mut input, mut line) = (SimpleLanguage::of(engine).input.borrow_mut(), Vec::new());
+    let mut input = SimpleLanguage::of(engine).input.borrow_mut();
+    let mut line = Vec::new();
     let read = input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line);
     read.map_err(|error| GuestError::new(format!("Cannot read a line: {error}")))?;
     let line =

@@ -1,58 +1,9 @@
 //! `receiver[key]`, with a key that is computed.
-//!
-//! SL has no arrays, so programs use objects with integer keys. Those are read straight from the
-//! object's elements; any other key goes to the runtime.
 
 use seaglass_engine::{BranchProfile, Child, Description, Flow, Kinds, Machine, Node};
 
-use crate::{errors, properties};
-
-/// The receiver and the key of an access by a computed key.
-pub(super) struct Subscript {
-    pub(super) receiver: Child,
-    pub(super) key: Child,
-    is_index: BranchProfile,
-    is_within: BranchProfile,
-}
-
-impl Subscript {
-    pub(super) fn new(receiver: Child, key: Child) -> Self {
-        Self {
-            receiver,
-            key,
-            is_index: BranchProfile::default(),
-            is_within: BranchProfile::default(),
-        }
-    }
-
-    /// Runs `fast` if the key is an index into the receiver's elements, and `general` if not.
-    #[track_caller]
-    #[inline(always)]
-    pub(super) fn on_element<M: Machine>(
-        &self,
-        m: &mut M,
-        [receiver, key]: [M::Value; 2],
-        fast: impl FnOnce(&mut M, M::Elements, M::Integer) -> Flow<M>,
-        general: impl Fn(&mut M) -> Flow<M>,
-    ) -> Flow<M> {
-        m.inline(|m| {
-            let is_object = m.is_kind(receiver, Kinds::OBJECT);
-            m.require(is_object, [key], errors::undefined_property)?;
-            let is_index = m.is_kind(key, Kinds::SMALL);
-            let indexed = |m: &mut M| {
-                let (elements, index) = (m.elements(receiver), m.untag(key));
-                let is_within = m.within(elements, index);
-                m.branch(is_within, &self.is_within, |m| fast(m, elements, index), &general)
-            };
-            m.specialize(is_index, &self.is_index, indexed, &general)
-        })
-    }
-
-    pub(super) fn describe<'node>(&'node self, description: &mut Description<'node>) {
-        description.child("receiver", &self.receiver).child("key", &self.key);
-        description.specialization("isIndex", &self.is_index).branch("isWithin", &self.is_within);
-    }
-}
+use super::subscript::Subscript;
+use crate::properties;
 
 pub(crate) struct ReadElement {
     subscript: Subscript,
@@ -79,6 +30,6 @@ impl Node for ReadElement {
     }
 
     fn describe<'node>(&'node self, description: &mut Description<'node>) {
-        self.subscript.describe(description);
+        self.subscript.describe(description.branch("isWritten", &self.is_written));
     }
 }

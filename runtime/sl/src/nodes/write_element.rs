@@ -2,7 +2,7 @@
 
 use seaglass_engine::{Child, Description, Flow, Machine, Node};
 
-use super::read_element::Subscript;
+use super::subscript::Subscript;
 use crate::properties;
 
 pub(crate) struct WriteElement {

@@ -80,7 +80,8 @@ impl<'names> Scopes<'names> {
     }
 
     fn resolve_block(&mut self, block: &mut Block) {
-        let (first_slot, scope) = (self.slots.len(), block.span.clone());
+        let first_slot = self.slots.len();
+        let scope = block.span.clone();
         walk_own_expressions(block, |node| {
             if let Some(name) = self.newly_assigned(node) {
                 self.declare(name, &scope);

@@ -19,8 +19,9 @@ fn check_programs(options: &str) {
         let beside = |extension: &str| {
             fs::read_to_string(path.with_extension(extension)).unwrap_or_default()
         };
-        let (name, text, input) =
-            (path.file_name().unwrap().to_str().unwrap(), beside("sl"), beside("in"));
+        let name = path.file_name().unwrap().to_str().unwrap();
+        let text = beside("sl");
+        let input = beside("in");
         let run = Program { name, input: &input, ..Program::new(&text) }.run(options);
         let error = run.behaviour.error.unwrap_or_default();
         assert_eq!(run.behaviour.output, beside("out"), "{name}");

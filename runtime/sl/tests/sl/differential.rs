@@ -70,10 +70,8 @@ fn many_random_programs_behave_alike_in_every_mode() {
     let setting = |name: &str, default: u64| {
         std::env::var(name).map_or(default, |value| value.parse().unwrap())
     };
-    let (first, end) = (
-        setting("FUZZ_SEED", 0),
-        Instant::now() + Duration::from_secs(setting("FUZZ_SECONDS", 60)),
-    );
+    let first = setting("FUZZ_SEED", 0);
+    let end = Instant::now() + Duration::from_secs(setting("FUZZ_SECONDS", 60));
     let seeds = (first..).take_while(|_| Instant::now() < end);
     let (count, finished) = seeds.fold((0, 0), |(count, finished), seed| {
         (count + 1, finished + u64::from(check(seed, &modes(seed))))

@@ -62,8 +62,9 @@ pub(crate) fn program(seed: u64) -> String {
     let mut text = PRELUDE.to_owned();
     for index in 0..generator.random.usize(1..=4) {
         generator.work = 0;
-        let (first, body, result) =
-            (generator.new_object("1"), generator.block(3), generator.number(2));
+        let first = generator.new_object("1");
+        let body = generator.block(3);
+        let result = generator.number(2);
         text += &format!(
             "function f{index}(t, log, a, o) {{\nb = 3; c = t; x = a; p = {first}; hello = 0;\n{body}return {result};\n}}\n"
         );
@@ -78,7 +79,7 @@ pub(crate) fn program(seed: u64) -> String {
   while (t < {ROUNDS}) {{
     a = f{last}(t, log, a - a / 100003 * 100003, o);
     println(a + \" \" + log.count + \" \" + o.f + \" \" + log.kept.g + \" \" + log.kept.next.f + \" \" + log.items[t - t / 8 * 8]);
-    t = t + 1;
+    t += 1;
   }}
 }}\n"
     )
@@ -95,7 +96,8 @@ impl Generator {
 
     fn statement(&mut self, depth: u32) -> String {
         self.work += self.repeats;
-        let (number, object) = (self.pick(&NUMBERS), self.pick(&OBJECTS));
+        let number = self.pick(&NUMBERS);
+        let object = self.pick(&OBJECTS);
         match self.random.u32(..if depth == 0 { 20 } else { 32 }) {
             0..4 => self.bounded(number),
             4 => format!("{number} = {number} + {};", self.random.u32(..4)),
@@ -154,10 +156,13 @@ impl Generator {
     }
 
     fn repetition(&mut self, depth: u32) -> String {
-        let (counter, rounds) = (format!("i{}", self.loops_open), self.random.u32(2..6));
-        (self.repeats, self.loops_open) = (self.repeats * rounds, self.loops_open + 1);
+        let counter = format!("i{}", self.loops_open);
+        let rounds = self.random.u32(2..6);
+        self.repeats *= rounds;
+        self.loops_open += 1;
         let body = self.block(depth - 1);
-        (self.repeats, self.loops_open) = (self.repeats / rounds, self.loops_open - 1);
+        self.repeats /= rounds;
+        self.loops_open -= 1;
         let (head, step) = match self.random.u32(..4) {
             0 => (
                 format!("{counter} = {rounds}; while ({counter} > 0)"),

@@ -90,8 +90,9 @@ impl<'a> Program<'a> {
             let (name, value) = option.split_once('=').unwrap_or((option, "true"));
             setup.options.set(name, value).unwrap();
         }
-        let (output, log, graphs) =
-            (Shared::<u8>::default(), Shared::<u8>::default(), Shared::default());
+        let output = Shared::<u8>::default();
+        let log = Shared::<u8>::default();
+        let graphs = Shared::default();
         setup.log = Box::new(log.clone());
         if self.keeps_graphs {
             setup.listener = Some(Box::new(graphs.clone()));

@@ -58,7 +58,8 @@ impl Sources {
                 let path = source.path().map(PathBuf::from);
                 let content = (source.name().to_owned(), path, source.text().to_owned());
                 *self.by_content.entry(content).or_insert_with(|| {
-                    let (source, functions) = (Arc::clone(source), BTreeMap::new());
+                    let source = Arc::clone(source);
+                    let functions = BTreeMap::new();
                     self.counters.push(SourceCounters { source, functions });
                     self.counters.len() - 1
                 })

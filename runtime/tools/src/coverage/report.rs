@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use seaglass_engine::{Section, Source};
+use seaglass_engine::{Section, Source, printable};
 
 use super::{json, lcov, text};
 
@@ -119,7 +119,7 @@ impl SourceCoverage {
     /// The path, or else the name, on one line.
     pub(super) fn label(&self) -> String {
         let path = self.source.path().map(|path| path.to_string_lossy());
-        text::printable(&path.unwrap_or(self.source.name().into()))
+        printable(&path.unwrap_or(self.source.name().into()))
     }
 
     pub(super) fn roots(&self) -> impl Iterator<Item = &Counted> + Clone {

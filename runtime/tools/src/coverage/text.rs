@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use seaglass_engine::printable;
+
 use super::lines::lines_of;
 use super::{Counted, SourceCoverage, Style};
 
@@ -16,19 +18,6 @@ was covered during execution (per source)
 const STRICT_LEGEND: &str = "
   p indicates the line is part of a statement that was incidentally covered during execution
     e.g. a not-taken branch of a covered if statement";
-
-/// Spells out the characters that a terminal would act on, except for tabs.
-pub(super) fn printable(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for character in text.chars() {
-        if character.is_control() && character != '\t' {
-            safe.extend(character.escape_default());
-        } else {
-            safe.push(character);
-        }
-    }
-    safe
-}
 
 struct Table {
     path_width: usize,
@@ -89,7 +78,8 @@ pub(super) fn write_detailed(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let table = Table::new(sources, style);
-    let (rule, more) = (table.rule(), if style.lenient_lines { "" } else { STRICT_LEGEND });
+    let rule = table.rule();
+    let more = if style.lenient_lines { "" } else { STRICT_LEGEND };
     writeln!(out, "{rule}\n{DETAILED_LEGEND}{more}\n{rule}")?;
     for coverage in sources {
         writeln!(out, "{}\n{}\n", table.header(), table.row(coverage))?;

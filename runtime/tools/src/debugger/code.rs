@@ -25,19 +25,19 @@ impl Position {
     }
 
     /// Just past where a section ends.
-    pub fn end_of(section: &Section) -> Self {
+    pub(crate) fn end_of(section: &Section) -> Self {
         Self::at(&section.source, section.span.end)
     }
 
     pub(super) fn at(source: &Source, offset: usize) -> Self {
         let line = source.line_at(offset);
-        let start = line_span(source, line).map_or(offset, |span| span.start);
-        Self { line, column: source.text()[start..offset].encode_utf16().count() + 1 }
+        let start = source.line_span(line).map_or(offset, |span| span.start);
+        Self { line, column: source.utf16_offset(offset) - source.utf16_offset(start) + 1 }
     }
 
     /// The offset of the first visible character from here on in the line, or of the line's end.
     fn offset_in(self, source: &Source) -> Option<usize> {
-        let line = line_span(source, self.line)?;
+        let line = source.line_span(self.line)?;
         let mut column = 1;
         let found = source.text()[line.start..line.end].find(|character: char| {
             let is_reached = column >= self.column;
@@ -46,12 +46,6 @@ impl Position {
         });
         Some(found.map_or(line.end, |offset| line.start + offset))
     }
-}
-
-fn line_span(source: &Source, line: usize) -> Option<Span> {
-    let text = source.line_text(line)?;
-    let start = text.as_ptr().addr() - source.text().as_ptr().addr();
-    Some(Span { start, end: start + text.len() })
 }
 
 /// Everything that was ever defined: a function that has been replaced may still be running.
@@ -128,7 +122,8 @@ pub(super) fn statement_near(definition: &Definition, position: Position) -> Opt
     if position.line < whole.line() || position > Position::end_of(whole) {
         return None;
     }
-    let (source, statements) = (&whole.source, statements(definition));
+    let source = &whole.source;
+    let statements = statements(definition);
     let offset = position.offset_in(source)?.clamp(whole.span.start, whole.span.end - 1);
     let first_from = |offset: usize| statements.partition_point(|(span, _)| span.start < offset);
     let inside = |node: Span| &statements[first_from(node.start)..first_from(node.end)];

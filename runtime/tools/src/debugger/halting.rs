@@ -182,7 +182,8 @@ impl Debugger<'_> {
 
     /// Has the program halt once the innermost frame is gone, and says how many there are now.
     fn halt_on_return(&self) -> usize {
-        let (state, height) = (Rc::clone(&self.state), self.engine.with_frames(|all| all.count()));
+        let state = Rc::clone(&self.state);
+        let height = self.engine.with_frames(|all| all.count());
         self.engine.set_return_trap(move |engine, result| {
             if has_frames(engine, height) {
                 Ok(())

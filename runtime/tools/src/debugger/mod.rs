@@ -100,7 +100,8 @@ impl<'engine> Debugger<'engine> {
             missed_interrupt: Cell::new(false),
             deadline: Cell::new(None),
         });
-        let (on_definition, on_interrupt) = (Rc::clone(&state), Rc::clone(&state));
+        let on_definition = Rc::clone(&state);
+        let on_interrupt = Rc::clone(&state);
         engine.on_definition(move |engine, definition| on_definition.on(engine).load(definition));
         engine.on_interrupt(move |engine| on_interrupt.on(engine).take_interrupt());
 
@@ -134,8 +135,12 @@ impl<'engine> Debugger<'engine> {
         let new_source = self.state.code.borrow_mut().add(definition);
         let resolved = self.state.breakpoints.borrow_mut().resolve_in(definition);
         self.update_watches_in(definition);
-        let resolved = resolved.into_iter().map(|(id, place)| Notice::Resolved(id, place));
-        new_source.map(Notice::Loaded).into_iter().chain(resolved).for_each(|each| self.tell(each));
+        if let Some(source) = new_source {
+            self.tell(Notice::Loaded(source));
+        }
+        for (id, place) in resolved {
+            self.tell(Notice::Resolved(id, place));
+        }
     }
 
     fn tell(&self, notice: Notice) {

@@ -75,7 +75,8 @@ impl Debugger<'_> {
     /// The scopes that a frame is in, innermost first. The last is the function's.
     pub fn scopes(&self, depth: usize) -> Result<Vec<Scope>, GuestError> {
         self.with_frame(depth, |frame| {
-            let (signature, place) = (frame.definition().signature(), place_of(frame));
+            let signature = frame.definition().signature();
+            let place = place_of(frame);
             let function_end = signature.section.as_ref().map_or(0, |whole| whole.span.end);
             let variables = signature.variables.iter().enumerate();
             let mut visible: Vec<_> = variables
@@ -153,7 +154,8 @@ impl Debugger<'_> {
 
     fn evaluate_unhurried(&self, depth: Option<usize>, text: &str) -> Result<Value, GuestError> {
         self.with_frame(depth.unwrap_or(0), |frame| {
-            let (engine, place) = (self.engine, depth.map_or(OUTSIDE, |_| place_of(frame)));
+            let engine = self.engine;
+            let place = depth.map_or(OUTSIDE, |_| place_of(frame));
             let tree =
                 engine.language().parse_expression(engine, text, frame.definition(), place)?;
             self.while_busy(|| frame.evaluate(&tree))

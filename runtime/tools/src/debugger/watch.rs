@@ -57,7 +57,8 @@ impl Debugger<'_> {
     pub(super) fn update_watches_in(&self, definition: &Definition) {
         let mut watches = self.state.watches.borrow_mut();
         for probe in definition.probes() {
-            let (key, wanted) = (Rc::as_ptr(&probe), self.wanted_at(&probe));
+            let key = Rc::as_ptr(&probe);
+            let wanted = self.wanted_at(&probe);
             if watches.get(&key).map(|(watch, _)| watch) == wanted.as_ref() {
                 continue;
             }
@@ -86,7 +87,8 @@ impl Debugger<'_> {
 
     /// A condition that does not parse gets a plain listener, which reports that on arrival.
     fn attach(&self, watch: &Watch, definition: &Definition, probe: &Rc<Probe>) -> Attached {
-        let (engine, watcher) = (self.engine, Rc::new(Watcher(Rc::downgrade(&self.state))));
+        let engine = self.engine;
+        let watcher = Rc::new(Watcher(Rc::downgrade(&self.state)));
         let place = probe.section().map_or(Span::default(), |section| section.span);
         if let Watch::When(text) = watch
             && let Ok(tree) = engine.language().parse_expression(engine, text, definition, place)

@@ -98,7 +98,8 @@ impl Session {
         hook: &Rc<Hook>,
         definition: &Definition,
     ) -> Result<()> {
-        let (function, probes) = (definition.signature(), matching_probes(hook, definition));
+        let function = definition.signature();
+        let probes = matching_probes(hook, definition);
         if probes.is_empty() {
             return Ok(());
         }

@@ -6,13 +6,12 @@ use std::sync::{Arc, Weak};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rquickjs::{Ctx, Null, Object, Persistent, Result};
 use seaglass_engine::instrument::Probe;
-use seaglass_engine::{Engine, Section, Source, Span, Tags};
+use seaglass_engine::{Engine, Section, Source, Span, Tags, file_uri};
 
 use super::Session;
 use crate::builtin_source::builtin_source;
 
-const ESCAPED_IN_URI: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+const ESCAPED_IN_NAME: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
 
 /// One JavaScript object for each source, so that a script can compare them.
 pub(super) struct Sources {
@@ -51,16 +50,20 @@ impl Sources {
     }
 
     fn fields<'js>(&self, ctx: &Ctx<'js>, source: &Source) -> Result<Object<'js>> {
-        let path = source.path().map(|path| path.to_string_lossy());
-        let (scheme, location) =
-            path.as_ref().map_or(("truffle:", source.name()), |at| ("file://", at));
+        let (path, uri) = match source.path() {
+            Some(path) => (path.to_string_lossy(), file_uri(path)),
+            None => {
+                let name = source.name();
+                (name.into(), format!("truffle:{}", utf8_percent_encode(name, ESCAPED_IN_NAME)))
+            }
+        };
         let fields = Object::new(ctx.clone())?;
         fields.set("name", source.name())?;
         fields.set("characters", source.text())?;
         fields.set("language", self.language)?;
         fields.set("mimeType", self.mime_type)?;
-        fields.set("uri", format!("{scheme}{}", utf8_percent_encode(location, ESCAPED_IN_URI)))?;
-        fields.set("path", location)?;
+        fields.set("uri", uri)?;
+        fields.set("path", &*path)?;
         Ok(fields)
     }
 }
@@ -94,7 +97,8 @@ impl Session {
         let offsets =
             [section.span.start, section.span.end].map(|at| section.source.utf16_offset(at));
         let (end_line, end_column) = section.end();
-        let (start, end) = (vec![section.line(), section.column()], vec![end_line, end_column]);
+        let start = vec![section.line(), section.column()];
+        let end = vec![end_line, end_column];
         self.call_api(ctx, "place", (function, source, start, end, offsets.to_vec()))
     }
 

@@ -34,7 +34,9 @@ impl Code {
     pub(super) fn of(definition: &Definition) -> Self {
         let probes = definition.probes();
         let span = |node: usize| probes[node].section().map(|at| at.span).unwrap_or_default();
-        let (mut firsts, mut words, mut orphans) = (Vec::new(), Vec::new(), Vec::new());
+        let mut firsts = Vec::new();
+        let mut words = Vec::new();
+        let mut orphans = Vec::new();
         for (node, probe) in probes.iter().enumerate() {
             let outside = orphans.iter().rposition(|&other| !span(node).contains(span(other)));
             let children = orphans.split_off(outside.map_or(0, |last| last + 1));

@@ -63,7 +63,8 @@ impl Camera {
         budget: &mut usize,
     ) -> Result<Snapshot, TooLarge> {
         let (heap, first) = (engine.heap(), self.objects.len());
-        let (value, mut objects) = (self.item(engine, value, budget)?, Vec::new());
+        let value = self.item(engine, value, budget)?;
+        let mut objects = Vec::new();
         while let Some(object) = self.objects.get(first + objects.len()).map(as_object) {
             let mut names: Vec<Name> = object.keys(heap).into_iter().map(Name::new).collect();
             names.sort_unstable();

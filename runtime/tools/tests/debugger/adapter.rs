@@ -31,11 +31,11 @@ impl Client {
     fn next(&mut self, key: &str, value: &str) -> Json {
         loop {
             let mut head = String::new();
-while !head.ends_with("\r\n\r\n") {
-assert_ne!(self.0.read_line(&mut head).unwrap(), 0, "the server has hung up");
-}
-let length = head.trim().strip_prefix("Content-Length: ").unwrap().parse().unwrap();
-let message: Json = serde_json::from_reader(self.0.by_ref().take(length)).unwrap();
+            while !head.ends_with("\r\n\r\n") {
+                assert_ne!(self.0.read_line(&mut head).unwrap(), 0, "the server has hung up");
+            }
+            let length = head.trim().strip_prefix("Content-Length: ").unwrap().parse().unwrap();
+            let message: Json = serde_json::from_reader(self.0.by_ref().take(length)).unwrap();
             if message[key] == value {
                 return message;
             }

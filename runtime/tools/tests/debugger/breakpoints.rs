@@ -88,7 +88,8 @@ fn conditions_and_hit_counts_pick_the_rounds() {
     }
     let one_shot_after_ignoring = |it: &mut Breakpoint| {
         it.condition = Some("i > 0".to_owned());
-        (it.is_one_shot, it.hit_condition) = (true, HitCondition::After(2));
+        it.is_one_shot = true;
+        it.hit_condition = HitCondition::After(2);
     };
     assert_eq!(rounds_with(one_shot_after_ignoring), "3");
     for nonsense in ["", "x", "%0", "-1", "2 3", "=>2", "99999999999999999999"] {

@@ -32,8 +32,11 @@ impl Served {
     pub(crate) fn start(program: &str, dialect: Dialect, start: Start) -> Self {
         let server = Server::bind(([127, 0, 0, 1], 0).into(), dialect).unwrap();
         let source = Source::new("test.sl", Some(PathBuf::from(PATH)), program);
-        let (address, output, trace) = (server.address(), Shared::default(), Shared::default());
-        let (setup, mirror) = (setup(&trace), server.mirror(output.clone()));
+        let address = server.address();
+        let output = Shared::default();
+        let trace = Shared::default();
+        let setup = setup(&trace);
+        let mirror = server.mirror(output.clone());
         let program = thread::spawn(move || {
             let run = |engine: &Engine| {
                 seaglass_sl::load(engine, &source)?;

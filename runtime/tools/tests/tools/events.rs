@@ -182,8 +182,8 @@ fn a_listener_reads_all_frames_and_writes_its_own() {
 fn instruments_come_and_go_within_events() {
     for (period, stride) in [(37, 7), (101, 3)] {
         let trace = check(|engine, transcript| {
-            let (probes, guest) =
-                (engine.probes(Tags::all()), Tracer::new(transcript, |_, _| Ok(None)));
+            let probes = engine.probes(Tags::all());
+            let guest = Tracer::new(transcript, |_, _| Ok(None));
             let attached = RefCell::new(Vec::<Attached>::new());
             let meddle = move |event: Event<'_>, number: u64| {
                 if number.is_multiple_of(period) {

@@ -27,8 +27,8 @@ impl PhaseListener for LastGraph {
 
 /// `work` gets a function that calls `twice` until that is compiled.
 fn last_graph(work: impl FnOnce(&Engine, &dyn Fn()) + Send) -> String {
-    let (mut setup, graph) =
-        (setup("BackgroundCompilation=false CompilationThreshold=2"), LastGraph::default());
+    let mut setup = setup("BackgroundCompilation=false CompilationThreshold=2");
+    let graph = LastGraph::default();
     setup.listener = Some(Box::new(graph.clone()));
     in_engine(setup, |engine, _| {
         load(engine, "function twice(n) { if (n < 0) { return 0; } return n + n; }");

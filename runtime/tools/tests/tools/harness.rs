@@ -73,8 +73,8 @@ pub(crate) fn run_with(
     program: &str,
     prepare: impl FnOnce(&Engine, &Transcript) + Send,
 ) -> String {
-    let (mut setup, log) =
-        (setup(&format!("{options} TraceCompilation=true")), Transcript::default());
+    let mut setup = setup(&format!("{options} TraceCompilation=true"));
+    let log = Transcript::default();
     setup.log = Box::new(log.clone());
     let transcript = in_engine(setup, |engine, transcript| {
         load(engine, program);

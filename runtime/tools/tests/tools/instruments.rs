@@ -109,7 +109,8 @@ fn split_copies_share_their_probes() {
         function apply(f) { return f(); }
         function main() { i = 0; while (i < 20) { apply(one); apply(two); apply(three); i = i + 1; } }";
     run_with(EAGER, program, |engine, _| {
-        let (count, trees) = (Rc::new(Cell::new(0)), Rc::new(RefCell::new(BTreeSet::new())));
+        let count = Rc::new(Cell::new(0));
+        let trees = Rc::new(RefCell::new(BTreeSet::new()));
         probe(engine, Tags::CALL, "f()").attach_counter(engine, Rc::clone(&count));
         let seen = Rc::clone(&trees);
         let note_tree = move |event: Event<'_>| {
@@ -127,8 +128,11 @@ fn split_copies_share_their_probes() {
 fn attaching_and_disposing_in_a_compiled_loop_take_effect_at_once() {
     let program = "function main() { i = 0; while (i < 100) { i = i + 1; } }";
     let said = run_with(EAGER, program, |engine, transcript| {
-        let (count, rounds, attached) = (Rc::new(Cell::new(0)), Cell::new(0), Cell::new(None));
-        let (sum, transcript) = (probe(engine, Tags::EXPRESSION, "i + 1"), transcript.clone());
+        let count = Rc::new(Cell::new(0));
+        let rounds = Cell::new(0);
+        let attached = Cell::new(None);
+        let sum = probe(engine, Tags::EXPRESSION, "i + 1");
+        let transcript = transcript.clone();
         let each_round = move |event: Event<'_>| {
             rounds.update(|round| round + u32::from(text_of(event.probe) == "i < 100"));
             match (rounds.get(), text_of(event.probe)) {

@@ -147,7 +147,8 @@ fn a_redefinition_between_two_assignments_is_noticed() {
 
 #[test]
 fn values_that_a_failed_run_did_not_reach_are_kept() {
-    let (program, mut cache) = ("function main() { 1 / 1; late = 6 * 7; }", ValueCache::default());
+    let program = "function main() { 1 / 1; late = 6 * 7; }";
+    let mut cache = ValueCache::default();
     for text in [program, &program.replace("/ 1", "/ 0")] {
         run_cached(INTERPRETED, text, &mut cache);
     }

@@ -54,7 +54,8 @@ function same(x, y) { if (x == y) { return 1; } return 0; }
 ";
 
 fn statement() -> impl Strategy<Value = String> {
-    let (number, object) = (|| select(&["a", "b", "c"][..]), || select(&["o", "p"][..]));
+    let number = || select(&["a", "b", "c"][..]);
+    let object = || select(&["o", "p"][..]);
     (select(STATEMENTS), number(), number(), object(), object(), select(&["0", "1", "2"][..]))
         .prop_map(|(template, first, second, this, other, digit)| {
             let holes = [("N", first), ("M", second), ("O", this), ("P", other), ("K", digit)];

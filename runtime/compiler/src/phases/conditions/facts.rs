@@ -25,8 +25,13 @@ pub(super) struct Facts {
 
 impl Facts {
     pub(super) fn new(tracking: Tracking) -> Self {
-        let (guesses, proved, undo, scopes) = Default::default();
-        Self { tracking, guesses, proved, undo, scopes }
+        Self {
+            tracking,
+            guesses: FxHashMap::default(),
+            proved: FxHashMap::default(),
+            undo: Vec::new(),
+            scopes: Vec::new(),
+        }
     }
 
     pub(super) fn tracks(&self, stamp: Stamp) -> bool {
@@ -76,11 +81,13 @@ impl Facts {
         if graph[node].op != Op::Arithmetic(Arithmetic::Subtract) {
             return None;
         }
-        let (dividend, product) = (graph.input(node, 0), graph.input(node, 1));
+        let dividend = graph.input(node, 0);
+        let product = graph.input(node, 1);
         if graph[product].op != Op::Arithmetic(Arithmetic::MultiplyExact) {
             return None;
         }
-        let (x, y) = (graph.input(product, 0), graph.input(product, 1));
+        let x = graph.input(product, 0);
+        let y = graph.input(product, 1);
         let (_, divisor) =
             simplify::rounded_quotient(graph, x, y).filter(|&(a, _)| a == dividend)?;
         let [a, b] =

@@ -24,7 +24,8 @@ pub(super) struct Induction<'a> {
 impl Induction<'_> {
     /// A range that holds `phi` in every round.
     pub(super) fn bound(&self, phi: NodeId) -> Option<Range> {
-        let (entry, step) = (*self.entries.get(&phi)?, self.step(phi)?);
+        let entry = *self.entries.get(&phi)?;
+        let step = self.step(phi)?;
         let rounds = self.graph[self.header]
             .phis
             .iter()
@@ -36,7 +37,8 @@ impl Induction<'_> {
 
     /// How often the loop can go round, if `counter` shows that.
     fn rounds(&self, counter: NodeId) -> Option<i128> {
-        let (entry, step) = (*self.entries.get(&counter)?, self.step(counter)?);
+        let entry = *self.entries.get(&counter)?;
+        let step = self.step(counter)?;
         let last = self.facts.stamp(self.graph, self.graph.input(counter, 1)).range();
         let distance = match step {
             // Nothing can have wrapped while all of these are small.

@@ -57,9 +57,12 @@ pub(crate) fn run(graph: &mut Graph, tracking: Tracking) {
 fn dominator_preorder(cfg: &Cfg) -> Vec<BlockId> {
     let mut children = SecondaryMap::<BlockId, Vec<BlockId>>::new();
     for &block in cfg.order.iter().rev() {
-        cfg.dominator(block).into_iter().for_each(|parent| children[parent].push(block));
+        if let Some(parent) = cfg.dominator(block) {
+            children[parent].push(block);
+        }
     }
-    let (mut order, mut pending) = (Vec::new(), vec![cfg.order[0]]);
+    let mut order = Vec::new();
+    let mut pending = vec![cfg.order[0]];
     while let Some(block) = pending.pop() {
         order.push(block);
         pending.extend(&children[block]);
@@ -101,8 +104,8 @@ impl Walk {
             }
             for (phi, edge) in graph.outgoing_phis(block) {
                 let Some(&old) = self.facts.guesses.get(&phi) else { continue };
-                let (incoming, header) =
-                    (self.facts.stamp(graph, graph.input(phi, edge)), graph[block].successors[0]);
+                let incoming = self.facts.stamp(graph, graph.input(phi, edge));
+                let header = graph[block].successors[0];
                 let mut new = old.union(incoming);
                 let goes_back = graph.is_back_edge(block, header);
                 if goes_back {

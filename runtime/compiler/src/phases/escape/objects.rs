@@ -145,7 +145,8 @@ impl Walk<'_> {
         let state = self.current(state, objects);
         let frames = std::iter::successors(Some(state), |&frame| self.graph.state(frame));
         let mut pending: Vec<NodeId> = frames.flat_map(|frame| self.graph.inputs(frame)).collect();
-        let (mut inputs, mut described) = (self.graph.inputs(state), Vec::new());
+        let mut inputs = self.graph.inputs(state);
+        let mut described = Vec::new();
         while let Some(id) = pending.pop() {
             let Some(object) = objects.as_virtual(id).filter(|_| !described.contains(&id)) else {
                 continue;

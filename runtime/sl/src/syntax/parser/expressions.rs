@@ -66,7 +66,8 @@ impl Parser<'_> {
                 return Err(recovery::no_viable_alternative(token, self.cursor.current()));
             }
             let right = self.binary(tighter, follow_right)?;
-            let (start, below) = (left.root.span.start, left.height.max(right.height));
+            let start = left.root.span.start;
+            let below = left.height.max(right.height);
             let kind = ExpressionKind::Binary {
                 operator,
                 left: left.root.into(),
@@ -120,7 +121,8 @@ impl Parser<'_> {
     }
 
     fn call(&mut self, callee: Subtree) -> Parsed {
-        let (start, mut below) = (callee.root.span.start, callee.height);
+        let start = callee.root.span.start;
+        let mut below = callee.height;
         let arguments = self.list(OPERAND_START, |parser| {
             let argument = parser.inner_expression(AFTER_LIST_ITEM)?;
             below = below.max(argument.height);
@@ -136,7 +138,8 @@ impl Parser<'_> {
         } else {
             self.enclosed(TokenKind::CloseBracket, follow)?
         };
-        let (start, below) = (receiver.root.span.start, receiver.height.max(key.height));
+        let start = receiver.root.span.start;
+        let below = receiver.height.max(key.height);
         let kind =
             ExpressionKind::ReadProperty { receiver: receiver.root.into(), key: key.root.into() };
         self.node(kind, start, below)

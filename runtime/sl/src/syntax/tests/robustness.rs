@@ -81,7 +81,8 @@ fn a_mutated_program_parses_or_gets_an_error_within_its_text() {
     let mut random = Random(0x5EA6_1A55);
     let (mut accepted, mut refused) = (0, 0);
     for _ in 0..3_000 {
-        let (program, expression) = (random.mutate(PROGRAM), random.mutate(EXPRESSION));
+        let program = random.mutate(PROGRAM);
+        let expression = random.mutate(EXPRESSION);
         let outcomes = [
             (&program, parse(&program).err()),
             (&expression, parse_expression(&expression, &[("a", 0)]).err()),

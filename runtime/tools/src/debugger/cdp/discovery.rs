@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 
 const SECRET_BYTES: usize = 32;
 /// What cannot stand for itself in the path of a URL.
-pub(super) const UNSAFE_IN_PATH: &AsciiSet =
+const UNSAFE_IN_PATH: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
 pub(crate) fn socket_path(chosen: Option<&str>) -> io::Result<String> {
@@ -49,4 +49,3 @@ pub(super) fn page(path: &str, host: &str, socket_path: &str) -> Option<Json> {
         _ => return None,
     })
 }
-

@@ -3,20 +3,17 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use percent_encoding::utf8_percent_encode;
 use regex::RegexBuilder;
-use seaglass_engine::Source;
+use seaglass_engine::{Source, file_uri};
 use serde_json::{Value as Json, json};
 
-use super::discovery::UNSAFE_IN_PATH;
 use super::{CONTEXT_ID, DevTools, id_in};
 use crate::debugger::server::request::{Answer, Parameters, Refusal};
 use crate::debugger::{Debugger, Position};
 
 /// A `file:` URL, or the name of a source that has no file.
 pub(crate) fn url(source: &Source) -> String {
-    let Some(path) = source.path() else { return source.name().to_owned() };
-    format!("file://{}", utf8_percent_encode(&path.to_string_lossy(), UNSAFE_IN_PATH))
+    source.path().map_or_else(|| source.name().to_owned(), file_uri)
 }
 
 pub(super) fn location(debugger: &Debugger<'_>, source: &Arc<Source>, position: Position) -> Json {
@@ -65,8 +62,8 @@ impl DevTools {
     }
 
     pub(super) fn possible_breakpoints(&mut self, debugger: &Debugger<'_>, range: &Json) -> Answer {
-        let (source, start) =
-            (script_in(debugger, &range["start"])?, position_in(&range["start"])?);
+        let source = script_in(debugger, &range["start"])?;
+        let start = position_in(&range["start"])?;
         let end = range.get("end").map(position_in).transpose()?;
         let positions = debugger.statement_positions(&source).into_iter();
         let inside = positions.filter(|&each| start <= each && end.is_none_or(|end| each < end));
@@ -75,7 +72,8 @@ impl DevTools {
     }
 
     pub(super) fn search_in_content(&mut self, debugger: &Debugger<'_>, search: &Json) -> Answer {
-        let (source, query) = (script_in(debugger, search)?, search.required::<String>("query")?);
+        let source = script_in(debugger, search)?;
+        let query = search.required::<String>("query")?;
         let is_regex = search.optional("isRegex")? == Some(true);
         let pattern = RegexBuilder::new(&if is_regex { query } else { regex::escape(&query) })
             .case_insensitive(search.optional("caseSensitive")? != Some(true))

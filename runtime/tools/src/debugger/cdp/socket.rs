@@ -1,6 +1,5 @@
 //! One connection to the DevTools port: an HTTP request, and then perhaps WebSocket messages.
 
-
 use std::sync::Arc;
 
 use serde_json::{Value as Json, json};

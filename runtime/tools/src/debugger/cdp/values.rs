@@ -154,8 +154,8 @@ impl DevTools {
         if of.optional("accessorPropertiesOnly")? == Some(true) {
             return Ok(json!({ "result": [] }));
         }
-        let (is_writable, members) =
-            (!matches!(holder, Holder::Globals), holder.members(debugger)?);
+        let is_writable = !matches!(holder, Holder::Globals);
+        let members = holder.members(debugger)?;
         let described = members.shown.into_iter().map(|(name, value)| {
             json!({
                 "name": name,
@@ -216,7 +216,8 @@ impl DevTools {
         if function.split_whitespace().collect::<String>() != PROPERTY_SETTER {
             return Ok(thrown("This program runs no JavaScript"));
         }
-        let (holder, arguments) = (id_in(call, "objectId")?, &call["arguments"]);
+        let holder = id_in(call, "objectId")?;
+        let arguments = &call["arguments"];
         let value = self.argument(debugger.engine(), &arguments[1])?;
         self.inspection.holder(holder)?.assign(debugger, arguments[0].required("value")?, value)?;
         Ok(json!({ "result": { "type": "undefined" } }))

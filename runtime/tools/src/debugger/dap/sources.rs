@@ -115,7 +115,8 @@ impl Adapter {
     }
 
     pub(super) fn breakpoint_locations(&self, debugger: &Debugger<'_>, range: &Json) -> Answer {
-        let (conventions, start) = (&self.conventions, self.conventions.position_in(range)?);
+        let conventions = &self.conventions;
+        let start = self.conventions.position_in(range)?;
         let end = conventions.position(
             range.optional("endLine")?.unwrap_or(range.required("line")?),
             range.optional("endColumn")?.or(Some(u32::MAX)),

@@ -59,7 +59,8 @@ impl Adapter {
     }
 
     pub(super) fn scopes(&mut self, debugger: &Debugger<'_>, arguments: &Json) -> Answer {
-        let (engine, depth) = (debugger.engine(), self.depth_in(arguments)?);
+        let engine = debugger.engine();
+        let depth = self.depth_in(arguments)?;
         let mut holders = Vec::new();
         for scope in debugger.scopes(depth)? {
             holders.push((if scope.is_block() { "Block" } else { "Local" }, Holder::Scope(scope)));

@@ -178,7 +178,8 @@ impl Accepting {
             on_vacancy: Condvar::new(),
             is_closed: AtomicBool::new(false),
         });
-        let (listener, shared) = (server.listener.try_clone()?, Arc::clone(&reception));
+        let listener = server.listener.try_clone()?;
+        let shared = Arc::clone(&reception);
         let thread = thread::Builder::new().name("debugger".to_owned());
         thread.spawn(move || shared.accept_all(&listener))?;
         Ok((Self { reception, address: server.address }, incoming))

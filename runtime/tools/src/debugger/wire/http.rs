@@ -15,11 +15,20 @@ pub(crate) const NOT_FOUND: &str = "404 Not Found";
 /// What a request comes to.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
-    Refuse { status: &'static str, reason: String },
+    Refuse {
+        status: &'static str,
+        reason: String,
+    },
     /// It asks for the page at `path`, and calls this server `host`.
-    Page { host: String, path: String },
+    Page {
+        host: String,
+        path: String,
+    },
     /// It may speak WebSocket, and has already sent `early_bytes` of that.
-    Upgrade { key: String, early_bytes: Vec<u8> },
+    Upgrade {
+        key: String,
+        early_bytes: Vec<u8>,
+    },
 }
 
 /// `None` if the peer gives up before its request is whole.

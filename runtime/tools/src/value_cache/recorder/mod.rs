@@ -72,8 +72,11 @@ impl Recorder {
     }
 
     pub(super) fn finish(&self, engine: &Engine) -> (ValueCache, Summary) {
-        self.root.take().into_iter().for_each(|root| root.dispose(engine));
-        let (mut cache, mut variables) = (ValueCache::default(), Vec::new());
+        if let Some(root) = self.root.take() {
+            root.dispose(engine);
+        }
+        let mut cache = ValueCache::default();
+        let mut variables = Vec::new();
         for site in &self.sites {
             let mut site = site.borrow_mut();
             site.detach(engine);
