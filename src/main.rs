@@ -5,6 +5,7 @@ mod browse;
 mod render;
 #[cfg(feature = "runtime")]
 mod run;
+mod samples;
 mod shell;
 mod terminal;
 #[cfg(feature = "gui")]
@@ -24,6 +25,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
     name = "seaglass",
     version,
     after_help = "Examples:
+  seaglass samples
   seaglass run --dump-graphs --view samples/sieve.sl
   seaglass view graal_dumps
   seaglass findings graal_dumps"
@@ -44,6 +46,7 @@ enum Command {
     #[command(flatten)]
     Ask(ask::Command),
     Render(render::Arguments),
+    Samples(samples::Arguments),
     #[command(flatten)]
     Shell(shell::Command),
 }
@@ -57,6 +60,7 @@ fn main() -> ExitCode {
         Command::Browse(command) => browse::execute(command),
         Command::Ask(command) => ask::execute(command),
         Command::Render(arguments) => render::execute(arguments),
+        Command::Samples(arguments) => samples::execute(&arguments),
         Command::Shell(command) => shell::execute(command, CommandLine::command()),
     };
     outcome.unwrap_or_else(|error| terminal::report_failure(&error))

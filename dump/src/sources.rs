@@ -23,7 +23,7 @@ impl SourceCopies {
         Self { folder, guest: FxHashMap::default(), interpreter: FxHashSet::default(), numbered: 0 }
     }
 
-    /// Offsets count UTF-16 units, as they do in a JVM's dumps.
+    /// As in a JVM's dumps, offsets count UTF-16 units, of which a byte order mark is one.
     pub(crate) fn guest_location(
         &mut self,
         language: &str,
@@ -35,8 +35,9 @@ impl SourceCopies {
             let uri = self.copy_guest(language, source)?;
             self.guest.insert(key, (Arc::clone(source), uri.into()));
         }
-        let [start, end] =
-            [section.span.start, section.span.end].map(|offset| source.utf16_offset(offset) as i32);
+        let first = i32::from(source.has_byte_order_mark());
+        let [start, end] = [section.span.start, section.span.end]
+            .map(|offset| first + source.utf16_offset(offset) as i32);
         Ok(Location {
             start,
             end,
@@ -47,9 +48,11 @@ impl SourceCopies {
     /// A viewer finds the copy by the last part of the URI. So the URI is the original's if the
     /// copy could have its name, and the copy's own if not.
     fn copy_guest(&mut self, language: &str, source: &Source) -> io::Result<String> {
+        let mark = if source.has_byte_order_mark() { "\u{feff}" } else { "" };
+        let text = [mark, source.text()].concat();
         if let Some(original) = source.path()
             && let Some(name) = original.file_name()
-            && write_once(&self.folder.join(name), source.text())?
+            && write_once(&self.folder.join(name), &text)?
         {
             return absolute_uri(original);
         }
@@ -58,7 +61,7 @@ impl SourceCopies {
         loop {
             self.numbered += 1;
             let copy = self.folder.join(format!("{stem}-{}.{language}", self.numbered));
-            if write_once(&copy, source.text())? {
+            if write_once(&copy, &text)? {
                 return absolute_uri(&copy);
             }
         }

@@ -37,7 +37,13 @@ fn text_of(input: impl Read) -> anyhow::Result<String> {
         MOST_BYTES >> 20
     );
 
-    let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
+    // A UTF-8 mark is left to the source, since offsets in a dump count it.
+    let utf16 = Encoding::for_bom(&bytes).filter(|&(encoding, _)| encoding != UTF_8);
+    let (encoding, mark) = utf16.unwrap_or((UTF_8, 0));
+    ensure!(
+        utf16.is_some() || !bytes.iter().take(2).any(|&byte| byte == 0),
+        "it looks like UTF-16 with no byte order mark; save the file as UTF-8"
+    );
     let mut decoder = encoding.new_decoder_without_bom_handling();
     let mut text =
         String::with_capacity(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
@@ -50,10 +56,5 @@ fn text_of(input: impl Read) -> anyhow::Result<String> {
             encoding.name()
         );
     }
-    let has_early_zero = text.chars().take(2).any(|character| character == '\0');
-    ensure!(
-        !has_early_zero,
-        "it looks like UTF-16 with no byte order mark; save the file as UTF-8"
-    );
     Ok(text)
 }

@@ -11,6 +11,9 @@ mod debug;
 mod render;
 #[cfg(feature = "runtime")]
 mod run;
+mod samples;
+#[cfg(feature = "runtime")]
+mod savings;
 mod shell;
 #[cfg(feature = "runtime")]
 mod tools;

@@ -51,18 +51,6 @@ fn an_error_shows_its_line_and_the_guest_stack() {
 }
 
 #[test]
-fn programs_run_however_they_were_saved() {
-    let program = "function main() {\r\n  println(\"é\");\r\n}\r\n";
-    let utf16: Vec<u8> =
-        format!("\u{feff}{program}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [program.as_bytes(), format!("\u{feff}{program}").as_bytes(), &utf16] {
-        assert_eq!(run(bytes, &[]).0.succeeds().stdout, "é\n");
-    }
-    let latin1: Vec<u8> = program.chars().map(|character| character as u8).collect();
-    assert!(run(latin1, &[]).0.exits(1).stderr.contains("line 2 is not UTF-8"));
-}
-
-#[test]
 fn a_misspelt_option_suggests_the_right_one() {
     let (outcome, _) = run(HOT, &["--engine.TraceCompilaton"]);
     assert!(outcome.exits(2).stderr.contains("'--engine.TraceCompilation'"));

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
+const BYTE_ORDER_MARK: char = '\u{feff}';
 const STRETCH_BYTES: usize = 128;
 const ESCAPED_IN_URI: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~').remove(b':');
@@ -25,6 +26,7 @@ pub struct Source {
     name: String,
     path: Option<PathBuf>,
     text: String,
+    has_byte_order_mark: bool,
     line_starts: Vec<usize>,
     /// The start of every stretch of about `STRETCH_BYTES`, so that no count goes far back.
     milestones: Vec<Milestone>,
@@ -56,7 +58,11 @@ impl Source {
         path: Option<PathBuf>,
         text: impl Into<String>,
     ) -> Arc<Self> {
-        let text = text.into();
+        let mut text: String = text.into();
+        let has_byte_order_mark = text.starts_with(BYTE_ORDER_MARK);
+        if has_byte_order_mark {
+            text.remove(0);
+        }
         let breaks = text.match_indices(['\r', '\n']).map(|(offset, _)| offset);
         let last_bytes = breaks.filter(|&offset| !text[offset..].starts_with("\r\n"));
         let line_starts = [0].into_iter().chain(last_bytes.map(|offset| offset + 1)).collect();
@@ -65,7 +71,14 @@ impl Source {
             (next < text.len()).then(|| last.advanced_to(next, &text))
         });
         let milestones = milestones.collect();
-        Arc::new(Self { name: name.into(), path, text, line_starts, milestones })
+        Arc::new(Self {
+            name: name.into(),
+            path,
+            text,
+            has_byte_order_mark,
+            line_starts,
+            milestones,
+        })
     }
 
     /// A file's base name, or a name such as `(eval)`.
@@ -76,6 +89,11 @@ impl Source {
     /// The file, if there is one.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
+    }
+
+    /// Whether it was given with a byte order mark, which is no part of its text.
+    pub fn has_byte_order_mark(&self) -> bool {
+        self.has_byte_order_mark
     }
 
     /// The whole text.

@@ -72,7 +72,7 @@ impl Language for SimpleLanguage {
         let visible: Vec<(&str, usize)> =
             in_scope.map(|(slot, variable)| (&*variable.name, slot)).collect();
         let source = Source::new("(expression)", None, text);
-        let expression = syntax::parse_expression(text, &visible)
+        let expression = syntax::parse_expression(source.text(), &visible)
             .map_err(|error| errors::syntax(&source, &error))?;
         Ok(translate::detached_expression(engine, &expression, function.signature(), place))
     }

@@ -72,9 +72,12 @@ fn many_random_programs_behave_alike_in_every_mode() {
     };
     let first = setting("FUZZ_SEED", 0);
     let end = Instant::now() + Duration::from_secs(setting("FUZZ_SECONDS", 60));
-    let seeds = (first..).take_while(|_| Instant::now() < end);
-    let (count, finished) = seeds.fold((0, 0), |(count, finished), seed| {
-        (count + 1, finished + u64::from(check(seed, &modes(seed))))
-    });
+    let (mut count, mut finished) = (0, 0);
+    for seed in (first..).take_while(|_| Instant::now() < end) {
+        // A crash in compiled code leaves no other word of which program it was.
+        eprint!("\rseed {seed} ");
+        finished += u64::from(check(seed, &modes(seed)));
+        count += 1;
+    }
     println!("{count} programs from seed {first}, of which {finished} ran to their end");
 }

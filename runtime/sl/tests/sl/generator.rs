@@ -79,7 +79,7 @@ pub(crate) fn program(seed: u64) -> String {
   while (t < {ROUNDS}) {{
     a = f{last}(t, log, a - a / 100003 * 100003, o);
     println(a + \" \" + log.count + \" \" + o.f + \" \" + log.kept.g + \" \" + log.kept.next.f + \" \" + log.items[t - t / 8 * 8]);
-    t += 1;
+    t = t + 1;
   }}
 }}\n"
     )

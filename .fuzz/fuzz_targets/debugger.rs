@@ -25,7 +25,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match [read_request(bytes, SECRET), read_request(packets(), SECRET)] {
         [Some(Verdict::Upgrade { key, early_bytes }), Some(Verdict::Upgrade { key: same, .. })] => {
             assert!(holds(SECRET) && key == same && !key.contains(['\r', '\n']));
-            assert!(early_bytes.is_empty() || bytes.windows(early_bytes.len()).any(|part| part == early_bytes));
+            assert!(
+                early_bytes.is_empty()
+                    || bytes.windows(early_bytes.len()).any(|part| part == early_bytes)
+            );
         }
         [Some(Verdict::Refuse { .. }), Some(Verdict::Refuse { .. })] => {}
         [whole, in_packets] => assert_eq!(whole, in_packets),
