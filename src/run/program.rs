@@ -10,7 +10,7 @@ use encoding_rs::{DecoderResult, Encoding, UTF_8};
 use seaglass_engine::Source;
 
 /// Far more than anyone writes, and it keeps a device such as `/dev/zero` from filling memory.
-const MOST_BYTES: u64 = 64 << 20;
+const MOST_BYTES: u64 = 32 << 20;
 
 /// From the file, or from standard input if there is none or it is `-`.
 pub(super) fn read(path: Option<&Path>) -> anyhow::Result<Arc<Source>> {
@@ -56,5 +56,6 @@ fn text_of(input: impl Read) -> anyhow::Result<String> {
             encoding.name()
         );
     }
+    text.shrink_to_fit();
     Ok(text)
 }

@@ -8,6 +8,7 @@ use crate::layout::BLOCK_BYTES;
 
 /// Every cell starts on a multiple of this, which leaves room for a value's tag.
 pub(crate) const GRANULE: usize = 16;
+pub(crate) const GROUP_BLOCKS: usize = 16;
 const FIRST_CELL: usize = size_of::<Header>();
 
 #[repr(C, align(64))]
@@ -15,6 +16,8 @@ struct Header {
     /// Not 0 if a cell here has been written since the last collection. First: see `layout::DIRTY`.
     dirty: Cell<usize>,
     bytes: usize,
+    /// Where the allocation starts that it is part of.
+    group: usize,
     cell_bytes: Cell<usize>,
     /// The allocator has passed this address: every cell below it is in use.
     /// Above it, only the cells that the last collection marked are.
@@ -27,38 +30,66 @@ struct Header {
 #[derive(Clone, Copy)]
 pub(crate) struct Block(usize);
 
+fn layout(bytes: usize) -> Layout {
+    Layout::from_size_align(bytes, BLOCK_BYTES).expect("the heap limit keeps cells smaller")
+}
+
+fn allocate_aligned(bytes: usize) -> usize {
+    // SAFETY: the layout is not empty.
+    let memory = unsafe { alloc(layout(bytes)) };
+    if memory.is_null() {
+        handle_alloc_error(layout(bytes));
+    }
+    memory.expose_provenance()
+}
+
 impl Block {
-    /// A block for cells of this size. One too large for an ordinary block gets a longer one.
-    pub(crate) fn allocate(cell_bytes: usize, alone: bool) -> Self {
-        let bytes = if alone { FIRST_CELL + cell_bytes } else { BLOCK_BYTES };
-        let layout = Self::layout(bytes);
-        // SAFETY: the layout is not empty.
-        let memory = unsafe { alloc(layout) };
-        if memory.is_null() {
-            handle_alloc_error(layout);
-        }
+    /// Neighbouring blocks for small cells, allocated in one piece. Aligning each by itself could
+    /// take twice its size.
+    pub(crate) fn allocate_group() -> impl DoubleEndedIterator<Item = Self> {
+        let group = allocate_aligned(GROUP_BLOCKS * BLOCK_BYTES);
+        let addresses = (0..GROUP_BLOCKS).map(move |index| group + index * BLOCK_BYTES);
+        addresses.map(move |address| Self::initialize(address, BLOCK_BYTES, GRANULE, group))
+    }
+
+    /// A block as long as it takes to hold one large cell.
+    pub(crate) fn allocate_alone(cell_bytes: usize) -> Self {
+        let bytes = FIRST_CELL + cell_bytes;
+        let address = allocate_aligned(bytes);
+        Self::initialize(address, bytes, cell_bytes, address)
+    }
+
+    fn initialize(address: usize, bytes: usize, cell_bytes: usize, group: usize) -> Self {
         let header = Header {
             dirty: Cell::new(0),
             bytes,
+            group,
             cell_bytes: Cell::new(cell_bytes),
             passed: Cell::new(0),
             marked_cells: Cell::new(0),
             marks: std::array::from_fn(|_| Cell::new(0)),
         };
-        // SAFETY: the memory is fresh, aligned and larger than a header.
-        unsafe { memory.cast::<Header>().write(header) };
-        Self(memory.expose_provenance())
+        // SAFETY: both callers pass fresh memory that is aligned, and larger than a header.
+        unsafe { std::ptr::with_exposed_provenance_mut::<Header>(address).write(header) };
+        Self(address)
     }
 
-    fn layout(bytes: usize) -> Layout {
-        Layout::from_size_align(bytes, BLOCK_BYTES).expect("the heap limit keeps cells smaller")
+    /// Frees a block of `allocate_alone`. The caller forgets every handle to it.
+    pub(crate) fn free_alone(self) {
+        // SAFETY: this is what was allocated, and the space frees a block once.
+        unsafe { dealloc(std::ptr::with_exposed_provenance_mut(self.0), layout(self.bytes())) };
     }
 
-    /// Gives the memory back. The caller forgets every handle to it.
-    pub(crate) fn free(self) {
-        let layout = Self::layout(self.bytes());
-        // SAFETY: this is the pointer and layout of `allocate`, and the space frees a block once.
-        unsafe { dealloc(std::ptr::with_exposed_provenance_mut(self.0), layout) };
+    /// Frees all the blocks of its group. The caller forgets every handle to them.
+    pub(crate) fn free_group(self) {
+        let group = std::ptr::with_exposed_provenance_mut(self.group());
+        // SAFETY: this is what was allocated, and the space frees a group once.
+        unsafe { dealloc(group, layout(GROUP_BLOCKS * BLOCK_BYTES)) };
+    }
+
+    /// The same for all blocks that were allocated together.
+    pub(crate) fn group(self) -> usize {
+        self.header().group
     }
 
     /// The block of a cell that is known to be in the heap.
@@ -69,7 +100,7 @@ impl Block {
 
     #[inline]
     fn header(&self) -> &Header {
-        // SAFETY: a handle is the address of a header that `allocate` wrote.
+        // SAFETY: a handle is the address of a header that `initialize` wrote.
         unsafe { &*std::ptr::with_exposed_provenance(self.0) }
     }
 

@@ -10,6 +10,8 @@ use crate::{BigInteger, Exhausted, Heap, Kinds, Value};
 /// About ten million digits. Past this, a single multiplication takes many seconds.
 pub(crate) const MOST_BITS: usize = 1 << 25;
 
+const LEAST_BITS_PER_DIGIT: usize = 3;
+
 pub(crate) fn in_cell<'cell>(cell: RawCell) -> &'cell BigInteger {
     // SAFETY: `new_integer` made the cell, and the reference points into it and so keeps it alive.
     unsafe { &*cell.pointer(1) }
@@ -34,6 +36,15 @@ impl Heap {
         cell.write(1, integer);
         self.owners.borrow_mut().push(cell);
         Ok(Value::in_cell(Kinds::BIG, cell.0))
+    }
+
+    /// The value for decimal digits with an optional sign, or `None` for any other text.
+    pub fn parse_integer(&self, text: &str) -> Option<Result<Value, Exhausted>> {
+        // Parsing far more digits than fit would take minutes.
+        if text.trim_start_matches(['-', '+', '0']).len() > MOST_BITS / LEAST_BITS_PER_DIGIT {
+            return Some(Err(Exhausted::Integer));
+        }
+        Some(self.new_integer(text.parse().ok()?))
     }
 
     /// The integer of a value, small or big. Its digits lie outside the heap, where a pointer does

@@ -1,9 +1,10 @@
 //! All the blocks of a heap, and which of them have room.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::block::{Block, GRANULE};
+use crate::block::{Block, GRANULE, GROUP_BLOCKS};
 use crate::layout::BLOCK_BYTES;
 
 /// The cell sizes of ordinary blocks. A larger cell has a block to itself.
@@ -34,9 +35,8 @@ impl Space {
     pub(crate) fn take_run(&mut self, class: usize, most: usize) -> Range<usize> {
         loop {
             let Some(block) = self.with_room[class].last() else {
-                let cell_bytes = SIZE_CLASSES[class];
-                let block = self.empty.pop().unwrap_or_else(|| Block::allocate(cell_bytes, false));
-                block.reuse_for(cell_bytes);
+                let block = self.take_empty();
+                block.reuse_for(SIZE_CLASSES[class]);
                 self.in_use.insert(block.address(), block);
                 self.with_room[class].push(block);
                 continue;
@@ -48,9 +48,16 @@ impl Space {
         }
     }
 
+    fn take_empty(&mut self) -> Block {
+        if self.empty.is_empty() {
+            self.empty.extend(Block::allocate_group().rev());
+        }
+        self.empty.pop().expect("a group has blocks")
+    }
+
     /// A cell that is larger than every size class.
     pub(crate) fn take_large(&mut self, bytes: usize) -> usize {
-        let block = Block::allocate(bytes.next_multiple_of(GRANULE), true);
+        let block = Block::allocate_alone(bytes.next_multiple_of(GRANULE));
         self.in_use.insert(block.address(), block);
         block.take_run(1).expect("a new block has room").start
     }
@@ -74,7 +81,7 @@ impl Space {
             let marked = block.marked_cells();
             surviving_bytes += marked * block.cell_bytes();
             match size_class(block.cell_bytes()) {
-                None if marked == 0 => block.free(),
+                None if marked == 0 => block.free_alone(),
                 Some(_) if marked == 0 => self.empty.push(block),
                 Some(class) if marked < block.capacity() => self.with_room[class].push(block),
                 _ => {}
@@ -84,15 +91,28 @@ impl Space {
         surviving_bytes
     }
 
-    /// Frees the empty blocks beyond those that hold `bytes`.
+    /// Frees groups that are wholly empty, as long as the empty blocks still hold `bytes`.
     pub(crate) fn keep_in_reserve(&mut self, bytes: usize) {
-        let kept = bytes.div_ceil(BLOCK_BYTES).min(self.empty.len());
-        self.empty.drain(kept..).for_each(Block::free);
+        let mut spare = self.empty.len().saturating_sub(bytes.div_ceil(BLOCK_BYTES));
+        // The lowest are then used first, which leaves the highest groups empty.
+        let mut empty = std::mem::take(&mut self.empty);
+        empty.sort_unstable_by_key(|block| Reverse(block.address()));
+        let groups: Vec<&[Block]> = empty.chunk_by(|a, b| a.group() == b.group()).collect();
+        for group in groups {
+            if group.len() == GROUP_BLOCKS && spare >= GROUP_BLOCKS {
+                group[0].free_group();
+                spare -= GROUP_BLOCKS;
+            } else {
+                self.empty.extend(group);
+            }
+        }
     }
 }
 
 impl Drop for Space {
     fn drop(&mut self) {
-        self.in_use.values().chain(&self.empty).for_each(|block| block.free());
+        self.blocks().for_each(Block::clear_marks);
+        self.sweep();
+        self.keep_in_reserve(0);
     }
 }

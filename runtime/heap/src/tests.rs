@@ -136,3 +136,30 @@ fn passing_the_limit_is_reported() {
         assert!(reported.get() && heap.check_limit().is_err());
     });
 }
+
+#[test]
+#[should_panic(expected = "reverse order")]
+fn slots_cannot_be_dropped_from_under_later_ones() {
+    with_heap(false, |heap| {
+        let first = heap.slots(2).unwrap();
+        std::mem::forget(heap.slots(1).unwrap());
+        drop(first);
+    });
+}
+
+#[test]
+fn memory_that_was_given_back_can_be_taken_again() {
+    with_heap(false, |heap| {
+        for round in 0..3 {
+            let mut list = Value::NULL;
+            for _ in 0..500_000 {
+                let link = heap.new_empty_object();
+                link.set_named(heap, "next", list).unwrap();
+                list = link.value();
+            }
+            let links = std::iter::successors(list.as_object(), |link| link.field(0).as_object());
+            assert_eq!(links.count(), 500_000, "round {round}");
+            heap.collect();
+        }
+    });
+}

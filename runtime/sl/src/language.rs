@@ -1,6 +1,6 @@
 //! The state of one run, and what the engine's tools need to know about SL.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::io::{self, BufRead, BufReader, Write};
 
 use seaglass_engine::{
@@ -16,6 +16,8 @@ pub struct SimpleLanguage {
     pub(crate) output: RefCell<Box<dyn Write>>,
     /// Functions need no root.
     pub(crate) shutdown_hooks: RefCell<Vec<Value>>,
+    /// The length of the text of all functions that are defined now.
+    pub(crate) code_bytes: Cell<usize>,
 }
 
 impl SimpleLanguage {
@@ -26,6 +28,7 @@ impl SimpleLanguage {
             input: RefCell::new(input),
             output: RefCell::new(output),
             shutdown_hooks: RefCell::default(),
+            code_bytes: Cell::new(0),
         }
     }
 

@@ -7,7 +7,7 @@ use seaglass_engine::{Engine, GuestError, Source, Value};
 use crate::{SimpleLanguage, builtins, errors, syntax, translate};
 
 /// Trees take many times the room of their text, and lie outside the heap and its limit.
-const MOST_SOURCE_BYTES: usize = 64 << 20;
+const MOST_CODE_BYTES: usize = 32 << 20;
 
 /// Defines the builtins and the program's functions, and runs nothing.
 pub fn load(engine: &Engine, source: &Arc<Source>) -> Result<(), GuestError> {
@@ -40,12 +40,27 @@ pub fn run(engine: &Engine, source: &Arc<Source>) -> Result<(), GuestError> {
 
 /// Says whether one of the source's functions is `main`. After a syntax error none is defined.
 pub(crate) fn define_functions(engine: &Engine, source: &Arc<Source>) -> Result<bool, GuestError> {
-    if source.text().len() > MOST_SOURCE_BYTES {
-        let (name, most) = (source.name(), MOST_SOURCE_BYTES >> 20);
-        return Err(GuestError::new(format!("{name} is larger than the limit of {most} MB")));
-    }
+    check_size(source.text().len())?;
     let functions = syntax::parse(source.text()).map_err(|error| errors::syntax(source, &error))?;
     let has_main = functions.iter().any(|function| function.name == "main");
-    functions.into_iter().for_each(|function| translate::define(engine, source, function));
+    let code_bytes = &SimpleLanguage::of(engine).code_bytes;
+    for function in functions {
+        let replaced = engine.definition(engine.function(&function.name));
+        let freed = replaced.and_then(|old| Some(old.signature().section.as_ref()?.text().len()));
+        let total = (code_bytes.get() + function.span.len()).saturating_sub(freed.unwrap_or(0));
+        check_size(total)?;
+        code_bytes.set(total);
+        translate::define(engine, source, function);
+    }
     Ok(has_main)
+}
+
+fn check_size(bytes: usize) -> Result<(), GuestError> {
+    if bytes <= MOST_CODE_BYTES {
+        return Ok(());
+    }
+    let most = MOST_CODE_BYTES >> 20;
+    Err(GuestError::new(format!(
+        "Resource exhausted: A program can have at most {most} MB of code"
+    )))
 }

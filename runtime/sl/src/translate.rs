@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use seaglass_engine::{
-    BigInteger, CallSite, Child, Engine, Exhausted, Exit, Key, Loop, Section, Signature, Source,
-    Span, Tags, TreeBuilder, Value, Variable,
+    CallSite, Child, Engine, Exhausted, Exit, Key, Loop, Section, Signature, Source, Span, Tags,
+    TreeBuilder, Value, Variable,
 };
 
 use crate::nodes::{self, Operands, Relation};
@@ -228,9 +228,7 @@ impl Translator<'_, '_> {
 }
 
 fn number(engine: &Engine, digits: &str) -> Result<Value, Exhausted> {
-    engine
-        .heap()
-        .new_integer(digits.parse::<BigInteger>().expect("the lexer only lets digits through"))
+    engine.heap().parse_integer(digits).expect("the lexer only lets digits through")
 }
 
 /// The name that a key is, if it is written in the program and is not an index in disguise.

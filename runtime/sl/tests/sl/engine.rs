@@ -126,36 +126,6 @@ fn a_function_that_can_only_deoptimise_still_compiles() {
 }
 
 #[test]
-fn runaway_recursion_overflows_in_every_mode() {
-    let text = "function f(n) { return g(n + 1) + 1; } function g(n) { return f(n) + 1; } function main() { f(0); }";
-    for mode in [INTERPRETED, AT_ONCE, EAGER] {
-        let error = Program::new(text).run(mode).behaviour.error;
-        assert_eq!(error.as_deref(), Some("Resource exhausted: Stack overflow"), "{mode}");
-    }
-}
-
-#[test]
-fn runaway_allocation_meets_a_limit_in_every_mode() {
-    let cases = [
-        ("x = new(); while (1 == 1) { y = new(); y.next = x; x = y; }", "heap limit is 4 MB"),
-        ("x = new(); i = 0; while (1 == 1) { x[i] = i; i = i + 1; }", "heap limit is 4 MB"),
-        ("x = new(); i = 0; while (1 == 1) { x[\"k\" + i] = i; i = i + 1; }", "heap limit is 4 MB"),
-        ("x = \"ab\"; while (1 == 1) { x = x + x; }", "A string can hold at most"),
-    ];
-    for ((body, cause), mode) in cases.iter().flat_map(|case| [(case, INTERPRETED), (case, EAGER)])
-    {
-        let error = Program::new(&format!("function main() {{ {body} }}"))
-            .run(&format!("{mode} HeapLimit=4"))
-            .behaviour
-            .error;
-        assert!(
-            error.as_ref().is_some_and(|error| error.contains(cause)),
-            "{body} with {mode}: {error:?}"
-        );
-    }
-}
-
-#[test]
 fn an_error_in_compiled_code_has_the_interpreters_stack() {
     let text = "function leaf(o) { return o.x; }\nfunction middle(n, o) { if (n > 0) { return middle(n - 1, o); } return leaf(o); }
         function main() { o = new(); o.x = 1; i = 0; while (i < 20) { middle(5, o); i = i + 1; } middle(5, new()); }";

@@ -6,4 +6,5 @@ mod differential;
 mod engine;
 mod generator;
 mod harness;
+mod limits;
 mod phases;

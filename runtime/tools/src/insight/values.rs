@@ -6,7 +6,7 @@
 use std::fmt::Display;
 
 use rquickjs::{Coerced, Ctx, Exception, IntoJs, Result, Type};
-use seaglass_engine::{BigInteger, Engine, Kinds, Value};
+use seaglass_engine::{Engine, Kinds, Value};
 
 use super::Session;
 
@@ -48,9 +48,9 @@ impl Session {
     pub(super) fn to_guest(&self, engine: &Engine, value: rquickjs::Value<'_>) -> Result<Value> {
         let (ctx, heap) = (value.ctx(), engine.heap());
         let text = || value.get::<Coerced<String>>().map(|Coerced(text)| text);
-        let integer = |digits: String| match digits.parse::<BigInteger>() {
-            Ok(integer) => heap.new_integer(integer).map_err(|full| throw(ctx, full)),
-            Err(_) => Err(Exception::throw_type(ctx, &format!("{digits} is not an integer"))),
+        let integer = |digits: String| match heap.parse_integer(&digits) {
+            Some(integer) => integer.map_err(|full| throw(ctx, full)),
+            None => Err(Exception::throw_type(ctx, &format!("{digits} is not an integer"))),
         };
         if let Some(small) = value.as_int() {
             return Ok(Value::wrapping_small(small.into()));
