@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::one_of;
 use super::scope::{Scope, place};
-use crate::terminal::{Cell, Meter, Output, Table, counted, note, style, warn};
+use crate::terminal::{Cell, Meter, Output, Table, note, style, warn};
 
 const EXAMPLES: &str = "\
 The counts are those of the last graph before lowering, whose address ends each row.
@@ -80,7 +80,7 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
         table.row(cells.chain([Cell::text(landing).styled(style::FAINT)]).chain(failure));
     }
     if table.is_empty() && !arguments.json {
-        note(format_args!("none of the {} passes the filter", counted(rows.len(), "compilation")));
+        note("no compilation passes the filter");
     }
     table.print(&mut output)?;
     Ok(output.flush()?)

@@ -33,13 +33,12 @@ impl Scope {
         if address.node.is_some() || !address.subgraphs.is_empty() {
             bail!("{address}: this command takes files, folders and graphs, but not nodes");
         }
-        let graphs: Vec<_> =
-            graphs.iter().filter_map(|&index| GraphRef::new(&dump, index)).collect();
-        let mut all = (0..).map_while(|index| GraphRef::new(&dump, index));
-        if !all.any(|graph| self.includes(&graph)) {
+        let is_known = GraphRef::all(&dump).any(|graph| self.includes(&graph));
+        let chosen = if address.graph.is_some() { &mut self.named } else { &mut self.implied };
+        chosen.extend(graphs.iter().filter_map(|&index| GraphRef::new(&dump, index)));
+        if !is_known {
             self.dumps.push(dump);
         }
-        if address.graph.is_some() { &mut self.named } else { &mut self.implied }.extend(graphs);
         Ok(())
     }
 

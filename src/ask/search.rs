@@ -20,7 +20,7 @@ Exits with 0 if a node matches, 1 if none does, and 2 on an error.
 Examples:
   seaglass search LoadField 'graal_dumps:before lowering'
   seaglass search 'line:sieve.sl:41 and is:guard' graal_dumps
-  seaglass search 'function:work compilation:latest phase:optimized in:loop (is:allocation or is:call)' graal_dumps";
+  seaglass search 'function:work phase:optimized in:loop (is:allocation or is:call)' graal_dumps";
 
 /// Files are searched as they are opened, once enough of them have come to keep all cores busy.
 const NODES_WORTH_SEARCHING: usize = 200_000;

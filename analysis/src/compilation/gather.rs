@@ -23,7 +23,7 @@ fn compilations_in(dump: &Arc<Dump>) -> Vec<Contents> {
     let outermost = |graph: &GraphRef| {
         std::iter::successors(graph.entry().group, |&group| groups[group].parent).last()
     };
-    let graphs: Vec<GraphRef> = (0..).map_while(|index| GraphRef::new(dump, index)).collect();
+    let graphs: Vec<GraphRef> = GraphRef::all(dump).collect();
     (graphs.chunk_by(|one, next| outermost(one) == outermost(next)))
         .map(|graphs| {
             let group = outermost(&graphs[0]).map(|group| &groups[group].group);

@@ -22,6 +22,11 @@ impl GraphRef {
         (index < dump.graphs().len()).then(|| Self { dump: Arc::clone(dump), index })
     }
 
+    /// Every graph of the dump, in order.
+    pub fn all(dump: &Arc<Dump>) -> impl Iterator<Item = Self> {
+        (0..dump.graphs().len()).map(|index| Self { dump: Arc::clone(dump), index })
+    }
+
     /// The dump that holds it.
     pub fn dump(&self) -> &Arc<Dump> {
         &self.dump

@@ -6,7 +6,7 @@ use regex::Regex;
 use seaglass_formats::{Group, Value};
 
 use super::GraphRef;
-use crate::pattern::fixed_regex;
+use crate::pattern::{fixed_regex, without_run_specifics};
 
 /// `TruffleHotSpotCompilation-2614[root primesNext]`, as a property or as a file's name.
 static IDENTIFIER: LazyLock<Regex> =
@@ -56,7 +56,7 @@ impl Identity {
             .or_else(|| inferred_tier(graphs).filter(|_| is_truffle));
         Self {
             function: plain_function_name(name),
-            split: SPLIT.captures(name).map(|found| found[1].to_owned()),
+            split: split_in(name),
             id: id.and_then(|digits| digits.parse().ok()),
             tier,
             is_truffle,
@@ -64,14 +64,29 @@ impl Identity {
     }
 
     pub(super) fn is_named(&self, name: &str) -> bool {
-        let split = SPLIT.captures(name).map(|found| found[1].to_owned());
+        let split = split_in(name);
         let wanted = plain_function_name(name).to_lowercase();
         let own = self.function.to_lowercase();
-        let bare = own.split("<osr").next().and_then(|name| name.split('(').next());
-        let bare = bare.unwrap_or(&own).trim_end_matches(['~', ' ', '_']);
+        let lasting = without_run_specifics(&own);
+        let bare = bare_name(&lasting);
         let unqualified = bare.rsplit(['.', '#']).next().unwrap_or(bare);
         [&own, bare, unqualified].contains(&&*wanted) && (split.is_none() || split == self.split)
     }
+}
+
+fn split_in(name: &str) -> Option<String> {
+    SPLIT.captures(name).map(|found| found[1].to_owned())
+}
+
+/// `work` in a loop's `work~<osr>`, in Java's `work(int)` and in GraalPy's `<bytecode work>`.
+fn bare_name(name: &str) -> &str {
+    let name = match name.split_once("<osr") {
+        Some((function, _)) => function.trim_end_matches(['~', ' ', '_']),
+        None => name,
+    };
+    let in_python = ["<bytecode ", "<bytecode_"].iter().find_map(|start| name.strip_prefix(start));
+    let name = in_python.and_then(|rest| rest.strip_suffix('>')).unwrap_or(name);
+    name.split('(').next().unwrap_or(name).trim_end()
 }
 
 /// A call target's name without its split number, and without what SL and isolated compilation put

@@ -30,6 +30,8 @@ enum Route {
     Merge,
     /// Some other node works on it.
     OtherUse,
+    /// The search gave up before it came to any use.
+    OutOfReach,
     /// Nothing uses it but deoptimisation state.
     Unknown,
 }
@@ -72,6 +74,9 @@ impl Escape {
                     queue.push_back(next);
                 }
             }
+        }
+        if budget == 0 {
+            best.0 = best.0.min(Route::OutOfReach);
         }
         let (route, end) = best;
         let mut path: Vec<_> =
@@ -153,6 +158,9 @@ impl fmt::Display for Escape {
             Route::Return | Route::Throw => "escapes at",
             Route::Merge => "meets another value at",
             Route::OtherUse => "is needed by",
+            Route::OutOfReach => {
+                return write!(formatter, "it does not escape by the first {MAX_USES} uses");
+            }
             Route::Unknown => {
                 return formatter.write_str("no use of it was found but deoptimisation");
             }

@@ -19,6 +19,8 @@ pub struct Misfit {
 pub struct SourceFile {
     place: Place,
     text: SourceText,
+    /// The offset by which the text is known to have moved, and the sign of that.
+    first_change: Option<(u32, String)>,
 }
 
 impl SourceFile {
@@ -29,7 +31,7 @@ impl SourceFile {
             let cause = "it looks like UTF-16 with no byte order mark; save it as UTF-8";
             return Err(place.unreadable(cause));
         }
-        let mut file = Self { place, text };
+        let mut file = Self { place, text, first_change: None };
         for saving in std::iter::once(as_it_is).chain(Saving::all()) {
             file.text.count_as(saving);
             if frames.iter().all(|frame| file.sign_of_change(frame).is_none()) {
@@ -37,6 +39,8 @@ impl SourceFile {
             }
         }
         file.text.count_as(as_it_is);
+        let change = |frame: &&Frame| Some((frame.span()?.end, file.sign_of_change(frame)?));
+        file.first_change = frames.iter().filter_map(change).min();
         Ok(file)
     }
 
@@ -62,7 +66,12 @@ impl SourceFile {
 
     /// Why the frame cannot be from this file as it is now, if there is a reason.
     pub fn misfit(&self, frame: &Frame) -> Option<Misfit> {
-        let sign = self.sign_of_change(frame)?;
+        // After an edit, an expression that still fits does so by chance.
+        let earlier = || {
+            let (offset, sign) = self.first_change.as_ref()?;
+            (frame.span()?.end >= *offset).then(|| sign.clone())
+        };
+        let sign = self.sign_of_change(frame).or_else(earlier)?;
         Some(Misfit { file: self.place.to_string(), sign })
     }
 

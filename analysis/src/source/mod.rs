@@ -42,6 +42,14 @@ pub enum SourceError {
     /// No root has the file. Adding one may help.
     #[error("{0} was not found: add the folder, .jar or .zip that holds it as a source root")]
     NotFound(SourceName),
+    /// The file may be in the part of a root that was not searched.
+    #[error("{name} was not found, and {} is too large to search in full", root.display())]
+    RootTooLarge {
+        /// The file.
+        name: SourceName,
+        /// The root.
+        root: PathBuf,
+    },
     /// The source was never a file.
     #[error("{0} is built into the language and has no file")]
     InMemory(SourceName),
@@ -115,11 +123,15 @@ impl Sources {
                 _ => {}
             }
         }
-        fallback.unwrap_or_else(|| {
-            let error =
-                if name.is_in_memory() { SourceError::InMemory } else { SourceError::NotFound };
-            Err(error(name.clone()))
-        })
+        fallback.unwrap_or_else(|| Err(self.why_missing(name.clone())))
+    }
+
+    fn why_missing(&self, name: SourceName) -> SourceError {
+        match self.given.iter().find(|root| root.is_cut_short()) {
+            _ if name.is_in_memory() => SourceError::InMemory(name),
+            Some(root) => SourceError::RootTooLarge { name, root: root.path().to_owned() },
+            None => SourceError::NotFound(name),
+        }
     }
 
     /// Best first, and lazily: a root is only walked if nothing before it has the file.

@@ -69,7 +69,7 @@ impl SourceName {
     }
 
     /// Whether the source only ever existed inside the runtime, as a builtin's does.
-    pub fn is_in_memory(&self) -> bool {
+    pub(crate) fn is_in_memory(&self) -> bool {
         self.kind == Kind::InMemory
     }
 

@@ -35,6 +35,7 @@ pub(super) struct Root {
 struct Tree {
     files: PlacesByName,
     archives: Vec<PathBuf>,
+    is_cut_short: bool,
 }
 
 impl Root {
@@ -61,20 +62,23 @@ impl Root {
         archived.get(name).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether it has more entries than were looked at.
+    pub(super) fn is_cut_short(&self) -> bool {
+        self.tree().is_cut_short
+    }
+
     fn tree(&self) -> &Tree {
         self.tree.get_or_init(|| self.walk())
     }
 
     fn walk(&self) -> Tree {
         let mut tree = Tree::default();
-        let entries = WalkDir::new(&self.path)
+        let mut entries = WalkDir::new(&self.path)
             .follow_links(true)
             .into_iter()
-            .filter_entry(|entry| !SKIPPED_FOLDERS.iter().any(|name| entry.file_name() == *name))
-            .take(self.max_entries)
-            .flatten()
-            .filter(|entry| entry.file_type().is_file());
-        for entry in entries {
+            .filter_entry(|entry| !SKIPPED_FOLDERS.iter().any(|name| entry.file_name() == *name));
+        let looked_at = entries.by_ref().take(self.max_entries).flatten();
+        for entry in looked_at.filter(|entry| entry.file_type().is_file()) {
             let name = entry.file_name().to_string_lossy().into_owned();
             let extension = entry.path().extension().and_then(OsStr::to_str).unwrap_or_default();
             let is_given_archive = entry.depth() == 0 && matches!(extension, "jar" | "zip");
@@ -84,7 +88,7 @@ impl Root {
                 tree.files.entry(name).or_default().push(Place::file(entry.into_path()));
             }
         }
-        tree
+        Tree { is_cut_short: entries.next().is_some(), ..tree }
     }
 }
 
@@ -99,4 +103,20 @@ fn index_archives(archives: &[PathBuf]) -> PlacesByName {
         }
     }
     places
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_root_knows_whether_it_was_searched_in_full() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("a.sl"), "").unwrap();
+        // The folder itself is an entry.
+        for (max_entries, found) in [(1, 0), (2, 1)] {
+            let root = Root { max_entries, ..Root::given(folder.path().to_owned()) };
+            assert_eq!((root.files_named("a.sl").len(), root.is_cut_short()), (found, found == 0));
+        }
+    }
 }

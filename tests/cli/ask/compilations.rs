@@ -77,6 +77,23 @@ fn an_ast_may_also_be_a_group_among_the_phases() {
 }
 
 #[test]
+fn a_function_is_known_by_its_plain_name_in_any_language() {
+    for (target, name) in [
+        ("<bytecode __init__ at 36a775d7>", "__init__"),
+        ("<bytecode_work_at_36a775d7>", "work"),
+        ("Object#work <split-1f>", "work"),
+        ("work~<OSR@12>", "work"),
+        ("Toy.Root@1701a57c", "root"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let phases = [Ir::starting_at(0).graph("Before lowering")];
+        let found = compilations_in(&write_compilation(folder.path(), target, None, &phases));
+        assert!(found[0].is_of(name) && found[0].is_of(target), "{target}");
+        assert!(!found[0].is_of(&name[1..]), "{target}");
+    }
+}
+
+#[test]
 fn the_ast_of_a_compilation_that_bailed_out_stands_alone() {
     let folder = tempfile::tempdir().unwrap();
     let name = |id: u32, end: &str| {

@@ -113,6 +113,31 @@ fn each_object_of_one_commit_is_one_finding_though_they_hold_each_other() {
 }
 
 #[test]
+fn a_chain_of_casts_is_followed_only_so_far() {
+    for (casts, escape, condition) in
+        [(20, "escapes at Return", "if NewInstance is null"), (501, "first 500 uses", "node#")]
+    {
+        let mut ir = Ir::starting_at(0);
+        let object = ir.value("NewInstanceNode", &[]);
+        let cast = (0..casts).fold(object, |inner, _| ir.value("PiNode", &[("object", &[inner])]));
+        let test = ir.value("IsNullNode", &[("value", &[cast])]);
+        let guard = ir.value("FixedGuardNode", &[("condition", &[test])]);
+        ir.set(guard, "negated", true);
+        ir.value("ReturnNode", &[("result", &[cast])]);
+        let found = findings_of(&ir, tempfile::tempdir().unwrap().path()).stdout;
+        assert!(found.contains(escape) && found.contains(condition), "{found}");
+    }
+}
+
+#[test]
+fn a_deoptimisation_on_an_exception_names_the_call_and_its_line() {
+    let found = rows(&[&"findings", &real_dump(), &"--deopt", &"596"]);
+    let explanation = found[0]["explanation"].as_str().unwrap();
+    assert!(explanation.contains("undefinedProperty throws"), "{explanation}");
+    assert_eq!(found[0]["guest_line"], 41);
+}
+
+#[test]
 fn a_condition_reads_through_casts() {
     let found = rows(&[&"findings", &real_dump(), &"--deopt", &"4854"]);
     let explanation = found[0]["explanation"].as_str().unwrap();

@@ -190,6 +190,11 @@ fn a_source_saved_another_way_gives_the_same_line_and_expression() {
         let found = columns(&stack_with(bytes).succeeds().json_lines()[..1], &keys);
         assert_eq!(found, ["42     if (self.count == 0) { self.count"], "{way}");
     }
+    for removed in [9, 11, 12, 23] {
+        let edited = stack_with([b"//", &clean.as_bytes()[2 + removed..]].concat());
+        assert_eq!(edited.json_lines()[0]["expression"], Value::Null, "{removed}");
+        assert!(edited.stderr.contains("has changed since"), "{edited:?}");
+    }
     assert!(stack_with(utf16(&clean)).stderr.contains("UTF-16 with no byte order mark"));
 }
 
