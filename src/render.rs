@@ -9,16 +9,13 @@ use std::str::FromStr;
 use anyhow::{Context, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use seaglass_analysis::flow::Flow;
-use seaglass_analysis::simplify::{Fold, Scene, Style, Switch, UnknownName, View};
+use seaglass_analysis::simplify::{Fold, Style, Switch, UnknownName, View};
 use seaglass_formats::{Graph, Node, NodeId};
 use seaglass_layout::Picture;
 use seaglass_layout::export::{self, Format};
 use seaglass_layout::paint::{Colouring, Fills, Theme};
 
 use crate::terminal::{open_graph, warn, write_file};
-
-/// Below this many pixels to a unit, the text in a PNG cannot be read.
-const LEAST_READABLE_SCALE: f32 = 0.6;
 
 /// Draw a graph as SVG, PNG, PDF, DOT, Mermaid or geometry JSON
 #[derive(clap::Args)]
@@ -97,8 +94,8 @@ pub(crate) fn execute(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
     };
 
     let fills = Fills::new(graph, &flow, arguments.colour, arguments.theme);
-    if format == Format::Png && export::png_scale(&picture, &fills) < LEAST_READABLE_SCALE {
-        warn("this picture is too large to read as a PNG; use SVG or PDF, or choose some --nodes");
+    if let Some(shortcoming) = export::shortcoming(&picture, &fills, format) {
+        warn(&shortcoming);
     }
     let bytes = export::to_bytes(&picture, &fills, format)?;
     write_file(&arguments.out, |file| Ok(file.write_all(&bytes)?))?;
@@ -112,33 +109,29 @@ impl Arguments {
             ensure!(graph.node(id).is_some(), "the graph \"{}\" has no node {id}", graph.name());
         }
         let mut view = View::new(self.style);
-        self.with.iter().for_each(|&switch| view.set(switch, true));
-        self.without.iter().for_each(|&switch| view.set(switch, false));
+        for &switch in &self.with {
+            view.set(switch, true);
+        }
+        for &switch in &self.without {
+            view.set(switch, false);
+        }
         view.hide(self.hide.iter().copied());
-        for (ids, is_loop, thing) in
-            [(&self.fold_loop, true, "a loop"), (&self.fold_call, false, "an inlined call")]
-        {
-            for &id in ids {
-                let fold =
-                    Fold::around(graph, flow, id).into_iter().find(|it| it.is_loop() == is_loop);
-                let fold = fold.with_context(|| format!("node {id} is not in {thing}"))?;
-                if !view.is_folded(&fold) {
-                    view.toggle_fold(fold);
-                }
+        let loops = self.fold_loop.iter().map(|&id| {
+            let innermost = Fold::loops_around(graph, flow, id).next();
+            innermost.with_context(|| format!("node {id} is not in a loop"))
+        });
+        let calls = self.fold_call.iter().map(|&id| {
+            let innermost = Fold::calls_around(graph, id).next();
+            innermost.with_context(|| format!("node {id} is not in an inlined call"))
+        });
+        for fold in loops.chain(calls) {
+            let fold = fold?;
+            if !view.is_folded(&fold) {
+                view.toggle_fold(fold);
             }
         }
         if !self.nodes.is_empty() {
-            let whole = Scene::new(graph, flow, &view);
-            let is_folded = |id: &&NodeId| {
-                whole.boxes.get(id).is_some_and(|&it| whole.nodes[it].fold.is_some())
-            };
-            let has_box =
-                |id: &&NodeId| whole.boxes.get(id).is_some_and(|&it| whole.nodes[it].id == **id);
-            self.nodes
-                .iter()
-                .filter(|id| !has_box(id) && !is_folded(id))
-                .for_each(|&id| view.reveal(id));
-            view.extract(Scene::new(graph, flow, &view).within(&self.nodes, self.depth));
+            view.extract_around(graph, flow, &self.nodes, self.depth);
             view.set_faint_neighbours(!self.no_neighbours);
         }
         Ok(view)

@@ -81,7 +81,8 @@ fn slowest_frame(graph: &Graph, picture: &Picture) -> (Duration, usize) {
     let (mut slowest, mut most) = (Duration::ZERO, 0);
     for zoom in zooms {
         for node in picture.nodes().iter().step_by(picture.nodes().len() / PLACES + 1) {
-            let (centre, half) = (node.rect.centre(), SCREEN * (0.5 / zoom));
+            let centre = node.rect.centre();
+            let half = SCREEN * (0.5 / zoom);
             let visible = Rect { min: centre - half, max: centre + half };
             let paint = |_| {
                 let (start, mut shapes) = (Instant::now(), Counter(0));
@@ -104,7 +105,8 @@ fn median_move(before: &Picture, after: &Picture) -> f32 {
     };
     let transition = Transition::new(before, after, None);
     let around = |anchor: usize| {
-        let (centre, held) = (after.nodes()[anchor].rect.centre(), transition.origin(anchor)?);
+        let centre = after.nodes()[anchor].rect.centre();
+        let held = transition.origin(anchor)?;
         let screen = Rect { min: centre - SCREEN * 0.5, max: centre + SCREEN * 0.5 };
         let origins =
             after.ids_in(screen).into_iter().filter_map(|id| transition.origin(after.box_of(id)?));

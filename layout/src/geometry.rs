@@ -21,9 +21,9 @@ impl Point {
         Point::new(x as f32, y as f32)
     }
 
-    /// The column and row of the square that it is in, on a grid of squares with this side.
-    pub(crate) fn square(self, side: f32) -> (i32, i32) {
-        ((self.x / side) as i32, (self.y / side) as i32)
+    /// The column and row that it is in, on a grid with cells of this size.
+    pub(crate) fn cell(self, size: Point) -> (i32, i32) {
+        ((self.x / size.x) as i32, (self.y / size.y) as i32)
     }
 
     pub(crate) fn length(self) -> f32 {
@@ -132,6 +132,12 @@ impl Rect {
 
     pub(crate) fn moved(self, by: Point) -> Rect {
         Rect { min: self.min + by, max: self.max + by }
+    }
+
+    /// Grown about its centre, if it is smaller than this.
+    pub(crate) fn at_least(self, size: Point) -> Rect {
+        let half = Point::new(self.width().max(size.x), self.height().max(size.y)) * 0.5;
+        Rect { min: self.centre() - half, max: self.centre() + half }
     }
 
     pub(crate) fn grown(self, margin: f32) -> Rect {

@@ -20,7 +20,9 @@ pub mod export;
 mod geometry;
 pub mod paint;
 mod picture;
+mod system_font;
 mod text;
 
 pub use geometry::{Point, Rect};
 pub use picture::{Edge, EdgeClass, Hit, NodeBox, Picture, Step, TooLargeToCurve, Transition};
+pub use system_font::SystemFont;

@@ -37,6 +37,8 @@ pub(crate) enum Action {
     ActivateTab(usize),
     CloseTab(usize),
     CloseDumps,
+    /// Goes on with the scans that were cancelled.
+    ResumeScans,
     ShowFindings,
     ShowProblems,
 }
@@ -48,4 +50,15 @@ pub(crate) enum Purpose {
     Folder,
     SourceRoot,
     OtherRun,
+}
+
+impl Purpose {
+    /// That of the dialog which asks for the path.
+    pub(crate) fn title(self) -> &'static str {
+        match self {
+            Self::Files | Self::Folder => "Open",
+            Self::SourceRoot => "Add a source root",
+            Self::OtherRun => "Compare with another run",
+        }
+    }
 }

@@ -25,16 +25,16 @@ pub fn check_display() -> Result<(), Error> {
 /// Opens the window, and returns when the user closes it. Call it once, on the main thread.
 pub fn open(options: Options) -> Result<(), Error> {
     check_display()?;
-    let settings = SettingsFile::load(options.settings_file.clone());
+    let (settings, complaint) = SettingsFile::load(options.settings_file.clone());
     let icon = eframe::icon_data::from_png_bytes(include_bytes!("../assets/seaglass.png"));
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("seaglass")
-        .with_inner_size(settings.0.stored().window_size)
+        .with_inner_size(settings.stored().window_size)
         .with_min_inner_size(SMALLEST_WINDOW)
         .with_icon(icon.unwrap_or_default());
     let native = eframe::NativeOptions { viewport, ..eframe::NativeOptions::default() };
     let create: eframe::AppCreator = Box::new(|creation| {
-        let window = Window::with_settings(&creation.egui_ctx, options, settings);
+        let window = Window::with_settings(&creation.egui_ctx, options, settings, complaint);
         Ok(Box::new(App { window, size: None }))
     });
     eframe::run_native("Seaglass", native, create).map_err(|error| Error::Refused(cause_of(&error)))

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use egui::epaint::text::{FallbackRequest, FontInsert};
 use egui::{Color32, CornerRadius, FontFamily, FontId, Margin, Shadow, Stroke, TextStyle, vec2};
+use seaglass_layout::SystemFont;
 
 const STRONG_FAMILY: &str = "Inter SemiBold";
 
@@ -104,6 +106,7 @@ pub(crate) fn colours(ui: &egui::Ui) -> &'static Colours {
 /// Sets the fonts and both themes up. The fonts can be used from the next frame on.
 pub(crate) fn install(context: &egui::Context) {
     context.set_fonts(fonts());
+    context.add_font_provider(Arc::new(system_font));
     context.all_styles_mut(set_metrics);
     context.style_mut_of(egui::Theme::Dark, |style| set_colours(&mut style.visuals, &DARK));
     context.style_mut_of(egui::Theme::Light, |style| set_colours(&mut style.visuals, &LIGHT));
@@ -124,6 +127,13 @@ fn fonts() -> egui::FontDefinitions {
     }
     fonts.families.entry(FontFamily::Monospace).or_default().push("Inter".into());
     fonts
+}
+
+/// An installed font for a letter that the bundled ones lack: the one that an export would use.
+fn system_font(request: &FallbackRequest) -> Option<FontInsert> {
+    let font = SystemFont::having(request.cluster.chars().next()?)?;
+    let data = egui::FontData::from_blob(Arc::new(font.bytes().clone()), font.index());
+    Some(FontInsert::new(font.name(), data, Vec::new()))
 }
 
 fn set_metrics(style: &mut egui::Style) {

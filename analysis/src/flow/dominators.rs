@@ -27,7 +27,8 @@ impl Dominators {
         for block in (0..root).rev() {
             sizes[parents[block]] += sizes[block];
         }
-        let (mut depths, mut jumps) = (vec![0; root + 1], vec![root; root + 1]);
+        let mut depths = vec![0; root + 1];
+        let mut jumps = vec![root; root + 1];
         let mut subtrees = vec![0..root + 1; root + 1];
         let mut next_numbers = vec![1; root + 1];
         for (block, &parent) in parents[..root].iter().enumerate() {
@@ -85,7 +86,8 @@ fn immediate_dominators(blocks: &[Block]) -> Vec<usize> {
         }
     }
     let dominators = simple_fast(&graph, root);
-    (graph.node_indices())
+    graph
+        .node_indices()
         .map(|block| dominators.immediate_dominator(block).unwrap_or(root).index())
         .collect()
 }

@@ -3,6 +3,9 @@
 
 use seaglass_formats::{Node, NodeClass};
 
+/// That of the nodes which our own runtime has and Graal has not.
+const OWN_PACKAGE: &str = "seaglass.nodes.";
+
 /// What a node does, as far as a reader of the graph cares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -101,6 +104,8 @@ pub(crate) enum Op {
     Phi,
     Proxy,
     Pi,
+    /// Our own runtime's change between a machine word and a guest value.
+    Tag,
     Constant,
     Parameter,
     LoadIndexed,
@@ -120,6 +125,9 @@ pub(super) fn classify(class: &NodeClass) -> (Kind, Op) {
     let simple = class.simple_name();
     let inner = simple.rsplit('$').next().unwrap_or(simple);
     let name = inner.strip_suffix("Node").unwrap_or(inner);
+    if class.name().contains(OWN_PACKAGE) && matches!(name, "Tag" | "Untag" | "TagObject") {
+        return (Kind::Arithmetic, Op::Tag);
+    }
     by_exact_name(name).unwrap_or_else(|| (by_likeness(name, class), Op::Other))
 }
 
@@ -185,7 +193,7 @@ fn by_likeness(name: &str, class: &NodeClass) -> Kind {
         _ if name.ends_with("Switch") => Kind::Branch,
         _ if in_package(".calc.") || in_package(".arithmetic.") => Kind::Arithmetic,
         _ if name.ends_with("Address") || name.ends_with("Compression") => Kind::Arithmetic,
-        _ if in_package("seaglass.nodes.") && is_pure_operation => Kind::Arithmetic,
+        _ if in_package(OWN_PACKAGE) && is_pure_operation => Kind::Arithmetic,
         _ if MEMORY_WORDS.iter().any(|word| name.contains(word)) => Kind::Memory,
         _ => Kind::Other,
     }

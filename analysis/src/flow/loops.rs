@@ -30,7 +30,8 @@ impl Flow {
                 match self.blocks[block].innermost_loop.map(|inner| outermost(&mut outer, inner)) {
                     Some(inner) if inner == found => continue,
                     Some(inner) => {
-                        (self.loops[inner].parent, outer[inner]) = (Some(found), found);
+                        self.loops[inner].parent = Some(found);
+                        outer[inner] = found;
                         block = self.loops[inner].header;
                     }
                     None => self.blocks[block].innermost_loop = Some(found),

@@ -86,7 +86,10 @@ impl Flow {
     /// Analyses a graph, in time close to linear.
     pub fn new(graph: &Graph) -> Self {
         let mut known = FxHashMap::default();
-        let (kinds, ops): (Vec<Kind>, Vec<Op>) = (graph.nodes().iter().map(|node| node.class()))
+        let (kinds, ops): (Vec<Kind>, Vec<Op>) = graph
+            .nodes()
+            .iter()
+            .map(|node| node.class())
             .map(|class| *known.entry(Arc::as_ptr(class)).or_insert_with(|| kind::classify(class)))
             .unzip();
         let wires = wires::wires(graph, &ops);
@@ -179,7 +182,7 @@ impl Flow {
     }
 
     /// The loops round a block, from the inside out.
-    pub fn loops_round(&self, block: usize) -> impl Iterator<Item = usize> {
+    pub(crate) fn loops_round(&self, block: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(self.blocks[block].innermost_loop, |&inner| self.loops[inner].parent)
     }
 

@@ -78,7 +78,8 @@ impl Flow {
         {
             return latest;
         }
-        let before_loops = (self.loops_round(latest))
+        let before_loops = self
+            .loops_round(latest)
             .map_while(|index| self.dominators.parent(self.loops[index].header).filter(allowed));
         before_loops.fold(latest, |best, block| {
             if self.blocks[block].frequency < self.blocks[best].frequency { block } else { best }

@@ -83,13 +83,14 @@ impl Draft<'_> {
                 None => previous,
             };
             previous = object.shown_as;
-            let type_name = type_name(self.node(object.virtual_node));
+            let type_name = names::bounded(&type_name(self.node(object.virtual_node)));
             let guise = self.guise(object.shown_as);
             guise.title = Some(match guise.title.take() {
-                Some(title) => format!("{title}, {type_name}"),
+                Some(title) => names::bounded(&format!("{title}, {type_name}")),
                 None => format!("New {type_name}"),
             });
-            (guise.kind, guise.place) = (Some(Kind::Allocation), Some((commit, turn)));
+            guise.kind = Some(Kind::Allocation);
+            guise.place = Some((commit, turn));
         }
     }
 
@@ -143,8 +144,8 @@ impl Draft<'_> {
         if let Some(owner) = objects.iter().find(|object| object.values.contains(&link.edge.index))
         {
             let entry = link.edge.index - owner.values.start;
-            (link.to, link.label) =
-                (owner.shown_as, Some(field_name(self.node(owner.virtual_node), entry)));
+            link.to = owner.shown_as;
+            link.label = Some(field_name(self.node(owner.virtual_node), entry));
         }
         if let Some(referent) = objects.iter().find(|object| object.virtual_node == link.from) {
             link.from = referent.shown_as;
@@ -188,5 +189,5 @@ fn field_name(virtual_node: &Node, entry: usize) -> String {
         return format!("[{entry}]");
     };
     let name = field.text_at(Length::Short);
-    name.rsplit('.').next().unwrap_or(&name).to_owned()
+    names::bounded(name.rsplit('.').next().unwrap_or(&name))
 }

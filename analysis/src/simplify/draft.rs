@@ -85,6 +85,10 @@ impl<'a> Draft<'a> {
         self.guises.entry(node).or_default()
     }
 
+    pub(super) fn kind(&self, node: usize) -> Kind {
+        self.guises.get(&node).and_then(|guise| guise.kind).unwrap_or(self.flow.kind(node))
+    }
+
     /// The node at a port.
     pub(super) fn linked(&self, node: usize, port: &str) -> Option<usize> {
         self.graph.index_of(self.node(node).linked(port)?)

@@ -35,16 +35,19 @@ impl Fold {
         Fold(Target::Loop { header })
     }
 
-    /// The loops round a node and then the calls that it was inlined through, each from the inside
-    /// out. In guest code only guest calls count.
-    pub fn around(graph: &Graph, flow: &Flow, id: NodeId) -> Vec<Fold> {
-        let Some(node) = graph.index_of(id) else { return Vec::new() };
-        let loops = flow.block(node).into_iter().flat_map(|block| flow.loops_round(block));
+    /// The loops round a node, from the inside out.
+    pub fn loops_around(graph: &Graph, flow: &Flow, id: NodeId) -> impl Iterator<Item = Fold> {
+        let block = graph.index_of(id).and_then(|node| flow.block(node));
+        let loops = block.into_iter().flat_map(|block| flow.loops_round(block));
         let headers = loops.map(|index| flow.blocks()[flow.loops()[index].header].first());
-        let mut folds: Vec<Fold> =
-            headers.map(|header| Fold::of_loop(graph.nodes()[header].id())).collect();
-        folds.extend(graph.nodes()[node].position().into_iter().flat_map(|inner| calls(inner)));
-        folds
+        headers.map(|header| Fold::of_loop(graph.nodes()[header].id()))
+    }
+
+    /// The calls that a node was inlined through, from the inside out. In guest code only guest
+    /// calls count.
+    pub fn calls_around(graph: &Graph, id: NodeId) -> impl Iterator<Item = Fold> {
+        let position = graph.node(id).and_then(|node| node.position());
+        position.into_iter().flat_map(|innermost| calls(innermost))
     }
 
     /// Whether it is a loop, and not a call.
@@ -78,11 +81,11 @@ fn guest_entries(position: &SourcePosition) -> Option<Vec<&SourcePosition>> {
     entries.pop().map(|_| entries)
 }
 
-fn calls(position: &SourcePosition) -> Vec<Fold> {
+fn calls(position: &SourcePosition) -> impl Iterator<Item = Fold> {
     let entries = guest_entries(position);
     let is_guest_code = entries.is_some();
     let callees = entries.unwrap_or_else(|| position.frames().collect());
-    let fold = |callee: &SourcePosition| {
+    let fold = move |callee: &SourcePosition| {
         let site = callee.caller()?;
         let method = callee.method();
         // Truffle's own frames just outside the entry still bear the callee's location.
@@ -95,7 +98,7 @@ fn calls(position: &SourcePosition) -> Vec<Fold> {
         };
         Some(Fold(Target::Call { site: Arc::clone(site), description }))
     };
-    callees.into_iter().filter_map(fold).collect()
+    callees.into_iter().filter_map(fold)
 }
 
 fn file_and_line(location: &Location) -> String {
@@ -127,9 +130,7 @@ impl Draft<'_> {
     }
 
     fn guise_of_fold(&self, fold: &Fold, first: usize, members: &[usize]) -> Guise {
-        let kind = |node| self.guises.get(node).and_then(|guise| guise.kind);
-        let kinds: Vec<Kind> =
-            members.iter().map(|node| kind(node).unwrap_or(self.flow.kind(*node))).collect();
+        let kinds: Vec<Kind> = members.iter().map(|&node| self.kind(node)).collect();
         let counted = |count: usize, thing: &str| match count {
             0 => None,
             1 => Some(Chip::remark(format!("1 {thing}"))),

@@ -6,6 +6,16 @@ use super::draft::{Draft, Fate, Link};
 use super::{Chip, Row, names};
 use crate::flow::{Kind, Lists};
 
+/// Where a node goes in its block, unless an earlier one needs it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Slot {
+    First,
+    Phi,
+    Control((usize, usize)),
+    Floating,
+    Last,
+}
+
 impl Draft<'_> {
     pub(super) fn list_blocks(&mut self) {
         if self.flow.is_tree() {
@@ -28,8 +38,9 @@ impl Draft<'_> {
             .collect();
 
         // Control within a block goes without saying, but a block may be its own successor.
-
-        let keep: Vec<bool> = (self.links.iter())
+        let keep: Vec<bool> = self
+            .links
+            .iter()
             .map(|link| match (homes[link.from], homes[link.to]) {
                 (None, None) => true,
                 (from, to) => {
@@ -82,11 +93,11 @@ impl Draft<'_> {
         let mut roots: Vec<usize> =
             (0..homes.len()).filter(|&node| homes[node].is_some()).collect();
         roots.sort_by_cached_key(|&node| match self.turn(node) {
-            _ if opens(node) => (0, None),
-            None if !floats(node) => (1, None),
-            turn @ Some(_) if !closes(node) => (2, turn),
-            None => (3, None),
-            Some(_) => (4, None),
+            _ if opens(node) => Slot::First,
+            None if floats(node) => Slot::Floating,
+            None => Slot::Phi,
+            Some(_) if closes(node) => Slot::Last,
+            Some(turn) => Slot::Control(turn),
         });
         let mut order = Vec::with_capacity(roots.len());
         needs.post_order(roots, |node| order.push(node));
@@ -116,7 +127,7 @@ impl Draft<'_> {
         Row {
             id: self.node(node).id(),
             kind: self.kind(node),
-            title: self.title(node).into_owned(),
+            title: self.title(node),
             operands: operands.collect(),
         }
     }

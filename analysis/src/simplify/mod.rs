@@ -5,6 +5,8 @@
 
 mod allocations;
 mod draft;
+mod extract;
+mod finish;
 mod fold;
 mod listing;
 mod names;

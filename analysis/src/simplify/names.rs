@@ -14,17 +14,17 @@ const COMMUTATIVE: [&str; 6] = ["+", "*", "&", "|", "^", "=="];
 const AST_DETAILS: [&str; 4] = ["value", "functionName", "name", "callTarget"];
 
 impl Draft<'_> {
-    pub(super) fn title(&self, node: usize) -> Cow<'_, str> {
+    pub(super) fn title(&self, node: usize) -> String {
         if let Some(title) = self.guises.get(&node).and_then(|guise| guise.title.as_deref()) {
-            return title.into();
+            return bounded(title);
         }
         let plain = self.view.is_on(Switch::Names).then(|| self.plain_title(node)).flatten();
-        plain.map_or_else(|| self.node(node).name(), Cow::Owned)
+        bounded(&plain.map_or_else(|| self.node(node).name(), Cow::Owned))
     }
 
     /// A chip has no room for IGV's name of a constant.
     pub(super) fn chip_text(&self, node: usize) -> String {
-        self.plain_title(node).unwrap_or_else(|| self.title(node).into_owned())
+        self.plain_title(node).map_or_else(|| self.title(node), |title| bounded(&title))
     }
 
     fn plain_title(&self, index: usize) -> Option<String> {
@@ -55,7 +55,7 @@ impl Draft<'_> {
     pub(super) fn remarks(&self, index: usize) -> Vec<Chip> {
         let node = self.node(index);
         let number = |key| node.property(key)?.as_f64().filter(|number| number.is_finite());
-        let mut remarks = Vec::new();
+        let mut remarks: Vec<String> = Vec::new();
         if self.flow.op(index) == Op::LoopBegin {
             let iterations = number("localLoopFrequency").or_else(|| number("loopFrequency"));
             remarks.extend(iterations.map(times));
@@ -69,7 +69,7 @@ impl Draft<'_> {
             let detail = values.find(|value| **value != Value::Null);
             remarks.extend(detail.map(|value| value.text_at(Length::Short).into_owned()));
         }
-        remarks.into_iter().map(Chip::remark).collect()
+        remarks.iter().map(|remark| Chip::remark(bounded(remark))).collect()
     }
 
     /// A short name for the place where a link enters its user.
@@ -77,7 +77,7 @@ impl Draft<'_> {
         let (port, index) = (link.edge.port, link.edge.index);
         match port.name() {
             _ if link.label.is_some() => link.label.clone().unwrap_or_default(),
-            name if !port.is_list() => name.to_owned(),
+            name if !port.is_list() => bounded(name),
             "arguments" => format!("arg{index}"),
             _ => self.phi_operand_name(link).unwrap_or_else(|| format!("[{index}]")),
         }
@@ -95,9 +95,17 @@ impl Draft<'_> {
         }
         let blocks = self.flow.blocks();
         let last = &blocks[self.flow.block(self.graph.index_of(*end?)?)?];
-        let before = last.predecessors.first().map(|&block| blocks[block].last());
-        let mut nodes = last.nodes.iter().rev().copied().chain(before);
-        Some(format!("from {}", self.node(nodes.find(|&it| self.fates[it] == Fate::Shown)?).id()))
+        let is_shown = |node: &usize| self.fates[*node] == Fate::Shown;
+        if let Some(node) = last.nodes.iter().copied().rfind(is_shown) {
+            return Some(format!("from {}", self.node(node).id()));
+        }
+        // Nothing of this way shows, so it is named after the branch that leads to it.
+        let branch = self.node(Some(blocks[*last.predecessors.first()?].last()).filter(is_shown)?);
+        let begin = Some(self.node(last.first()).id());
+        let side = [("trueSuccessor", " T"), ("falseSuccessor", " F")]
+            .into_iter()
+            .find_map(|(port, side)| (branch.linked(port) == begin).then_some(side));
+        Some(format!("from {}{}", branch.id(), side.unwrap_or_default()))
     }
 
     /// The label of a data link, if its user's operands could be mistaken for each other.
@@ -126,9 +134,16 @@ impl Draft<'_> {
             "exceptionEdge" => "exception".to_owned(),
             "overflowSuccessor" => "overflow".to_owned(),
             "successors" if !self.flow.is_tree() => format!("[{}]", link.edge.index),
-            _ => link.edge.label().into_owned(),
+            _ => bounded(&link.edge.label()),
         }
     }
+}
+
+/// The start of a text, and more than any box shows. A dump names a long string once, so keeping
+/// all of it for every node that refers to it could take a thousand times the file's size.
+pub(super) fn bounded(text: &str) -> String {
+    const MOST_BYTES: usize = 1024;
+    text[..text.floor_char_boundary(MOST_BYTES)].to_owned()
 }
 
 /// A constant's value as text.

@@ -10,9 +10,10 @@ type Pass<'a> = fn(&mut Draft<'a>);
 
 impl<'a> Draft<'a> {
     pub(super) fn simplify(&mut self) {
-        let passes: [(Switch, Pass<'a>); 10] = [
+        let passes: [(Switch, Pass<'a>); 11] = [
             (Switch::State, Self::hide_state),
             (Switch::Pi, Self::hide_pi),
+            (Switch::Tags, Self::hide_tags),
             (Switch::CallTargets, Self::join_call_targets),
             (Switch::Arguments, Self::fold_arguments),
             (Switch::Allocations, Self::join_allocations),
@@ -34,13 +35,23 @@ impl<'a> Draft<'a> {
     }
 
     fn hide_pi(&mut self) {
-        let pis = self.removable_of(&[Op::Pi]);
-        let objects = pis.iter().filter_map(|&pi| Some((pi, self.linked(pi, "object")?)));
-        let values = last_of_chains(self.fates.len(), objects);
+        self.see_through(Op::Pi, &["object"]);
+    }
+
+    fn hide_tags(&mut self) {
+        self.see_through(Op::Tag, &["value", "address"]);
+    }
+
+    /// Hides nodes that only pass on the value at one of these ports, and gives their users that.
+    fn see_through(&mut self, op: Op, ports: &[&str]) {
+        let nodes = self.removable_of(&[op]);
+        let passed_on = |node| ports.iter().find_map(|port| self.linked(node, port));
+        let steps = nodes.iter().filter_map(|&node| Some((node, passed_on(node)?)));
+        let values = last_of_chains(self.fates.len(), steps);
         for link in self.links.iter_mut().filter(|link| !link.is_control()) {
             link.from = values[link.from];
         }
-        self.hide(&pis);
+        self.hide(&nodes);
     }
 
     fn join_call_targets(&mut self) {
@@ -85,7 +96,8 @@ impl<'a> Draft<'a> {
         let cast =
             |&node: &usize| self.linked(node, "object").filter(|_| self.flow.op(node) == Op::Pi);
         let casts = std::iter::successors(self.linked(load, "array"), cast);
-        let (array, index) = (casts.take(MOST_CASTS).last()?, self.linked(load, "index")?);
+        let array = casts.take(MOST_CASTS).last()?;
+        let index = self.linked(load, "index")?;
         let fits = self.flow.op(array) == Op::Parameter && self.flow.op(index) == Op::Constant;
         names::constant(self.node(index)).filter(|_| fits)?.parse().ok()
     }

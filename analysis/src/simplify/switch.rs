@@ -1,10 +1,10 @@
 //! The simplifications, and the styles, which are sets of them.
 
-use std::fmt;
 use std::str::FromStr;
 
 /// A name that is none of those allowed.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{given:?} is not one of {}", allowed.join(", "))]
 pub struct UnknownName {
     given: String,
     allowed: Vec<&'static str>,
@@ -29,14 +29,6 @@ impl UnknownName {
     }
 }
 
-impl fmt::Display for UnknownName {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{:?} is not one of {}", self.given, self.allowed.join(", "))
-    }
-}
-
-impl std::error::Error for UnknownName {}
-
 /// One simplification.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -45,6 +37,8 @@ pub enum Switch {
     State,
     /// Hides Pi nodes; their users take the value itself.
     Pi,
+    /// Hides the `Tag` and `Untag` nodes of our own runtime in the same way.
+    Tags,
     /// Hides Begin and End nodes, and reachability fences.
     BeginEnd,
     /// Shows constants and parameters inside their users.
@@ -70,6 +64,7 @@ impl Switch {
     pub const ALL: &[Switch] = &[
         Switch::State,
         Switch::Pi,
+        Switch::Tags,
         Switch::BeginEnd,
         Switch::Constants,
         Switch::Arguments,
@@ -95,6 +90,7 @@ impl Switch {
         match self {
             Switch::State => ("hide-state", "Hide frame states"),
             Switch::Pi => ("hide-pi", "Hide Pi nodes"),
+            Switch::Tags => ("hide-tags", "Hide Tag and Untag nodes"),
             Switch::BeginEnd => ("hide-begin-end", "Hide Begin, End and fences"),
             Switch::Constants => ("fold-constants", "Fold constants and parameters into users"),
             Switch::Arguments => ("fold-arguments", "Fold Truffle arguments into users"),
@@ -157,12 +153,12 @@ impl Style {
 
     /// Whether the style starts with the switch on.
     pub fn includes(self, switch: Switch) -> bool {
-        use Switch::{Arguments, BeginEnd, Constants, Floating};
+        use Switch::{Arguments, BeginEnd, Constants, Floating, Tags};
         match self {
             Style::Simple => switch != Floating,
             Style::Igv => switch == Constants,
             Style::Raw => false,
-            Style::Blocks => !matches!(switch, Arguments | BeginEnd | Floating),
+            Style::Blocks => !matches!(switch, Arguments | BeginEnd | Floating | Tags),
         }
     }
 }

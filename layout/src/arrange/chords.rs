@@ -34,7 +34,8 @@ impl Chords {
 
     /// The chords of other nets that a chord could cross.
     pub(super) fn rivals(&self, chord: &Chord) -> impl Iterator<Item = &Chord> {
-        let (slanted, upright) = (&self.slanted[chord.channel], &self.upright[chord.channel]);
+        let slanted = &self.slanted[chord.channel];
+        let upright = &self.upright[chord.channel];
         let (slanted, upright) = match slanted.len() + upright.len() {
             CROWDED_CHANNEL.. => (&[][..], &[][..]),
             _ if is_upright(chord) => (slanted, &[][..]),

@@ -39,7 +39,9 @@ impl Cutter {
         let below = Lists::new(sketch.items.len(), direct.map(|link| layers.ends(sketch, link)));
         let mut tight = vec![0; sketch.items.len()];
         for &item in &layers.sequence {
-            below[item].iter().for_each(|&lower| tight[lower] = tight[lower].max(tight[item] + 1));
+            for &lower in &below[item] {
+                tight[lower] = tight[lower].max(tight[item] + 1);
+            }
         }
         for &item in layers.sequence.iter().rev() {
             tight[item] =
@@ -62,14 +64,15 @@ impl Cutter {
         let mut cut = vec![false; sketch.links.len()];
         let mut longest_first: Vec<usize> = (0..cut.len()).collect();
         longest_first.sort_by_cached_key(|&link| Reverse(layers.span(sketch, link)));
-        let (mut leaving, mut arriving) =
-            (vec![0; sketch.items.len()], vec![0; sketch.items.len()]);
+        let mut leaving = vec![0; sketch.items.len()];
+        let mut arriving = vec![0; sketch.items.len()];
         for link in sketch.links.iter().filter(|link| !link.control) {
             leaving[link.from] += 1;
             arriving[link.to] += 1;
         }
         for index in longest_first {
-            let (link, span) = (&sketch.links[index], layers.span(sketch, index));
+            let link = &sketch.links[index];
+            let span = layers.span(sketch, index);
             let lane = skeleton.of_link[index];
             let is_spine = lane.is_some()
                 && (layers.courses[index] == Course::Round || lane == skeleton.of_item[link.to]);
@@ -118,7 +121,9 @@ fn add_savings(
         !weave.sketch.links[link].control && weave.layers.span(weave.sketch, link) > NEVER_CUT
     };
     let mut upwards = weave.drawn_links(net).rev().peekable();
-    let (first, mut saved_so_far, mut shares) = (savings.len(), 0, Vec::new());
+    let first = savings.len();
+    let mut saved_so_far = 0;
+    let mut shares = Vec::new();
     while let Some(link) = upwards.next().filter(|&link| may_cut(link)) {
         let [leaving, arriving] = weave.chords_of(link);
         let (top, start) = match upwards.peek() {

@@ -56,7 +56,8 @@ impl Layers {
 
     /// The item that a link leaves by the bottom, and the one that it enters by the top.
     pub(super) fn ends(&self, sketch: &Sketch, link: usize) -> (usize, usize) {
-        let (from, to) = (sketch.links[link].from, sketch.links[link].to);
+        let from = sketch.links[link].from;
+        let to = sketch.links[link].to;
         if self.courses[link] == Course::Up { (to, from) } else { (from, to) }
     }
 
@@ -70,11 +71,10 @@ impl Layers {
         let direct = (0..sketch.links.len()).filter(|&link| self.courses[link] != Course::Round);
         let arriving =
             Lists::new(sketch.items.len(), direct.map(|link| (self.ends(sketch, link).1, link)));
-        let pinned =
-            (sketch.items.iter().enumerate()).filter_map(|(index, item)| match item.role {
-                Role::Pinned(merge) => Some((merge, index)),
-                _ => None,
-            });
+        let pinned = sketch.items.iter().enumerate().filter_map(|(index, item)| match item.role {
+            Role::Pinned(merge) => Some((merge, index)),
+            _ => None,
+        });
         let pinned = Lists::new(sketch.items.len(), pinned);
 
         for &item in &self.sequence {
@@ -117,7 +117,9 @@ impl Layers {
     /// Lets back edges leave from the foot of their loop, below the branches they would cross.
     fn lower_loop_ends(&mut self, sketch: &Sketch) {
         let mut ways_on = vec![0; sketch.items.len()];
-        (0..sketch.links.len()).for_each(|link| ways_on[self.ends(sketch, link).0] += 1);
+        for link in 0..sketch.links.len() {
+            ways_on[self.ends(sketch, link).0] += 1;
+        }
         for link in sketch.links.iter().filter(|link| link.control && link.from != link.to) {
             if let Some(nest) = sketch.items[link.from].nest
                 && sketch.nests[nest].header == link.to
@@ -134,7 +136,9 @@ impl Layers {
         let direct = (0..sketch.links.len()).filter(|&link| self.courses[link] != Course::Round);
         let below = Lists::new(sketch.items.len(), direct.map(|link| self.ends(sketch, link)));
         let mut is_entered = vec![false; sketch.items.len()];
-        sketch.links.iter().for_each(|link| is_entered[link.to] |= link.control);
+        for link in &sketch.links {
+            is_entered[link.to] |= link.control;
+        }
         for &item in self.sequence.iter().rev() {
             let role = sketch.items[item].role;
             let first_user = below[item].iter().copied().min_by_key(|&user| self.of_item[user]);
@@ -175,7 +179,9 @@ fn places(sequence: &[usize]) -> Vec<usize> {
 
 fn courses(sketch: &Sketch, sequence: &[usize]) -> Vec<Course> {
     let places = places(sequence);
-    (sketch.links.iter())
+    sketch
+        .links
+        .iter()
         .map(|link| match places[link.from] < places[link.to] {
             true => Course::Down,
             false if link.control || link.from == link.to => Course::Round,

@@ -85,13 +85,16 @@ impl Ports {
         let side_of =
             |(index, port): (usize, &Port)| (2 * port.item + usize::from(port.upper), index);
         let unsorted = Lists::new(2 * items, ports.all.iter().enumerate().map(side_of));
-        let (mut sorted, mut row) = (Vec::with_capacity(ports.all.len()), Vec::new());
+        let mut sorted = Vec::with_capacity(ports.all.len());
+        let mut row = Vec::new();
         for side in 0..2 * items {
             ports.sort_side(weave, order, &unsorted[side], &mut row);
             sorted.extend(row.drain(..).map(|port| (side, port)));
         }
         ports.sides = Lists::new(2 * items, sorted);
-        (0..items).for_each(|item| ports.size_box(item, weave.sketch.items[item].width));
+        for item in 0..items {
+            ports.size_box(item, weave.sketch.items[item].width);
+        }
         ports
     }
 
@@ -246,7 +249,8 @@ impl Ports {
                 let highest =
                     |port: &Port| axis + right.min(self.reaches[item][1] - port.room()[1]);
                 let (Some(&first), Some(&last)) = (row.first(), row.last()) else { continue };
-                let (low, high) = (lowest(&self.all[first]), highest(&self.all[last]));
+                let low = lowest(&self.all[first]);
+                let high = highest(&self.all[last]);
                 let Some(at) = row.iter().position(|&port| self.all[port].on_axis) else {
                     self.slide(weave, axes, row, low, high);
                     continue;

@@ -46,7 +46,8 @@ pub(super) fn arrange(weave: &Weave, ports: &Ports, axes: &[i32]) -> Arrangement
 impl Router<'_> {
     /// The two terminals that a link has in the channel at one of its ends.
     fn terminals(&self, link: usize, end: usize) -> [Terminal; 2] {
-        let (net, chord) = (self.weave.net_of[link], self.weave.chords_of(link)[end]);
+        let net = self.weave.net_of[link];
+        let chord = self.weave.chords_of(link)[end];
         let port_x = |end: usize| self.ports.all[self.ports.of_link[link][end]].x;
         let far_x = self.weave.trunk_of(link).map_or(port_x(1 - end), |trunk| self.axes[trunk]);
         [
@@ -75,7 +76,9 @@ impl Router<'_> {
             let mut runs: Vec<Run> = runs.filter(|run| run.left() < run.right()).collect();
             runs.sort_by_key(|run| run.left());
             let tracks = tracks::assign(&runs);
-            terminals.iter().for_each(|terminal| track_of_net[terminal.net] = 0);
+            for terminal in &terminals {
+                track_of_net[terminal.net] = 0;
+            }
             for (run, &track) in runs.iter().zip(&tracks) {
                 track_of_net[run.0[0].net] = track as i32;
             }
@@ -90,7 +93,8 @@ impl Router<'_> {
     fn stack(&mut self, track_counts: &[i32]) {
         let (weave, layers) = (self.weave, self.weave.layers);
         // How far each layer reaches above and below the tops of its boxes.
-        let (mut above, mut below) = (vec![0; layers.count + 1], vec![0; layers.count + 1]);
+        let mut above = vec![0; layers.count + 1];
+        let mut below = vec![0; layers.count + 1];
         for (item, &layer) in weave.sketch.items.iter().zip(&layers.of_item) {
             below[layer] = below[layer].max(item.height);
         }
@@ -186,7 +190,8 @@ impl Router<'_> {
             if let Some(parent) = weave.sketch.nests[nest].parent {
                 inner_bottoms[parent] = inner_bottoms[parent].max(bottom);
             }
-            let (left, right) = (self.axes[walls.left], self.axes[walls.right]);
+            let left = self.axes[walls.left];
+            let right = self.axes[walls.right];
             regions[nest] = Rect::from_whole(left, top, right - left, bottom - top);
         }
         regions

@@ -44,7 +44,9 @@ impl Sifter {
             weave.columns[walls.left].layers.clone().map(move |layer| (layer, nest))
         });
         let mut order = Order::new(weave.columns.len());
-        (0..weave.fixed).for_each(|column| order.put_last(column));
+        for column in 0..weave.fixed {
+            order.put_last(column);
+        }
         Sifter {
             order,
             anchors: vec![None; weave.columns.len()],

@@ -73,7 +73,9 @@ fn level_index(level: Level) -> usize {
 
 impl<'a> Builder<'a> {
     fn new(sketch: &'a Sketch, layers: &Layers) -> Self {
-        let (mut successors, mut exits, mut back_edges) = (vec![], vec![], vec![]);
+        let mut successors = vec![];
+        let mut exits = vec![];
+        let mut back_edges = vec![];
         for (index, link) in sketch.links.iter().enumerate().filter(|(_, link)| link.control) {
             if layers.courses[index] == Course::Round {
                 let nest = sketch.items[link.to].nest.filter(|&nest| {

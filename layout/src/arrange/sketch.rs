@@ -81,7 +81,8 @@ impl Sketch {
     /// The outermost loop that a link leaves.
     pub(super) fn nest_left_by(&self, link: &Link) -> Option<usize> {
         let depth = |nest: Option<usize>| nest.map_or(0, |nest| self.nests[nest].depth);
-        let (mut source, mut target) = (self.items[link.from].nest, self.items[link.to].nest);
+        let mut source = self.items[link.from].nest;
+        let mut target = self.items[link.to].nest;
         let mut left = None;
         while source != target {
             if depth(source) >= depth(target) {

@@ -41,7 +41,8 @@ pub(super) fn axes(
     let by = |end: fn(&Separation) -> usize| {
         Lists::new(weave.columns.len(), separations.iter().map(end).zip(0..))
     };
-    let (to_left, to_right) = (by(|it| it.right), by(|it| it.left));
+    let to_left = by(|it| it.right);
+    let to_right = by(|it| it.left);
     let mut spreader =
         Spreader { separations, to_left, to_right, axes: vec![0; weave.columns.len()] };
 

@@ -60,7 +60,8 @@ pub(super) fn assign(runs: &[Run]) -> Vec<usize> {
         let near = |&other: &usize| runs[other].left() < run.right() + CLEARANCE;
         for other in (one + 1..runs.len()).take_while(near) {
             overlaps.extend([(one, other), (other, one)]);
-            let (above, below) = (run.cost_above(runs[other]), runs[other].cost_above(*run));
+            let above = run.cost_above(runs[other]);
+            let below = runs[other].cost_above(*run);
             let (upper, lower) = if above < below { (one, other) } else { (other, one) };
             if above != below {
                 preferences.push((upper, lower, above.abs_diff(below)));

@@ -81,7 +81,8 @@ impl Tree<'_> {
         let level_height = items.iter().map(|item| item.height).max()? + LEVEL_GAP;
         let mut boxes = vec![Rect::default(); items.len()];
         // Where each item's next child starts, and that child's y.
-        let (mut cursors, mut root_cursor) = (vec![(0, 0); items.len()], (0, 0));
+        let mut cursors = vec![(0, 0); items.len()];
+        let mut root_cursor = (0, 0);
         for &item in &self.pre_order {
             let cursor = self.parent(item).map_or(&mut root_cursor, |parent| &mut cursors[parent]);
             let ((left, y), (width, axis, shift)) = (*cursor, spans[item]);
@@ -122,7 +123,8 @@ impl Tree<'_> {
         }
         let routes = self.sketch.links.iter().map(|link| {
             let (parent, child) = (boxes[link.from], boxes[link.to]);
-            let (x, y) = (parent.min.x + INDENT[0] as f32, child.centre().y);
+            let x = parent.min.x + INDENT[0] as f32;
+            let y = child.centre().y;
             let path =
                 vec![Point::new(x, parent.max.y), Point::new(x, y), Point::new(child.min.x, y)];
             Route {

@@ -89,8 +89,11 @@ impl Junctions {
     fn new(picture: &Picture) -> Self {
         let edges = picture.edges().iter().filter(|edge| edge.paths.len() == 1);
         let mut counts = vec![0; picture.nodes().len()];
-        edges.clone().for_each(|edge| counts[edge.from] += 1);
-        let corners = (edges.filter(|edge| (2..=Self::MOST_EDGES).contains(&counts[edge.from])))
+        for edge in edges.clone() {
+            counts[edge.from] += 1;
+        }
+        let corners = edges
+            .filter(|edge| (2..=Self::MOST_EDGES).contains(&counts[edge.from]))
             .flat_map(|edge| edge.paths[0].iter().filter_map(|&it| Some((edge.from, whole(it)?))));
         Junctions([0, 1].map(|axis| {
             corners.clone().map(|(source, at)| (source, at[axis], at[1 - axis])).collect()
@@ -104,7 +107,9 @@ impl Junctions {
                 && let Some(axis) =
                     (0..2).find(|&it| from[it] == to[it] && from[1 - it] != to[1 - it])
             {
-                let (line, start, end) = (from[axis], from[1 - axis], to[1 - axis]);
+                let line = from[axis];
+                let start = from[1 - axis];
+                let end = to[1 - axis];
                 let between = (source, line, start.min(end) + 1)..(source, line, start.max(end));
                 let first = points.len();
                 points.extend(self.0[axis].range(between).map(|&(_, _, along)| match axis {

@@ -5,6 +5,19 @@ use std::collections::BTreeMap;
 use crate::Picture;
 use crate::paint::Fills;
 
+/// Mermaid refuses a larger chart, unless the page that holds it says otherwise.
+const MOST_EDGES: usize = 500;
+const MOST_CHARACTERS: usize = 50_000;
+
+pub(super) fn shortcoming(picture: &Picture, fills: &Fills) -> Option<String> {
+    let length = || encode(picture, fills).encode_utf16().count();
+    (picture.edges().len() > MOST_EDGES || length() > MOST_CHARACTERS).then(|| {
+        format!(
+            "Mermaid by default draws at most {MOST_EDGES} edges and {MOST_CHARACTERS} characters"
+        )
+    })
+}
+
 pub(super) fn encode(picture: &Picture, fills: &Fills) -> String {
     let mut chart = String::from("flowchart TD\n");
     for (index, node) in picture.nodes().iter().enumerate() {

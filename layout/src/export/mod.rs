@@ -1,9 +1,10 @@
-//! Writes a picture to a file, with no display and no other program.
+//! Turns a picture into the contents of a file, with no display and no other program.
 
 mod dot;
 mod font;
 mod json;
 mod mermaid;
+mod outline;
 mod page;
 mod pdf;
 mod png;
@@ -22,7 +23,7 @@ use crate::paint::Fills;
 pub enum Format {
     /// Vector graphics, with text that can be searched.
     Svg,
-    /// Pixels, two to a unit. A picture too large for that is scaled down: see [`png_scale`].
+    /// Pixels, two to a unit. A picture too large for that is scaled down: see [`shortcoming`].
     Png,
     /// One page, with the font embedded.
     Pdf,
@@ -51,33 +52,33 @@ impl Format {
         }
     }
 
+    /// What people call it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Format::Svg => "SVG",
+            Format::Png => "PNG",
+            Format::Pdf => "PDF",
+            Format::Dot => "DOT",
+            Format::Mermaid => "Mermaid",
+            Format::Json => "JSON",
+        }
+    }
+
     /// The format that a file's extension stands for.
     ///
     /// # Errors
     /// If there is none.
-    pub fn of_path(path: &Path) -> Result<Format, Error> {
+    pub fn of_path(path: &Path) -> Result<Format, UnknownFormat> {
         let extension = path.extension().unwrap_or_default();
         let found = Format::ALL.iter().find(|it| extension.eq_ignore_ascii_case(it.extension()));
-        found.copied().ok_or_else(|| Error::UnknownFormat(path.to_owned()))
+        found.copied().ok_or_else(|| UnknownFormat(path.to_owned()))
     }
 }
 
-/// Why a picture was not saved.
+/// A file whose extension is not that of any [`Format`].
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The file's extension is not that of any [`Format`].
-    #[error("cannot tell the format of {}: end it in .svg, .png, .pdf, .dot, .mmd or .json", .0.display())]
-    UnknownFormat(PathBuf),
-    /// The file could not be made or written.
-    #[error("cannot write {}: {cause}", path.display())]
-    Write {
-        /// The file.
-        path: PathBuf,
-        /// What went wrong.
-        cause: io::Error,
-    },
-}
+#[error("cannot tell the format of {}: end it in .svg, .png, .pdf, .dot, .mmd or .json", .0.display())]
+pub struct UnknownFormat(PathBuf);
 
 /// The contents of a file that holds the picture. SVG, PNG and PDF come with a legend.
 ///
@@ -94,18 +95,13 @@ pub fn to_bytes(picture: &Picture, fills: &Fills, format: Format) -> io::Result<
     }
 }
 
-/// Saves the picture in the format that the path's extension stands for.
-///
-/// # Errors
-/// If the extension is unknown, or the file cannot be written.
-pub fn save(picture: &Picture, fills: &Fills, path: &Path) -> Result<(), Error> {
-    let format = Format::of_path(path)?;
-    to_bytes(picture, fills, format)
-        .and_then(|bytes| std::fs::write(path, bytes))
-        .map_err(|cause| Error::Write { path: path.to_owned(), cause })
-}
-
-/// How many pixels a unit of the picture gets in a PNG. Text cannot be read below about 0.6.
-pub fn png_scale(picture: &Picture, fills: &Fills) -> f32 {
-    png::scale(&Page::new(picture, fills))
+/// Why the picture is too large to be of much use in this format, if it is.
+pub fn shortcoming(picture: &Picture, fills: &Fills, format: Format) -> Option<String> {
+    let trouble = match format {
+        Format::Png => png::shortcoming(&Page::new(picture, fills)),
+        Format::Pdf => pdf::shortcoming(&Page::new(picture, fills)),
+        Format::Mermaid => mermaid::shortcoming(picture, fills),
+        _ => None,
+    };
+    trouble.map(|trouble| format!("{trouble}; use SVG, or draw fewer nodes"))
 }

@@ -1,12 +1,8 @@
 //! A picture with its margins and legend: what SVG, PNG and PDF all show.
 
-use std::collections::BTreeSet;
-
-use rustc_hash::FxHashSet;
-
 use crate::Picture;
 use crate::geometry::{Point, Rect};
-use crate::paint::{Canvas, Colour, Fills, Painter, Stroke};
+use crate::paint::{Canvas, Colour, Fills, Legend, Painter, Stroke};
 use crate::text::{self, SMALL};
 
 const MARGIN: f32 = 20.0;
@@ -41,7 +37,8 @@ impl<'a> Page<'a> {
         let bounds = picture.bounds();
         let width = bounds.width().max(LEAST_LEGEND_WIDTH);
         let left = (bounds.centre().x - width / 2.0).floor();
-        let (mut legend, mut y) = (Vec::new(), bounds.max.y + MARGIN / 2.0);
+        let mut legend = Vec::new();
+        let mut y = bounds.max.y + MARGIN / 2.0;
         for line in legend_lines(picture, fills) {
             let mut x = f32::INFINITY;
             for (sample, words) in line {
@@ -87,56 +84,15 @@ impl Sample {
 
 /// The colours and the edges that the picture uses, and how much of the graph it leaves out.
 fn legend_lines(picture: &Picture, fills: &Fills) -> [Vec<(Sample, String)>; 3] {
-    let mut used = FxHashSet::default();
-    for node in picture.nodes() {
-        used.insert(fills.of_whole_box(node));
-        used.extend(node.content.rows.iter().map(|row| fills.of_row(row)));
-    }
-    let colours =
-        fills.legend().iter().filter(|(_, fill)| !fills.is_by_kind() || used.contains(fill));
-    let classes: BTreeSet<_> = picture.edges().iter().map(|edge| edge.kind).collect();
-    let lines = classes.iter().rev().filter(|_| classes.len() > 1);
+    let Legend { fills, edges, .. } = Legend::new(picture, fills);
+    let colours = fills.into_iter();
+    let lines = edges.into_iter().map(|(name, stroke)| (Sample::Line(stroke), name.to_owned()));
     let counts = Some(picture.counts()).filter(|counts| counts.shown < counts.total);
     [
         colours
-            .map(|(words, fill)| (Sample::Fill(*fill), text::fitted(words.clone(), ENTRY_COLUMNS)))
+            .map(|(words, fill)| (Sample::Fill(fill), text::fitted(words, ENTRY_COLUMNS)))
             .collect(),
-        lines
-            .map(|&class| (Sample::Line(fills.palette().edge(class)), class.name().to_owned()))
-            .collect(),
+        lines.collect(),
         counts.map(|counts| (Sample::Nothing, counts.to_string())).into_iter().collect(),
     ]
-}
-
-/// A piece of an outline.
-pub(super) enum Piece {
-    Move(Point),
-    Line(Point),
-    Curve([Point; 3]),
-}
-
-impl Piece {
-    pub(super) fn through(points: &[Point]) -> impl Iterator<Item = Piece> {
-        let piece =
-            |(turn, &point)| if turn == 0 { Piece::Move(point) } else { Piece::Line(point) };
-        points.iter().enumerate().map(piece)
-    }
-}
-
-/// The outline of a rectangle with rounded corners, for formats that have no such shape.
-pub(super) fn rounded_outline(rect: Rect, radius: f32) -> impl Iterator<Item = Piece> {
-    // How far from the corner a cubic's control points are, for a quarter circle of radius 1.
-    const CONTROL: f32 = 0.448;
-    let Rect { min, max } = rect;
-    let radius = radius.min(rect.width() / 2.0).min(rect.height() / 2.0);
-    let corners = [min, Point::new(max.x, min.y), max, Point::new(min.x, max.y)];
-    (0..4).flat_map(move |turn| {
-        let (corner, before, after) =
-            (corners[turn], corners[(turn + 3) % 4], corners[(turn + 1) % 4]);
-        let start = corner.towards(before, radius);
-        let controls = [before, after].map(|neighbour| corner.towards(neighbour, radius * CONTROL));
-        let curve = Piece::Curve([controls[0], controls[1], corner.towards(after, radius)]);
-        let side = if turn == 0 { Piece::Move(start) } else { Piece::Line(start) };
-        [side].into_iter().chain((radius > 0.0).then_some(curve))
-    })
 }

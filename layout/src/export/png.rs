@@ -2,29 +2,39 @@
 
 use std::io;
 
-use tiny_skia::{FillRule, LineJoin, Paint, Path, PathBuilder, Pixmap, StrokeDash, Transform};
-use ttf_parser::{Face, OutlineBuilder};
+use tiny_skia::{FillRule, LineJoin, Paint, PathBuilder, Pixmap, StrokeDash, Transform};
+use ttf_parser::Face;
 
 use super::font;
-use super::page::{Page, Piece, rounded_outline};
+use super::outline::{self, Piece};
+use super::page::Page;
 use crate::geometry::{Point, Rect};
 use crate::paint::{Canvas, Colour, Stroke};
-use crate::text::{ADVANCE, BASELINE};
+use crate::text::BASELINE;
 
 const BEST_SCALE: f32 = 2.0;
+const LEAST_READABLE_SCALE: f32 = 0.6;
 /// Some programs refuse an image with a longer side than the first, and most than the second.
 const COMFORTABLE_SIDE: f32 = 16_000.0;
 const MOST_SIDE: f32 = 32_000.0;
 const MOST_PIXELS: f32 = 48e6;
+/// In pixels.
+const THINNEST_LINE: f32 = 0.5;
 
 struct Raster {
     pixmap: Pixmap,
     origin: Point,
     scale: f32,
-    face: Face<'static>,
+    hack: Face<'static>,
 }
 
-pub(super) fn scale(page: &Page) -> f32 {
+pub(super) fn shortcoming(page: &Page) -> Option<String> {
+    (scale(page) < LEAST_READABLE_SCALE)
+        .then(|| "this picture is too large to read as a PNG".into())
+}
+
+/// In pixels to a unit.
+fn scale(page: &Page) -> f32 {
     let (width, height) = (page.rect.width(), page.rect.height());
     let side = width.max(height);
     let wanted = (COMFORTABLE_SIDE / side).clamp(1.0, BEST_SCALE);
@@ -37,14 +47,14 @@ pub(super) fn encode(page: &Page) -> io::Result<Vec<u8>> {
         [page.rect.width(), page.rect.height()].map(|side| ((side * scale) as u32).max(1));
     let pixmap =
         Pixmap::new(width, height).ok_or_else(|| io::Error::other("the image is too large"))?;
-    let mut raster = Raster { pixmap, origin: page.rect.min, scale, face: font::face()? };
+    let mut raster = Raster { pixmap, origin: page.rect.min, scale, hack: font::hack()? };
     page.paint(scale, &mut raster);
     raster.pixmap.encode_png().map_err(io::Error::other)
 }
 
 fn paint(colour: Colour) -> Paint<'static> {
     let mut paint = Paint::default();
-    paint.set_color_rgba8(colour.r, colour.g, colour.b, colour.a);
+    paint.set_color_rgba8(colour.r, colour.g, colour.b, u8::MAX);
     paint
 }
 
@@ -68,98 +78,45 @@ impl Raster {
         path
     }
 
-    fn draw(&mut self, path: Option<Path>, fill: Option<Colour>, stroke: Option<Stroke>) {
-        let Some(path) = path else { return };
+    fn draw(&mut self, path: PathBuilder, fill: Option<Colour>, stroke: Option<Stroke>) {
+        let (Some(path), as_is) = (path.finish(), Transform::identity()) else { return };
         if let Some(fill) = fill {
-            self.pixmap.fill_path(
-                &path,
-                &paint(fill),
-                FillRule::Winding,
-                Transform::identity(),
-                None,
-            );
+            self.pixmap.fill_path(&path, &paint(fill), FillRule::Winding, as_is, None);
         }
         if let Some(stroke) = stroke {
             let dashes = || StrokeDash::new(Stroke::DASH.map(|it| it * self.scale).to_vec(), 0.0);
             let pen = tiny_skia::Stroke {
-                width: (stroke.width * self.scale).max(0.5),
+                width: (stroke.width * self.scale).max(THINNEST_LINE),
                 line_join: LineJoin::Round,
                 dash: stroke.dashed.then(dashes).flatten(),
                 ..tiny_skia::Stroke::default()
             };
-            self.pixmap.stroke_path(
-                &path,
-                &paint(stroke.colour),
-                &pen,
-                Transform::identity(),
-                None,
-            );
+            self.pixmap.stroke_path(&path, &paint(stroke.colour), &pen, as_is, None);
         }
     }
 }
 
 impl Canvas for Raster {
     fn rect(&mut self, rect: Rect, radius: f32, fill: Option<Colour>, stroke: Option<Stroke>) {
-        let mut path = self.path(rounded_outline(rect, radius));
+        let mut path = self.path(outline::rounded(rect, radius));
         path.close();
-        self.draw(path.finish(), fill, stroke);
+        self.draw(path, fill, stroke);
     }
 
     fn line(&mut self, points: &[Point], stroke: Stroke) {
-        self.draw(self.path(Piece::through(points)).finish(), None, Some(stroke));
+        self.draw(self.path(outline::through(points)), None, Some(stroke));
     }
 
     fn triangle(&mut self, corners: [Point; 3], fill: Colour) {
-        self.draw(self.path(Piece::through(&corners)).finish(), Some(fill), None);
+        self.draw(self.path(outline::through(&corners)), Some(fill), None);
     }
 
     fn text(&mut self, at: Point, text: &str, size: f32, ink: Colour) {
-        let unit = size * self.scale / f32::from(self.face.units_per_em());
-        let mut pen = GlyphPen { path: PathBuilder::new(), origin: at, unit };
-        for (_, glyph, column) in font::glyphs(&self.face, text) {
-            pen.origin = self.pixel(at + Point::new(column as f32 * ADVANCE, BASELINE) * size);
-            pen.origin.y = pen.origin.y.round();
-            self.face.outline_glyph(glyph, &mut pen);
-        }
-        self.draw(pen.path.finish(), Some(ink), None);
-    }
-}
-
-/// Copies glyph outlines, whose y points up, into a path of pixels.
-struct GlyphPen {
-    path: PathBuilder,
-    origin: Point,
-    unit: f32,
-}
-
-impl GlyphPen {
-    fn at(&self, x: f32, y: f32) -> Point {
-        self.origin + Point::new(x, -y) * self.unit
-    }
-}
-
-impl OutlineBuilder for GlyphPen {
-    fn move_to(&mut self, x: f32, y: f32) {
-        let to = self.at(x, y);
-        self.path.move_to(to.x, to.y);
-    }
-
-    fn line_to(&mut self, x: f32, y: f32) {
-        let to = self.at(x, y);
-        self.path.line_to(to.x, to.y);
-    }
-
-    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
-        let (control, to) = (self.at(x1, y1), self.at(x, y));
-        self.path.quad_to(control.x, control.y, to.x, to.y);
-    }
-
-    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
-        let (first, second, to) = (self.at(x1, y1), self.at(x2, y2), self.at(x, y));
-        self.path.cubic_to(first.x, first.y, second.x, second.y, to.x, to.y);
-    }
-
-    fn close(&mut self) {
-        self.path.close();
+        // A baseline between two rows of pixels would blur every letter.
+        let row = self.pixel(at + Point::new(0.0, BASELINE * size)).y.round();
+        let start = Point::new(at.x, self.origin.y + row / self.scale);
+        let pieces = font::set(text, start, size)
+            .flat_map(|(letter, foot)| font::outline(&self.hack, letter, foot, size));
+        self.draw(self.path(pieces), Some(ink), None);
     }
 }

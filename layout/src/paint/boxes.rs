@@ -22,7 +22,8 @@ impl Painter<'_> {
         let fill = self.fills.of_whole_box(node);
         let radius = if node.floats { FLOATING_RADIUS } else { CONTROL_RADIUS };
         let border = self.faded(fill.mix(self.palette.text, BORDER_SHADE), fade);
-        let (ground, border) = (Some(self.faded(fill, fade)), Some(Stroke::solid(1.0, border)));
+        let ground = Some(self.faded(fill, fade));
+        let border = Some(Stroke::solid(1.0, border));
         if node.fold.is_some() {
             canvas.rect(rect.moved(Point::new(STACK_OFFSET, STACK_OFFSET)), radius, ground, border);
         }
@@ -93,7 +94,8 @@ impl Painter<'_> {
             if !rect.intersects(area) {
                 continue;
             }
-            (rect.min.x, rect.max.x) = (rect.min.x + 1.0, rect.max.x - 1.0);
+            rect.min.x = rect.min.x + 1.0;
+            rect.max.x = rect.max.x - 1.0;
             let fill = self.fills.of_row(row);
             canvas.rect(rect, 0.0, Some(self.faded(fill, fade)), None);
             let (ink, muted) = self.inks(fill, fade);
@@ -114,6 +116,8 @@ impl Painter<'_> {
             }
             rings.extend(self.selected.contains(&row.id).then_some(rect));
         }
-        rings.into_iter().for_each(|rect| self.paint_ring(rect, CONTROL_RADIUS, canvas));
+        for rect in rings {
+            self.paint_ring(rect, CONTROL_RADIUS, canvas);
+        }
     }
 }

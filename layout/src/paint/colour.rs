@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// An sRGB colour, not premultiplied. `Display` gives `#rrggbb`.
+/// An opaque sRGB colour. `Display` gives `#rrggbb`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Colour {
     /// Red.
@@ -11,29 +11,22 @@ pub struct Colour {
     pub g: u8,
     /// Blue.
     pub b: u8,
-    /// Opacity. Pictures are painted in opaque colours only.
-    pub a: u8,
 }
 
 impl Colour {
-    /// The opaque colour `0xrrggbb`.
+    /// The colour `0xrrggbb`.
     pub const fn hex(rgb: u32) -> Colour {
         let [_, r, g, b] = rgb.to_be_bytes();
-        Colour { r, g, b, a: u8::MAX }
+        Colour { r, g, b }
     }
 
     /// This colour at 0, the other at 1.
     #[must_use]
-    pub fn mix(self, other: Colour, share: f32) -> Colour {
+    pub(crate) fn mix(self, other: Colour, share: f32) -> Colour {
         let mix = |own: u8, other: u8| {
             (f32::from(own) + (f32::from(other) - f32::from(own)) * share + 0.5) as u8
         };
-        Colour {
-            r: mix(self.r, other.r),
-            g: mix(self.g, other.g),
-            b: mix(self.b, other.b),
-            a: self.a,
-        }
+        Colour { r: mix(self.r, other.r), g: mix(self.g, other.g), b: mix(self.b, other.b) }
     }
 
     /// Near black or near white, whichever is easier to read on this colour.

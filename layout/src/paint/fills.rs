@@ -160,12 +160,12 @@ impl Fills {
     }
 
     /// A box may be of another kind than the node whose id it bears.
-    pub(super) fn of_box(&self, id: NodeId, kind: Kind) -> Colour {
+    fn of_box(&self, id: NodeId, kind: Kind) -> Colour {
         if self.kinds.contains_key(&id) { self.palette.kind(kind) } else { self.of(id) }
     }
 
     /// By kind, a block is plain, and only its rows are coloured.
-    pub(crate) fn of_whole_box(&self, node: &NodeBox) -> Colour {
+    pub(super) fn of_whole_box(&self, node: &NodeBox) -> Colour {
         match (node.content.rows.is_empty(), self.is_by_kind()) {
             (false, true) => self.palette.kind(Kind::Control),
             _ => self.of_box(node.id, node.kind),
@@ -173,7 +173,7 @@ impl Fills {
     }
 
     /// In a listing the commonest kinds are left plain, so that the others stand out.
-    pub(crate) fn of_row(&self, row: &SetRow) -> Colour {
+    pub(super) fn of_row(&self, row: &SetRow) -> Colour {
         let is_plain =
             matches!(row.kind, Kind::Control | Kind::Arithmetic | Kind::Phi | Kind::Virtual);
         self.of_box(row.id, if is_plain { Kind::Other } else { row.kind })
@@ -181,11 +181,12 @@ impl Fills {
 
     /// The fill and the ink of a box, for formats that draw it themselves.
     pub(crate) fn of_plain_box(&self, node: &NodeBox) -> [Colour; 2] {
-        let (fill, fade) = (self.of_whole_box(node), if node.faint { FAINTNESS } else { 0.0 });
+        let fill = self.of_whole_box(node);
+        let fade = if node.faint { FAINTNESS } else { 0.0 };
         [fill, fill.ink()].map(|colour| colour.mix(self.palette.background, fade))
     }
 
-    pub(crate) fn is_by_kind(&self) -> bool {
+    pub(super) fn is_by_kind(&self) -> bool {
         !self.kinds.is_empty()
     }
 

@@ -25,8 +25,8 @@ impl Painter<'_> {
             let (offset, fade) = self.moment_of(node);
             fade.max((offset.length() / SETTLING_DISTANCE).min(1.0))
         };
-        let (mut stroke, fade) =
-            (self.palette.edge(edge.kind), fade_at(edge.from).max(fade_at(edge.to)));
+        let mut stroke = self.palette.edge(edge.kind);
+        let fade = fade_at(edge.from).max(fade_at(edge.to));
         if self.is_emphasised(edge) {
             stroke.width += if edge.kind.is_control() { EMPHASIS / 2.0 } else { EMPHASIS };
             stroke.colour = self.palette.selection;
@@ -44,7 +44,8 @@ impl Painter<'_> {
         canvas: &mut impl Canvas,
     ) {
         let (stroke, fade) = self.stroke_of(edge);
-        let (is_last, path) = (path + 1 == edge.paths.len(), &edge.paths[path][..]);
+        let is_last = path + 1 == edge.paths.len();
+        let path = &edge.paths[path][..];
         let &[.., before, tip] = path else { return };
         if fade >= 1.0 {
             return;
@@ -112,7 +113,8 @@ fn round_corner(before: Point, corner: Point, after: Point, points: &mut Vec<Poi
         return points.push(corner);
     }
     let radius = CORNER_RADIUS.min(arriving.length() / 2.0).min(leaving.length() / 2.0);
-    let (start, end) = (corner.towards(before, radius), corner.towards(after, radius));
+    let start = corner.towards(before, radius);
+    let end = corner.towards(after, radius);
     for along in [0.0, 1.0 / 3.0, 2.0 / 3.0, 1.0] {
         let point = corner
             + (start - corner) * (1.0_f32 - along).powi(2)

@@ -3,12 +3,14 @@
 mod boxes;
 mod colour;
 mod fills;
+mod legend;
 mod lines;
 mod painter;
 mod palette;
 
 pub use self::colour::Colour;
 pub use self::fills::{Colouring, Fills};
+pub use self::legend::Legend;
 pub use self::painter::Painter;
 pub use self::palette::{Palette, Theme};
 use crate::geometry::{Point, Rect};

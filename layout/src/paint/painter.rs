@@ -15,8 +15,11 @@ pub(super) mod least_zoom {
     pub(in crate::paint) const DATA_EDGES: f32 = 0.12;
 }
 
-/// Further out than data edges show, one box stands for all in a square of this many pixels.
+/// Further out than data edges show, one box stands for all in a cell this many pixels tall.
 const COARSE_CELL: f32 = 3.0;
+/// The least size in pixels of such a box, and of the mark on a selected one.
+const COARSE_BOX: f32 = 1.5;
+const COARSE_MARK: f32 = 5.0;
 /// Without their borders, pale boxes need darkening to be seen.
 const COARSE_SHADE: f32 = 0.25;
 /// Nothing reaches further than this beyond the rectangle that it is filed under.
@@ -33,6 +36,7 @@ pub struct Painter<'a> {
     pub(super) fills: &'a Fills,
     pub(super) palette: &'a Palette,
     pub(super) zoom: f32,
+    stretch: f32,
     pub(super) selected: FxHashSet<NodeId>,
     pub(super) selected_boxes: FxHashSet<usize>,
     /// With how much of it is left, from 1 to 0.
@@ -40,6 +44,9 @@ pub struct Painter<'a> {
 }
 
 impl<'a> Painter<'a> {
+    /// Below this zoom only the shape of a picture is drawn: plain boxes and the longer edges.
+    pub const COARSE_ZOOM: f32 = least_zoom::DATA_EDGES;
+
     /// A painter for life size, with nothing selected.
     pub fn new(picture: &'a Picture, fills: &'a Fills) -> Self {
         Painter {
@@ -47,6 +54,7 @@ impl<'a> Painter<'a> {
             fills,
             palette: fills.palette(),
             zoom: 1.0,
+            stretch: 1.0,
             selected: FxHashSet::default(),
             selected_boxes: FxHashSet::default(),
             transition: None,
@@ -56,6 +64,12 @@ impl<'a> Painter<'a> {
     /// Says how many pixels a unit will be, so that what would be too small to see is left out.
     pub fn zoom(self, zoom: f32) -> Self {
         Painter { zoom, ..self }
+    }
+
+    /// Says that the canvas is scaled this many times more across than down. Only a picture
+    /// that is drawn [coarsely](Self::COARSE_ZOOM) bears that.
+    pub fn stretch(self, stretch: f32) -> Self {
+        Painter { stretch, ..self }
     }
 
     /// Rings these nodes, and brings their edges forward.
@@ -106,36 +120,35 @@ impl<'a> Painter<'a> {
     }
 
     fn paint_edges(&self, seen: impl Iterator<Item = usize>, canvas: &mut impl Canvas) {
-        let (edges, mut seen) = (self.picture.edges(), Vec::from_iter(seen));
+        let edges = self.picture.edges();
+        let mut seen = Vec::from_iter(seen);
         seen.sort_by_cached_key(|&edge| (self.is_emphasised(&edges[edge]), edges[edge].kind));
         let mut points = Vec::new();
         for &edge in &seen {
             self.paint_path(&edges[edge], 0, &mut points, canvas);
         }
         if self.zoom >= least_zoom::SMALL_TEXT {
-            seen.iter().for_each(|&edge| self.paint_label(&edges[edge], canvas));
+            for &edge in &seen {
+                self.paint_label(&edges[edge], canvas);
+            }
         }
     }
 
     fn paint_coarsely(&self, area: Rect, canvas: &mut impl Canvas) {
-        let (pixel, cell) = (1.0 / self.zoom, COARSE_CELL / self.zoom);
-        let (overview, nodes) = (&self.picture.overview, self.picture.nodes());
-        self.paint_edges(overview.edges(area, 2.0 * cell), canvas);
-        for node in overview.boxes(area, cell).map(|index| &nodes[index]) {
-            let half =
-                Point::new(node.rect.width().max(pixel), node.rect.height().max(pixel)) * 0.5;
-            let rect = Rect { min: node.rect.centre() - half, max: node.rect.centre() + half };
-            canvas.rect(
-                rect,
-                0.0,
-                Some(self.fills.of_whole_box(node).mix(self.palette.text, COARSE_SHADE)),
-                None,
-            );
+        let pixel = Point::new(1.0 / self.stretch, 1.0) * (1.0 / self.zoom);
+        let cell = pixel * COARSE_CELL;
+        let overview = &self.picture.overview;
+        let nodes = self.picture.nodes();
+        self.paint_edges(overview.edges(area, 2.0 * cell.y), canvas);
+        for node in overview.boxes(area, cell.y).map(|index| &nodes[index]) {
+            let fill = self.fills.of_whole_box(node).mix(self.palette.text, COARSE_SHADE);
+            canvas.rect(node.rect.at_least(pixel * COARSE_BOX), 0.0, Some(fill), None);
         }
         let mut marked = FxHashSet::default();
-        for rect in self.selected_boxes.iter().map(|&index| nodes[index].rect) {
-            if rect.intersects(area) && marked.insert(rect.centre().square(cell)) {
-                canvas.rect(rect.grown(2.0 * pixel), 0.0, Some(self.palette.selection), None);
+        for rect in self.selected.iter().filter_map(|&id| self.picture.locate(id)) {
+            if rect.intersects(area) && marked.insert(rect.centre().cell(cell)) {
+                let mark = rect.at_least(pixel * COARSE_MARK);
+                canvas.rect(mark, 0.0, Some(self.palette.selection), None);
             }
         }
     }

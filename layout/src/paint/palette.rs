@@ -114,7 +114,7 @@ impl Palette {
     }
 
     /// The line of a class of edge.
-    pub fn edge(&self, class: EdgeClass) -> Stroke {
+    pub(crate) fn edge(&self, class: EdgeClass) -> Stroke {
         let (width, tone, dashed) = match class {
             EdgeClass::Control => (2.4, Tone(0x2f3947, 0xd3dae5), false),
             EdgeClass::Back => (2.4, Tone(0x5156d6, 0x979bff), false),

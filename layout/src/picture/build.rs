@@ -1,7 +1,8 @@
 //! Measures a scene, hands it to the layout, and puts the answer together as a picture.
 
+use rustc_hash::FxHashMap;
 use seaglass_analysis::flow::{Flow, Kind, Lists};
-use seaglass_analysis::simplify::{Scene, SceneEdge, SceneNode, Tie, View};
+use seaglass_analysis::simplify::{Counts, Scene, SceneEdge, SceneNode, Tie, View};
 use seaglass_formats::{EdgeKind, Graph, Progress};
 
 use super::content::Content;
@@ -34,7 +35,8 @@ impl Plan {
     pub(super) fn new(graph: &Graph, flow: &Flow, view: &View) -> Plan {
         let mut scene = Scene::new(graph, flow, view);
         let set_text = |node: &mut SceneNode| {
-            let (chips, rows) = (std::mem::take(&mut node.chips), std::mem::take(&mut node.rows));
+            let chips = std::mem::take(&mut node.chips);
+            let rows = std::mem::take(&mut node.rows);
             Content::new(node.id, std::mem::take(&mut node.title), chips, rows)
         };
         let contents: Vec<Content> = scene.nodes.iter_mut().map(set_text).collect();
@@ -117,7 +119,18 @@ impl Plan {
         let stubs: Vec<Stub> = stubs
             .map(|it| Stub { rect: it.rect, text: it.text, node: it.item, edges: it.links })
             .collect();
+        Picture { boxes: box_of, counts, ..Picture::indexed(nodes, edges, stubs, regions) }
+    }
+}
 
+impl Picture {
+    /// Builds what finding and painting things quickly takes.
+    fn indexed(
+        nodes: Vec<NodeBox>,
+        edges: Vec<Edge>,
+        stubs: Vec<Stub>,
+        regions: Vec<Region>,
+    ) -> Picture {
         let node_index = Index::new(nodes.iter().map(|node| node.rect).collect());
         let edge_extents: Vec<Rect> = edges.iter().map(drawn_extent).collect();
         let overview = Overview::new(&nodes, &edges, &edge_extents);
@@ -130,10 +143,14 @@ impl Plan {
                 .into_iter()
                 .skip(usize::from(edge.from == edge.to))
         });
+        let rows =
+            nodes.iter().flat_map(|node| node.content.rows.iter().map(|row| row.id).zip(0..));
         Picture {
             bounds: Rect::round(extents.chain(regions.iter().map(|region| region.rect))),
             edges_by_box: Lists::new(nodes.len(), ends),
-            boxes: box_of,
+            rows: rows.collect(),
+            boxes: FxHashMap::default(),
+            counts: Counts::default(),
             nodes,
             edges,
             stubs,
@@ -142,7 +159,6 @@ impl Plan {
             edge_index,
             stub_index,
             overview,
-            counts,
         }
     }
 }
@@ -193,13 +209,8 @@ fn nests(graph: &Graph, flow: &Flow, scene: &Scene) -> (Vec<Nest>, Vec<Option<us
 
 fn edge_class(edge: &SceneEdge, scene: &Scene, sketch: &Sketch, is_tree: bool) -> EdgeClass {
     match (edge.kind, sketch.items[edge.from].role, sketch.items[edge.to].role) {
-        (EdgeKind::Successor, Role::Control(from), Role::Control(to)) => match () {
-            () if is_tree => EdgeClass::Child,
-            () if to.position <= from.position => EdgeClass::Back,
-            () if from.aside || to.aside => EdgeClass::Aside,
-            () if from.frequency.min(to.frequency) < COLD => EdgeClass::Cold,
-            () => EdgeClass::Control,
-        },
+        (EdgeKind::Successor, Role::Control(_), Role::Control(_)) if is_tree => EdgeClass::Child,
+        (EdgeKind::Successor, Role::Control(from), Role::Control(to)) => control_class(from, to),
         _ if scene.nodes[edge.to].kind == Kind::State => EdgeClass::State,
         (EdgeKind::State, ..) => EdgeClass::State,
         (EdgeKind::Condition, ..) => EdgeClass::Condition,
@@ -207,5 +218,17 @@ fn edge_class(edge: &SceneEdge, scene: &Scene, sketch: &Sketch, is_tree: bool) -
         (EdgeKind::Guard | EdgeKind::Anchor, ..) => EdgeClass::Dependence,
         (EdgeKind::Association, Role::Control(_), _) => EdgeClass::Dependence,
         _ => EdgeClass::Value,
+    }
+}
+
+fn control_class(from: Control, to: Control) -> EdgeClass {
+    if to.position <= from.position {
+        EdgeClass::Back
+    } else if from.aside || to.aside {
+        EdgeClass::Aside
+    } else if from.frequency.min(to.frequency) < COLD {
+        EdgeClass::Cold
+    } else {
+        EdgeClass::Control
     }
 }

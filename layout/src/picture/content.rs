@@ -79,10 +79,11 @@ impl Content {
         let rest = chips.len() - shown;
         let rest = (rest > 0).then(|| (None, String::new(), format!("+{rest} more")));
         let chips = chips.into_iter().take(shown).map(|chip| (chip.id, chip.name, chip.text));
-        let chips: Vec<_> = (chips.chain(rest))
+        let chips: Vec<_> = chips
+            .chain(rest)
             .map(|(id, name, text)| {
-                let (name, text) =
-                    (text::fitted(name, CHIP_NAME_COLUMNS), text::fitted(text, CHIP_COLUMNS));
+                let name = text::fitted(name, CHIP_NAME_COLUMNS);
+                let text = text::fitted(text, CHIP_COLUMNS);
                 (chip_text_x(&name) + SMALL.width(&text) + TAG_PADDING, id, name, text)
             })
             .collect();
@@ -126,7 +127,11 @@ impl Content {
     pub(crate) fn plain_lines(&self) -> Vec<String> {
         let chips = self.chips.iter().map(|chip| format!("{} {}", chip.name, chip.text));
         let rows = self.rows.iter().map(|row| format!("{} {} {}", row.id, row.title, row.operands));
-        let lines = [format!("{} {}", self.id, self.title)].into_iter().chain(chips).chain(rows);
+        let ids = std::iter::once(self.id.as_str()).chain(std::iter::repeat(""));
+        let title = ids.zip(
+            text::lines(&self.title, TITLE_COLUMNS).chain(self.title.is_empty().then_some("")),
+        );
+        let lines = title.map(|(id, words)| format!("{id} {words}")).chain(chips).chain(rows);
         lines.map(|line| line.trim().to_owned()).collect()
     }
 }

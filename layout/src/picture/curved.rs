@@ -41,7 +41,8 @@ impl Picture {
     /// If it is too large for that to be quick.
     pub fn curved(graph: &Graph, flow: &Flow, view: &View) -> Result<Picture, TooLargeToCurve> {
         let plan = Plan::new(graph, flow, view);
-        let (boxes, edges) = (plan.sketch.items.len(), plan.sketch.links.len());
+        let boxes = plan.sketch.items.len();
+        let edges = plan.sketch.links.len();
         if boxes > MOST_BOXES || edges > MOST_EDGES {
             return Err(TooLargeToCurve { boxes, edges });
         }
@@ -52,7 +53,9 @@ impl Picture {
 
 fn arrange(sketch: &Sketch) -> Arrangement {
     let mut graph = VisualGraph::new(Orientation::TopToBottom);
-    let handles: Vec<_> = (sketch.items.iter())
+    let handles: Vec<_> = sketch
+        .items
+        .iter()
         .map(|item| {
             let size = Spot::new(item.width.into(), item.height.into());
             let shape = ShapeKind::new_box("");
@@ -106,7 +109,8 @@ impl RenderBackend for Curves {
     ) {
         let line = link.and_then(|link| self.0.get_mut(link.parse::<usize>().ok()?));
         let (Some(line), Some((first, rest))) = (line, path.split_first()) else { return };
-        let (mut start, mut leaving) = (point(first.0), point(first.1));
+        let mut start = point(first.0);
+        let mut leaving = point(first.1);
         line.push(start);
         for (arriving, end) in rest.iter().map(|&(arriving, end)| (point(arriving), point(end))) {
             line.extend((1..=PIECES_OF_A_CURVE).map(|piece| {

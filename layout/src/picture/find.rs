@@ -52,15 +52,16 @@ impl Picture {
     /// A node's box, row or chip. `None` if it is hidden.
     pub fn locate(&self, id: NodeId) -> Option<Rect> {
         let node = &self.nodes[self.box_of(id)?];
-        Some(node.parts().find(|&(part, _)| part == id).map_or(node.rect, |(_, rect)| rect))
+        let row = self.rows.get(&id).map(|&place| node.row_rect(place));
+        let chip = || node.chips().find_map(|(chip, rect)| (chip == id).then_some(rect));
+        Some(row.or_else(chip).unwrap_or(node.rect))
     }
 
     /// The nodes whose boxes or rows touch an area.
     pub fn ids_in(&self, area: Rect) -> Vec<NodeId> {
         let mut ids = Vec::new();
         for node in self.node_index.within(area).map(|index| &self.nodes[index]) {
-            let rows = node.parts().take(node.content.rows.len());
-            ids.extend(rows.filter(|(_, rect)| rect.intersects(area)).map(|(id, _)| id));
+            ids.extend(node.rows().filter(|(_, rect)| rect.intersects(area)).map(|(id, _)| id));
             ids.extend(node.content.rows.is_empty().then_some(node.id));
         }
         ids
@@ -69,18 +70,21 @@ impl Picture {
     /// What is at a point. Edges count from `tolerance` away.
     pub fn hit(&self, point: Point, tolerance: f32) -> Option<Hit> {
         if let Some(index) = self.node_index.within(Rect::at(point)).next() {
-            let part = self.nodes[index].parts().find(|(_, rect)| rect.contains(point));
-            return Some(Hit::Node(part.map_or(self.nodes[index].id, |(id, _)| id)));
+            let node = &self.nodes[index];
+            let part = node.rows().chain(node.chips()).find(|(_, rect)| rect.contains(point));
+            return Some(Hit::Node(part.map_or(node.id, |(id, _)| id)));
         }
         if let Some(stub) = self.stub_index.within(Rect::at(point)).next() {
-            let (node, edge) = (self.stubs[stub].node, self.stubs[stub].edges[0]);
+            let node = self.stubs[stub].node;
+            let edge = self.stubs[stub].edges[0];
             return Some(Hit::Stub {
                 edge,
                 other_end: self.nodes[self.edges[edge].other_end(node)].id,
             });
         }
         let near = self.edge_index.within(Rect::at(point).grown(tolerance));
-        let nearest = (near.map(|edge| (edge, self.edges[edge].distance_to(point))))
+        let nearest = near
+            .map(|edge| (edge, self.edges[edge].distance_to(point)))
             .filter(|&(_, distance)| distance <= tolerance)
             .min_by(|one, other| one.1.total_cmp(&other.1));
         let ground = || self.regions.iter().rfind(|region| region.rect.contains(point));
@@ -105,7 +109,7 @@ impl Picture {
     pub fn step(&self, id: NodeId, step: Step) -> Option<NodeId> {
         let (node, from) = (self.box_of(id)?, self.locate(id)?);
         let rows = &self.nodes[node].content.rows;
-        let row = rows.iter().position(|row| row.id == id);
+        let row = self.rows.get(&id).copied();
         match step {
             Step::Up => match row {
                 Some(row @ 1..) => Some(rows[row - 1].id),
@@ -142,7 +146,8 @@ impl Picture {
     }
 
     fn beside(&self, node: usize, from: Rect, sign: f32) -> Option<NodeId> {
-        let (top, height) = (from.min.y - SIDEWAYS_REACH, from.height() + 2.0 * SIDEWAYS_REACH);
+        let top = from.min.y - SIDEWAYS_REACH;
+        let height = from.height() + 2.0 * SIDEWAYS_REACH;
         let band = Rect::new(self.bounds.min.x, top, self.bounds.width(), height);
         let effort = |other: usize| {
             let offset = self.nodes[other].rect.centre() - from.centre();

@@ -35,6 +35,8 @@ pub struct Picture {
     pub(crate) stub_index: Index,
     pub(crate) overview: Overview,
     boxes: FxHashMap<NodeId, usize>,
+    /// For each node that a block lists, its place in that list.
+    rows: FxHashMap<NodeId, usize>,
     edges_by_box: Lists,
     counts: Counts,
     bounds: Rect,
@@ -80,14 +82,14 @@ impl NodeBox {
         Rect::new(self.rect.min.x, y, self.rect.width(), LINE_HEIGHT as f32)
     }
 
-    /// The nodes that show as rows or chips of this box, and where.
-    fn parts(&self) -> impl Iterator<Item = (NodeId, Rect)> {
-        let rows =
-            self.content.rows.iter().enumerate().map(|(at, row)| (row.id, self.row_rect(at)));
+    fn rows(&self) -> impl Iterator<Item = (NodeId, Rect)> {
+        self.content.rows.iter().enumerate().map(|(place, row)| (row.id, self.row_rect(place)))
+    }
+
+    /// Those that stand for a node.
+    fn chips(&self) -> impl Iterator<Item = (NodeId, Rect)> {
         let chips = self.content.chips.iter();
-        rows.chain(
-            chips.filter_map(|chip| Some((chip.id?, chip.rect.moved(self.content_origin())))),
-        )
+        chips.filter_map(|chip| Some((chip.id?, chip.rect.moved(self.content_origin()))))
     }
 }
 
@@ -206,7 +208,7 @@ impl Picture {
     }
 
     /// The places in [`edges`](Self::edges) of those that start or end at a box.
-    pub fn edges_of(&self, node: usize) -> &[usize] {
+    fn edges_of(&self, node: usize) -> &[usize] {
         &self.edges_by_box[node]
     }
 

@@ -3,16 +3,18 @@
 use rustc_hash::FxHashSet;
 
 use super::{Edge, NodeBox};
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 
-/// The side of the squares at the finest level. It doubles from each level to the next.
+/// The height of the cells at the finest level. It doubles from each level to the next.
 const FINEST_CELL: f32 = 32.0;
 /// A level with no more boxes than this is the last.
 const FEW_BOXES: usize = 64;
+/// Cells stop growing wider at this many to the picture, which may be drawn stretched sideways.
+const LEAST_COLUMNS: f32 = 32.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Overview {
-    /// For each level, one box from every square that has any.
+    /// For each level, one box from every cell that has any.
     levels: Vec<Vec<(Rect, usize)>>,
     /// The control edges with their extents, longest first.
     edges: Vec<(Rect, usize)>,
@@ -22,12 +24,14 @@ impl Overview {
     pub(super) fn new(nodes: &[NodeBox], edges: &[Edge], extents: &[Rect]) -> Self {
         let mut levels: Vec<Vec<(Rect, usize)>> = Vec::new();
         let mut boxes: Vec<_> = nodes.iter().map(|node| node.rect).zip(0..).collect();
-        let mut cell = FINEST_CELL;
+        let widest = Rect::round(nodes.iter().map(|node| node.rect)).width() / LEAST_COLUMNS;
+        let mut height = FINEST_CELL;
         while levels.last().is_none_or(|level| level.len() > FEW_BOXES) {
+            let cell = Point::new(height.min(widest).max(FINEST_CELL), height);
             let mut taken = FxHashSet::with_capacity_and_hasher(boxes.len(), Default::default());
-            boxes.retain(|(rect, _)| taken.insert(rect.centre().square(cell)));
+            boxes.retain(|(rect, _)| taken.insert(rect.centre().cell(cell)));
             levels.push(boxes.clone());
-            cell *= 2.0;
+            height *= 2.0;
         }
         let is_whole_control = |&(_, edge): &(Rect, usize)| {
             edges[edge].kind.is_control() && edges[edge].paths.len() == 1
@@ -37,9 +41,9 @@ impl Overview {
         Overview { levels, edges }
     }
 
-    /// Boxes in an area, about one for each square of side `cell` that has any.
-    pub(crate) fn boxes(&self, area: Rect, cell: f32) -> impl Iterator<Item = usize> {
-        let level = ((cell / FINEST_CELL).log2().round() as usize).min(self.levels.len() - 1);
+    /// Boxes in an area, about one for each cell of this height that has any.
+    pub(crate) fn boxes(&self, area: Rect, height: f32) -> impl Iterator<Item = usize> {
+        let level = ((height / FINEST_CELL).log2().round() as usize).min(self.levels.len() - 1);
         touching(self.levels[level].iter(), area)
     }
 

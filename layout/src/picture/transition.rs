@@ -24,7 +24,8 @@ impl Transition {
             let middle = all.len().checked_sub(1)? / 2;
             Some(*all.select_nth_unstable_by(middle, f32::total_cmp).1)
         };
-        let shift = (anchor.and_then(moved))
+        let shift = anchor
+            .and_then(moved)
             .or_else(|| Some(Point::new(median(|it| it.x)?, median(|it| it.y)?)))
             .unwrap_or_default();
         Transition { shift, origins: moves.into_iter().map(|it| Some(shift - it?)).collect() }

@@ -3,11 +3,12 @@
 use seaglass_analysis::flow::Flow;
 use seaglass_analysis::simplify::View;
 use seaglass_formats::{Graph, Node, NodeClass};
-use seaglass_layout::export::{Format, to_bytes};
+use seaglass_layout::SystemFont;
+use seaglass_layout::export::{Format, shortcoming, to_bytes};
 use seaglass_layout::paint::{Colouring, Fills, Theme};
 use serde_json::Value;
 
-use crate::graphs::{LOOP_NEST, graph, picture};
+use crate::graphs::{LOOP_NEST, graph, graph_in, picture};
 use crate::layout::long_function;
 
 fn bytes(graph: &Graph, format: Format) -> Vec<u8> {
@@ -39,6 +40,7 @@ fn a_long_name_wraps_and_loses_nothing() {
     let svg = text(&named(&name), Format::Svg);
     let titles = svg.lines().filter(|line| line.contains("font-size=\"12\""));
     let lines: Vec<&str> = titles.filter_map(|line| line.split(['>', '<']).nth(2)).collect();
+    assert_eq!(text(&named(&name), Format::Dot).matches("\\l").count(), 3);
     assert_eq!((lines.len(), lines.concat()), (3, name));
 }
 
@@ -54,9 +56,9 @@ fn a_png_has_the_themes_background_and_a_bounded_size() {
 
 #[test]
 fn a_pdf_is_whole_and_carries_its_font() {
-    let pdf = text(&named("ϕ"), Format::Pdf);
+    let pdf = text(&named("λ"), Format::Pdf);
     assert!(pdf.starts_with("%PDF-") && pdf.trim_end().ends_with("%%EOF"));
-    assert!(pdf.contains("/FontFile2") && pdf.contains("<03D5>"));
+    assert!(pdf.contains("/FontFile2") && pdf.contains("<03BB>"));
 }
 
 #[test]
@@ -84,4 +86,41 @@ fn an_empty_graph_exports_in_every_format() {
     for &format in Format::ALL {
         assert!(!bytes(&graph(""), format).is_empty(), "{format:?}");
     }
+}
+
+#[test]
+fn a_letter_that_hack_lacks_is_drawn_in_an_installed_font_and_can_be_searched_for() {
+    // Two letters that no font has are the same box.
+    let [one, other] = ['א', 'ש'].map(|letter| bytes(&named(&letter.to_string()), Format::Png));
+    assert_eq!(one != other, SystemFont::having('א').is_some());
+    assert!(page_of(&bytes(&named("語"), Format::Pdf)).contains("/ActualText <FEFF8A9E>"));
+}
+
+/// The drawing commands, which are the last stream of the file.
+fn page_of(pdf: &[u8]) -> String {
+    let opening = b">>\nstream\n";
+    let start = pdf.windows(opening.len()).rposition(|window| window == opening).unwrap();
+    std::io::read_to_string(flate2::read::ZlibDecoder::new(&pdf[start + opening.len()..])).unwrap()
+}
+
+#[test]
+fn a_picture_that_is_too_large_for_a_format_says_so() {
+    let complaining = |steps| {
+        let graph = graph(&long_function(steps));
+        let fills = Fills::new(&graph, &Flow::new(&graph), Colouring::Auto, Theme::Dark);
+        let picture = picture(&graph, &View::default());
+        let formats = Format::ALL.iter().copied();
+        Vec::from_iter(formats.filter(|&it| shortcoming(&picture, &fills, it).is_some()))
+    };
+    assert_eq!(complaining(400), []);
+    assert_eq!(complaining(500), [Format::Mermaid]);
+    assert_eq!(complaining(4_000), [Format::Png, Format::Pdf, Format::Mermaid]);
+}
+
+#[test]
+fn a_picture_is_the_same_under_both_of_the_compilers_package_names() {
+    let [old, new] = ["org.graalvm.compiler", "jdk.graal.compiler"]
+        .map(|package| text(&graph_in(package, LOOP_NEST), Format::Svg));
+    assert_eq!(old, new);
+    assert!(new.contains(">Phi<") && new.contains(">call<"));
 }

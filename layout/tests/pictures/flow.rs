@@ -8,7 +8,12 @@ use crate::graphs::{IRREDUCIBLE, LOOP_NEST, graph, graph_in};
 #[test]
 fn floating_nodes_get_the_loop_depth_that_they_need() {
     let flow = Flow::new(&graph(LOOP_NEST));
-    let (call, inner_step, outer_step, invariant, deopt, exit) = (21, 23, 26, 29, 13, 28);
+    let call = 21;
+    let inner_step = 23;
+    let outer_step = 26;
+    let invariant = 29;
+    let deopt = 13;
+    let exit = 28;
     let depths =
         [call, inner_step, outer_step, invariant, deopt, exit].map(|node| flow.loop_depth(node));
     assert_eq!(depths, [2, 2, 1, 0, 1, 0]);

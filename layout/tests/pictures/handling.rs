@@ -2,7 +2,7 @@
 
 use seaglass_analysis::flow::{Flow, Kind};
 use seaglass_analysis::simplify::{Direction, Style, View};
-use seaglass_layout::paint::{Canvas, Colour, Colouring, Fills, Painter, Stroke, Theme};
+use seaglass_layout::paint::{Canvas, Colour, Colouring, Fills, Legend, Painter, Stroke, Theme};
 use seaglass_layout::{Hit, Point, Rect, Step, Transition};
 
 use crate::graphs::{LOOP_NEST, graph, picture, rect};
@@ -109,7 +109,7 @@ fn each_colouring_tells_its_own_things_apart() {
 #[test]
 fn text_has_enough_contrast_on_every_fill() {
     const WCAG_AA: f32 = 4.5;
-    let luminance = |Colour { r, g, b, .. }| {
+    let luminance = |Colour { r, g, b }| {
         let [r, g, b] = [r, g, b].map(|it| ((f32::from(it) / 255.0 + 0.055) / 1.055).powf(2.4));
         0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05
     };
@@ -120,4 +120,19 @@ fn text_has_enough_contrast_on_every_fill() {
         let ratio = luminance(fill) / luminance(fill.ink());
         assert!(ratio.max(1.0 / ratio) >= WCAG_AA, "{kind:?} in {theme:?}: {ratio}");
     }
+}
+
+#[test]
+fn a_legend_has_the_kinds_that_show_but_all_of_a_scale() {
+    let graph = graph(LOOP_NEST);
+    let picture = picture(&graph, &View::default());
+    let names = |colouring| {
+        let fills = Fills::new(&graph, &Flow::new(&graph), colouring, Theme::Light);
+        Vec::from_iter(Legend::new(&picture, &fills).fills.into_iter().map(|(name, _)| name))
+    };
+    assert_eq!(
+        names(Colouring::Kind),
+        ["control", "branch", "loop", "call", "deopt", "arithmetic", "phi"]
+    );
+    assert_eq!(names(Colouring::Frequency).len(), 5);
 }

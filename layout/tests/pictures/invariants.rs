@@ -43,7 +43,8 @@ fn segments(edge: &Edge) -> impl Iterator<Item = Rect> {
 }
 
 fn check_edge(picture: &Picture, edge: &Edge) {
-    let (from, to) = (&picture.nodes()[edge.from], &picture.nodes()[edge.to]);
+    let from = &picture.nodes()[edge.from];
+    let to = &picture.nodes()[edge.to];
     let name = format!("the edge from {} to {}", from.id, to.id);
     assert!(matches!(edge.paths.len(), 1 | 2), "{name} is in pieces");
     assert!(from.rect.contains(edge.paths[0][0]), "{name} starts in the air");

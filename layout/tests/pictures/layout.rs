@@ -113,7 +113,8 @@ fn depth_and_fan_out_do_not_exhaust_the_stack() {
 
 #[test]
 fn a_cancelled_layout_gives_up() {
-    let (graph, progress) = (graph(LOOP_NEST), Progress::default());
+    let graph = graph(LOOP_NEST);
+    let progress = Progress::default();
     progress.cancel();
     assert!(
         Picture::cancellable(&graph, &Flow::new(&graph), &View::default(), &progress).is_none()
@@ -141,4 +142,29 @@ fn curves_join_their_boxes_and_are_refused_for_a_large_graph() {
     let large = graph(&long_function(500));
     let refusal = Picture::curved(&large, &Flow::new(&large), &View::default()).unwrap_err();
     assert!(refusal.to_string().contains("has 501"), "{refusal}");
+}
+
+#[test]
+fn a_loop_of_one_block_keeps_its_back_edge_in_every_style() {
+    let graph = graph(
+        "0 Start next=1\n 1 End\n 2 LoopBegin ends=1 next=3\n 3 Store value=5 next=4
+         4 LoopEnd loopBegin=2\n 5 ValuePhi merge=2 values=6,5\n 6 Parameter",
+    );
+    for &style in Style::ALL {
+        let picture = picture(&graph, &View::new(style));
+        assert!(picture.edges().iter().any(|edge| edge.kind == EdgeClass::Back), "{style:?}");
+        let phi_or_block = picture.box_of(5).unwrap();
+        let mut ends = picture.edges().iter().map(|edge| [edge.from, edge.to]);
+        assert!(ends.any(|ends| ends == [phi_or_block; 2]), "{style:?}");
+    }
+}
+
+#[test]
+fn stale_blocks_do_not_change_the_picture() {
+    let stale = seaglass_formats::Block { id: 0, nodes: (-40..33).collect(), successors: vec![7] };
+    for &style in Style::ALL {
+        let [plain, misled] = [graph(LOOP_NEST), graph(LOOP_NEST).with_blocks(vec![stale.clone()])]
+            .map(|graph| picture(&graph, &View::new(style)));
+        assert_eq!((misled.nodes(), misled.loops().count()), (plain.nodes(), 2));
+    }
 }

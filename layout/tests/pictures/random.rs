@@ -83,7 +83,8 @@ proptest! {
 
     #[test]
     fn every_picture_is_sound_and_repeatable(graph in any_graph(), view in any_view()) {
-        let (first, second) = (picture(&graph, &view), picture(&graph, &view));
+        let first = picture(&graph, &view);
+        let second = picture(&graph, &view);
         prop_assert_eq!((first.nodes(), first.edges()), (second.nodes(), second.edges()));
     }
 

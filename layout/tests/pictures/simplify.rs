@@ -4,7 +4,7 @@ use seaglass_analysis::flow::Flow;
 use seaglass_analysis::simplify::{Fold, Scene, Style, Switch, View};
 use seaglass_formats::{Class, Graph, Location, Method, Node, NodeId, Properties, SourcePosition};
 
-use crate::graphs::{LOOP_NEST, graph};
+use crate::graphs::{LOOP_NEST, graph, graph_in};
 
 fn scene(graph: &Graph, view: &View) -> Scene {
     Scene::new(graph, &Flow::new(graph), view)
@@ -145,7 +145,7 @@ fn extracting_only_what_the_style_hides_still_shows_it() {
 #[test]
 fn a_folded_loop_is_one_node_and_swallows_the_folds_in_it() {
     let (graph, mut view) = (graph(LOOP_NEST), View::default());
-    let folds = Fold::around(&graph, &Flow::new(&graph), 21);
+    let folds = Vec::from_iter(Fold::loops_around(&graph, &Flow::new(&graph), 21));
     assert_eq!(folds, [Fold::of_loop(16), Fold::of_loop(5)]);
     view.toggle_fold(folds[0].clone());
     let inner = scene(&graph, &view);
@@ -184,7 +184,7 @@ fn an_inlined_guest_call_folds_apart_from_another_call_of_the_same_function() {
     );
 
     let mut view = View::default();
-    view.toggle_fold(Fold::around(&graph, &Flow::new(&graph), 3).remove(0));
+    view.toggle_fold(Fold::calls_around(&graph, 3).next().unwrap());
     let expected = ["Start --> call at a.sl:7", "Step --> Return", "call at a.sl:7 --> Step"];
     assert_eq!(arrows(&scene(&graph, &view)), expected);
 }
@@ -200,7 +200,7 @@ fn our_own_runtimes_guest_calls_are_told_by_their_locations() {
     let position = frame(&[21, 7], frame(&[20, 7], frame(&[7], frame(&[1], frame(&[], None)))));
     let node = graph("0 Step").nodes()[0].clone().with_property(Node::POSITION_KEY, position);
     let graph = Graph::new("", vec![node]);
-    let folds = Fold::around(&graph, &Flow::new(&graph), 0);
+    let folds = Vec::from_iter(Fold::calls_around(&graph, 0));
     assert_eq!(folds.iter().map(Fold::to_string).collect::<Vec<_>>(), ["call at a.sl:7"]);
 }
 
@@ -211,4 +211,46 @@ fn a_block_lists_each_node_after_its_inputs() {
     assert_eq!(rows(5), [5, 6, 7, 8]);
     assert_eq!(rows(21), [20, 21, 23, 22]);
     assert_eq!((scene.nodes.len(), scene.edges.len()), (9, 10));
+}
+
+#[test]
+fn our_own_runtimes_tags_are_seen_through() {
+    let text = "0 Start next=5\n 1 Load\n 2 Untag value=1\n 3 Negate x=2\n 4 Tag value=3
+                5 Return result=4";
+    let own = scene(&graph_in("seaglass", text), &View::default());
+    assert_eq!(arrows(&own), ["Load --> Negate", "Negate --> Return", "Start --> Return"]);
+    assert_eq!(scene(&graph(text), &View::default()).nodes.len(), 6);
+}
+
+#[test]
+fn a_phi_tells_the_two_sides_of_an_empty_branch_apart() {
+    let graph = graph(
+        "0 Start next=1\n 1 If trueSuccessor=2 falseSuccessor=3\n 2 Begin next=4\n 3 Begin next=5
+         4 End\n 5 End\n 6 Merge ends=4,5 next=7\n 7 Return result=8\n 8 ValuePhi merge=6 values=9,10
+         9 calc.Add\n 10 calc.Sub",
+    );
+    let arrows = arrows(&scene(&graph, &View::default()));
+    for expected in ["Add -from 1 T-> Phi", "Sub -from 1 F-> Phi"] {
+        assert!(arrows.iter().any(|arrow| arrow == expected), "{arrows:?}");
+    }
+}
+
+#[test]
+fn an_argument_that_is_first_used_far_away_needs_no_edge() {
+    let steps: String = (10..200).map(|id| format!("{id} Step next={}\n", id + 1)).collect();
+    let graph = graph(&format!(
+        "0 Start next=3\n 1 Parameter\n 2 Constant rawvalue:0
+         3 java.LoadIndexed array=1 index=2 next=10\n {steps} 200 Return result=3"
+    ));
+    let truffle = graph.with_properties(Properties::new().with("scope", "Truffle"));
+    let scene = scene(&truffle, &View::default());
+    assert!(scene.edges.iter().all(|edge| edge.to == edge.from + 1));
+    assert_eq!(scene.nodes[scene.boxes[&200]].chips[0].text, "T(0)");
+}
+
+#[test]
+fn a_huge_name_is_not_kept_whole_for_each_node_that_has_it() {
+    let class = seaglass_formats::NodeClass::new("Named", "é".repeat(100_000)).shared();
+    let graph = Graph::new("", vec![Node::new(0, &class)]);
+    assert_eq!(scene(&graph, &View::default()).nodes[0].title.len(), 1024);
 }

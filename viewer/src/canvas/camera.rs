@@ -1,9 +1,15 @@
 //! Which part of the picture the canvas shows, and how it glides to another.
 //!
 //! "World" is the layout's space, and "screen" is egui's.
+//!
+//! A large graph is hundreds of times as tall as it is wide, and drawn to scale would be a thread.
+//! So from far enough that no text shows, zooming out only makes it shorter.
 
-use egui::emath::{TSTransform, easing};
+use egui::emath::easing;
 use egui::{Pos2, Rect, Vec2};
+use seaglass_layout::paint::Painter;
+
+use super::projection::Projection;
 
 /// Small enough to show all of a graph that is a million units tall.
 const LEAST_ZOOM: f32 = 0.0002;
@@ -12,6 +18,8 @@ const MOST_ZOOM: f32 = 4.0;
 const MARGIN: f32 = 32.0;
 /// A change of the viewport by less than this share does not move the picture.
 const SMALL_RESIZE: f32 = 0.25;
+/// The share of the viewport's width that a tall picture keeps.
+const LEAST_WIDTH: f32 = 0.7;
 const GLIDE_SECONDS: f32 = 0.22;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,12 +40,15 @@ struct Glide {
 pub(super) struct Camera {
     pose: Pose,
     viewport: Rect,
+    /// The bounds of the picture.
+    world: Rect,
     glide: Option<Glide>,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { pose: Pose { centre: Pos2::ZERO, zoom: 1.0 }, viewport: Rect::ZERO, glide: None }
+        let pose = Pose { centre: Pos2::ZERO, zoom: 1.0 };
+        Self { pose, viewport: Rect::ZERO, world: Rect::ZERO, glide: None }
     }
 }
 
@@ -48,7 +59,7 @@ impl Camera {
         // split, or takes the whole window, it is the middle that stays in the middle.
         let growth = (viewport.size() - self.viewport.size()).abs() / viewport.size();
         if growth.max_elem() < SMALL_RESIZE && self.glide.is_none() {
-            self.pose.centre += (viewport.center() - self.viewport.center()) / self.pose.zoom;
+            self.pose.centre += (viewport.center() - self.viewport.center()) / self.scale();
         }
         self.viewport = viewport;
         let Some(Glide { from, to, progress }) = self.glide else { return false };
@@ -69,16 +80,32 @@ impl Camera {
         self.pose.zoom
     }
 
+    pub(super) fn set_world(&mut self, world: Rect) {
+        self.world = world;
+    }
+
+    /// How many times more the picture is scaled across than down.
+    pub(super) fn stretch(&self) -> f32 {
+        let across = LEAST_WIDTH * self.viewport.width() / self.world.width().max(1.0);
+        let down = self.pose.zoom.max(self.zoom_to_fit(self.world));
+        (across.min(Painter::COARSE_ZOOM) / down).max(1.0)
+    }
+
+    fn scale(&self) -> Vec2 {
+        Vec2::new(self.stretch(), 1.0) * self.pose.zoom
+    }
+
     pub(super) fn viewport(&self) -> Rect {
         self.viewport
     }
 
-    pub(super) fn screen_from_world(&self) -> TSTransform {
-        let translation = self.viewport.center() - self.pose.centre * self.pose.zoom;
-        TSTransform::new(translation, self.pose.zoom)
+    pub(super) fn screen_from_world(&self) -> Projection {
+        let scale = self.scale();
+        let offset = self.viewport.center().to_vec2() - self.pose.centre.to_vec2() * scale;
+        Projection { scale, offset }
     }
 
-    pub(super) fn world_from_screen(&self) -> TSTransform {
+    pub(super) fn world_from_screen(&self) -> Projection {
         self.screen_from_world().inverse()
     }
 
@@ -87,7 +114,7 @@ impl Camera {
     }
 
     pub(super) fn pan(&mut self, screen_delta: Vec2) {
-        self.shift(-screen_delta / self.pose.zoom);
+        self.shift(-screen_delta / self.scale());
     }
 
     /// Follows a picture that has moved in the world, so that nothing moves on the screen.
@@ -106,7 +133,7 @@ impl Camera {
     /// Puts `world` at `screen`, at once.
     pub(super) fn pin(&mut self, world: Pos2, screen: Pos2) {
         self.glide = None;
-        self.pose.centre = world - (screen - self.viewport.center()) / self.pose.zoom;
+        self.pose.centre = world - (screen - self.viewport.center()) / self.scale();
     }
 
     pub(super) fn glide_to(&mut self, centre: Pos2, zoom: f32) {
@@ -141,8 +168,9 @@ impl Camera {
 
     /// Glides by the least distance that brings `world` into view.
     pub(super) fn bring_into_view(&mut self, world: Rect) {
-        let Pose { centre, zoom } = self.destination();
-        let room = (self.viewport.size() - Vec2::splat(4.0 * MARGIN)) / zoom;
+        let pose @ Pose { centre, zoom } = self.destination();
+        let scale = Self { pose, ..self.clone() }.scale();
+        let room = (self.viewport.size() - Vec2::splat(4.0 * MARGIN)) / scale;
         let slack = ((room - world.size()) / 2.0).max(Vec2::ZERO);
         let target = centre.clamp(world.center() - slack, world.center() + slack);
         if target != centre {
@@ -190,6 +218,26 @@ mod tests {
         while camera.advance(VIEWPORT, 0.016) {}
         assert!(camera.visible_world().contains_rect(far));
         assert_eq!(camera.zoom(), 1.0);
+    }
+
+    #[test]
+    fn a_very_tall_picture_keeps_some_width_and_a_small_one_its_shape() {
+        for (height, is_stretched) in [(500_000.0, true), (2_000.0, false)] {
+            let mut camera = camera();
+            let world = Rect::from_min_size(Pos2::ZERO, vec2(3e3, height));
+            camera.set_world(world);
+            camera.fit(world);
+            camera.finish_glide();
+            let on_screen = camera.screen_from_world() * world;
+            assert!(VIEWPORT.contains_rect(on_screen) && on_screen.width() > 300.0);
+            assert_eq!(camera.stretch() > 1.0, is_stretched);
+
+            let pointer = pos2(500.0, 123.0);
+            let under_it = camera.world_from_screen() * pointer;
+            camera.zoom_about(pointer, 0.5 / camera.zoom());
+            assert!((camera.screen_from_world() * under_it).distance(pointer) < 0.1);
+            assert_eq!(camera.stretch(), 1.0);
+        }
     }
 
     #[test]

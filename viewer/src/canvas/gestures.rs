@@ -54,7 +54,7 @@ impl Canvas {
         let pointer = response.hover_pos().filter(|_| !response.dragged());
         let hit = pointer.and_then(|pointer| {
             let world = surface::point(self.camera.world_from_screen() * pointer);
-            scene.picture.hit(world, REACH / self.camera.zoom())
+            scene.picture.hit(world, REACH / self.camera.screen_from_world().scale.x)
         });
         if response.double_clicked() {
             workspace.ask_all(hit.and_then(|hit| double_click(hit, tab, scene)));
@@ -112,8 +112,8 @@ impl Canvas {
             .map(|end| self.camera.world_from_screen() * end);
         let band = Rect::from_two_pos(start, end.unwrap_or(start));
         if response.dragged() {
-            let (accent, on_screen) =
-                (theme::colours(ui).accent, self.camera.screen_from_world() * band);
+            let accent = theme::colours(ui).accent;
+            let on_screen = self.camera.screen_from_world() * band;
             let tint = accent.gamma_multiply(0.1);
             ui.painter_at(response.rect).rect(
                 on_screen,

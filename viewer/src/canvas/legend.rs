@@ -1,7 +1,6 @@
 //! The legend: what the colours of the nodes and edges in this picture mean.
 
 use egui::{Rect, Ui, vec2};
-use rustc_hash::FxHashSet;
 use seaglass_layout::paint::{Colour, Stroke};
 
 use super::surface;
@@ -51,20 +50,11 @@ impl Legend {
     }
 }
 
-/// Only what occurs in the picture.
 fn entries(scene: &Scene) -> Vec<(String, Sample)> {
-    let (picture, fills) = (&scene.picture, &scene.fills);
-    let drawn =
-        scene.subject.graph().nodes().iter().filter(|node| picture.box_of(node.id()).is_some());
-    let used: FxHashSet<Colour> = drawn.map(|node| fills.of(node.id())).collect();
-    let nodes = fills.legend().iter().filter(|(_, fill)| used.contains(fill));
-    let classes: std::collections::BTreeSet<_> =
-        picture.edges().iter().map(|edge| edge.kind).collect();
-    let edges = classes
-        .into_iter()
-        .rev()
-        .map(|class| (class.name().to_owned(), Sample::Edge(fills.palette().edge(class))));
-    nodes.map(|(name, fill)| (name.clone(), Sample::Fill(*fill))).chain(edges).collect()
+    let legend = seaglass_layout::paint::Legend::new(&scene.picture, &scene.fills);
+    let fills = legend.fills.into_iter().map(|(name, fill)| (name, Sample::Fill(fill)));
+    let edges = legend.edges.into_iter().map(|(name, pen)| (name.to_owned(), Sample::Edge(pen)));
+    fills.chain(edges).collect()
 }
 
 fn paint_entry(ui: &Ui, line: &mut Line, (name, sample): &(String, Sample)) {

@@ -13,6 +13,8 @@ use crate::theme;
 const LARGEST: Vec2 = vec2(150.0, 190.0);
 /// Compiler graphs are far taller than wide; drawn to scale, most would be a sliver.
 const SMALLEST: Vec2 = vec2(72.0, 44.0);
+/// On a narrower canvas the map would cover too much of the graph.
+const LEAST_CANVAS_WIDTH: f32 = 400.0;
 const MARGIN: f32 = 12.0;
 const PADDING: f32 = 6.0;
 const MOST_MARKS: usize = 500;
@@ -34,7 +36,7 @@ impl Map {
         let world = surface::rect(scene.picture.bounds());
         let corner = camera.viewport().shrink(MARGIN + PADDING);
         let largest = LARGEST.min(corner.size() / 3.0);
-        let has_room = largest.x >= SMALLEST.x && largest.y >= SMALLEST.y;
+        let has_room = corner.width() >= LEAST_CANVAS_WIDTH && largest.y >= SMALLEST.y;
         if !has_room || !world.is_positive() || camera.visible_world().contains_rect(world) {
             return;
         }

@@ -10,8 +10,8 @@ use crate::command::Command;
 use crate::state::{Aim, Scene, Selection, Tab, Workspace};
 use crate::widgets;
 
-/// A deep stack would give a menu taller than the screen.
-const MOST_FOLDS: usize = 10;
+/// Of folds, and of subgraphs. A deep stack would give a menu taller than the screen.
+const MOST_ITEMS: usize = 10;
 
 pub(super) fn ui(
     ui: &mut Ui,
@@ -47,7 +47,7 @@ fn node_items(ui: &mut Ui, workspace: &mut Workspace, tab: &Tab, scene: &Scene, 
     }
     ui.separator();
     let view = &tab.showing().view;
-    for fold in scene.folds_around(id).into_iter().take(MOST_FOLDS) {
+    for fold in scene.loops_around(id).chain(scene.calls_around(id)).take(MOST_ITEMS) {
         let verb = if view.is_folded(&fold) { "Unfold" } else { "Fold" };
         if ui.button(widgets::one_line(&format!("{verb} {fold}"))).clicked() {
             let mut view = view.clone();
@@ -55,7 +55,8 @@ fn node_items(ui: &mut Ui, workspace: &mut Workspace, tab: &Tab, scene: &Scene, 
             workspace.ask(Action::SetView(view));
         }
     }
-    for (key, _) in scene.subject.graph().node(id).into_iter().flat_map(|node| node.subgraphs()) {
+    let subgraphs = scene.subject.graph().node(id).into_iter().flat_map(|node| node.subgraphs());
+    for (key, _) in subgraphs.take(MOST_ITEMS) {
         if ui.button(widgets::one_line(&format!("Open subgraph “{key}”"))).clicked() {
             workspace.ask(Action::ShowInNewTab(scene.subject.place.subgraph(id, key)));
         }

@@ -1,10 +1,12 @@
 //! The canvas: draws a tab's picture, and turns the mouse into camera moves and actions.
 
+mod aiming;
 mod camera;
 mod gestures;
 mod legend;
 mod map;
 mod menu;
+mod projection;
 mod surface;
 mod tooltip;
 
@@ -18,13 +20,10 @@ use self::legend::Legend;
 use self::map::Map;
 use self::surface::Surface;
 pub(crate) use self::surface::colour;
-use crate::state::{Aim, Scene, Selection, Tab, Workspace};
+use crate::state::{Scene, Selection, Tab, Workspace};
 use crate::{theme, widgets};
 
 const TRANSITION_SECONDS: f32 = 0.25;
-/// Below this zoom labels cannot be read, so a jump to a node also zooms in.
-const LEAST_READABLE_ZOOM: f32 = 0.6;
-const COMFORTABLE_ZOOM: f32 = 0.9;
 
 #[derive(Default)]
 pub(crate) struct Canvas {
@@ -103,78 +102,10 @@ impl Canvas {
         });
     }
 
-    /// Moves the camera with a new picture, so that the focused node keeps its pixel.
-    fn arrive(&mut self, scene: &Scene, selection: &Selection) {
-        let before = self.drawn.replace(scene.clone());
-        if before.as_ref().is_some_and(|before| before.picture == scene.picture) {
-            return;
-        }
-        self.transition = None;
-        let Some(before) = before.filter(|before| before.subject.shares_ids_with(&scene.subject))
-        else {
-            return self.look(Aim::Start, scene, selection);
-        };
-        let in_view = self.camera.visible_world();
-        let is_in_view = |id: &NodeId| {
-            before.picture.locate(*id).is_some_and(|node| in_view.intersects(surface::rect(node)))
-        };
-        let survives = |id: &NodeId| scene.picture.locate(*id).is_some();
-        let anchor = selection.focus().filter(|id| survives(id) && is_in_view(id)).or_else(|| {
-            let distance = |id: &NodeId| {
-                let node = before.picture.locate(*id).map(surface::rect);
-                node.map_or(f32::INFINITY, |node| node.distance_sq_to_pos(in_view.center()))
-            };
-            let visible = before.picture.ids_in(surface::world_rect(in_view));
-            visible
-                .into_iter()
-                .filter(survives)
-                .min_by(|one, other| distance(one).total_cmp(&distance(other)))
-        });
-        let transition = Transition::new(&before.picture, &scene.picture, anchor);
-        self.camera.shift(surface::position(transition.shift()).to_vec2());
-        self.transition = Some((transition, 0.0));
-        if scene.picture.ids_in(surface::world_rect(self.camera.visible_world())).is_empty() {
-            self.look(Aim::Start, scene, selection);
-        }
-    }
-
-    fn look(&mut self, aim: Aim, scene: &Scene, selection: &Selection) {
-        let locate = |id| scene.picture.locate(id).map(surface::rect);
-        let bounds = surface::rect(scene.picture.bounds());
-        let focus = selection.focus().and_then(locate);
-        let is_readable = |world| self.camera.zoom_to_fit(world) >= LEAST_READABLE_ZOOM;
-        match (aim, focus) {
-            (Aim::Fit, _) => self.camera.fit(bounds),
-            (Aim::Start, _) if is_readable(bounds) => {
-                self.camera.fit(bounds);
-                self.camera.finish_glide();
-            }
-            (Aim::Start, Some(focus)) => {
-                self.camera.glide_to(focus.center(), COMFORTABLE_ZOOM);
-                self.camera.finish_glide();
-            }
-            (Aim::Start, None) => {
-                let screenful = self.camera.viewport().height() / COMFORTABLE_ZOOM;
-                self.camera.show_top(busiest_top(scene, screenful), COMFORTABLE_ZOOM);
-            }
-            (Aim::Centre, Some(focus)) => {
-                let all = selection.ids().filter_map(locate).fold(focus, Rect::union);
-                let zoom = self.camera.zoom();
-                let zoom = if zoom < LEAST_READABLE_ZOOM { COMFORTABLE_ZOOM } else { zoom };
-                if all != focus && is_readable(all) {
-                    self.camera.glide_to(all.center(), zoom.min(self.camera.zoom_to_fit(all)));
-                } else {
-                    self.camera.glide_to(focus.center(), zoom);
-                }
-            }
-            (Aim::IntoView, Some(focus)) => self.camera.bring_into_view(focus),
-            (Aim::Hold, _) | (Aim::Centre | Aim::IntoView, None) => {}
-        }
-    }
-
     fn paint(&self, painter: &egui::Painter, scene: &Scene, selection: &Selection) {
         let mut picture = Painter::new(&scene.picture, &scene.fills)
             .zoom(self.camera.zoom())
+            .stretch(self.camera.stretch())
             .selected(selection.nodes());
         if let Some((transition, progress)) = &self.transition {
             picture = picture.during(transition, egui::emath::easing::cubic_in_out(*progress));
@@ -191,7 +122,8 @@ impl Canvas {
         let name = || format!("Focused node {id} {}", scene.name_of(id));
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, name()));
         if selection.nodes().len() > 1 && self.transition.is_none() {
-            let (painter, mark) = (ui.painter_at(self.camera.viewport()), theme::colours(ui).mark);
+            let painter = ui.painter_at(self.camera.viewport());
+            let mark = theme::colours(ui).mark;
             painter.rect_stroke(rect.expand(6.0), 8, (2.0, mark), StrokeKind::Outside);
         }
     }
@@ -199,18 +131,6 @@ impl Canvas {
     fn on_screen(&self, scene: &Scene, id: NodeId) -> Option<Rect> {
         Some(self.camera.screen_from_world() * surface::rect(scene.picture.locate(id)?))
     }
-}
-
-/// The point on the picture's upper edge below which most of its first nodes lie.
-fn busiest_top(scene: &Scene, height: f32) -> Pos2 {
-    let bounds = surface::rect(scene.picture.bounds());
-    let boxes = scene.picture.nodes().iter().map(|node| surface::rect(node.rect));
-    let height = if scene.subject.is_ir() { height / 2.0 } else { 0.0 };
-    let top = boxes.clone().map(|node| node.top()).fold(bounds.bottom(), f32::min);
-    let first = boxes.filter(|node| node.top() <= top + height);
-    let mut middles: Vec<f32> = first.map(|node| node.center().x).collect();
-    middles.sort_by(f32::total_cmp);
-    Pos2::new(middles.get(middles.len() / 2).copied().unwrap_or(bounds.center().x), top)
 }
 
 fn say_why_empty(ui: &Ui, viewport: Rect, tab: &Tab) {

@@ -3,10 +3,11 @@
 //! Shapes are moved to the screen before they are tessellated, and text is laid out at its size
 //! on the screen, so everything is crisp at every zoom.
 
-use egui::emath::TSTransform;
 use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, StrokeKind, pos2};
 use seaglass_layout::Point;
 use seaglass_layout::paint::{Canvas, Colour, Stroke};
+
+use super::projection::Projection;
 
 /// Font sizes are rounded down to this step, or zooming would fill the glyph atlas.
 const FONT_STEP: f32 = 0.25;
@@ -17,9 +18,10 @@ const LEAST_ZOOM_FOR_DASHES: f32 = 0.5;
 const LEAST_ZOOM_FOR_SMOOTH_LINES: f32 = 0.25;
 /// Far out, a slanted segment this small on the screen is only part of a corner.
 const ROUNDED_CORNER: f32 = 1.5;
+const LEAST_ROUNDED_TO_PIXELS: f32 = 4.0;
 
 pub(crate) fn colour(colour: Colour) -> Color32 {
-    Color32::from_rgba_unmultiplied(colour.r, colour.g, colour.b, colour.a)
+    Color32::from_rgb(colour.r, colour.g, colour.b)
 }
 
 pub(super) fn position(point: Point) -> Pos2 {
@@ -41,18 +43,18 @@ pub(super) fn world_rect(rect: Rect) -> seaglass_layout::Rect {
 /// Gathers shapes, and hands them to the painter when it is dropped.
 pub(super) struct Surface<'a> {
     painter: &'a egui::Painter,
-    screen_from_world: TSTransform,
+    screen_from_world: Projection,
     clip: Rect,
     shapes: Vec<Shape>,
 }
 
 impl<'a> Surface<'a> {
-    pub(super) fn new(painter: &'a egui::Painter, screen_from_world: TSTransform) -> Self {
+    pub(super) fn new(painter: &'a egui::Painter, screen_from_world: Projection) -> Self {
         Self { painter, screen_from_world, clip: painter.clip_rect(), shapes: Vec::new() }
     }
 
     fn zoom(&self) -> f32 {
-        self.screen_from_world.scaling
+        self.screen_from_world.scale.y
     }
 
     fn on_screen(&self, point: Point) -> Pos2 {
@@ -94,7 +96,8 @@ impl<'a> Surface<'a> {
         let [dash, gap] = Stroke::DASH.map(|length| length * self.zoom());
         let (clip, period) = (self.clip, dash + gap);
         let direction = (to - from).normalized();
-        let (middle, reach) = ((clip.center() - from).dot(direction), clip.size().length() / 2.0);
+        let middle = (clip.center() - from).dot(direction);
+        let reach = clip.size().length() / 2.0;
         let start = ((middle - reach).max(0.0) / period).floor() * period;
         let end = (middle + reach).min(from.distance(to));
         if start < end && clip.intersects(Rect::from_two_pos(from, to)) {
@@ -124,7 +127,7 @@ impl Canvas for Surface<'_> {
             StrokeKind::Middle,
         );
         // Rounding would make a box that is under a pixel tall blink in and out.
-        let is_large = shape.rect.size().min_elem() > 4.0;
+        let is_large = shape.rect.size().min_elem() > LEAST_ROUNDED_TO_PIXELS;
         self.shapes.push(shape.with_round_to_pixels(is_large).into());
     }
 
@@ -135,7 +138,9 @@ impl Canvas for Surface<'_> {
         let points: Vec<Pos2> = points.iter().map(|point| self.on_screen(*point)).collect();
         let pen = self.stroke(stroke);
         if stroke.dashed && self.zoom() >= LEAST_ZOOM_FOR_DASHES {
-            points.windows(2).for_each(|pair| self.dashed_segment(pair[0], pair[1], pen));
+            for pair in points.windows(2) {
+                self.dashed_segment(pair[0], pair[1], pen);
+            }
         } else {
             self.shapes.push(Shape::line(points, pen));
         }
@@ -159,5 +164,44 @@ impl Canvas for Surface<'_> {
 impl Drop for Surface<'_> {
     fn drop(&mut self) {
         self.painter.extend(self.shapes.drain(..));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use seaglass_analysis::flow::Flow;
+    use seaglass_analysis::simplify::View;
+    use seaglass_formats::{Graph, Node, NodeClass};
+    use seaglass_layout::Picture;
+    use seaglass_layout::paint::{Colouring, Fills, Painter, Theme};
+
+    use super::*;
+
+    #[test]
+    fn a_long_name_stays_inside_its_box_at_every_zoom() {
+        let name = "Invoke#".to_owned() + &"WideClassName$".repeat(7);
+        let graph = Graph::new("", vec![Node::new(0, &NodeClass::new("Call", &*name).shared())]);
+        let flow = Flow::new(&graph);
+        let picture = Picture::new(&graph, &flow, &View::default());
+        let fills = Fills::new(&graph, &flow, Colouring::Auto, Theme::Light);
+        let context = egui::Context::default();
+        for zoom in (40..=400).step_by(7).map(|percent| percent as f32 / 100.0) {
+            let projection =
+                Projection { scale: egui::Vec2::splat(zoom), offset: egui::Vec2::ZERO };
+            let mut output = context.run_ui(egui::RawInput::default(), |ui| {
+                let mut surface = Surface::new(ui.painter(), projection);
+                Painter::new(&picture, &fills).zoom(zoom).paint(picture.bounds(), &mut surface);
+            });
+            output.textures_delta.clear();
+            let mut written = String::new();
+            for clipped in &output.shapes {
+                if let Shape::Text(text) = &clipped.shape {
+                    let outline = projection * rect(picture.nodes()[0].rect);
+                    assert!(outline.contains_rect(text.visual_bounding_rect()), "at {zoom}");
+                    written += text.galley.text();
+                }
+            }
+            assert!(written.starts_with(&name), "at {zoom}: {written}");
+        }
     }
 }

@@ -1,17 +1,12 @@
-//! The menus, and the strip of tabs beside them.
+//! The menus.
 
-use egui::{Sense, Ui, vec2};
+use egui::Ui;
 
 use super::{command_item, marked_item};
 use crate::action::{Action, Purpose};
 use crate::command::Command;
 use crate::state::Workspace;
-use crate::theme;
-use crate::widgets::{self, Line};
-
-const WIDEST_TAB: f32 = 290.0;
-const NARROWEST_TAB: f32 = 110.0;
-const CLOSE_WIDTH: f32 = 24.0;
+use crate::widgets;
 
 pub(crate) fn ui(ui: &mut Ui, workspace: &mut Workspace) {
     use Command::*;
@@ -20,7 +15,9 @@ pub(crate) fn ui(ui: &mut Ui, workspace: &mut Workspace) {
             if position > 0 {
                 ui.separator();
             }
-            group.iter().for_each(|command| command_item(ui, workspace, *command));
+            for command in *group {
+                command_item(ui, workspace, *command);
+            }
         }
     };
     ui.menu_button("File", |ui| {
@@ -73,60 +70,4 @@ fn recent_items(ui: &mut Ui, workspace: &mut Workspace) {
             workspace.ask(Action::UsePath(Purpose::Files, path));
         }
     }
-}
-
-/// `beside` is the tab that shares the canvas with the active one.
-pub(crate) fn tabs_ui(
-    ui: &mut Ui,
-    workspace: &mut Workspace,
-    titles: &[String],
-    active: usize,
-    beside: Option<usize>,
-) {
-    let colours = theme::colours(ui);
-    let width =
-        (ui.available_width() / titles.len().max(1) as f32 - 4.0).clamp(NARROWEST_TAB, WIDEST_TAB);
-    egui::ScrollArea::horizontal().id_salt("tabs").show(ui, |ui| {
-        ui.spacing_mut().item_spacing.x = 4.0;
-        for (position, title) in titles.iter().enumerate() {
-            let is_active = position == active;
-            let (rect, tab) = ui.allocate_exact_size(vec2(width, 24.0), Sense::click());
-            tab.widget_info(|| {
-                egui::WidgetInfo::selected(egui::Role::Tab, true, is_active, format!("Tab {title}"))
-            });
-            let close = ui.interact(
-                rect.with_min_x(rect.right() - CLOSE_WIDTH),
-                tab.id.with("close"),
-                Sense::click(),
-            );
-            close.widget_info(|| {
-                egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Close {title}"))
-            });
-            if is_active || beside == Some(position) || tab.contains_pointer() {
-                let outline = (
-                    1.0,
-                    if is_active { colours.accent.gamma_multiply(0.55) } else { colours.border },
-                );
-                ui.painter().rect(
-                    rect,
-                    theme::RADIUS,
-                    colours.panel,
-                    outline,
-                    egui::StrokeKind::Inside,
-                );
-            }
-            let mut line = Line::new(ui, rect.shrink2(vec2(widgets::PADDING, 0.0)));
-            line.right(
-                "×",
-                theme::BODY,
-                if close.hovered() { colours.text } else { colours.faint },
-            );
-            line.left(title, theme::BODY, if is_active { colours.text } else { colours.weak });
-            if close.clicked() || tab.middle_clicked() {
-                workspace.ask(Action::CloseTab(position));
-            } else if tab.on_hover_text(widgets::one_line(title)).clicked() {
-                workspace.ask(Action::ActivateTab(position));
-            }
-        }
-    });
 }

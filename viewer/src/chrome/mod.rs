@@ -2,6 +2,7 @@
 
 pub(crate) mod menus;
 pub(crate) mod status;
+pub(crate) mod tabs;
 pub(crate) mod toolbar;
 pub(crate) mod welcome;
 

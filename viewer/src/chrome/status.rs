@@ -9,55 +9,65 @@ use crate::{theme, widgets};
 /// `tab` comes with the zoom of its canvas.
 pub(crate) fn bar_ui(ui: &mut Ui, workspace: &mut Workspace, tab: Option<(&Tab, f32)>) {
     let colours = theme::colours(ui);
-    let say = |ui: &mut Ui, text: &str, ink| {
-        ui.add(
-            egui::Label::new(RichText::new(widgets::one_line(text)).small().color(ink)).truncate(),
-        );
-    };
     ui.spacing_mut().item_spacing.x = 14.0;
     ui.spacing_mut().interact_size.y = 16.0;
     widgets::from_right(ui, |ui| {
         if let Some((tab, zoom)) = tab {
-            say(ui, &format!("{:.*}%", usize::from(zoom < 0.1), zoom * 100.0), colours.faint);
-            if let Some(scene) = tab.scene() {
-                say(ui, &scene.picture.counts().to_string(), colours.weak);
-                if let Some(comparison) = &scene.subject.comparison {
-                    let baseline = workspace.library.title_of(&comparison.baseline);
-                    say(
-                        ui,
-                        &format!("{} since {baseline}", comparison.diff.counts()),
-                        colours.accent,
-                    );
-                }
-            }
-            if !tab.is_settled() {
-                say(ui, "Laying out…", colours.accent);
-            }
+            let decimals = usize::from(zoom < 0.1) + usize::from(zoom < 0.01);
+            say(ui, &format!("{:.decimals$}%", zoom * 100.0), colours.faint);
+            picture_ui(ui, workspace, tab);
         }
-        let problems = workspace.library.problems().len();
-        let text = RichText::new(format!("⚠ {}", widgets::counted(problems, "problem"))).small();
-        if problems > 0
-            && ui.add(egui::Button::new(text.color(colours.warning)).frame(false)).clicked()
-        {
-            workspace.ask(Action::ShowProblems);
-        }
-        if let Some(scan) = workspace.library.scan() {
-            widgets::progress(ui, &scan);
-            say(ui, "Scanning", colours.weak);
-        }
+        library_ui(ui, workspace);
         widgets::from_left(ui, |ui| {
             if let Some(listener) = &workspace.library.listener {
                 say(ui, &format!("● Listening on {}", listener.address()), colours.accent);
             }
-            let path = workspace.library.paths().last().map(|path| path.to_string_lossy());
-            let text = if workspace.news.is_empty() {
-                &path.unwrap_or_default()
-            } else {
-                &*workspace.news
-            };
-            say(ui, text, colours.weak);
+            if !workspace.news.is_empty() {
+                say(ui, &workspace.news, colours.text);
+            } else if let Some(path) = workspace.library.paths().last() {
+                say(ui, &path.to_string_lossy(), colours.weak);
+            }
         });
     });
+}
+
+fn say(ui: &mut Ui, text: &str, ink: Color32) {
+    ui.add(egui::Label::new(RichText::new(widgets::one_line(text)).small().color(ink)).truncate());
+}
+
+fn picture_ui(ui: &mut Ui, workspace: &Workspace, tab: &Tab) {
+    let colours = theme::colours(ui);
+    if let Some(scene) = tab.scene() {
+        say(ui, &scene.picture.counts().to_string(), colours.weak);
+        if let Some(comparison) = &scene.subject.comparison {
+            let baseline = workspace.library.title_of(&comparison.baseline);
+            say(ui, &format!("{} since {baseline}", comparison.diff.counts()), colours.accent);
+        }
+    }
+    if !tab.is_settled() {
+        say(ui, "Laying out…", colours.accent);
+    }
+}
+
+fn library_ui(ui: &mut Ui, workspace: &mut Workspace) {
+    let colours = theme::colours(ui);
+    let warning = |text: String| {
+        egui::Button::new(RichText::new(text).small().color(colours.warning)).frame(false)
+    };
+    let problems = workspace.library.problems().len();
+    if problems > 0
+        && ui.add(warning(format!("⚠ {}", widgets::counted(problems, "problem")))).clicked()
+    {
+        workspace.ask(Action::ShowProblems);
+    }
+    if let Some(scan) = workspace.library.scan() {
+        widgets::progress(ui, &scan);
+        say(ui, "Scanning", colours.weak);
+    } else if workspace.library.is_stopped()
+        && ui.add(warning("⚠ Scan cancelled: click to go on".into())).clicked()
+    {
+        workspace.ask(Action::ResumeScans);
+    }
 }
 
 /// The messages above the canvas, each until it is dismissed.

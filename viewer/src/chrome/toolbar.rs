@@ -14,44 +14,42 @@ use crate::{theme, widgets};
 
 /// In a narrower bar, only what has no other place is shown.
 const ROOMY_WIDTH: f32 = 600.0;
+/// What the other buttons take, in a narrow bar and in a roomy one, and each that is not always there.
+const BUTTONS_WIDTH: [f32; 2] = [250.0, 390.0];
+const EXTRA_BUTTON_WIDTH: f32 = 85.0;
+const TITLE_LETTER_WIDTH: f32 = 7.2;
+const SHORTEST_TITLE: usize = 6;
 const PHASES_IN_VIEW: usize = 22;
+const PHASES_WIDTH: f32 = 380.0;
 
 pub(crate) fn ui(ui: &mut Ui, workspace: &mut Workspace, tab: &Tab, phases: &PhasesPane) {
     let showing = tab.showing();
     widgets::heading_bar(ui, |ui| {
-        let width = ui.available_width();
+        let is_roomy = ui.available_width() >= ROOMY_WIDTH;
+        let diff = tab.scene().filter(|scene| is_roomy && scene.subject.comparison.is_some());
+        let extras = u8::from(diff.is_some()) + u8::from(showing.view.is_narrowed());
+        let taken = BUTTONS_WIDTH[usize::from(is_roomy)] + f32::from(extras) * EXTRA_BUTTON_WIDTH;
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().button_padding.x = 6.0;
-        for (command, text, forwards) in
-            [(Command::PreviousPhase, "◂", false), (Command::NextPhase, "▸", true)]
-        {
-            let exists = phases.neighbour(workspace, &showing.place, forwards).is_some();
-            command_button(ui, workspace, command, text, exists);
-        }
-        let title = shortened(&showing.place.title(), (width / 20.0) as usize);
-        let title = RichText::new(format!("{title} ▾")).font(theme::strong(13.0));
-        MenuButton::from_button(widgets::quiet_button(title)).ui(ui, |ui| {
-            ui.set_width(380.0);
-            phases.ui(ui, workspace, tab, Some(PHASES_IN_VIEW));
-        });
+        phase_buttons(ui, workspace, tab, phases, ui.available_width() - taken);
         ui.add_space(6.0);
         let style = format!("Style: {} ▾", showing.view.style().name());
-        MenuButton::from_button(widgets::quiet_button(style))
+        MenuButton::from_button(widgets::quiet_button(if is_roomy { &style } else { "Style ▾" }))
             .config(MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside))
             .ui(ui, |ui| style_menu(ui, workspace, showing));
         MenuButton::from_button(widgets::quiet_button("Colour ▾"))
             .ui(ui, |ui| colour_menu(ui, workspace, showing));
-        let diff = egui::Button::selectable(showing.baseline.is_some(), "Diff");
-        if ui.add(diff).on_hover_text(Command::ToggleDiff.label()).clicked() {
+        let toggle = egui::Button::selectable(showing.baseline.is_some(), "Diff");
+        if ui.add(toggle).on_hover_text(Command::ToggleDiff.label()).clicked() {
             workspace.ask(Action::Run(Command::ToggleDiff));
         }
-        if let Some(scene) = tab.scene().filter(|scene| scene.subject.comparison.is_some())
+        if let Some(scene) = diff
             && ui.add(widgets::quiet_button("List changes")).clicked()
         {
             workspace.ask(Action::Select(scene.select_changes(), Aim::Centre));
         }
         widgets::from_right(ui, |ui| {
-            if width >= ROOMY_WIDTH {
+            if is_roomy {
                 command_button(ui, workspace, Command::ZoomToFit, "Fit", true);
                 command_button(ui, workspace, Command::Redo, "↪", tab.history().can_redo());
                 command_button(ui, workspace, Command::Undo, "↩", tab.history().can_undo());
@@ -62,8 +60,32 @@ pub(crate) fn ui(ui: &mut Ui, workspace: &mut Workspace, tab: &Tab, phases: &Pha
         });
     });
     if let Some(reason) = tab.scene().and_then(|scene| scene.subject.bailout()) {
-        widgets::warning(ui, &format!("This compilation failed: {}", widgets::paragraph(reason)));
+        widgets::warning(ui, &format!("This compilation failed: {}", reason));
     }
+}
+
+/// The steps to the neighbouring phases, and the title, which drops the list of them down.
+fn phase_buttons(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    tab: &Tab,
+    phases: &PhasesPane,
+    title_width: f32,
+) {
+    let place = &tab.showing().place;
+    for (command, text, forwards) in
+        [(Command::PreviousPhase, "◂", false), (Command::NextPhase, "▸", true)]
+    {
+        let exists = phases.neighbour(workspace, place, forwards).is_some();
+        command_button(ui, workspace, command, text, exists);
+    }
+    let letters = SHORTEST_TITLE.max((title_width / TITLE_LETTER_WIDTH) as usize);
+    let title = format!("{} ▾", shortened(&place.title(), letters));
+    let button = widgets::quiet_button(RichText::new(title).font(theme::strong(13.0)));
+    MenuButton::from_button(button).ui(ui, |ui| {
+        ui.set_width(PHASES_WIDTH);
+        phases.ui(ui, workspace, tab, Some(PHASES_IN_VIEW));
+    });
 }
 
 fn shortened(text: &str, most_characters: usize) -> String {
@@ -85,7 +107,7 @@ fn style_menu(ui: &mut Ui, workspace: &mut Workspace, showing: &Showing) {
         }
     });
     ui.separator();
-    ui.style_mut().visuals.widgets.inactive.bg_stroke = (1.0, theme::colours(ui).faint).into();
+    widgets::outline_ticks(ui);
     for &switch in Switch::ALL {
         let mut is_on = view.is_on(switch);
         ui.checkbox(&mut is_on, widgets::capitalised(switch.description()));

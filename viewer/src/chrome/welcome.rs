@@ -112,3 +112,21 @@ fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(18.0);
     ui.label(RichText::new(text).font(theme::strong(14.0)));
 }
+
+/// Shades the window while files are dragged over it.
+pub(crate) fn drop_target_ui(context: &egui::Context) {
+    if context.input(|input| input.raw.hovered_files.is_empty()) {
+        return;
+    }
+    let painter =
+        context.layer_painter(egui::LayerId::new(egui::Order::Tooltip, egui::Id::unique("drop")));
+    let screen = context.content_rect();
+    painter.rect_filled(screen, 0, egui::Color32::from_black_alpha(170));
+    painter.text(
+        screen.center(),
+        egui::Align2::CENTER_CENTER,
+        "Drop to open",
+        theme::strong(24.0),
+        egui::Color32::WHITE,
+    );
+}

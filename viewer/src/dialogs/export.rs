@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use egui::Ui;
-use seaglass_layout::{Picture, export};
+use seaglass_layout::Picture;
+use seaglass_layout::export::{self, Format};
 
 use super::path::PathField;
 use super::{NativeDialog, main_button};
@@ -11,13 +12,21 @@ use crate::jobs::{Job, Outcome};
 use crate::state::{Scene, Tab, Workspace, narrowed_by_rules};
 use crate::widgets;
 
+/// In characters, of up to four bytes. File systems allow 255 bytes.
+const LONGEST_STEM: usize = 60;
+
 pub(crate) struct ExportDialog {
     field: PathField,
     only_selection: bool,
     is_curved: bool,
     /// The existing file that the user has been warned about.
     warned_about: Option<PathBuf>,
-    writing: Option<Job<Result<PathBuf, String>>>,
+    writing: Option<Job<Result<Exported, String>>>,
+}
+
+struct Exported {
+    path: PathBuf,
+    shortcoming: Option<String>,
 }
 
 impl ExportDialog {
@@ -26,7 +35,7 @@ impl ExportDialog {
             .split(|character: char| !character.is_alphanumeric())
             .filter(|word| !word.is_empty())
             .collect();
-        let stem: String = words.join("-").chars().take(100).collect();
+        let stem: String = words.join("-").chars().take(LONGEST_STEM).collect();
         let folder = std::env::current_dir().unwrap_or_default();
         let mut field = PathField::default();
         field.text = folder.join(stem + ".svg").to_string_lossy().into_owned();
@@ -48,8 +57,8 @@ impl ExportDialog {
         ui.checkbox(&mut self.is_curved, "Curved edges, for slides (small pictures only)");
         let path = self.field.path();
         ui.horizontal(|ui| self.formats_ui(ui, &path));
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let was_entered = self.field.ui(ui, workspace, |jobs| NativeDialog::save(jobs, name));
+        let was_entered =
+            self.field.ui(ui, workspace, |jobs| NativeDialog::save(jobs, path.clone()));
 
         if let Some(outcome) = self.writing.as_ref().map(Job::poll) {
             return self.writing_ui(ui, workspace, outcome);
@@ -59,21 +68,24 @@ impl ExportDialog {
         {
             return;
         }
-        if path.exists() && !is_warned {
-            self.field.complaint = Some("that file exists".to_owned());
-            self.warned_about = Some(path);
-        } else {
-            self.writing = Some(self.start(workspace, tab, scene.clone(), path));
+        match Format::of_path(&path) {
+            Err(error) => self.field.complaint = Some(error.to_string()),
+            Ok(_) if path.exists() && !is_warned => {
+                self.field.complaint = Some("that file exists".to_owned());
+                self.warned_about = Some(path);
+            }
+            Ok(format) => {
+                self.writing = Some(self.start(workspace, tab, scene.clone(), format, path));
+            }
         }
     }
 
     fn formats_ui(&mut self, ui: &mut Ui, path: &Path) {
-        for format in export::Format::ALL {
-            let extension = format.extension();
-            let is_chosen =
-                path.extension().is_some_and(|typed| typed.eq_ignore_ascii_case(extension));
-            if ui.selectable_label(is_chosen, extension.to_uppercase()).clicked() {
-                self.field.text = path.with_extension(extension).to_string_lossy().into_owned();
+        for &format in Format::ALL {
+            let is_chosen = Format::of_path(path).is_ok_and(|typed| typed == format);
+            if ui.selectable_label(is_chosen, format.name()).clicked() {
+                let path = path.with_extension(format.extension());
+                self.field.text = path.to_string_lossy().into_owned();
                 self.field.complaint = None;
             }
         }
@@ -84,16 +96,19 @@ impl ExportDialog {
         workspace: &Workspace,
         tab: &Tab,
         scene: Scene,
+        format: Format,
         path: PathBuf,
-    ) -> Job<Result<PathBuf, String>> {
+    ) -> Job<Result<Exported, String>> {
         let chosen = self.only_selection.then(|| tab.selection().clone());
-        let (view, rules) = (tab.showing().view.clone(), workspace.settings.rules.clone());
+        let view = tab.showing().view.clone();
+        let rules = workspace.settings.rules.clone();
         let is_curved = self.is_curved;
         workspace.jobs.spawn(move |_| {
-            let (graph, flow) = (scene.subject.graph(), scene.subject.analysis.flow());
+            let graph = scene.subject.graph();
+            let flow = scene.subject.analysis.flow();
             let mut view = narrowed_by_rules(&view, &scene.subject, &rules);
             if let Some(selection) = &chosen {
-                view.extract(selection.ids());
+                view.extract_around(graph, flow, selection.nodes(), 0);
                 view.set_faint_neighbours(true);
             }
             let picture = if is_curved {
@@ -101,9 +116,11 @@ impl ExportDialog {
             } else {
                 chosen.map(|_| Picture::new(graph, flow, &view))
             };
-            let written =
-                export::save(picture.as_ref().unwrap_or(&scene.picture), &scene.fills, &path);
-            written.map(|()| path).map_err(|error| error.to_string())
+            let picture = picture.as_ref().unwrap_or(&scene.picture);
+            export::to_bytes(picture, &scene.fills, format)
+                .and_then(|bytes| std::fs::write(&path, bytes))
+                .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+            Ok(Exported { path, shortcoming: export::shortcoming(picture, &scene.fills, format) })
         })
     }
 
@@ -111,12 +128,15 @@ impl ExportDialog {
         &mut self,
         ui: &mut Ui,
         workspace: &mut Workspace,
-        outcome: Outcome<Result<PathBuf, String>>,
+        outcome: Outcome<Result<Exported, String>>,
     ) {
         match outcome {
-            Outcome::Running => return widgets::working(ui, "Writing…", None),
-            Outcome::Done(Ok(path)) => {
-                workspace.news = widgets::one_line(&format!("Exported {}", path.display()));
+            Outcome::Running => return widgets::working(ui, "Writing…"),
+            Outcome::Done(Ok(Exported { path, shortcoming })) => {
+                workspace.news = format!("Exported {}", path.display());
+                if let Some(shortcoming) = shortcoming {
+                    workspace.report(format!("{}, but {shortcoming}", workspace.news));
+                }
                 ui.close();
             }
             Outcome::Done(Err(error)) => self.field.complaint = Some(error),

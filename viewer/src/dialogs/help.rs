@@ -41,7 +41,9 @@ pub(super) fn ui(ui: &mut Ui) {
     ui.columns(count, |columns| {
         for (column, groups) in columns.iter_mut().zip(groups.chunks(groups.len().div_ceil(count)))
         {
-            groups.iter().for_each(|group| group_ui(column, group));
+            for group in groups {
+                group_ui(column, group);
+            }
         }
     });
 }

@@ -53,6 +53,7 @@ impl Dialog {
         let shown = modal.show(context, |ui| {
             ui.set_width(width.min(screen.x - 60.0));
             ui.spacing_mut().item_spacing.y = 8.0;
+            widgets::outline_ticks(ui);
             ui.horizontal(|ui| {
                 ui.heading(title);
                 widgets::from_right(ui, |ui| {

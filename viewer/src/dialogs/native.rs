@@ -13,19 +13,23 @@ pub(crate) struct NativeDialog(Job<Option<Vec<PathBuf>>>);
 
 impl NativeDialog {
     pub(crate) fn open(jobs: &Jobs, purpose: Purpose) -> Self {
-        Self::run(jobs, move |dialog| match purpose {
-            Purpose::Files => {
+        Self::run(jobs, move |dialog| match (purpose, dialog.set_title(purpose.title())) {
+            (Purpose::Files, dialog) => {
                 let dialog = dialog.add_filter("Graph dumps", &["bgv", "gz", "zip"]);
                 dialog.add_filter("All files", &["*"]).pick_files().unwrap_or_default()
             }
-            Purpose::Folder | Purpose::SourceRoot | Purpose::OtherRun => {
-                Vec::from_iter(dialog.pick_folder())
-            }
+            (_, dialog) => Vec::from_iter(dialog.pick_folder()),
         })
     }
 
-    pub(super) fn save(jobs: &Jobs, name: String) -> Self {
-        Self::run(jobs, |dialog| Vec::from_iter(dialog.set_file_name(name).save_file()))
+    pub(super) fn save(jobs: &Jobs, suggestion: PathBuf) -> Self {
+        Self::run(jobs, move |mut dialog| {
+            if let Some(folder) = suggestion.parent().filter(|folder| folder.is_dir()) {
+                dialog = dialog.set_directory(folder);
+            }
+            let name = suggestion.file_name().unwrap_or_default().to_string_lossy();
+            Vec::from_iter(dialog.set_file_name(name).save_file())
+        })
     }
 
     fn run(

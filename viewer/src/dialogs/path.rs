@@ -62,10 +62,12 @@ impl PathField {
         match self.native.as_ref().map(NativeDialog::poll) {
             None | Some(Outcome::Running) => return,
             Some(Outcome::Died) => self.complaint = Some(NO_NATIVE_DIALOG.to_owned()),
-            Some(Outcome::Done(paths)) => paths
-                .iter()
-                .take(1)
-                .for_each(|path| self.text = path.to_string_lossy().into_owned()),
+            Some(Outcome::Done(paths)) => {
+                if let Some(path) = paths.first() {
+                    self.text = path.to_string_lossy().into_owned();
+                    self.complaint = None;
+                }
+            }
         }
         self.native = None;
     }
@@ -85,11 +87,7 @@ impl PathDialog {
     }
 
     pub(super) fn title(&self) -> &'static str {
-        match self.purpose {
-            Purpose::Files | Purpose::Folder => "Open",
-            Purpose::SourceRoot => "Add a source root",
-            Purpose::OtherRun => "Compare with another run",
-        }
+        self.purpose.title()
     }
 
     pub(super) fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {

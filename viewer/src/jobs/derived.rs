@@ -15,11 +15,13 @@ pub(crate) struct Derived<K, V> {
     outdated: Vec<Job<V>>,
     /// A key whose job died; trying it again would only die again.
     fatal: Option<K>,
+    /// A key whose job the user cancelled. What that gave is only part of the value.
+    cancelled: Option<K>,
 }
 
 impl<K, V> Default for Derived<K, V> {
     fn default() -> Self {
-        Self { ready: None, running: None, outdated: Vec::new(), fatal: None }
+        Self { ready: None, running: None, outdated: Vec::new(), fatal: None, cancelled: None }
     }
 }
 
@@ -46,7 +48,9 @@ impl<K: Clone + PartialEq + Send + 'static, V: Send + 'static> Derived<K, V> {
         if self.ready.as_ref().is_some_and(|(ready, _)| *ready == key) {
             return self.latest();
         }
-        let may_start = self.outdated.len() <= MOST_OUTDATED && self.fatal.as_ref() != Some(&key);
+        self.cancelled.take_if(|cancelled| *cancelled != key);
+        let is_given_up = self.was_cancelled() || self.fatal.as_ref() == Some(&key);
+        let may_start = self.outdated.len() <= MOST_OUTDATED && !is_given_up;
         if self.running.is_none() && may_start {
             let input = key.clone();
             self.running = Some((key, jobs.spawn(move |progress| work(&input, progress))));
@@ -64,11 +68,21 @@ impl<K: Clone + PartialEq + Send + 'static, V: Send + 'static> Derived<K, V> {
         self.running.as_ref().map(|(_, job)| &job.progress)
     }
 
+    /// Whether the user has stopped the work for the last key. It stays stopped until [`Self::retry`].
+    pub(crate) fn was_cancelled(&self) -> bool {
+        self.cancelled.is_some()
+    }
+
+    pub(crate) fn retry(&mut self) {
+        self.cancelled = None;
+    }
+
     fn collect(&mut self) {
         self.outdated.retain(|job| matches!(job.poll(), Outcome::Running));
         let Some((key, job)) = self.running.take() else { return };
         match job.poll() {
             Outcome::Running => self.running = Some((key, job)),
+            Outcome::Done(_) if job.progress.is_cancelled() => self.cancelled = Some(key),
             Outcome::Done(value) => self.ready = Some((key, value)),
             Outcome::Died => self.fatal = Some(key),
         }
@@ -83,6 +97,13 @@ mod tests {
         while jobs.is_busy() {
             std::thread::yield_now();
         }
+    }
+
+    fn until_cancelled(_: &u32, progress: &Progress) -> &'static str {
+        while !progress.is_cancelled() {
+            std::thread::yield_now();
+        }
+        "half done"
     }
 
     #[test]
@@ -102,16 +123,26 @@ mod tests {
     fn outdated_work_is_cancelled_and_its_value_dropped() {
         let (jobs, _) = Jobs::new(egui::Context::default());
         let mut value = Derived::<u32, &str>::default();
-        value.get(&jobs, 1, |_, progress| {
-            while !progress.is_cancelled() {
-                std::thread::yield_now();
-            }
-            "half done"
-        });
+        value.get(&jobs, 1, until_cancelled);
         value.get(&jobs, 2, |_, _| "whole");
         wait(&jobs);
         assert_eq!(value.get(&jobs, 1, |_, _| "again"), None);
         assert_eq!(value.latest(), Some(&"whole"));
+    }
+
+    #[test]
+    fn what_cancelled_work_gives_is_not_taken_for_the_value() {
+        let (jobs, _) = Jobs::new(egui::Context::default());
+        let mut value = Derived::<u32, &str>::default();
+        value.get(&jobs, 1, until_cancelled);
+        value.progress().unwrap().cancel();
+        wait(&jobs);
+        assert_eq!(value.get(&jobs, 1, |_, _| unreachable!()), None);
+        assert!(value.was_cancelled() && !jobs.is_busy());
+        value.retry();
+        value.get(&jobs, 1, |_, _| "whole");
+        wait(&jobs);
+        assert_eq!(value.get(&jobs, 1, |_, _| unreachable!()), Some(&"whole"));
     }
 
     #[test]

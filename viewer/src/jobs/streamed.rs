@@ -17,11 +17,18 @@ pub(crate) struct Streamed<K, T> {
     /// The items of an earlier key.
     earlier: Vec<T>,
     running: Option<(Job<()>, Receiver<T>)>,
+    was_cancelled: bool,
 }
 
 impl<K, T> Default for Streamed<K, T> {
     fn default() -> Self {
-        Self { key: None, items: Vec::new(), earlier: Vec::new(), running: None }
+        Self {
+            key: None,
+            items: Vec::new(),
+            earlier: Vec::new(),
+            running: None,
+            was_cancelled: false,
+        }
     }
 }
 
@@ -67,6 +74,7 @@ impl<K: PartialEq, T: Send + 'static> Streamed<K, T> {
             // Ask first: an item sent just before the end must not be missed.
             let has_ended = !matches!(job.poll(), Outcome::Running);
             self.items.extend(receiver.try_iter());
+            self.was_cancelled = job.progress().is_cancelled();
             has_ended
         });
     }
@@ -83,6 +91,11 @@ impl<K: PartialEq, T: Send + 'static> Streamed<K, T> {
     /// The items, or until the first comes those of the key before, so that a list does not flicker.
     pub(crate) fn latest(&self) -> &[T] {
         if self.is_awaited() { &self.earlier } else { &self.items }
+    }
+
+    /// Whether the user stopped the work, so that the list may lack items.
+    pub(crate) fn was_cancelled(&self) -> bool {
+        self.was_cancelled
     }
 
     /// Nothing once the list is complete.

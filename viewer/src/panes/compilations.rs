@@ -10,7 +10,9 @@ use crate::theme;
 use crate::widgets::{self, Line, ROW_HEIGHT};
 
 /// The least room for the function's name. Columns that would take it are left out.
-const NAME_WIDTH: f32 = 122.0;
+const NAME_WIDTH: f32 = 116.0;
+/// The room that it must have before the id and the split get columns.
+const GENEROUS_NAME_WIDTH: f32 = 190.0;
 /// The sort arrow hangs out of its column by this much.
 const ARROW_WIDTH: f32 = 8.0;
 
@@ -45,10 +47,9 @@ impl CompilationsPane {
         widgets::focus_and_select(context, Self::filter_id(), &self.order.filter);
     }
 
-    /// What it would take to show every compilation.
-    pub(super) fn height(&self, workspace: &Workspace) -> f32 {
-        let rows = workspace.library.catalogue().compilations().len();
-        widgets::BAR_HEIGHT + (rows + 2) as f32 * ROW_HEIGHT
+    /// What it would take to show every row, with the headings and a row to spare.
+    pub(super) fn height(&self) -> f32 {
+        widgets::BAR_HEIGHT + (self.rows.len() + 2) as f32 * ROW_HEIGHT
     }
 
     fn filter_id() -> Id {
@@ -153,10 +154,11 @@ impl CompilationsPane {
 }
 
 fn columns_that_fit(width: f32) -> Vec<(Column, &'static str, f32)> {
-    let mut room = width - NAME_WIDTH - 2.0 * widgets::PADDING + 6.0;
-    let fits = |(_, _, width): &(Column, &str, f32)| {
+    let mut room = width - 2.0 * widgets::PADDING;
+    let fits = |(column, _, width): &(Column, &str, f32)| {
         room -= width;
-        room >= 0.0
+        let is_extra = matches!(column, Column::Id | Column::Split);
+        room >= if is_extra { GENEROUS_NAME_WIDTH } else { NAME_WIDTH }
     };
     let mut columns: Vec<_> = COLUMNS.into_iter().take_while(fits).collect();
     columns.sort_by_key(|(column, ..)| Column::ALL.iter().position(|other| other == column));
@@ -170,7 +172,8 @@ fn row_ui(
     columns: &[(Column, &str, f32)],
     is_open: bool,
 ) -> egui::Response {
-    let (colours, compilation) = (theme::colours(ui), &row.compilation);
+    let colours = theme::colours(ui);
+    let compilation = &row.compilation;
     let (response, mut line) =
         widgets::row(ui, &format!("Compilation {}", compilation.title()), is_open);
     for (column, _, width) in columns.iter().rev() {
@@ -185,9 +188,17 @@ fn row_ui(
     if let Some(split) = compilation.split() {
         line.right(&format!("#{split}"), theme::SMALL, colours.faint);
     }
+    // Cutting a long name would lose the end, which tells a loop from its function.
+    let (name, is_loop) = match compilation.function().split_once("<OSR") {
+        Some((name, _)) if line.room().width() < GENEROUS_NAME_WIDTH => (name, true),
+        _ => (compilation.function(), false),
+    };
+    if is_loop {
+        line.right("OSR", theme::SMALL, colours.faint);
+    }
     // A compilation that a later one replaced is in the background.
     let ink = if compilation.is_latest() { colours.text } else { colours.faint };
-    line.left(compilation.function(), theme::BODY, ink);
+    line.left(name, theme::BODY, ink);
     response.on_hover_ui(|ui| describe(ui, row))
 }
 

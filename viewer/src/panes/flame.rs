@@ -44,10 +44,11 @@ impl FlamePane {
     pub(crate) fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, scene: &Scene) {
         let key = (scene.subject.clone(), self.levels);
         let flame = self.flame.get(&workspace.jobs, key, |(subject, levels), _| {
-            let has_guest = subject.analysis.stacks().distinct_frames().iter().any(Frame::is_guest);
+            let analysis = subject.own_analysis();
+            let has_guest = analysis.stacks().distinct_frames().iter().any(Frame::is_guest);
             let levels =
                 levels.unwrap_or(if has_guest { FlameLevels::Guest } else { FlameLevels::All });
-            (levels, Shared::new(Flame::new(&subject.analysis, levels)))
+            (levels, Shared::new(Flame::new(analysis, levels)))
         });
         let Some((_, flame)) = flame.cloned() else { return widgets::hint(ui, "Counting…") };
         let [root, _, ..] = flame.bars() else {

@@ -5,19 +5,22 @@ mod findings;
 mod flame;
 mod node;
 mod node_row;
+mod panel;
 mod phases;
 mod runs;
 mod search;
 mod source;
 mod stack;
 
-use egui::{CentralPanel, Frame, Panel, Ui};
+use egui::{Rangef, Ui};
 
 use self::compilations::CompilationsPane;
 use self::findings::FindingsPane;
 use self::flame::FlamePane;
 use self::node::NodePane;
 pub(crate) use self::node_row::describe_node;
+pub(crate) use self::panel::rest;
+use self::panel::{Edge, panel};
 pub(crate) use self::phases::PhasesPane;
 use self::runs::RunsPane;
 use self::search::SearchBox;
@@ -26,12 +29,18 @@ use self::source::{Side, SourcePane};
 use self::stack::StackPane;
 use crate::action::Action;
 use crate::state::{Tab, Workspace};
-use crate::{theme, widgets};
+use crate::widgets;
 
-/// The smallest that a pane can be dragged to.
-const LEAST_PANE: f32 = 90.0;
 /// What the table of compilations needs for its counts.
 const TABLE_WIDTH: f32 = 334.0;
+/// What the drawer needs to say that no source was found.
+const EMPTY_DRAWER_HEIGHT: f32 = 160.0;
+/// Until a pane is dragged, it takes this share of the room that the earlier ones have left.
+const LEFT_SHARES: Rangef = Rangef { min: 0.2, max: 0.27 };
+const TABLE_SHARES: Rangef = Rangef { min: 0.16, max: 0.42 };
+const RIGHT_SHARE: f32 = 0.27;
+const STACK_SHARE: f32 = 0.42;
+const DRAWER_SHARE: f32 = 0.31;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Outline {
@@ -86,7 +95,8 @@ impl Default for Panes {
 
 impl Panes {
     pub(crate) fn show_frame(&mut self, frame: seaglass_analysis::stack::Frame) {
-        (self.drawer, self.last_side) = (Drawer::Sources, Side::of(&frame));
+        self.drawer = Drawer::Sources;
+        self.last_side = Side::of(&frame);
         match self.last_side {
             Side::Guest => self.guest.show_frame(frame),
             Side::Interpreter => self.interpreter.show_frame(frame),
@@ -116,36 +126,42 @@ impl Panes {
 
     /// Draws the side panels, and leaves the middle of `ui` free.
     pub(crate) fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, tab: Option<&Tab>) {
-        let share = (TABLE_WIDTH / ui.available_width()).clamp(0.2, 0.27);
+        let share = LEFT_SHARES.clamp(TABLE_WIDTH / ui.available_width());
         panel(ui, workspace, Edge::Left, "left", share, |ui, workspace| {
             self.left_ui(ui, workspace, tab)
         });
         let Some(tab) = tab else { return };
-        panel(ui, workspace, Edge::Right, "right", 0.26, |ui, workspace| {
-            panel(ui, workspace, Edge::Bottom, "stack", 0.42, |ui, workspace| {
+        panel(ui, workspace, Edge::Right, "right", RIGHT_SHARE, |ui, workspace| {
+            panel(ui, workspace, Edge::Bottom, "stack", STACK_SHARE, |ui, workspace| {
                 let open: Vec<_> =
                     self.guest.frame().into_iter().chain(self.interpreter.frame()).collect();
                 self.stack.ui(ui, workspace, tab, &open);
             });
             rest(ui, |ui| self.node.ui(ui, workspace, tab));
         });
-        panel(ui, workspace, Edge::Bottom, "drawer", 0.31, |ui, workspace| {
+        let share = self.drawer_share(ui.available_height());
+        panel(ui, workspace, Edge::Bottom, "drawer", share, |ui, workspace| {
             self.drawer_ui(ui, workspace, tab)
         });
+    }
+
+    /// With no sources to show, the drawer leaves its room to the graph.
+    fn drawer_share(&self, room: f32) -> f32 {
+        let panes = [&self.guest, &self.interpreter];
+        if self.drawer == Drawer::Sources && panes.iter().all(|pane| pane.has_found_nothing()) {
+            DRAWER_SHARE.min(EMPTY_DRAWER_HEIGHT / room)
+        } else {
+            DRAWER_SHARE
+        }
     }
 
     fn left_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, tab: Option<&Tab>) {
         if let Some(tab) = tab {
             // The table leaves the phases whatever room it has no rows for.
-            let table = self.compilations.height(workspace) / ui.available_height();
-            panel(
-                ui,
-                workspace,
-                Edge::Bottom,
-                "outline",
-                1.0 - table.clamp(0.16, 0.42),
-                |ui, workspace| self.outline_ui(ui, workspace, tab),
-            );
+            let table = TABLE_SHARES.clamp(self.compilations.height() / ui.available_height());
+            panel(ui, workspace, Edge::Bottom, "outline", 1.0 - table, |ui, workspace| {
+                self.outline_ui(ui, workspace, tab)
+            });
         }
         rest(ui, |ui| self.compilations.ui(ui, workspace, tab));
     }
@@ -198,54 +214,4 @@ impl Panes {
         }
         rest(ui, |ui| self.guest.ui(ui, workspace, tab));
     }
-}
-
-#[derive(Clone, Copy)]
-enum Edge {
-    Left,
-    Right,
-    Bottom,
-}
-
-/// A resizable panel that starts with a share of the room, and is remembered once it is dragged.
-fn panel(
-    ui: &mut Ui,
-    workspace: &mut Workspace,
-    edge: Edge,
-    name: &'static str,
-    share: f32,
-    contents: impl FnOnce(&mut Ui, &mut Workspace),
-) {
-    let (panel, axis) = match edge {
-        Edge::Left => (Panel::left(name), 0),
-        Edge::Right => (Panel::right(name), 0),
-        Edge::Bottom => (Panel::bottom(name), 1),
-    };
-    let room = ui.available_size()[axis];
-    let remembered = workspace.settings.panel_sizes.get(name).copied();
-    let size = remembered.unwrap_or(share * room);
-    let most = (room - LEAST_PANE).max(LEAST_PANE);
-    let size = size.clamp(LEAST_PANE, most);
-    // Only a drag may change the size, so it comes back after the window has been small.
-    let may_be_dragged = ui.input(|input| input.pointer.any_down());
-    let shown = panel
-        .frame(Frame::NONE.fill(theme::colours(ui).panel))
-        .resizable(true)
-        .default_size(size)
-        .size_range(if may_be_dragged { LEAST_PANE..=most } else { size..=size })
-        .show(ui, |ui| rest(ui, |ui| contents(ui, workspace)));
-    let new_size = shown.response.rect.size()[axis].round();
-    if (new_size - size).abs() > 1.0 && ui.ctx().dragged_id().is_some() {
-        workspace.settings.panel_sizes.insert(name.to_owned(), new_size);
-    }
-}
-
-/// Gives `contents` all the room that is left, and never more, whatever they add.
-pub(crate) fn rest(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    CentralPanel::no_frame().show(ui, |ui| {
-        let (_, room) = ui.allocate_space(ui.available_size());
-        let mut inside = ui.new_child(egui::UiBuilder::new().max_rect(room));
-        inside.shrink_clip_rect(room);
-        contents(&mut inside);
-    });
 }

@@ -1,9 +1,9 @@
 //! The graphs of the open compilation, with what each phase added and removed.
 
-use std::ops::ControlFlow;
+use std::borrow::Cow;
 
 use egui::{Response, Ui};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use seaglass_analysis::compilation::{Compilation, GraphRef};
 use seaglass_analysis::diff::{Counts, phase_steps};
 
@@ -14,7 +14,9 @@ use crate::{theme, widgets};
 
 #[derive(Default)]
 pub(crate) struct PhasesPane {
-    steps: Streamed<CompilationKey, (GraphRef, Counts)>,
+    counting: Streamed<CompilationKey, (GraphRef, Counts)>,
+    /// What each phase changed, as far as it has been counted.
+    steps: FxHashMap<GraphRef, Counts>,
 }
 
 enum Entry<'a> {
@@ -30,20 +32,23 @@ impl PhasesPane {
         let Some(compilation) = library.compilation_of(&scene.subject.place).cloned() else {
             return;
         };
-        self.steps.get(&workspace.jobs, library.key_of(&compilation), move |progress, emit| {
+        let key = library.key_of(&compilation);
+        if !self.counting.is_for(&key) {
+            self.steps.clear();
+        }
+        self.counting.get(&workspace.jobs, key, move |progress, emit| {
             phase_steps(&compilation, progress, |graph, step| {
                 // A phase that cannot be read says so when it is opened.
-                let _: Option<ControlFlow<()>> = step.ok().map(|step| emit((graph.clone(), step)));
+                if let Ok(step) = step {
+                    _ = emit((graph.clone(), step));
+                }
             });
         });
-    }
-
-    fn step_to(&self, graph: &GraphRef) -> Option<&Counts> {
-        self.steps.items().iter().find(|(other, _)| other == graph).map(|(_, step)| step)
+        self.steps.extend(self.counting.take());
     }
 
     fn is_unchanged(&self, graph: &GraphRef) -> bool {
-        self.step_to(graph).is_some_and(|step| step.is_zero())
+        self.steps.get(graph).is_some_and(|step| step.is_zero())
     }
 
     /// The graph after `place`, or before it, among those of its own kind.
@@ -118,7 +123,8 @@ impl PhasesPane {
         let (response, mut line) = widgets::row(ui, &format!("Graph {}", entry.phase), is_open);
         line.right_column(38.0).right(&widgets::brief(entry.nodes), theme::SMALL, colours.faint);
         // The first phase adds all its nodes, which says nothing new.
-        let step = self.step_to(graph).filter(|step| step.added < entry.nodes || step.removed > 0);
+        let step =
+            self.steps.get(graph).filter(|step| step.added < entry.nodes || step.removed > 0);
         if let Some(step) = step {
             let changed = if step.added + step.removed == 0 { step.changed } else { 0 };
             for (sign, count, ink) in [
@@ -136,11 +142,8 @@ impl PhasesPane {
         }
         // Nearly every title of a full dump starts so, and the rest is what tells them apart.
         let name = entry.phase.strip_prefix("After phase ").unwrap_or(&entry.phase);
-        line.left(
-            name,
-            theme::BODY,
-            if self.is_unchanged(graph) { colours.faint } else { colours.text },
-        );
+        let is_dim = self.is_unchanged(graph) && !is_open;
+        line.left(name, theme::BODY, if is_dim { colours.faint } else { colours.text });
         response.on_hover_ui(|ui| {
             ui.strong(widgets::one_line(&entry.name));
             ui.label(format!(
@@ -160,19 +163,16 @@ impl PhasesPane {
 }
 
 /// The compilation's graphs by kind. No section is empty.
-fn sections<'a>(compilation: &'a Compilation) -> Vec<(&'static str, Vec<GraphRef>)> {
+fn sections(compilation: &Compilation) -> Vec<(&'static str, Cow<'_, [GraphRef]>)> {
     let known = [compilation.asts(), compilation.call_trees(), compilation.phases()];
-    let address = |graph: &'a GraphRef| (graph.dump().path(), graph.index());
-    let listed: FxHashSet<_> = known.into_iter().flatten().map(address).collect();
-    let others = compilation.graphs().iter().filter(|graph| !listed.contains(&address(graph)));
-    let [asts, call_trees, phases] = known.map(<[GraphRef]>::to_vec);
-    let all = [
-        ("Syntax trees", asts),
-        ("Call tree", call_trees),
-        ("Compiler phases", phases),
-        ("Other graphs", others.cloned().collect()),
-    ];
-    all.into_iter().filter(|(_, graphs)| !graphs.is_empty()).collect()
+    let mut others = Vec::new();
+    if known.iter().map(|graphs| graphs.len()).sum::<usize>() < compilation.graphs().len() {
+        let listed: FxHashSet<&GraphRef> = known.into_iter().flatten().collect();
+        others.extend(compilation.graphs().iter().filter(|graph| !listed.contains(graph)).cloned());
+    }
+    let graphs = known.map(Cow::Borrowed).into_iter().chain([Cow::Owned(others)]);
+    let names = ["Syntax trees", "Call tree", "Compiler phases", "Other graphs"];
+    names.into_iter().zip(graphs).filter(|(_, graphs)| !graphs.is_empty()).collect()
 }
 
 /// A click opens a graph here, and a middle click or Ctrl+click in a new tab.

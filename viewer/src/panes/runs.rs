@@ -62,7 +62,8 @@ impl RunsPane {
             .on_hover_text("Take the other run as the newer, or the older")
             .clicked()
         {
-            (request.other_is_newer, self.chosen) = (!request.other_is_newer, None);
+            request.other_is_newer = !request.other_is_newer;
+            self.chosen = None;
         }
         let other = request.other_run.file_name().unwrap_or_default().to_string_lossy();
         let [old, new] = if request.other_is_newer {
@@ -86,7 +87,7 @@ impl RunsPane {
         };
         let comparison =
             match self.comparison.get(&workspace.jobs, request.clone(), Comparison::new) {
-                None => return widgets::working(ui, "Comparing…", self.comparison.progress()),
+                None => return widgets::awaiting(ui, "Comparing…", &mut self.comparison),
                 Some(Err(error)) => return widgets::warning(ui, &widgets::sentence(error)),
                 Some(Ok(comparison)) => comparison,
             };
@@ -111,9 +112,6 @@ impl Comparison {
         let (old, new) =
             if request.other_is_newer { (open, &other[..]) } else { (&other[..], open) };
         let diff = RunDiff::new(old, new, progress).map_err(|error| error.to_string())?;
-        if progress.is_cancelled() {
-            return Err("the comparison was cancelled".into());
-        }
         if other.is_empty() {
             let nothing = format!("{} holds no compilation", request.other_run.display());
             return Err(troubles.into_iter().next().unwrap_or(nothing));
@@ -139,7 +137,8 @@ impl Comparison {
 
 /// The compilations under a path, and what could not be read of it.
 fn read_run(path: &Path, progress: &Progress) -> (Vec<Compilation>, Vec<String>) {
-    let (mut dumps, mut troubles) = (std::collections::BTreeMap::new(), Vec::new());
+    let mut dumps = std::collections::BTreeMap::new();
+    let mut troubles = Vec::new();
     open_all(&dump_files(path), progress, |position, opened| match opened {
         Ok(dump) => {
             troubles.extend(dump.warnings().iter().map(ToString::to_string));

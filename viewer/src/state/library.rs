@@ -80,7 +80,9 @@ impl Library {
             }
         }
         let has_news = !events.is_empty();
-        events.into_iter().for_each(|(event, is_live)| self.take(event, is_live));
+        for (event, is_live) in events {
+            self.take(event, is_live);
+        }
         if has_news {
             self.problems = self.find_problems();
         }
@@ -224,6 +226,19 @@ impl Library {
             let is_at_work = !opened.is_scanned || progress.done() < progress.total();
             (is_at_work && !progress.is_cancelled()).then_some(progress)
         })
+    }
+
+    /// Whether the user has cancelled a scan, so that some files are missing and none is followed.
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.opened.iter().any(|opened| opened.watch.progress().is_cancelled())
+    }
+
+    pub(crate) fn resume(&mut self, jobs: &Jobs) -> std::io::Result<()> {
+        for opened in self.opened.iter_mut().filter(|it| it.watch.progress().is_cancelled()) {
+            opened.watch = Watch::start(opened.paths.clone(), jobs)?;
+            opened.is_scanned = false;
+        }
+        Ok(())
     }
 
     pub(crate) fn problems(&self) -> &[String] {

@@ -1,22 +1,16 @@
 //! A subject with its picture and its colours: all that the canvas and the panes draw from.
-//!
-//! The three are computed in the background, each only when what it depends on has changed, and
-//! take the screen together.
 
 use std::borrow::Cow;
 
 use egui::Color32;
 use seaglass_analysis::diff::Status;
-use seaglass_analysis::query::Query;
-use seaglass_analysis::simplify::{Fold, View};
+use seaglass_analysis::simplify::Fold;
 use seaglass_formats::NodeId;
 use seaglass_layout::Picture;
-use seaglass_layout::paint::{Colour, Colouring, Fills, Theme};
+use seaglass_layout::paint::Fills;
 
-use super::subject::Recipe;
-use super::{Selection, Showing, Subject, Workspace};
-use crate::jobs::{Derived, Shared};
-use crate::settings::Rule;
+use super::{Selection, Subject};
+use crate::jobs::Shared;
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Scene {
@@ -51,8 +45,12 @@ impl Scene {
         self.picture.nodes().get(self.picture.box_of(id)?)?.fold.as_ref()
     }
 
-    pub(crate) fn folds_around(&self, id: NodeId) -> Vec<Fold> {
-        Fold::around(self.subject.graph(), self.subject.analysis.flow(), id)
+    pub(crate) fn loops_around(&self, id: NodeId) -> impl Iterator<Item = Fold> {
+        Fold::loops_around(self.subject.graph(), self.subject.analysis.flow(), id)
+    }
+
+    pub(crate) fn calls_around(&self, id: NodeId) -> impl Iterator<Item = Fold> {
+        Fold::calls_around(self.subject.graph(), id)
     }
 
     /// Selects what a diff has found added, removed or changed.
@@ -78,121 +76,4 @@ impl Scene {
         });
         Selection::many(nodes)
     }
-}
-
-/// With the rules that hide.
-type PictureKey = (Shared<Subject>, View, Vec<Rule>);
-/// With the rules that colour.
-type FillsKey = (Shared<Subject>, Colouring, Theme, Vec<Rule>);
-
-#[derive(Clone, Default)]
-pub(super) struct SceneBuilder {
-    subject: Derived<Recipe, Result<Shared<Subject>, String>>,
-    picture: Derived<PictureKey, Option<Shared<Picture>>>,
-    fills: Derived<FillsKey, Shared<Fills>>,
-}
-
-impl SceneBuilder {
-    fn load(
-        &mut self,
-        workspace: &Workspace,
-        showing: &Showing,
-    ) -> Option<Result<Shared<Subject>, String>> {
-        let (library, place) = (&workspace.library, &showing.place);
-        // A graph that is already decoded outlives its file.
-        if let Some(Ok(subject)) = self.subject.latest()
-            && subject.place == *place
-            && subject.comparison.as_ref().map(|comparison| &comparison.baseline)
-                == showing.baseline.as_ref()
-            && library.compilation_of(place).is_none()
-        {
-            return Some(Ok(subject.clone()));
-        }
-        let recipe = Recipe {
-            place: library.newest(place),
-            lineage: library.lineage_of(place),
-            baseline: showing
-                .baseline
-                .as_ref()
-                .map(|old| (library.newest(old), library.lineage_of(old))),
-            revision: library.revision_of(place.path()),
-        };
-        let loaded = self.subject.get(&workspace.jobs, recipe, |recipe, _| {
-            Subject::load(recipe).map(Shared::new).map_err(|error| error.to_string())
-        });
-        loaded.cloned()
-    }
-
-    /// The scene of `showing`, or nothing while some part of it is still on its way.
-    pub(super) fn build(
-        &mut self,
-        workspace: &Workspace,
-        showing: &Showing,
-    ) -> Option<Result<Scene, String>> {
-        let jobs = &workspace.jobs;
-        let subject = match self.load(workspace, showing)? {
-            Ok(subject) => subject,
-            Err(error) => return Some(Err(error)),
-        };
-        let rules = workspace.settings.rules.iter().filter(|rule| rule.enabled).cloned();
-        let (hiding, colouring) = rules.partition(|rule| rule.hide);
-        let key = (subject.clone(), showing.view.clone(), hiding);
-        let picture = self.picture.get(jobs, key, |(subject, view, rules), progress| {
-            let view = narrowed_by_rules(view, subject, rules);
-            Picture::cancellable(subject.graph(), subject.analysis.flow(), &view, progress)
-                .map(Shared::new)
-        });
-        let key = (subject.clone(), showing.colouring, workspace.graph_theme(), colouring);
-        let fills = self.fills.get(jobs, key, |(subject, colouring, theme, rules), _| {
-            Shared::new(fills_of(subject, *colouring, *theme, rules))
-        });
-        Some(Ok(Scene { subject, picture: picture?.clone()?, fills: fills?.clone() }))
-    }
-}
-
-/// A rule whose query is malformed matches nothing; the rules dialog says why.
-fn matches_of(rule: &Rule, subject: &Subject) -> Vec<NodeId> {
-    Query::parse(&rule.query).map(|query| query.matches(&subject.analysis)).unwrap_or_default()
-}
-
-/// `view` without what the rules hide. A node that the user has revealed stays.
-pub(crate) fn narrowed_by_rules(view: &View, subject: &Subject, rules: &[Rule]) -> View {
-    let mut narrowed = view.clone();
-    for rule in rules.iter().filter(|rule| rule.enabled && rule.hide) {
-        narrowed.hide(matches_of(rule, subject).into_iter().filter(|id| !view.is_revealed(*id)));
-    }
-    narrowed
-}
-
-/// The chosen colouring, under that of a diff, under the user's rules.
-fn fills_of(subject: &Subject, colouring: Colouring, theme: Theme, rules: &[Rule]) -> Fills {
-    let mut fills = Fills::new(subject.graph(), subject.analysis.flow(), colouring, theme);
-    if let Some(comparison) = &subject.comparison {
-        for (id, status) in &comparison.statuses {
-            fills.set(*id, status_fill(*status, theme));
-        }
-        let statuses = [Status::Added, Status::Removed, Status::Changed, Status::Same];
-        fills.set_legend(
-            statuses.map(|status| (status.name().to_owned(), status_fill(status, theme))).into(),
-        );
-    }
-    for rule in rules {
-        let [r, g, b] = rule.colour;
-        let (fill, matches) = (Colour { r, g, b, a: u8::MAX }, matches_of(rule, subject));
-        if !matches.is_empty() {
-            fills.set_legend([&[(rule.query.clone(), fill)], fills.legend()].concat());
-        }
-        matches.into_iter().for_each(|id| fills.set(id, fill));
-    }
-    fills
-}
-
-fn status_fill(status: Status, theme: Theme) -> Colour {
-    let (light, dark) = match status {
-        Status::Added => (0x8fc4ff, 0x1f62b5),
-        Status::Removed => (0xffab70, 0xa8480f),
-        Status::Changed => (0xfff3a8, 0x77702a),
-        Status::Same => (0xf1f3f5, 0x262b32),
-    };
-    Colour::hex(if theme == Theme::Dark { dark } else { light })
 }

@@ -4,7 +4,7 @@ use seaglass_analysis::simplify::View;
 use seaglass_formats::Node;
 use seaglass_layout::paint::Colouring;
 
-use super::scene::SceneBuilder;
+use super::scene_builder::SceneBuilder;
 use super::undo::Undoable;
 use super::{Library, Place, Scene, Selection, Workspace};
 
@@ -90,7 +90,9 @@ impl Tab {
 
     /// For changing what is shown. The camera then follows `aim`.
     pub(crate) fn edit(&mut self, aim: Aim) -> &mut Undoable<Showing> {
-        (self.aim, self.is_settled, self.reveals_focus) = (Some(aim), false, true);
+        self.aim = Some(aim);
+        self.is_settled = false;
+        self.reveals_focus = true;
         &mut self.history
     }
 

@@ -51,7 +51,9 @@ impl Workspace {
     pub(crate) fn update(&mut self) {
         let mut failures: Vec<String> = self.failures.try_iter().collect();
         failures.extend(self.library.listener.iter().flat_map(Listener::take_problems));
-        failures.into_iter().for_each(|failure| self.report(failure));
+        for failure in failures {
+            self.report(failure);
+        }
         let addresses = std::mem::take(&mut self.to_open);
         if !addresses.is_empty()
             && let Err(error) = self.library.open(addresses, &self.jobs)
@@ -64,6 +66,12 @@ impl Workspace {
     pub(crate) fn open(&mut self, address: Address) {
         self.settings.remember_opened(&address.path);
         self.to_open.push(address);
+    }
+
+    pub(crate) fn resume_scans(&mut self) {
+        if let Err(error) = self.library.resume(&self.jobs) {
+            self.report(format!("Cannot start reading: {error}"));
+        }
     }
 
     pub(crate) fn ask(&mut self, action: Action) {

@@ -50,7 +50,9 @@ impl<'a> List<'a> {
                 let is_near = (visible.start.saturating_sub(1)..=visible.end).contains(&row);
                 ui.scroll_to_rect(rect, (!is_near).then_some(egui::Align::Center));
             }
-            visible.for_each(|row| row_ui(ui, row));
+            for row in visible {
+                row_ui(ui, row);
+            }
         };
         let least_height = if self.most_height.is_finite() { self.most_height } else { 0.0 };
         ui.scope(|ui| {

@@ -11,6 +11,7 @@ pub(crate) use words::{
     brief, capitalised, counted, frequency, grouped, one_line, paragraph, sentence,
 };
 
+use crate::jobs::Derived;
 use crate::theme;
 
 pub(crate) const BAR_HEIGHT: f32 = 30.0;
@@ -47,12 +48,13 @@ pub(crate) fn from_left(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 }
 
 /// One of several titles in a heading bar, underlined when it is the chosen one.
-pub(crate) fn pane_tab<T: PartialEq>(ui: &mut Ui, chosen: &mut T, this: T, text: &str) {
+pub(crate) fn pane_tab<T: PartialEq>(ui: &mut Ui, chosen: &mut T, this: T, name: &str) {
     let colours = theme::colours(ui);
     let is_chosen = *chosen == this;
     let colour = if is_chosen { colours.text } else { colours.faint };
-    let text = RichText::new(text).font(theme::strong(12.5)).color(colour);
+    let text = RichText::new(name).font(theme::strong(12.5)).color(colour);
     let response = ui.add(egui::Button::new(text).frame(false).min_size(vec2(0.0, BAR_HEIGHT)));
+    response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Tab, true, is_chosen, name));
     if is_chosen {
         let rect = response.rect;
         ui.painter().hline(rect.x_range(), rect.bottom() - 1.0, (2.0, colours.accent));
@@ -68,6 +70,11 @@ pub(crate) fn quiet_button<'a>(text: impl Into<RichText>) -> egui::Button<'a> {
     egui::Button::new(text.into()).frame_when_inactive(false)
 }
 
+/// Makes the outline of an empty checkbox or radio button strong enough to see.
+pub(crate) fn outline_ticks(ui: &mut Ui) {
+    ui.style_mut().visuals.widgets.inactive.bg_stroke = (1.0, theme::colours(ui).faint).into();
+}
+
 /// Gives ordinary widgets the margin that rows have.
 pub(crate) fn padded<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     let margin = Margin::symmetric(PADDING as i8, 6);
@@ -81,11 +88,12 @@ pub(crate) fn padded<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
 /// Says why a pane is empty, and what would fill it.
 pub(crate) fn hint(ui: &mut Ui, text: &str) {
     let colour = theme::colours(ui).faint;
-    padded(ui, |ui| ui.add(egui::Label::new(RichText::new(text).color(colour)).wrap()));
+    padded(ui, |ui| ui.add(egui::Label::new(RichText::new(paragraph(text)).color(colour)).wrap()));
 }
 
 pub(crate) fn warning(ui: &mut Ui, text: &str) {
-    let text = RichText::new(format!("⚠ {text}")).small().color(theme::colours(ui).warning);
+    let text =
+        RichText::new(format!("⚠ {}", paragraph(text))).small().color(theme::colours(ui).warning);
     padded(ui, |ui| ui.add(egui::Label::new(text).wrap()));
 }
 
@@ -135,11 +143,22 @@ pub(crate) fn progress(ui: &mut Ui, progress: &seaglass_formats::Progress) {
 }
 
 /// Stands in for what is still being computed.
-pub(crate) fn working(ui: &mut Ui, text: &str, running: Option<&seaglass_formats::Progress>) {
+pub(crate) fn working(ui: &mut Ui, text: &str) {
+    padded(ui, |ui| ui.weak(text));
+}
+
+/// The same, for long work that can be cancelled and then started again.
+pub(crate) fn awaiting<K, V>(ui: &mut Ui, text: &str, value: &mut Derived<K, V>)
+where
+    K: Clone + PartialEq + Send + 'static,
+    V: Send + 'static,
+{
     let row = |ui: &mut Ui| {
-        ui.weak(text);
-        if let Some(running) = running.filter(|running| running.total() > 0) {
+        ui.weak(if value.was_cancelled() { "Cancelled." } else { text });
+        if let Some(running) = value.progress() {
             from_right(ui, |ui| progress(ui, running));
+        } else if value.was_cancelled() && ui.button("Start again").clicked() {
+            value.retry();
         }
     };
     padded(ui, |ui| ui.horizontal(row));

@@ -45,6 +45,7 @@ pub(crate) fn brief(number: usize) -> String {
 pub(crate) fn frequency(times: f64) -> String {
     match times {
         0.0 => "0".to_owned(),
+        0.001..0.01 => format!("{times:.3}"),
         0.01..1.0 => format!("{times:.2}"),
         1.0..10.0 => format!("{times:.1}"),
         10.0..1e8 => brief(times.round() as usize),
@@ -65,9 +66,14 @@ pub(crate) fn grouped(number: usize) -> String {
     text
 }
 
-/// "1 node", "2 nodes".
+/// "1 node", "2 nodes", "2 boxes".
 pub(crate) fn counted(number: usize, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+    let ending = match number {
+        1 => "",
+        _ if noun.ends_with('x') => "es",
+        _ => "s",
+    };
+    format!("{} {noun}{ending}", grouped(number))
 }
 
 #[cfg(test)]

@@ -36,7 +36,9 @@ impl Window {
             Action::SetView(view) => self.change(Aim::Hold, |showing| showing.view = view),
             Action::ToggleNode(id) => {
                 self.change(Aim::Hold, |showing| showing.view.toggle(id));
-                self.pages.active_mut().into_iter().for_each(|page| page.tab.let_focus_hide());
+                if let Some(page) = self.pages.active_mut() {
+                    page.tab.let_focus_hide();
+                }
             }
             Action::SetColouring(colouring) => {
                 self.change(Aim::Hold, |showing| showing.colouring = colouring)
@@ -46,9 +48,11 @@ impl Window {
             Action::ActivateTab(position) => self.pages.activate(position),
             Action::CloseTab(position) => self.pages.close(position),
             Action::CloseDumps => {
-                (self.pages, self.panes) = (Pages::default(), crate::panes::Panes::default());
+                self.pages = Pages::default();
+                self.panes = crate::panes::Panes::default();
                 self.workspace.library = Library::default();
             }
+            Action::ResumeScans => self.workspace.resume_scans(),
             Action::ShowFindings => self.panes.show_findings(),
             Action::ShowProblems => self.dialog = Some(Dialog::Problems),
         }

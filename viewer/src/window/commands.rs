@@ -1,6 +1,6 @@
 //! Runs the commands of the menus and the keys.
 
-use seaglass_analysis::simplify::{Direction, Fold, Style};
+use seaglass_analysis::simplify::{Direction, Style};
 use seaglass_layout::Step;
 
 use super::Window;
@@ -148,10 +148,15 @@ fn change_showing(
             *selection = Selection::many(selection.ids().chain(neighbours));
         }
         Command::FoldLoop => {
-            view.toggle_fold(fold_for(scene, focus?, true).ok_or("That node is in no loop")?)
+            let folded = scene.fold_at(focus?).filter(|fold| fold.is_loop()).cloned();
+            let fold = folded.or(scene.loops_around(focus?).next());
+            view.toggle_fold(fold.ok_or("That node is in no loop")?);
         }
-        Command::FoldCall => view
-            .toggle_fold(fold_for(scene, focus?, false).ok_or("That node is in no inlined call")?),
+        Command::FoldCall => {
+            let folded = scene.fold_at(focus?).filter(|fold| !fold.is_loop()).cloned();
+            let fold = folded.or(scene.calls_around(focus?).next());
+            view.toggle_fold(fold.ok_or("That node is in no inlined call")?);
+        }
         Command::UnfoldAll => view.unfold_all(),
         Command::NextStyle => {
             let later = Style::ALL.iter().skip_while(|style| **style != view.style()).nth(1);
@@ -170,10 +175,4 @@ fn step(selection: &mut Selection, scene: &Scene, step: Step) -> Result<Aim, &'s
     };
     *selection = Selection::one(next.ok_or("No node lies that way")?);
     Ok(Aim::IntoView)
-}
-
-/// The fold that hides a node, or else the innermost of the kind round it.
-fn fold_for(scene: &Scene, id: seaglass_formats::NodeId, is_loop: bool) -> Option<Fold> {
-    let mut folds = scene.fold_at(id).cloned().into_iter().chain(scene.folds_around(id));
-    folds.find(|fold| fold.is_loop() == is_loop)
 }

@@ -19,6 +19,9 @@ use crate::settings::{SettingsFile, ThemeChoice};
 use crate::state::Workspace;
 use crate::{theme, widgets};
 
+const MENU_BAR_HEIGHT: f32 = 38.0;
+const STATUS_BAR_HEIGHT: f32 = 24.0;
+
 /// The whole viewer, drawn into an [`egui::Ui`]. [`open`](crate::open) gives it a real window.
 pub struct Window {
     workspace: Workspace,
@@ -38,22 +41,27 @@ pub struct Window {
 impl Window {
     /// Sets `context` up and starts to open what `options` names. Draw it from the next frame on.
     pub fn new(context: &egui::Context, options: Options) -> Self {
-        let settings = SettingsFile::load(options.settings_file.clone());
-        Self::with_settings(context, options, settings)
+        let (settings, complaint) = SettingsFile::load(options.settings_file.clone());
+        Self::with_settings(context, options, settings, complaint)
     }
 
     pub(crate) fn with_settings(
         context: &egui::Context,
         options: Options,
-        (settings_file, complaint): (SettingsFile, Option<String>),
+        settings_file: SettingsFile,
+        complaint: Option<String>,
     ) -> Self {
         theme::install(context);
         context.set_zoom_factor(settings_file.stored().interface_scale);
         let mut workspace =
             Workspace::new(context, settings_file.stored().clone(), options.has_desktop);
         workspace.errors.extend(complaint);
-        options.source_roots.into_iter().rev().for_each(|root| workspace.add_source_root(root));
-        options.addresses.into_iter().for_each(|address| workspace.open(address));
+        for root in options.source_roots.into_iter().rev() {
+            workspace.add_source_root(root);
+        }
+        for address in options.addresses {
+            workspace.open(address);
+        }
         if let Some(listener) = options.listener {
             workspace.open(listener.folder().to_owned().into());
             workspace.library.listener = Some(listener);
@@ -98,7 +106,7 @@ impl Window {
         });
         self.dialog
             .take_if(|dialog| !dialog.ui(&context, &mut self.workspace, self.pages.active_tab()));
-        show_drop_target(&context);
+        welcome::drop_target_ui(&context);
 
         self.act(&context);
         self.was_engaged = context.text_edit_focused() || context.any_popup_open();
@@ -171,28 +179,24 @@ impl Window {
             Frame::NONE.fill(theme::colours(ui).chrome).inner_margin(Margin::symmetric(8, height))
         };
         let (top, bottom) = (frame(6), frame(3));
-        Panel::top("menus").frame(top).exact_size(38.0).show(ui, |ui| {
-            ui.horizontal_centered(|ui| {
-                ui.scope(|ui| {
-                    egui::MenuBar::new().ui(ui, |ui| {
-                        ui.spacing_mut().button_padding.x = 7.0;
-                        ui.spacing_mut().item_spacing.x = 0.0;
-                        menus::ui(ui, &mut self.workspace);
-                        ui.reset_style();
-                        ui.add_space(14.0);
-                        widgets::from_right(ui, |ui| {
-                            self.panes.search.ui(ui, &mut self.workspace, self.pages.active_tab());
-                            widgets::from_left(ui, |ui| {
-                                self.pages.tabs_ui(ui, &mut self.workspace)
-                            });
-                        });
-                    })
-                });
-            });
+        Panel::top("menus").frame(top).exact_size(MENU_BAR_HEIGHT).show(ui, |ui| {
+            ui.horizontal_centered(|ui| egui::MenuBar::new().ui(ui, |ui| self.menu_bar_ui(ui)));
         });
-        Panel::bottom("status").frame(bottom).exact_size(24.0).show(ui, |ui| {
+        Panel::bottom("status").frame(bottom).exact_size(STATUS_BAR_HEIGHT).show(ui, |ui| {
             let page = self.pages.active().map(|page| (&page.tab, page.canvas.zoom()));
             status::bar_ui(ui, &mut self.workspace, page);
+        });
+    }
+
+    fn menu_bar_ui(&mut self, ui: &mut Ui) {
+        ui.spacing_mut().button_padding.x = 7.0;
+        ui.spacing_mut().item_spacing.x = 0.0;
+        menus::ui(ui, &mut self.workspace);
+        ui.reset_style();
+        ui.add_space(14.0);
+        widgets::from_right(ui, |ui| {
+            self.panes.search.ui(ui, &mut self.workspace, self.pages.active_tab());
+            widgets::from_left(ui, |ui| self.pages.tabs_ui(ui, &mut self.workspace));
         });
     }
 
@@ -219,21 +223,4 @@ impl Window {
         self.workspace.settings.window_size = size.round().into();
         self.settings_file.save(&self.workspace.settings)
     }
-}
-
-fn show_drop_target(context: &egui::Context) {
-    if context.input(|input| input.raw.hovered_files.is_empty()) {
-        return;
-    }
-    let painter =
-        context.layer_painter(egui::LayerId::new(egui::Order::Tooltip, egui::Id::unique("drop")));
-    let screen = context.content_rect();
-    painter.rect_filled(screen, 0, egui::Color32::from_black_alpha(170));
-    painter.text(
-        screen.center(),
-        egui::Align2::CENTER_CENTER,
-        "Drop to open",
-        theme::strong(24.0),
-        egui::Color32::WHITE,
-    );
 }

@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use crate::canvas::Canvas;
-use crate::chrome::{menus, toolbar};
+use crate::chrome::{tabs, toolbar};
 use crate::panes::PhasesPane;
 use crate::state::{Aim, Arrival, Place, Selection, Showing, Tab, Workspace};
 use crate::theme;
@@ -129,11 +129,12 @@ impl Pages {
             .iter()
             .map(|page| workspace.library.title_of(&page.tab.showing().place))
             .collect();
-        menus::tabs_ui(ui, workspace, &titles, self.active, self.beside);
+        tabs::ui(ui, workspace, &titles, self.active, self.beside);
     }
 
     pub(super) fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, phases: &PhasesPane) {
-        let (room, on_screen) = (ui.available_rect_before_wrap(), self.on_screen());
+        let room = ui.available_rect_before_wrap();
+        let on_screen = self.on_screen();
         let width = (room.width() / on_screen.len() as f32).round();
         for (column, &position) in on_screen.iter().enumerate() {
             let left = room.left() + column as f32 * width;

@@ -7,6 +7,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::NodeT;
 use seaglass_viewer::{Options, Window};
 
+pub(crate) const SCREEN: egui::Vec2 = egui::vec2(1600.0, 1000.0);
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(180);
 const SECONDS_A_FRAME: f32 = 0.1;
@@ -32,7 +33,7 @@ impl Driver {
                 (Some(options), window) => *window = Some(Window::new(ui.ctx(), options)),
                 (None, window) => window.iter_mut().for_each(|window| window.ui(ui)),
             };
-        let builder = Harness::builder().with_size([1600.0, 1000.0]).with_step_dt(SECONDS_A_FRAME);
+        let builder = Harness::builder().with_size(SCREEN).with_step_dt(SECONDS_A_FRAME);
         let mut driver =
             Self { harness: builder.allow_missing_glyphs().build_ui_state(draw, None) };
         driver.settle();
@@ -120,6 +121,20 @@ impl Driver {
         self.harness.remove_cursor();
     }
 
+    pub(crate) fn drag(
+        &mut self,
+        button: PointerButton,
+        [from, to]: [Pos2; 2],
+        modifiers: Modifiers,
+    ) {
+        self.harness.event(Event::ModifiersChanged(modifiers));
+        for (pos, pressed) in [(from, true), (to, false)] {
+            self.harness.hover_at(pos);
+            self.harness.event(Event::PointerButton { pos, button, pressed, modifiers });
+        }
+        self.harness.event(Event::ModifiersChanged(Modifiers::NONE));
+    }
+
     pub(crate) fn press(&mut self, modifiers: Modifiers, key: Key) {
         self.harness.key_press_modifiers(modifiers, key);
         self.settle();
@@ -155,7 +170,8 @@ pub(crate) fn walk_through(window: &mut Driver, phase: &str, host: &str, host_ex
     window.get("class = LoadFieldNode");
 
     let frames = window.all(&format!("{host} frame "));
-    let (interpreter_frame, guest_frame) = (&frames[1].name, window.get("sl frame sieve.sl:").name);
+    let interpreter_frame = &frames[1].name;
+    let guest_frame = window.get("sl frame sieve.sl:").name;
     let line_of = |frame: &str| frame.rsplit(':').next().unwrap_or_default().to_owned();
 
     window.click(interpreter_frame);

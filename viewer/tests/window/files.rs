@@ -51,7 +51,8 @@ fn a_dropped_file_opens() {
 
 #[test]
 fn damaged_files_are_named_and_whole_graphs_still_show() {
-    let (folder, bytes) = (tempfile::tempdir().unwrap(), sample_bytes());
+    let folder = tempfile::tempdir().unwrap();
+    let bytes = sample_bytes();
     std::fs::write(folder.path().join("cut.bgv"), &bytes[..bytes.len() - 1_000]).unwrap();
     std::fs::write(folder.path().join("letter.bgv"), "Dear diary").unwrap();
     let mut window = Driver::open(opening(folder.path()));
@@ -64,7 +65,8 @@ fn damaged_files_are_named_and_whole_graphs_still_show() {
 
 #[test]
 fn a_folder_is_followed_as_its_files_come_grow_and_go() {
-    let (folder, bytes) = (tempfile::tempdir().unwrap(), sample_bytes());
+    let folder = tempfile::tempdir().unwrap();
+    let bytes = sample_bytes();
     let mut window = Driver::open(opening(folder.path()));
     window.get("No compilation in * yet");
 

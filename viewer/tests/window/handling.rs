@@ -83,19 +83,8 @@ fn zoom_is_about_the_pointer_and_a_band_selects() {
     assert!(after.left_top().distance(before.left_top()) < 0.5);
     assert!((after.width() - before.width() / 2.0).abs() < 0.5);
 
-    let modifiers = Modifiers::SHIFT;
-    window.harness.event(Event::ModifiersChanged(modifiers));
-    for (pos, pressed) in
-        [(after.center() - vec2(200.0, 150.0), true), (after.center() + vec2(200.0, 150.0), false)]
-    {
-        window.harness.hover_at(pos);
-        window.harness.event(Event::PointerButton {
-            pos,
-            button: PointerButton::Primary,
-            pressed,
-            modifiers,
-        });
-    }
+    let band = after.expand2(vec2(200.0, 150.0));
+    window.drag(PointerButton::Primary, [band.min, band.max], Modifiers::SHIFT);
     window.settle();
     window.get("* nodes selected");
 }
@@ -174,4 +163,30 @@ fn an_idle_window_asks_for_no_more_frames() {
         "{:?}",
         window.harness.ctx.repaint_causes()
     );
+}
+
+#[test]
+fn every_format_is_exported_and_another_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = sample_at("LoadField");
+    window.key(Key::X);
+    let formats = [
+        ("PNG", "png", "PNG"),
+        ("PDF", "pdf", "%PDF"),
+        ("DOT", "dot", "digraph"),
+        ("Mermaid", "mmd", "flowchart"),
+    ];
+    for (name, extension, sign) in formats {
+        let path = folder.path().join("picture.gif");
+        window.press(Modifiers::COMMAND, Key::E);
+        window.press(Modifiers::COMMAND, Key::A);
+        window.type_text(path.to_str().unwrap());
+        window.key(Key::Enter);
+        window.get("Cannot tell the format");
+        window.click(name);
+        window.click("Path");
+        window.key(Key::Enter);
+        let bytes = std::fs::read(path.with_extension(extension)).unwrap();
+        assert!(String::from_utf8_lossy(&bytes[..16]).contains(sign), "{name}");
+    }
 }

@@ -5,6 +5,7 @@
 mod driver;
 mod files;
 mod handling;
+mod other_languages;
 mod own_dumps;
 mod questions;
 mod random_actions;
@@ -43,14 +44,19 @@ fn opening(path: impl Into<PathBuf>) -> Options {
 /// The sample before lowering, with the first hit of a query selected.
 fn sample_at(query: &str) -> Driver {
     let mut window = Driver::open(opening(sample_folder()));
-    window.search(query);
-    window.key(Key::Enter);
+    window.select(query);
     window
 }
 
 impl Driver {
     fn key(&mut self, key: Key) {
         self.press(Modifiers::NONE, key);
+    }
+
+    /// Goes to the first hit of a query.
+    fn select(&mut self, query: &str) {
+        self.search(query);
+        self.key(Key::Enter);
     }
 
     /// What the status bar says of the nodes that are shown and hidden.

@@ -19,7 +19,8 @@ fn dump_of(sample: &str) -> tempfile::TempDir {
         .replace("< 100000", "< 2000")
         .replace("round <= 20", "round <= 2");
     // The program's file is gone by the time that the window opens.
-    let (home, name) = (tempfile::tempdir().unwrap(), path.file_name().unwrap());
+    let home = tempfile::tempdir().unwrap();
+    let name = path.file_name().unwrap();
     std::fs::write(home.path().join(name), &text).unwrap();
     let program = Source::new(name.to_string_lossy(), Some(home.path().join(name)), text);
 
@@ -39,7 +40,11 @@ fn dump_of(sample: &str) -> tempfile::TempDir {
 #[test]
 fn the_walk_through_works_with_nothing_but_the_dump_folder() {
     let folder = dump_of("sieve.sl");
-    walk_through(&mut Driver::open(opening(folder.path())), "Before lowering", "Rust", "rs");
+    let mut window = Driver::open(opening(folder.path()));
+    walk_through(&mut window, "Before lowering", "Rust", "rs");
+    // Here the syntax trees are a group in the compilation's own file.
+    window.click("Graph naturalNext");
+    window.get("Tab primesNext · naturalNext");
 }
 
 #[test]
@@ -56,7 +61,8 @@ fn one_click_leads_from_a_recursive_call_to_its_inlining_decision() {
 
 #[test]
 fn an_object_that_now_escapes_heads_the_comparison_of_two_runs() {
-    let (good, bad) = (dump_of("investigations/good.sl"), dump_of("investigations/bad.sl"));
+    let good = dump_of("investigations/good.sl");
+    let bad = dump_of("investigations/bad.sl");
     let mut window = Driver::open(opening(bad.path()));
     window.press(Modifiers::COMMAND, Key::D);
     window.type_text(good.path().to_str().unwrap());

@@ -1,6 +1,7 @@
 //! The panes that answer questions: search, findings, differences, history and size.
 
 use egui::{Event, Key, Modifiers};
+use seaglass_analysis::glossary;
 
 use crate::driver::Driver;
 use crate::{BEFORE_LOWERING, opening, sample_at, sample_folder};
@@ -118,4 +119,47 @@ fn a_run_does_not_differ_from_itself() {
     window.type_text(sample_folder().to_str().unwrap());
     window.key(Key::Enter);
     window.get("The two runs do not differ");
+}
+
+#[test]
+fn a_property_and_a_stamp_explain_themselves_on_hover() {
+    let mut window = Driver::open(opening(sample_folder()));
+    let hover = |window: &mut Driver, row: &str, explanation: &str| {
+        window.harness.hover_at(window.get(row).rect.center());
+        window.settle();
+        window.get(explanation);
+    };
+    let size = glossary::explain_property("node-cost graph size").unwrap();
+    hover(&mut window, "node-cost graph size = ", size);
+    window.select("stamp=\"^a!# \"");
+    let row = window.get("stamp = a!# ").name;
+    hover(&mut window, &row, "a reference to exactly *, never null");
+}
+
+#[test]
+fn a_function_opens_at_its_last_tier_with_the_earlier_one_under_it() {
+    let window = Driver::open(opening(sample_folder().join("../graalvm-runs/first")));
+    let rows = window.all("Compilation naturalNext");
+    assert!(rows[0].is_selected && rows[0].name.contains("tier 2"), "{rows:?}");
+    assert!(rows[1].name.contains("tier 1"), "{rows:?}");
+}
+
+#[test]
+fn the_syntax_trees_of_a_twin_file_are_listed_with_the_phases() {
+    let mut window = Driver::open(opening(sample_folder()));
+    window.get("Graph After Inline");
+    window.click("Graph root naturalNext");
+    window.get("28 of 28 nodes shown");
+}
+
+#[test]
+fn what_one_guest_call_became_can_be_isolated() {
+    let mut window = Driver::open(opening(sample_folder()));
+    let shown =
+        |window: &Driver| window.counts().split(' ').next().unwrap().parse::<u32>().unwrap();
+    let whole = shown(&window);
+    window.click("Size");
+    window.click("sieve.sl:41, * nodes");
+    window.key(Key::X);
+    assert!((10..whole / 2).contains(&shown(&window)), "{}", window.counts());
 }

@@ -1,20 +1,24 @@
 //! Seeded random input, over real and damaged dumps: the window must neither panic nor freeze.
 //!
-//! `SEAGLASS_SEED` and `SEAGLASS_ACTIONS` choose another run, and `SEAGLASS_DUMPS` adds a folder.
+//! The run goes on until it has given every command and seen every pane. `SEAGLASS_SEED` and
+//! `SEAGLASS_ACTIONS` choose another, and `SEAGLASS_DUMPS` adds a folder.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2, vec2};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2, vec2};
 use fastrand::Rng;
 
-use crate::driver::Driver;
+use crate::driver::{Driver, SCREEN, Widget};
 use crate::{opening, sample_bytes, sample_folder};
 
 const ACTIONS: u64 = 1_000;
+/// How many more it may take to reach everything.
+const SPARE_ACTIONS: u64 = 5_000;
 const DAMAGED_COPIES: usize = 4;
 
-const KEYS: &str = "[ ] [ ] D Up Down Down Left Right N Escape Escape Escape X H A A I U F Plus Minus Z C S M L T / Enter Tab R F1 E";
-const KEYS_WITH_CTRL: &str = "Z Z Y T W Backslash PageDown F P D Comma";
+const PANES: [&str; 7] =
+    ["Phases", "Findings", "Inlining", "History", "Sources", "Size", "Two runs"];
 const TEXTS: &[&str] = &[
     "Load",
     "*",
@@ -23,12 +27,63 @@ const TEXTS: &[&str] = &[
     "is:guard",
     " and (",
     "class=[",
-    "é\u{202e}😀\0",
+    "é\u{202e}😀\0語",
     "debug_id=12",
     "in:loop",
 ];
-/// These would write a file, or leave nothing to test.
-const AVOIDED: &[&str] = &["Export", "Close all dumps"];
+
+type Move = fn(&mut Monkey);
+
+/// What the monkey does, and how often.
+const MOVES: [(usize, Move); 10] = [
+    (40, Monkey::give_command),
+    (6, |monkey| monkey.window.harness.key_press(Key::Escape)),
+    (24, Monkey::click_a_widget),
+    (10, Monkey::click_anywhere),
+    (5, Monkey::drag),
+    (4, Monkey::zoom),
+    (5, Monkey::write),
+    (1, Monkey::resize),
+    (4, Monkey::open_a_pane),
+    (1, Monkey::start_afresh),
+];
+
+struct Monkey {
+    window: Driver,
+    random: Rng,
+    /// As they were after the last frame.
+    widgets: Vec<Widget>,
+    commands: Vec<(String, Modifiers, Key)>,
+    /// The commands and panes that it has yet to reach.
+    unreached: BTreeSet<String>,
+    other_run: String,
+}
+
+#[test]
+fn random_actions_cause_no_panic_and_no_freeze() {
+    let mut random = Rng::with_seed(number_from("SEAGLASS_SEED", 1));
+    let damaged = tempfile::tempdir().unwrap();
+    write_damaged_copies(damaged.path(), &mut random);
+    let more = std::env::var_os("SEAGLASS_DUMPS").map_or_else(sample_folder, Into::into);
+    let mut window = Driver::open(opening(damaged.path()).address(more.into()));
+    let commands = commands_in_help(&mut window);
+    let names = commands.iter().map(|(name, ..)| name.as_str()).chain(PANES);
+    let unreached = names.map(str::to_owned).collect();
+    let other_run = damaged.path().to_str().unwrap().to_owned();
+    let mut monkey = Monkey { window, random, widgets: Vec::new(), commands, unreached, other_run };
+
+    for _ in 0..number_from("SEAGLASS_ACTIONS", ACTIONS) {
+        monkey.act();
+    }
+    for _ in 0..SPARE_ACTIONS {
+        if monkey.unreached.is_empty() {
+            break;
+        }
+        monkey.act();
+    }
+    monkey.window.settle();
+    assert_eq!(monkey.unreached, BTreeSet::new());
+}
 
 fn number_from(variable: &str, default: u64) -> u64 {
     std::env::var(variable).map_or(default, |text| text.parse().unwrap())
@@ -46,92 +101,145 @@ fn write_damaged_copies(folder: &Path, random: &mut Rng) {
     }
 }
 
-#[test]
-fn random_actions_cause_no_panic_and_no_freeze() {
-    let mut random = Rng::with_seed(number_from("SEAGLASS_SEED", 1));
-    let damaged = tempfile::tempdir().unwrap();
-    write_damaged_copies(damaged.path(), &mut random);
-    let more = std::env::var_os("SEAGLASS_DUMPS").map_or_else(sample_folder, Into::into);
-    let mut window = Driver::open(opening(damaged.path()).address(more.into()));
-
-    let mut pictures = std::collections::BTreeSet::new();
-    for _ in 0..number_from("SEAGLASS_ACTIONS", ACTIONS) {
-        act(&mut window, &mut random);
-        window.harness.step();
-        // Mostly the next action comes while work is still running, as an impatient user's does.
-        if random.u8(..25) == 0 {
-            window.settle();
-            pictures.extend(window.find("* nodes shown").map(|counts| counts.name));
-        }
-    }
-    window.settle();
-    assert!(pictures.len() > 2, "the actions reached too little: {pictures:?}");
-}
-
-fn act(window: &mut Driver, random: &mut Rng) {
-    let screen = window.harness.ctx.content_rect().size();
-    let mut anywhere = || pos2(random.f32() * screen.x, random.f32() * screen.y);
-    let (here, there) = (anywhere(), anywhere());
-    let modifiers = random
-        .choice([
-            Modifiers::NONE,
-            Modifiers::NONE,
-            Modifiers::NONE,
-            Modifiers::SHIFT,
-            Modifiers::COMMAND,
-        ])
-        .unwrap();
-    let mut key_from = |names: &str| {
-        Key::from_name(random.choice(names.split(' ').collect::<Vec<_>>()).unwrap()).unwrap()
-    };
-    let (key, key_with_ctrl) = (key_from(KEYS), key_from(KEYS_WITH_CTRL));
-    let widgets = window.widgets();
-    let is_avoided = |name: &str| AVOIDED.iter().any(|avoided| name.starts_with(avoided));
-    if widgets.iter().any(|widget| widget.name == "Export picture") {
-        return window.harness.key_press(Key::Escape);
-    }
-    match random.u8(..100) {
-        0..35 => window
-            .harness
-            .key_press_modifiers(if modifiers.shift { modifiers } else { Modifiers::NONE }, key),
-        35..41 => window.harness.key_press_modifiers(Modifiers::COMMAND, key_with_ctrl),
-        41..83 => {
-            let target = if random.u8(..3) == 0 {
-                here
-            } else {
-                random.choice(&widgets).unwrap().rect.center()
-            };
-            if !widgets
-                .iter()
-                .any(|widget| is_avoided(&widget.name) && widget.rect.expand(6.0).contains(target))
-            {
-                window.click_at(target, 1 + usize::from(random.u8(..6) == 0), modifiers);
+/// Every command with its first key, so that a new one is tried as soon as it is there.
+fn commands_in_help(window: &mut Driver) -> Vec<(String, Modifiers, Key)> {
+    let before: BTreeSet<String> = window.widgets().into_iter().map(|it| it.name).collect();
+    window.key(Key::F1);
+    let rows = window.widgets().into_iter().map(|widget| widget.name);
+    let rows = rows.filter(|name| !before.contains(name)).take_while(|name| name != "Mouse");
+    let command_of = |row: String| {
+        let (name, keys) = row.split_once(": ")?;
+        let mut rest = keys.split(' ').next()?;
+        let mut modifiers = Modifiers::NONE;
+        for (prefix, modifier) in [("Ctrl+", Modifiers::COMMAND), ("Shift+", Modifiers::SHIFT)] {
+            if let Some(after) = rest.strip_prefix(prefix) {
+                (rest, modifiers) = (after, modifiers | modifier);
             }
         }
-        83..86 => drag(window, PointerButton::Primary, [here, there]),
-        86..88 => drag(window, PointerButton::Secondary, [here, here]),
-        88..94 => {
-            window.harness.hover_at(here);
-            window.harness.event(Event::Zoom((random.f32() * 6.0 - 3.0).exp()));
-        }
-        94..97 => window.harness.event(Event::Text(random.choice(TEXTS).unwrap().to_string())),
-        97..99 => window.harness.event(Event::Paste(random.choice(TEXTS).unwrap().to_string())),
-        _ => {
-            _ = window
-                .harness
-                .set_size(vec2(300.0 + random.f32() * 1500.0, 200.0 + random.f32() * 900.0))
-        }
-    }
+        let arrows = [("↑", "Up"), ("↓", "Down"), ("←", "Left"), ("→", "Right")];
+        let key = arrows.iter().find(|(arrow, _)| *arrow == rest).map_or(rest, |(_, key)| key);
+        Some((name.to_owned(), modifiers, Key::from_name(key).unwrap()))
+    };
+    let commands: Vec<_> = rows.filter_map(command_of).collect();
+    window.key(Key::Escape);
+    assert!(commands.len() > 40, "{commands:?}");
+    commands
 }
 
-fn drag(window: &Driver, button: PointerButton, [from, to]: [Pos2; 2]) {
-    for (pos, pressed) in [(from, true), (to, false)] {
-        window.harness.hover_at(pos);
-        window.harness.event(Event::PointerButton {
-            pos,
-            button,
-            pressed,
-            modifiers: Modifiers::NONE,
-        });
+impl Monkey {
+    fn act(&mut self) {
+        self.widgets = self.window.widgets();
+        for pane in self.widgets.iter().filter(|widget| widget.is_selected) {
+            self.unreached.remove(&pane.name);
+        }
+        // Going on there would write a file.
+        if self.sees("Export picture") {
+            self.window.harness.key_press(Key::Escape);
+        } else {
+            let moves = MOVES.iter().flat_map(|&(weight, act)| std::iter::repeat_n(act, weight));
+            self.random.choice(Vec::from_iter(moves)).unwrap()(self);
+        }
+        self.window.harness.step();
+        // Mostly the next action comes while work is still running, as an impatient user's does.
+        if self.random.u8(..25) == 0 {
+            self.window.settle();
+        }
+    }
+
+    fn sees(&self, name: &str) -> bool {
+        self.widgets.iter().any(|widget| widget.name == name)
+    }
+
+    fn anywhere(&mut self) -> Pos2 {
+        let screen = self.window.harness.ctx.content_rect().size();
+        (vec2(self.random.f32(), self.random.f32()) * screen).to_pos2()
+    }
+
+    /// It counts as given only if a graph is open, and no dialog or field takes the key.
+    fn give_command(&mut self) {
+        let fresh = self.commands.iter().filter(|(name, ..)| self.unreached.contains(name));
+        let choices = Vec::from_iter(self.commands.iter().chain(fresh));
+        let (name, modifiers, key) = self.random.choice(choices).unwrap();
+        let is_taken = self.sees("Close dialog") || self.window.harness.ctx.text_edit_focused();
+        if self.sees("Graph canvas") && !is_taken {
+            self.unreached.remove(name);
+        }
+        let key = if is_taken && self.random.bool() { Key::Escape } else { *key };
+        self.window.harness.key_press_modifiers(*modifiers, key);
+    }
+
+    fn click_a_widget(&mut self) {
+        let target = self.random.choice(&self.widgets).unwrap().rect.center();
+        self.click(target);
+    }
+
+    fn click_anywhere(&mut self) {
+        let target = self.anywhere();
+        self.click(target);
+    }
+
+    fn open_a_pane(&mut self) {
+        let tabs = self.widgets.iter().filter(|widget| PANES.contains(&widget.name.as_str()));
+        if let Some(tab) = self.random.choice(Vec::from_iter(tabs)) {
+            self.click(tab.rect.center());
+        }
+    }
+
+    fn click(&mut self, target: Pos2) {
+        // The second half of a double click there could export, or leave nothing to test.
+        let is_avoided = |widget: &Widget| {
+            ["Export", "Close all dumps"].iter().any(|name| widget.name.starts_with(name))
+                && widget.rect.expand(6.0).contains(target)
+        };
+        if !self.widgets.iter().any(is_avoided) {
+            let held =
+                [Modifiers::SHIFT, Modifiers::COMMAND].into_iter().nth(self.random.usize(..6));
+            let times = if self.random.u8(..6) == 0 { 2 } else { 1 };
+            self.window.click_at(target, times, held.unwrap_or_default());
+        }
+    }
+
+    fn drag(&mut self) {
+        let from = self.anywhere();
+        let (button, to) = match self.random.bool() {
+            true => (PointerButton::Primary, self.anywhere()),
+            false => (PointerButton::Secondary, from),
+        };
+        self.window.drag(button, [from, to], Modifiers::NONE);
+    }
+
+    fn zoom(&mut self) {
+        let pointer = self.anywhere();
+        self.window.harness.hover_at(pointer);
+        self.window.harness.event(Event::Zoom((self.random.f32() * 6.0 - 3.0).exp()));
+    }
+
+    fn write(&mut self) {
+        let text = self.random.choice(TEXTS).unwrap().to_string();
+        let text =
+            if self.sees("Compare with another run") { self.other_run.clone() } else { text };
+        let event = if self.random.bool() { Event::Text(text) } else { Event::Paste(text) };
+        self.window.harness.event(event);
+        if self.random.bool() {
+            self.window.harness.key_press(Key::Enter);
+        }
+    }
+
+    fn resize(&mut self) {
+        const SMALLEST: Vec2 = vec2(300.0, 200.0);
+        let size = SMALLEST + vec2(self.random.f32(), self.random.f32()) * SCREEN;
+        self.window.harness.set_size(size);
+    }
+
+    /// Gets out of any corner: leaves the dialog, clears the filter, and opens a compilation.
+    fn start_afresh(&mut self) {
+        let harness = &mut self.window.harness;
+        harness.set_size(SCREEN);
+        harness.key_press(Key::Escape);
+        harness.key_press_modifiers(Modifiers::COMMAND, Key::P);
+        for key in [Key::Backspace, Key::Enter, Key::ArrowDown] {
+            self.window.settle();
+            self.window.harness.key_press(key);
+        }
     }
 }

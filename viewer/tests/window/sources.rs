@@ -96,10 +96,8 @@ fn the_editor_gets_the_file_and_the_line_with_no_shell() {
     let mut window = Driver::open(options.address(sample_folder().into()));
     window.click("sieve.sl line 41:");
     window.key(Key::E);
-    let (copy, program) = (
-        folder.path().join("$HOME; line 41"),
-        std::fs::read(sample_folder().join("sieve.sl")).ok(),
-    );
+    let copy = folder.path().join("$HOME; line 41");
+    let program = std::fs::read(sample_folder().join("sieve.sl")).ok();
     window.wait_until(|_| std::fs::read(&copy).ok() == program);
     assert_eq!(std::fs::read(copy).ok(), program);
 }

@@ -53,7 +53,7 @@ impl FindingsPane {
                 Shared::new(Findings { report, call_tree })
             });
         if findings.is_none() {
-            widgets::working(ui, "Looking…", None);
+            widgets::working(ui, "Looking…");
         }
         Some((scene, findings?.clone()))
     }
@@ -61,7 +61,8 @@ impl FindingsPane {
     /// Returns whether the user asked for a call's inlining decision.
     pub(super) fn list_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, tab: &Tab) -> bool {
         let Some((scene, findings)) = self.load(ui, workspace, tab) else { return false };
-        let (all, focus) = (findings.report.findings(), tab.selection().focus());
+        let all = findings.report.findings();
+        let focus = tab.selection().focus();
         if all.is_empty() {
             let clean = "No call, allocation or guard is left in this graph.";
             widgets::hint(
@@ -115,7 +116,7 @@ impl FindingsPane {
         for &kind in FindingKind::ALL {
             let count = findings.iter().filter(|finding| finding.kind == kind).count();
             let is_chosen = self.kinds.contains(&kind);
-            let noun = widgets::counted(count, kind.name()).replace("boxs", "boxes");
+            let noun = widgets::counted(count, kind.name());
             let text = RichText::new(noun).small().color(kind_colour(kind, theme::colours(ui)));
             if (count > 0 || is_chosen)
                 && ui.selectable_label(is_chosen, text).clicked()

@@ -1,6 +1,7 @@
 //! The history of the focused node: where it appeared, changed and went.
 
 use egui::Ui;
+use seaglass_analysis::compilation::Compilation;
 use seaglass_analysis::diff::{Event, EventKind, History};
 use seaglass_formats::NodeId;
 
@@ -16,8 +17,9 @@ pub(super) struct HistoryList {
 
 impl HistoryList {
     pub(super) fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, scene: &Scene, id: NodeId) {
-        let (library, place) = (&workspace.library, &scene.subject.place);
-        let is_phase = |compilation: &&seaglass_analysis::compilation::Compilation| {
+        let library = &workspace.library;
+        let place = &scene.subject.place;
+        let is_phase = |compilation: &&Compilation| {
             place.subgraphs.is_empty() && compilation.phases().contains(&place.graph)
         };
         let Some(compilation) = library.compilation_of(place).filter(is_phase).cloned() else {
@@ -28,7 +30,7 @@ impl HistoryList {
             History::of(&compilation, id, progress).map_err(|error| error.to_string())
         });
         match history {
-            None => widgets::working(ui, "Reading every phase…", self.history.progress()),
+            None => widgets::awaiting(ui, "Reading every phase…", &mut self.history),
             Some(Err(error)) => widgets::warning(ui, error),
             Some(Ok(history)) if history.events().is_empty() => {
                 widgets::hint(ui, "No phase has this node.")
@@ -36,7 +38,9 @@ impl HistoryList {
             Some(Ok(history)) => {
                 egui::ScrollArea::vertical().id_salt("history").auto_shrink(false).show(ui, |ui| {
                     ui.spacing_mut().item_spacing.y = 0.0;
-                    history.events().iter().for_each(|event| event_ui(ui, workspace, place, event));
+                    for event in history.events() {
+                        event_ui(ui, workspace, place, event);
+                    }
                 });
             }
         }
@@ -44,7 +48,8 @@ impl HistoryList {
 }
 
 fn event_ui(ui: &mut Ui, workspace: &mut Workspace, open: &Place, event: &Event) {
-    let (colours, place) = (theme::colours(ui), Place::from(&event.graph));
+    let colours = theme::colours(ui);
+    let place = Place::from(&event.graph);
     let (verb, ink) = match event.kind {
         EventKind::Appeared => ("appeared", colours.added),
         EventKind::Removed(_) => ("removed", colours.removed),

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use seaglass_analysis::glossary;
-use seaglass_formats::{Edge, Node, NodeId, Properties, Value};
+use seaglass_formats::{Edge, Length, Node, NodeId, Properties, Value};
 
 use crate::action::Action;
 use crate::jobs::Shared;
@@ -94,8 +94,7 @@ impl Sheet {
                             .ask(Action::ShowInNewTab(self.subject.place.subgraph(id, key))),
                         None => {
                             ui.ctx().copy_text(value.to_string());
-                            workspace.news =
-                                widgets::one_line(&format!("Copied the value of {key}"));
+                            workspace.news = format!("Copied the value of {key}");
                         }
                     }
                 }
@@ -113,12 +112,12 @@ fn properties(properties: &Properties) -> impl Iterator<Item = Entry> {
 }
 
 fn property(key: &str, value: &Value) -> Entry {
-    let mut text = match value {
+    let text = match value {
         Value::Graph(graph) => format!("Open {} ›", widgets::counted(graph.nodes().len(), "node")),
         Value::NodeClass(class) => class.simple_name().to_owned(),
-        other => other.to_string(),
+        // In a narrow column, a package or an enum's type would leave no room for the name.
+        other => widgets::one_line(&other.text_at(Length::Short)),
     };
-    text.truncate(text.floor_char_boundary(MOST_TOOLTIP_BYTES));
     Entry::Property { key: key.to_owned(), value: value.clone(), text }
 }
 
@@ -137,7 +136,8 @@ fn property_ui(ui: &mut Ui, key: &str, value: &Value, text: &str) -> egui::Respo
     response.on_hover_ui(|ui| {
         ui.strong(widgets::one_line(key));
         glossary::explain_property(key).map(|meaning| ui.label(meaning));
-        ui.monospace(if let Value::NodeClass(class) = value { class.name() } else { text });
+        let whole = value.text();
+        ui.monospace(&whole[..whole.floor_char_boundary(MOST_TOOLTIP_BYTES)]);
         glossary::explain_value(key, value).map(|meaning| ui.label(meaning));
         if value.as_graph().is_none() {
             ui.weak("Click to copy.");

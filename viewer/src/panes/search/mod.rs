@@ -45,7 +45,8 @@ impl SearchBox {
     /// Takes text that was pasted outside any field. A deoptimisation trace goes straight to its guard.
     pub(crate) fn paste(&mut self, context: &egui::Context, text: &str) {
         self.text = text.replace(['\r', '\n'], " ").trim().to_owned();
-        self.wants_pick = is_trace(&self.text) || self.text.parse::<u32>().is_ok();
+        self.wants_pick =
+            is_trace(&self.text) || self.text.parse::<seaglass_formats::NodeId>().is_ok();
         (self.highlighted, self.is_open) = (0, true);
         self.focus(context);
     }
@@ -185,6 +186,7 @@ impl SearchBox {
             Found::Node { place, id, .. } => Some((place, *id)),
             Found::Trouble(_) => None,
         });
+        let mut wants_retry = false;
         widgets::from_right(ui, |ui| {
             let count = nodes.clone().count();
             if let Some(scene) = scene.filter(|_| self.scope == Scope::Graph && count > 1)
@@ -197,11 +199,19 @@ impl SearchBox {
                 self.is_open = false;
             }
             let first = if count >= MOST_RESULTS { "the first " } else { "" };
-            ui.weak(format!("{first}{}", widgets::counted(count, "result")));
+            let results = widgets::counted(count, "result");
+            if !self.results.was_cancelled() {
+                ui.weak(format!("{first}{results}"));
+            } else if ui.button(format!("Cancelled at {results}: start again")).clicked() {
+                wants_retry = true;
+            }
             if let Some(progress) = self.results.progress().filter(|_| self.scope != Scope::Graph) {
                 widgets::progress(ui, progress);
             }
         });
+        if wants_retry {
+            self.results = Streamed::default();
+        }
     }
 
     fn cheat_sheet_ui(&mut self, ui: &mut Ui) {
@@ -258,7 +268,7 @@ fn result_ui(
         Found::Trouble(message) => {
             let (response, mut line) = widgets::row(ui, message, false);
             line.left(&widgets::sentence(message), theme::SMALL, colours.warning);
-            return response.on_hover_text(message);
+            return response.on_hover_text(widgets::paragraph(message));
         }
     };
     let (response, mut line) = widgets::row(ui, &format!("Result {id} {name}"), is_highlighted);

@@ -7,8 +7,8 @@ use egui::{Galley, Rect, Response, Sense, Ui, pos2, vec2};
 use seaglass_analysis::stack::{LineIndex, LineNodes};
 use seaglass_formats::NodeId;
 
-use super::document::Document;
-use super::syntax::LineTokens;
+use super::document::{Document, columns};
+use super::syntax::{LineTokens, Token};
 use crate::theme::{self, Colours};
 use crate::widgets::{self, Line};
 
@@ -37,6 +37,7 @@ pub(super) struct Code<'a> {
 
 /// One line as it stands on the screen.
 struct DrawnLine<'a> {
+    number: u32,
     text: &'a str,
     /// Where it starts in the file.
     start: usize,
@@ -45,11 +46,20 @@ struct DrawnLine<'a> {
 }
 
 impl DrawnLine<'_> {
-    /// The part of the screen that shows some bytes of the file, if they are on this line.
-    fn rect_of(&self, bytes: &Range<usize>) -> Option<Rect> {
+    /// The part of this line, past its indent, that some bytes of the file cover.
+    fn share_of(&self, bytes: &Range<usize>) -> Range<usize> {
         let indent = self.text.len() - self.text.trim_start().len();
         let from = bytes.start.saturating_sub(self.start).max(indent);
-        let to = bytes.end.saturating_sub(self.start).min(self.text.len());
+        from..bytes.end.saturating_sub(self.start).min(self.text.len())
+    }
+
+    fn text_of(&self, bytes: &Range<usize>) -> &str {
+        self.text.get(self.share_of(bytes)).unwrap_or_default()
+    }
+
+    /// The part of the screen that shows some bytes of the file, if they are on this line.
+    fn rect_of(&self, bytes: &Range<usize>) -> Option<Rect> {
+        let Range { start: from, end: to } = self.share_of(bytes);
         let x_of = |byte: usize| {
             let column = self.text.get(..byte)?.chars().count();
             Some(self.rect.left() + self.galley.pos_from_cursor(CCursor::new(column)).left())
@@ -85,7 +95,7 @@ impl Code<'_> {
         if let Some(line) = self.scroll_to {
             let top = (line.min(line_count) as f32 - 0.5) * LINE_HEIGHT - room.height() / 2.0;
             area = area.scroll_offset(vec2(
-                self.sideways_scroll(line, room.width() - gutter.width()),
+                self.sideways_scroll(ui, line, room.width() - gutter.width()),
                 (top / LINE_HEIGHT).round().max(0.0) * LINE_HEIGHT,
             ));
         }
@@ -101,21 +111,17 @@ impl Code<'_> {
     }
 
     /// Far enough to show the marked expression, or else past the indent that nearby lines share.
-    fn sideways_scroll(&self, number: u32, width: f32) -> f32 {
+    fn sideways_scroll(&self, ui: &Ui, number: u32, width: f32) -> f32 {
         const NEARBY: u32 = 4;
+        let Some(line) = self.lay_out(ui, number, Rect::ZERO) else { return 0.0 };
         let source = self.document.file.text();
-        let Some(bytes) = source.line_range(number) else { return 0.0 };
         let nearby =
             (number.saturating_sub(NEARBY)..=number + NEARBY).filter_map(|line| source.line(line));
-        let indent = nearby.filter_map(|line| line.find(|character| character != ' ')).min();
-        let unindented = bytes.start + indent.unwrap_or(0)..bytes.end;
-        let marked = self.expression.as_ref().unwrap_or(&unindented);
-        let x_of = |byte: usize| {
-            (byte.clamp(bytes.start, bytes.end) - bytes.start) as f32 * CHARACTER_WIDTH
-        };
-        (x_of(marked.end) + CHARACTER_WIDTH - width)
-            .min(x_of(marked.start) - CHARACTER_WIDTH)
-            .max(0.0)
+        let indent_of = |line: &str| Some(columns(&line[..line.find(|it| !" \t".contains(it))?]));
+        let indent = nearby.filter_map(indent_of).min().unwrap_or(0) as f32 * CHARACTER_WIDTH;
+        let marked = self.expression.as_ref().and_then(|bytes| line.rect_of(bytes));
+        let marked = marked.map_or((indent..=line.galley.size().x).into(), |rect| rect.x_range());
+        (marked.max + CHARACTER_WIDTH - width).min(marked.min - CHARACTER_WIDTH).max(0.0)
     }
 
     fn line_ui(
@@ -142,7 +148,12 @@ impl Code<'_> {
         }
         // The gutter stays where it is when the code scrolls sideways.
         let painter = ui.painter().with_clip_rect(ui.clip_rect().with_min_x(gutter.right() - 2.0));
-        if let Some(marked) = self.expression.as_ref().and_then(|bytes| line.rect_of(bytes)) {
+        if let Some(bytes) = &self.expression
+            && let Some(marked) = line.rect_of(bytes)
+        {
+            let name = || format!("Marked {}", line.text_of(bytes));
+            let mark = ui.interact(marked, response.id.with("mark"), Sense::empty());
+            mark.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Mark, true, name()));
             let marked = marked.expand2(vec2(1.0, 0.0));
             painter.rect_filled(marked, 2, colours.mark.gamma_multiply(0.22));
             painter.hline(marked.x_range(), marked.bottom() - 1.0, (1.5, colours.mark));
@@ -151,26 +162,41 @@ impl Code<'_> {
         painter.galley(corner, line.galley.clone(), colours.text);
         let margin = Rect::from_x_y_ranges(gutter.x_range(), rect.y_range());
         paint_gutter(ui, margin, number, nodes, is_current);
+        self.point(ui, response, &line, margin, &painter)
+    }
 
+    /// Outlines the expression under the pointer, and returns what is clicked.
+    fn point(
+        &self,
+        ui: &Ui,
+        response: Response,
+        line: &DrawnLine,
+        margin: Rect,
+        painter: &egui::Painter,
+    ) -> Option<(Picked, Vec<NodeId>)> {
+        let index = self.index?;
         let pointer = response.hover_pos().or(response.interact_pointer_pos());
+        let is_on_margin = pointer.is_some_and(|pointer| margin.contains(pointer));
         let wants_expression =
             response.double_clicked() || ui.input(|input| input.modifiers.command);
-        let expression =
-            pointer.filter(|pointer| wants_expression && !margin.contains(*pointer)).and_then(
-                |pointer| self.index?.expression_at(&self.document.file, line.byte_at(pointer.x)?),
-            );
-        if let Some(hovered) = expression.as_ref().and_then(|(bytes, _)| line.rect_of(bytes)) {
-            painter.rect_stroke(hovered, 2, (1.0, colours.accent), egui::StrokeKind::Outside);
+        let byte =
+            pointer.filter(|_| wants_expression && !is_on_margin).and_then(|at| line.byte_at(at.x));
+        let (expression, nodes) =
+            match byte.and_then(|byte| index.expression_at(&self.document.file, byte)) {
+                Some((bytes, nodes)) => (Some(bytes), nodes),
+                None => (None, index.line(line.number)?),
+            };
+        if let Some(hovered) = expression.as_ref().and_then(|bytes| line.rect_of(bytes)) {
+            let outline = (1.0, theme::colours(ui).accent);
+            painter.rect_stroke(hovered, 2, outline, egui::StrokeKind::Outside);
         }
-        let (expression, nodes) = match expression {
-            Some((bytes, nodes)) => (Some(bytes), nodes),
-            None => (None, nodes?),
-        };
         let mut response = response.on_hover_cursor(egui::CursorIcon::PointingHand);
-        if pointer.is_some_and(|pointer| margin.contains(pointer)) {
+        if is_on_margin {
             response = response.on_hover_text_at_pointer(explain_counts(nodes));
         }
-        response.clicked().then(|| (Picked { line: number, expression }, nodes.all().collect()))
+        response
+            .clicked()
+            .then(|| (Picked { line: line.number, expression }, nodes.all().collect()))
     }
 
     fn lay_out(&self, ui: &Ui, number: u32, rect: Rect) -> Option<DrawnLine<'_>> {
@@ -179,15 +205,11 @@ impl Code<'_> {
         let text = &whole[..whole.floor_char_boundary(MOST_BYTES_A_LINE)];
         let tokens = self.tokens.get(number as usize - 1).map_or(&[][..], Vec::as_slice);
         let galley = ui.painter().layout_job(coloured(text, tokens, theme::colours(ui)));
-        Some(DrawnLine { text, start: source.line_range(number)?.start, galley, rect })
+        Some(DrawnLine { number, text, start: source.line_range(number)?.start, galley, rect })
     }
 }
 
-fn coloured(
-    text: &str,
-    tokens: &[(Range<usize>, super::syntax::Token)],
-    colours: &Colours,
-) -> LayoutJob {
+fn coloured(text: &str, tokens: &[(Range<usize>, Token)], colours: &Colours) -> LayoutJob {
     let mut job = LayoutJob { break_on_newline: false, ..LayoutJob::default() };
     let mut append = |bytes: Range<usize>, colour| {
         let part = text.get(bytes).unwrap_or_default();

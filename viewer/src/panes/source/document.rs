@@ -29,7 +29,7 @@ pub(super) struct Document {
     pub(super) file: Arc<SourceFile>,
     /// Equal for equal names and texts, so that rereading a file does not highlight it again.
     pub(super) digest: u64,
-    /// The longest line, in bytes.
+    /// The [`columns`] of the longest line.
     pub(super) widest: usize,
 }
 
@@ -38,7 +38,7 @@ impl Document {
         let text = file.text().as_str();
         Self {
             digest: rustc_hash::FxBuildHasher.hash_one((file.place(), text)),
-            widest: text.lines().map(str::len).max().unwrap_or(0),
+            widest: text.lines().map(columns).max().unwrap_or(0),
             frame: frame.clone(),
             file: Arc::new(file),
         }
@@ -49,6 +49,12 @@ impl Document {
         let lines = (1..=text.line_count()).filter_map(|line| text.line(line));
         syntax::highlight(self.frame.source().file_name(), lines)
     }
+}
+
+/// How wide egui draws the text, or a little more if it is not ASCII.
+pub(super) fn columns(text: &str) -> usize {
+    const TAB: usize = 4;
+    text.chars().map(|letter| if letter == '\t' { TAB } else { letter.len_utf8().min(2) }).sum()
 }
 
 #[derive(Clone, PartialEq)]

@@ -39,6 +39,9 @@ impl Side {
     }
 }
 
+/// In a narrower pane, the file's name needs the room of the editor's button.
+const ROOMY_WIDTH: f32 = 460.0;
+
 /// The nodes of each line, and any sign that the file has changed since the dump.
 type Lines = (LineIndex, Option<Misfit>);
 
@@ -50,6 +53,7 @@ pub(crate) struct SourcePane {
     /// The line or expression that the user clicked, with the selection that it made.
     picked: Option<(Picked, Selection)>,
     must_scroll: bool,
+    has_shown_a_file: bool,
     lookup: Derived<Lookup, Option<Result<Shared<Document>, SourceError>>>,
     tokens: Derived<u64, Vec<syntax::LineTokens>>,
     lines: Derived<(Shared<Subject>, SourceName, u64), Lines>,
@@ -63,6 +67,7 @@ impl SourcePane {
             wish: Wish::Any,
             picked: None,
             must_scroll: false,
+            has_shown_a_file: false,
             lookup: Derived::default(),
             tokens: Derived::default(),
             lines: Derived::default(),
@@ -87,6 +92,11 @@ impl SourcePane {
     /// Whether the graph is known to have no frame on this side.
     pub(crate) fn has_nothing(&self) -> bool {
         matches!(self.lookup.latest(), Some(None))
+    }
+
+    /// Whether it has looked for files, and never yet found one.
+    pub(crate) fn has_found_nothing(&self) -> bool {
+        self.lookup.latest().is_some() && !self.has_shown_a_file
     }
 
     fn document(&self) -> Option<&Shared<Document>> {
@@ -121,6 +131,7 @@ impl SourcePane {
             self.followed = Some(now);
         }
         self.load(workspace, scene);
+        self.has_shown_a_file |= self.document().is_some();
     }
 
     fn follow(&mut self, tab: &Tab, same_file: bool) {
@@ -186,8 +197,10 @@ impl SourcePane {
         is_fresh: bool,
     ) {
         let marked = self.frame().is_some().then_some(&document.frame);
-        let (current_line, editor_action) = (self.current_line(), self.editor_action());
-        let (for_tokens, for_lines) = (document.clone(), document.clone());
+        let current_line = self.current_line();
+        let editor_action = self.editor_action();
+        let for_tokens = document.clone();
+        let for_lines = document.clone();
         let tokens =
             self.tokens.get(&workspace.jobs, document.digest, move |_, _| for_tokens.tokens());
         let key = (scene.subject.clone(), document.frame.source().clone(), document.digest);
@@ -201,21 +214,13 @@ impl SourcePane {
 
         widgets::heading_bar(ui, |ui| {
             widgets::from_right(ui, |ui| {
-                let button = widgets::quiet_button(egui::RichText::new("Open in editor").small());
-                let key = Command::OpenInEditor.key_text(ui.ctx());
-                if let Some(action) =
-                    editor_action.filter(|_| ui.add(button).on_hover_text(key).clicked())
-                {
-                    workspace.ask(action);
-                }
+                workspace.ask_all(editor_action.filter(|_| editor_button(ui).clicked()));
                 if let Some(nodes) = current_line.and_then(|line| index?.line(line)) {
                     nodes_menu(ui, workspace, tab, scene, nodes);
                 }
-                widgets::from_left(ui, |ui| {
-                    let title =
-                        current_line.map_or(name.to_owned(), |line| format!("{name}:{line}"));
-                    widgets::title(ui, &title).on_hover_text(document.file.place().to_string());
-                });
+                let title = current_line.map_or(name.to_owned(), |line| format!("{name}:{line}"));
+                let place = widgets::paragraph(&document.file.place().to_string());
+                widgets::from_left(ui, |ui| _ = widgets::title(ui, &title).on_hover_text(place));
             });
         });
         let misfit = marked.and_then(|frame| document.file.misfit(frame));
@@ -245,6 +250,14 @@ impl SourcePane {
             self.picked = Some((picked, selection));
         }
     }
+}
+
+fn editor_button(ui: &mut Ui) -> egui::Response {
+    let label = Command::OpenInEditor.label();
+    let key = Command::OpenInEditor.key_text(ui.ctx());
+    let text = if ui.available_width() < ROOMY_WIDTH { "Edit" } else { label };
+    let response = ui.add(widgets::quiet_button(egui::RichText::new(text).small()));
+    response.accessible_name(label).on_hover_text(format!("{label}  ({key})"))
 }
 
 /// The drop-down that lists every node of the marked line.

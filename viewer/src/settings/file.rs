@@ -1,112 +1,11 @@
-//! What the window remembers between runs, and the file that it is kept in.
-//!
-//! Every field has a default, so a file from an older release still loads, and keys from a newer
-//! one are written back as they were found.
+//! The file that the settings are kept in. A damaged one is set aside, never overwritten.
 
-use std::collections::BTreeMap;
 use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use super::Settings;
 
-const VERSION: u32 = 1;
-const MOST_RECENT: usize = 10;
-const MOST_BYTES: u64 = 1 << 20;
-
-#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Settings {
-    version: u32,
-    pub(crate) theme: ThemeChoice,
-    pub(crate) interface_scale: f32,
-    pub(crate) window_size: [f32; 2],
-    /// By the panel's name, in points.
-    pub(crate) panel_sizes: BTreeMap<String, f32>,
-    pub(crate) recent: Vec<PathBuf>,
-    pub(crate) source_roots: Vec<PathBuf>,
-    pub(crate) rules: Vec<Rule>,
-    /// Empty for the editor that the environment names.
-    pub(crate) editor: String,
-    pub(crate) skip_unchanged: bool,
-    pub(crate) scroll_zooms: bool,
-    pub(crate) show_map: bool,
-    pub(crate) show_legend: bool,
-    #[serde(flatten)]
-    unknown: serde_json::Map<String, serde_json::Value>,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            version: VERSION,
-            theme: ThemeChoice::System,
-            interface_scale: 1.0,
-            window_size: [1500.0, 940.0],
-            panel_sizes: BTreeMap::new(),
-            recent: Vec::new(),
-            source_roots: Vec::new(),
-            rules: Vec::new(),
-            editor: String::new(),
-            skip_unchanged: true,
-            scroll_zooms: false,
-            show_map: true,
-            show_legend: true,
-            unknown: serde_json::Map::new(),
-        }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum ThemeChoice {
-    System,
-    Light,
-    Dark,
-}
-
-/// Colours or hides the nodes that match a query.
-#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Rule {
-    pub(crate) enabled: bool,
-    pub(crate) query: String,
-    pub(crate) hide: bool,
-    /// Red, green and blue.
-    pub(crate) colour: [u8; 3],
-}
-
-impl Default for Rule {
-    fn default() -> Self {
-        Self { enabled: true, query: String::new(), hide: false, colour: [240, 228, 66] }
-    }
-}
-
-impl Settings {
-    pub(crate) fn remember_opened(&mut self, path: &Path) {
-        let Some(path) = storable(path) else { return };
-        self.recent.retain(|recent| *recent != path);
-        self.recent.insert(0, path);
-        self.recent.truncate(MOST_RECENT);
-    }
-
-    pub(crate) fn remember_source_root(&mut self, root: &Path) {
-        let new = storable(root).filter(|root| !self.source_roots.contains(root));
-        self.source_roots.extend(new);
-    }
-
-    /// Brings sizes that would make the window unusable back into range.
-    fn sanitised(mut self) -> Self {
-        self.interface_scale = self.interface_scale.clamp(0.5, 3.0);
-        self.window_size = self.window_size.map(|side| side.clamp(480.0, 8192.0));
-        self.panel_sizes.values_mut().for_each(|size| *size = size.clamp(0.0, 8192.0));
-        self
-    }
-}
-
-/// The path as it can be found again from any folder, if JSON can hold it.
-fn storable(path: &Path) -> Option<PathBuf> {
-    std::path::absolute(path).ok().filter(|path| path.to_str().is_some())
-}
+const MOST_BYTES: usize = 1 << 20;
 
 /// Where the settings are kept, and what is there now.
 pub(crate) struct SettingsFile {
@@ -162,13 +61,16 @@ fn read(path: &Path) -> std::io::Result<Vec<u8>> {
         return Err(std::io::Error::other("it is not a regular file"));
     }
     let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
+    std::fs::File::open(path)?.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
-fn parse(bytes: &[u8]) -> serde_json::Result<Settings> {
+fn parse(bytes: &[u8]) -> Result<Settings, String> {
+    if bytes.len() > MOST_BYTES {
+        return Err(format!("the file is larger than {} MB", MOST_BYTES >> 20));
+    }
     let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    serde_json::from_slice(json).map(Settings::sanitised)
+    serde_json::from_slice(json).map(Settings::sanitised).map_err(|error| error.to_string())
 }
 
 /// Renames `path` to a name that no earlier damaged file has.
@@ -197,6 +99,7 @@ fn write(path: &Path, settings: &Settings) -> std::io::Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::settings::ThemeChoice;
 
     fn folder_with(contents: &str) -> (tempfile::TempDir, PathBuf) {
         let folder = tempfile::tempdir().unwrap();
@@ -229,6 +132,12 @@ mod tests {
             assert_eq!(std::fs::read_to_string(aside).unwrap(), damaged);
             assert_eq!(file.stored(), &Settings::default());
         }
+    }
+
+    #[test]
+    fn a_file_past_the_limit_is_named_as_such() {
+        let (_folder, path) = folder_with(&format!("{{}}{}", " ".repeat(MOST_BYTES)));
+        assert!(SettingsFile::load(Some(path)).1.unwrap().contains("larger than 1 MB"));
     }
 
     #[test]
