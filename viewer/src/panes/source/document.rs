@@ -68,8 +68,9 @@ pub(super) struct Lookup {
 impl Lookup {
     /// Nothing if the graph has no frame on this side.
     pub(super) fn run(&self) -> Option<Result<Shared<Document>, SourceError>> {
+        let all = self.subject.analysis.stacks().distinct_frames();
         let frames = match &self.wish {
-            Wish::Any => self.subject.analysis.stacks().distinct_frames(),
+            Wish::Any => all,
             Wish::Same(frame) => std::slice::from_ref(frame),
             Wish::FirstOf(frames) => frames,
         };
@@ -79,7 +80,7 @@ impl Lookup {
             .iter()
             .filter(|frame| Side::of(frame) == self.side && tried.insert(frame.source()));
         for frame in candidates.take(MOST_FILES_TRIED) {
-            match self.sources.find(self.subject.place.path(), frame) {
+            match self.sources.find_for(self.subject.place.path(), frame, all) {
                 Ok(file) => return Some(Ok(Shared::new(Document::new(frame, file)))),
                 Err(error) => first_error = first_error.or(Some(error)),
             }
