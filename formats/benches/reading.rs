@@ -13,11 +13,11 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use flate2::read::MultiGzDecoder;
-use peak_alloc::PeakAlloc;
 use seaglass_formats::Dump;
 
+/// The binary's allocator.
 #[global_allocator]
-static HEAP: PeakAlloc = PeakAlloc;
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const SAMPLE: &str = "../samples/graalvm/TruffleHotSpotCompilation-2614[root_primesNext].bgv.gz";
 const SMALL_BYTES: usize = 56_000_000;
@@ -78,10 +78,8 @@ fn list_and_jump(name: &str, runs: usize, path: &Path) -> Outcome<()> {
     Ok(())
 }
 
-/// Prints the best time, and the most heap that a run added.
+/// Prints the best time.
 fn report<T>(name: &str, runs: usize, mut work: impl FnMut() -> Outcome<T>) -> Outcome<T> {
-    let heap_before = HEAP.current_usage();
-    HEAP.reset_peak_usage();
     let (mut best, mut result) = (Duration::MAX, None);
     for _ in 0..runs {
         drop(result.take());
@@ -89,7 +87,6 @@ fn report<T>(name: &str, runs: usize, mut work: impl FnMut() -> Outcome<T>) -> O
         result = Some(work()?);
         best = best.min(start.elapsed());
     }
-    let megabytes = HEAP.peak_usage().saturating_sub(heap_before) as f64 / 1e6;
-    println!("{name:<40} {:>8.1} ms {megabytes:>8.1} MB", best.as_secs_f64() * 1e3);
+    println!("{name:<40} {:>8.1} ms", best.as_secs_f64() * 1e3);
     Ok(result.ok_or("no runs")?)
 }
