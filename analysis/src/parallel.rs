@@ -64,3 +64,24 @@ pub(crate) fn map_in_order<T: Sync, R: Send>(
         }
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn results_come_in_order_up_to_the_first_error() {
+        let items: Vec<u64> = (0..200).collect();
+        let work = |&item: &u64| {
+            // Later items overtake this one.
+            if item == 0 {
+                thread::sleep(std::time::Duration::from_millis(20));
+            }
+            if item < 150 { Ok(item) } else { Err(item) }
+        };
+        let mut received = Vec::new();
+        let outcome =
+            try_map_in_order(&items, &Progress::default(), work, |item| received.push(item));
+        assert_eq!((outcome, &received[..]), (Err(150), &items[..150]));
+    }
+}

@@ -4,6 +4,7 @@ mod compilations;
 mod constructed;
 mod diff;
 mod findings;
+mod malformed;
 // Other systems allow no such file names.
 #[cfg(unix)]
 mod odd_names;
