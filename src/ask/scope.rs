@@ -34,8 +34,12 @@ impl Scope {
             bail!("{address}: this command takes files, folders and graphs, but not nodes");
         }
         let is_known = GraphRef::all(&dump).any(|graph| self.includes(&graph));
-        let chosen = if address.graph.is_some() { &mut self.named } else { &mut self.implied };
-        chosen.extend(graphs.iter().filter_map(|&index| GraphRef::new(&dump, index)));
+        let chosen = graphs.iter().filter_map(|&index| GraphRef::new(&dump, index));
+        if address.graph.is_some() {
+            self.named.extend(chosen);
+        } else {
+            self.implied.extend(chosen);
+        }
         if !is_known {
             self.dumps.push(dump);
         }

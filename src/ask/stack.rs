@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
+use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, bail};
 use seaglass_analysis::Analysis;
 use seaglass_analysis::source::{Editor, SourceError, SourceFile, SourceName, Sources};
-use seaglass_analysis::stack::{NO_POSITIONS_ADVICE, Stack, StackRow};
+use seaglass_analysis::stack::{Frame, NO_POSITIONS_ADVICE, Stack, StackRow};
 use serde::Serialize;
 
 use crate::terminal::{Cell, Output, Table, counted, open_graph, style, warn};
@@ -88,7 +89,13 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     }
     let rows: Vec<_> =
         stack.rows().iter().map(|row| (row, files[row.frame.source()].as_ref().ok())).collect();
-    print(&rows, arguments.json)?;
+    let mut output = Output::new();
+    if arguments.json {
+        print_json(&mut output, &rows)?;
+    } else {
+        print_table(&mut output, &rows)?;
+    }
+    output.flush()?;
     report_trouble(&stack, &files);
     if arguments.edit {
         let first = rows.iter().find_map(|&(row, file)| Some((file?, row.frame.line()?)));
@@ -98,35 +105,50 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn print(rows: &[(&StackRow, Option<&SourceFile>)], as_json: bool) -> std::io::Result<()> {
-    let (mut output, mut table) = (Output::new(), Table::new(&[]));
+/// A frame of the stack, and its file if that was found.
+type Row<'a> = (&'a StackRow, Option<&'a SourceFile>);
+
+fn print_json(output: &mut Output, rows: &[Row<'_>]) -> io::Result<()> {
     for &(StackRow { frame, repeats, .. }, file) in rows {
-        let text = file.and_then(|file| file.line_of(frame));
-        if as_json {
-            let expression =
-                file.and_then(|file| file.text().as_str().get(file.expression_of(frame)?));
-            output.json(&Shown {
-                language: frame.language(),
-                file: frame.source().as_dumped(),
-                line: frame.line(),
-                path: file.map(|file| file.place().to_string()),
-                text,
-                expression,
-                method: frame.qualified_method(),
-                repeats: *repeats,
-            })?;
-            continue;
-        }
+        output.json(&Shown {
+            language: frame.language(),
+            file: frame.source().as_dumped(),
+            line: frame.line(),
+            path: file.map(|file| file.place().to_string()),
+            text: file.and_then(|file| file.line_of(frame)),
+            expression: file.and_then(|file| file.text().as_str().get(file.expression_of(frame)?)),
+            method: frame.qualified_method(),
+            repeats: *repeats,
+        })?;
+    }
+    Ok(())
+}
+
+fn print_table(output: &mut Output, rows: &[Row<'_>]) -> io::Result<()> {
+    let mut table = Table::new(&[]);
+    for &(StackRow { frame, repeats, .. }, file) in rows {
         let times = if *repeats > 1 { format!(" x{repeats}") } else { String::new() };
         let (label, place) = match frame.method() {
             Some(method) => (Cell::text(format!("  {method}{times}")), frame.file_and_line()),
             None => (Cell::text(frame).styled(style::HEADING), String::new()),
         };
-        let text = Cell::text(text.unwrap_or_default().trim().replace('\t', " "));
-        table.row([label, Cell::text(place).styled(style::FAINT), text]);
+        let line = file.and_then(|file| source_line(file, frame));
+        table.row([label, Cell::text(place).styled(style::FAINT)].into_iter().chain(line));
     }
-    table.print(&mut output)?;
-    output.flush()
+    table.print(output)
+}
+
+/// A frame's line without its indent, and with as much of its expression marked as is on it.
+fn source_line(file: &SourceFile, frame: &Frame) -> Option<Cell> {
+    let whole = file.line_of(frame)?;
+    let line = whole.trim();
+    let indent = whole.len() - whole.trim_start().len();
+    let line_start = file.text().line_range(frame.line()?)?.start + indent;
+    let expression = file.expression_of(frame).unwrap_or_default();
+    let [start, end] = [expression.start, expression.end]
+        .map(|byte| byte.saturating_sub(line_start).min(line.len()));
+    let line = line.replace('\t', " ");
+    Some(Cell::marked([&line[..start], &line[start..end], &line[end..]]))
 }
 
 /// One warning for each file that is unreadable or stale, and one for all that are missing.

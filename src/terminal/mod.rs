@@ -31,6 +31,8 @@ pub(crate) mod style {
     pub(crate) const FAINT: Style = Style::new().dimmed();
     /// What can be put in an address: a graph's position or a node's id.
     pub(crate) const ID: Style = AnsiColor::Cyan.on_default();
+    /// An expression within its line.
+    pub(crate) const MARKED: Style = Style::new().bold().underline();
     pub(crate) const WARNING: Style = AnsiColor::Yellow.on_default().bold();
     pub(crate) const ERROR: Style = AnsiColor::Red.on_default().bold();
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::io;
+use std::ops::Range;
 
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
@@ -18,6 +19,8 @@ pub(crate) struct Cell {
     text: String,
     style: Style,
     is_number: bool,
+    /// The bytes of the text that stand out.
+    marked: Range<usize>,
 }
 
 impl Cell {
@@ -27,12 +30,18 @@ impl Cell {
         if let Cow::Owned(safe) = escaped(&text) {
             text = safe;
         }
-        Self { text, style: style::PLAIN, is_number: false }
+        Self { text, style: style::PLAIN, is_number: false, marked: 0..0 }
     }
 
     /// A number, which sets its whole column to the right.
     pub(crate) fn number(number: impl Display) -> Self {
         Self { is_number: true, ..Self::text(number) }
+    }
+
+    /// Text whose middle part stands out, where there is colour.
+    pub(crate) fn marked(parts: [&str; 3]) -> Self {
+        let [before, marked, _] = parts.map(|part| escaped(part).len());
+        Self { marked: before..before + marked, ..Self::text(parts.concat()) }
     }
 
     /// A graph's position or a node's id.
@@ -42,6 +51,15 @@ impl Cell {
 
     pub(crate) fn styled(self, style: Style) -> Self {
         Self { style, ..self }
+    }
+
+    fn print(&self, output: &mut Output) -> io::Result<()> {
+        if !self.marked.is_empty() {
+            output.text(self.style, &self.text[..self.marked.start])?;
+            output.text(style::MARKED, &self.text[self.marked.clone()])?;
+            return output.text(self.style, &self.text[self.marked.end..]);
+        }
+        output.text(self.style, &self.text)
     }
 }
 
@@ -85,7 +103,7 @@ impl Table {
                 owed += GAP + before;
                 if !cell.text.is_empty() {
                     output.text(style::PLAIN, " ".repeat(std::mem::take(&mut owed)))?;
-                    output.text(cell.style, &cell.text)?;
+                    cell.print(output)?;
                 }
                 owed += after;
             }

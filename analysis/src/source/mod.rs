@@ -93,11 +93,6 @@ impl Sources {
         self.given.iter().map(|root| root.path())
     }
 
-    /// Reads the file of a frame that came from the dump file at `dump`.
-    pub fn find(&self, dump: &Path, frame: &Frame) -> Result<SourceFile, SourceError> {
-        self.find_for(dump, frame, std::slice::from_ref(frame))
-    }
-
     /// Reads the file of a frame that came from the dump file at `dump`. The frames of its graph,
     /// `others`, show whether the file had other line ends or a byte order mark when compiled.
     pub fn find_for(
@@ -221,7 +216,7 @@ mod tests {
             writer.finish().unwrap();
 
             let sources = Sources::new([folder.path().join(root)]);
-            let file = sources.find(&folder.path().join("dump.bgv"), &frame).unwrap();
+            let file = sources.find_for(&folder.path().join("dump.bgv"), &frame, &[]).unwrap();
             assert_eq!(file.line_of(&frame), Some("archived"));
             assert_eq!(file.place().to_string(), format!("{}!/{entry}", path.display()));
         }

@@ -8,7 +8,7 @@ use seaglass_formats::{Dump, Graph, Location, Node, NodeClass, Value};
 
 use super::constructed::{PROGRAM, java_frame};
 use super::{columns, rows};
-use crate::common::{address, real_dump, sample, seaglass};
+use crate::common::{Outcome, address, command, real_dump, sample, seaglass};
 
 fn real_graph() -> Analysis {
     Analysis::new(Dump::open(real_dump()).unwrap().graph(3).unwrap())
@@ -37,6 +37,14 @@ fn a_real_stack_interleaves_guest_lines_and_interpreter_frames() {
         columns(&rows(&[&"stack", &node, &"--language", &"SL"]), &["line"]),
         ["42", "40", "39"]
     );
+}
+
+#[test]
+fn a_terminal_shows_the_expression_within_its_line() {
+    let node = address(&real_dump(), "before lowering:1623");
+    let shown = Outcome::of(command().env("CLICOLOR_FORCE", "1").args(["stack", &node])).exits(0);
+    let marked = "if (\u{1b}[1m\u{1b}[4mself.count\u{1b}[0m == 0) {\n";
+    assert!(shown.stdout.contains(marked), "{shown:?}");
 }
 
 #[test]
@@ -93,7 +101,9 @@ fn a_stack_ten_thousand_deep_needs_no_recursion() {
 fn a_line_and_an_expression_lead_back_to_their_nodes() {
     let analysis = real_graph();
     let frame = Stack::of(analysis.graph().node(1623).unwrap()).rows()[0].frame.clone();
-    let file = Sources::default().find(&real_dump(), &frame).unwrap();
+    let file = Sources::default()
+        .find_for(&real_dump(), &frame, analysis.stacks().distinct_frames())
+        .unwrap();
     let index = LineIndex::new(&analysis, frame.source());
     assert_eq!(index.misfit(&file), None);
 
