@@ -3,9 +3,13 @@
   <mime-type type="application/x-graal-bgv">
     <comment>Graal compiler graph dump</comment>
     <glob pattern="*.bgv"/>
-    <glob pattern="*.bgv.gz"/>
     <magic priority="50">
       <match type="string" offset="0" value="BIGV"/>
     </magic>
+  </mime-type>
+  <mime-type type="application/x-graal-bgv+gzip">
+    <comment>Graal compiler graph dump, compressed</comment>
+    <sub-class-of type="application/gzip"/>
+    <glob pattern="*.bgv.gz"/>
   </mime-type>
 </mime-info>

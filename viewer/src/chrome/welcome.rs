@@ -7,17 +7,17 @@ use crate::command::Command;
 use crate::state::Workspace;
 use crate::{theme, widgets};
 
-const WIDTH: f32 = 640.0;
+const WIDTH: f32 = 720.0;
 
 const RECIPES: [(&str, &str); 3] = [
     ("From a SimpleLanguage program", "seaglass run --dump-graphs --view program.sl"),
     (
         "From a Truffle language on GraalVM (before JDK 22, leave out “jdk.”)",
-        "--vm.Djdk.graal.Dump=Truffle:1 --experimental-options --engine.NodeSourcePositions",
+        "--experimental-options --engine.NodeSourcePositions --vm.Djdk.graal.Dump=Truffle:1 --vm.Djdk.graal.PrintGraph=File",
     ),
     (
         "From Java on GraalVM",
-        "java -Djdk.graal.Dump=:2 -Djdk.graal.TrackNodeSourcePosition=true Main",
+        "java -Djdk.graal.Dump=:2 -Djdk.graal.TrackNodeSourcePosition=true -Djdk.graal.PrintGraph=File Main",
     ),
 ];
 
@@ -52,7 +52,7 @@ fn situation(workspace: &Workspace) -> String {
         }
         (Some(listener), _) => {
             format!(
-                "Listening on {}. Run GraalVM with -Dgraal.PrintGraph=Network.",
+                "Listening on {}. Run GraalVM with -Djdk.graal.PrintGraph=Network.",
                 listener.address()
             )
         }

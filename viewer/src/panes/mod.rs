@@ -41,6 +41,7 @@ const TABLE_SHARES: Rangef = Rangef { min: 0.16, max: 0.42 };
 const RIGHT_SHARE: f32 = 0.27;
 const STACK_SHARE: f32 = 0.42;
 const DRAWER_SHARE: f32 = 0.31;
+const IDLE_INTERPRETER_SHARE: f32 = 0.36;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Outline {
@@ -208,7 +209,9 @@ impl Panes {
             return rest(ui, |ui| self.interpreter.ui(ui, workspace, tab));
         }
         if !self.interpreter.has_nothing() {
-            panel(ui, workspace, Edge::Right, "interpreter", 0.5, |ui, workspace| {
+            let is_idle = self.interpreter.has_found_nothing() && !self.guest.has_found_nothing();
+            let share = if is_idle { IDLE_INTERPRETER_SHARE } else { 0.5 };
+            panel(ui, workspace, Edge::Right, "interpreter", share, |ui, workspace| {
                 self.interpreter.ui(ui, workspace, tab);
             });
         }
