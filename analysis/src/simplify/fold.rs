@@ -176,7 +176,11 @@ impl Draft<'_> {
         let mut known = FxHashMap::default();
         let verdict = |node: usize| {
             let at = self.runs_at(node);
-            Some(passes_through(self.node(at).position()?.caller().map(|f| &**f), site, &mut known))
+            Some(passes_through(
+                self.node(at).position()?.caller().map(Arc::as_ref),
+                site,
+                &mut known,
+            ))
         };
         let mut inside: Vec<Option<bool>> = (0..self.fates.len()).map(verdict).collect();
 

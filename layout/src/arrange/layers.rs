@@ -97,8 +97,9 @@ impl Layers {
             match (sketch.items[item].role, nest) {
                 (Role::Pinned(merge), _) => layer = layer.max(self.of_item[merge] + 1),
                 (Role::Control(_), Some(nest)) => {
-                    let headers = sketch.nests_from(Some(nest)).map(|n| sketch.nests[n].header);
-                    if let Some(header) = headers.into_iter().find(|&header| header != item) {
+                    let mut headers =
+                        sketch.nests_from(Some(nest)).map(|it| sketch.nests[it].header);
+                    if let Some(header) = headers.find(|&header| header != item) {
                         layer = layer.max(self.of_item[header] + 1);
                     }
                 }

@@ -9,7 +9,7 @@ use seaglass_analysis::flow::Lists;
 
 use super::layers::Course;
 use super::order::Order;
-use super::sketch::{StubSubject, StubText};
+use super::sketch::{Link, StubSubject, StubText};
 use super::weave::Weave;
 use crate::text::{SMALL, TAG_PADDING};
 
@@ -69,6 +69,29 @@ pub(super) struct Ports {
     sides: Lists,
 }
 
+/// Numbers the bottom and the top of every box.
+fn side(item: usize, upper: bool) -> usize {
+    2 * item + usize::from(upper)
+}
+
+/// Sorts the cut links at one side of a box into stubs. All data links from a box share one, and
+/// each source has its own at the user.
+fn stub_groups(links: &[Link], cut: &[usize], upper: bool) -> Vec<Vec<usize>> {
+    let share = |one: &Link, other: &Link| {
+        let same_end = if upper { one.from == other.from } else { one.to == other.to };
+        one.control == other.control && (same_end || !(upper || one.control))
+    };
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for &link in cut {
+        match groups.iter().position(|group| share(&links[link], &links[group[0]])) {
+            Some(group) => groups[group].push(link),
+            None if groups.len() == MOST_STUBS => groups[MOST_STUBS - 1].push(link),
+            None => groups.push(vec![link]),
+        }
+    }
+    groups
+}
+
 impl Ports {
     pub(super) fn new(weave: &Weave, order: &Order, stub_text: StubText) -> Self {
         let items = weave.sketch.items.len();
@@ -82,8 +105,7 @@ impl Ports {
         ports.add_wired(weave);
         ports.add_stubs(weave, stub_text);
 
-        let side_of =
-            |(index, port): (usize, &Port)| (2 * port.item + usize::from(port.upper), index);
+        let side_of = |(index, port): (usize, &Port)| (side(port.item, port.upper), index);
         let unsorted = Lists::new(2 * items, ports.all.iter().enumerate().map(side_of));
         let mut sorted = Vec::with_capacity(ports.all.len());
         let mut row = Vec::new();
@@ -134,28 +156,16 @@ impl Ports {
         }
     }
 
-    /// All cut data links from one box share a stub. Each source has its own at the user.
     fn add_stubs(&mut self, weave: &Weave, stub_text: StubText) {
         let links = &weave.sketch.links;
         let cut = (0..links.len()).filter(|&link| weave.cut[link]);
-        let ends = cut.flat_map(|it| [(2 * links[it].from, it), (2 * links[it].to + 1, it)]);
+        let ends =
+            cut.flat_map(|it| [(side(links[it].from, false), it), (side(links[it].to, true), it)]);
         let ends = Lists::new(2 * weave.sketch.items.len(), ends);
-        for side in (0..2 * weave.sketch.items.len()).filter(|&side| !ends[side].is_empty()) {
-            let (item, upper) = (side / 2, side % 2 == 1);
+        let items = 0..weave.sketch.items.len();
+        for (item, upper) in items.flat_map(|item| [(item, false), (item, true)]) {
             let other = |link: usize| if upper { links[link].from } else { links[link].to };
-            let mut groups: Vec<Vec<usize>> = Vec::new();
-            for &link in &ends[side] {
-                let is_alike =
-                    |group: &Vec<usize>| match (links[link].control, links[group[0]].control) {
-                        (false, false) if !upper => true,
-                        (one, another) => one == another && other(link) == other(group[0]),
-                    };
-                match groups.iter().position(is_alike) {
-                    Some(group) => groups[group].push(link),
-                    None if groups.len() == MOST_STUBS => groups[MOST_STUBS - 1].push(link),
-                    None => groups.push(vec![link]),
-                }
-            }
+            let groups = stub_groups(links, &ends[side(item, upper)], upper);
             let roomy = groups.len() <= MOST_NAMED_STUBS;
             for group in groups {
                 let mut others: Vec<usize> = group.iter().map(|&link| other(link)).collect();
@@ -209,7 +219,7 @@ impl Ports {
 
     fn size_box(&mut self, item: usize, width: i32) {
         let (mut needed, mut reach) = ([0; 2], [0; 2]);
-        for row in [&self.sides[2 * item], &self.sides[2 * item + 1]] {
+        for row in [&self.sides[side(item, false)], &self.sides[side(item, true)]] {
             let (Some(&first), Some(&last)) = (row.first(), row.last()) else { continue };
             let (mut length, mut axis) = (0, None);
             for (place, &port) in row.iter().enumerate() {
@@ -242,7 +252,7 @@ impl Ports {
         // Each end of a short link gets to follow the other.
         for upper in [true, false, true] {
             for item in 0..weave.sketch.items.len() {
-                let row = &sides[2 * item + usize::from(upper)];
+                let row = &sides[side(item, upper)];
                 let axis = axes[weave.column_of[item]];
                 let [left, right] = self.boxes[item].map(|extent| extent - CORNER);
                 let lowest = |port: &Port| axis - left.min(self.reaches[item][0] - port.room()[0]);

@@ -5,7 +5,7 @@
 
 use seaglass_analysis::flow::Lists;
 
-use super::sketch::{Arrangement, Route, Sketch};
+use super::sketch::{Arrangement, Item, Route, Sketch};
 use crate::geometry::{Point, Rect};
 
 const WIDEST_TOP_DOWN: i32 = 1500;
@@ -27,6 +27,16 @@ struct Tree<'a> {
     stems: Vec<Option<usize>>,
     /// Parents before their children, and siblings in order.
     pre_order: Vec<usize>,
+}
+
+/// The room that a subtree takes. Positions count from its left side.
+#[derive(Clone, Copy, Default)]
+struct Span {
+    width: i32,
+    /// The middle of its root.
+    axis: i32,
+    /// Where its first child's subtree starts.
+    children: i32,
 }
 
 /// `None` unless the links form trees.
@@ -57,40 +67,44 @@ impl Tree<'_> {
         self.stems[item].map(|link| self.sketch.links[link].from)
     }
 
-    fn top_down(&self) -> Option<Arrangement> {
-        let items = &self.sketch.items;
-        // For each subtree: its width, its root's axis, and where its first child's subtree starts.
-        let mut spans = vec![(0, 0, 0); items.len()];
+    /// `None` if a subtree is too wide to be drawn from the top down.
+    fn spans(&self) -> Option<Vec<Span>> {
+        let mut spans = vec![Span::default(); self.sketch.items.len()];
         for &item in self.pre_order.iter().rev() {
             let (mut width, mut axes) = (-SIBLING_GAP, Vec::new());
             for child in self.children(item) {
-                axes.push(width + SIBLING_GAP + spans[child].1);
-                width += SIBLING_GAP + spans[child].0;
+                axes.push(width + SIBLING_GAP + spans[child].axis);
+                width += SIBLING_GAP + spans[child].width;
             }
             let middle =
                 axes.first().zip(axes.last()).map_or(0, |(&first, &last)| first.midpoint(last));
             let axis =
                 axes.iter().copied().find(|axis| (axis - middle).abs() < SNAP).unwrap_or(middle);
             let label = self.stems[item].map_or(0, |link| self.sketch.links[link].label_width);
-            let half = items[item].width / 2;
-            let shift = (half - axis).max(0);
-            let width = shift + width.max(axis + half.max(LABEL_GAP + label));
-            spans[item] = (width <= WIDEST_TOP_DOWN).then_some((width, shift + axis, shift))?;
+            let half = self.sketch.items[item].width / 2;
+            let children = (half - axis).max(0);
+            let width = children + width.max(axis + half.max(LABEL_GAP + label));
+            if width > WIDEST_TOP_DOWN {
+                return None;
+            }
+            spans[item] = Span { width, axis: children + axis, children };
         }
+        Some(spans)
+    }
 
+    fn top_down(&self) -> Option<Arrangement> {
+        let (items, spans) = (&self.sketch.items, self.spans()?);
         let level_height = items.iter().map(|item| item.height).max()? + LEVEL_GAP;
         let mut boxes = vec![Rect::default(); items.len()];
         // Where each item's next child starts, and that child's y.
-        let mut cursors = vec![(0, 0); items.len()];
-        let mut root_cursor = (0, 0);
+        let (mut cursors, mut root_cursor) = (vec![(0, 0); items.len()], (0, 0));
         for &item in &self.pre_order {
             let cursor = self.parent(item).map_or(&mut root_cursor, |parent| &mut cursors[parent]);
-            let ((left, y), (width, axis, shift)) = (*cursor, spans[item]);
-            cursor.0 += width + SIBLING_GAP;
-            cursors[item] = (left + shift, y + level_height);
-            let size = &items[item];
-            boxes[item] =
-                Rect::from_whole(left + axis - size.width / 2, y, size.width, size.height);
+            let ((left, y), span) = (*cursor, spans[item]);
+            cursor.0 += span.width + SIBLING_GAP;
+            cursors[item] = (left + span.children, y + level_height);
+            let Item { width, height, .. } = items[item];
+            boxes[item] = Rect::from_whole(left + span.axis - width / 2, y, width, height);
         }
         if root_cursor.0 > WIDEST_TOP_DOWN + SIBLING_GAP {
             return None;

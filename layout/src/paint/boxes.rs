@@ -94,8 +94,9 @@ impl Painter<'_> {
             if !rect.intersects(area) {
                 continue;
             }
-            rect.min.x = rect.min.x + 1.0;
-            rect.max.x = rect.max.x - 1.0;
+            // Clear of the box's border.
+            rect.min.x += 1.0;
+            rect.max.x -= 1.0;
             let fill = self.fills.of_row(row);
             canvas.rect(rect, 0.0, Some(self.faded(fill, fade)), None);
             let (ink, muted) = self.inks(fill, fade);

@@ -11,8 +11,8 @@ use seaglass_layout::paint::Painter;
 
 use super::projection::Projection;
 
-/// Small enough to show all of a graph that is a million units tall.
-const LEAST_ZOOM: f32 = 0.0002;
+/// Small enough to show all of a graph of a few hundred thousand layers.
+const LEAST_ZOOM: f32 = 0.00002;
 const MOST_ZOOM: f32 = 4.0;
 /// Screen room left round whatever is brought into view.
 const MARGIN: f32 = 32.0;

@@ -13,7 +13,7 @@ pub(crate) fn bar_ui(ui: &mut Ui, workspace: &mut Workspace, tab: Option<(&Tab, 
     ui.spacing_mut().interact_size.y = 16.0;
     widgets::from_right(ui, |ui| {
         if let Some((tab, zoom)) = tab {
-            let decimals = usize::from(zoom < 0.1) + usize::from(zoom < 0.01);
+            let decimals = [0.1, 0.01, 0.001].into_iter().filter(|&step| zoom < step).count();
             say(ui, &format!("{:.decimals$}%", zoom * 100.0), colours.faint);
             picture_ui(ui, workspace, tab);
         }

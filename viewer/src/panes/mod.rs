@@ -106,6 +106,7 @@ impl Panes {
 
     pub(crate) fn show_findings(&mut self) {
         self.outline = Outline::Findings;
+        self.findings.list_every_kind();
     }
 
     pub(crate) fn compare_with(&mut self, other_run: std::path::PathBuf, workspace: &Workspace) {

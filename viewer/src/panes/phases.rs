@@ -167,8 +167,12 @@ fn sections(compilation: &Compilation) -> Vec<(&'static str, Cow<'_, [GraphRef]>
     let known = [compilation.asts(), compilation.call_trees(), compilation.phases()];
     let mut others = Vec::new();
     if known.iter().map(|graphs| graphs.len()).sum::<usize>() < compilation.graphs().len() {
-        let listed: FxHashSet<&GraphRef> = known.into_iter().flatten().collect();
-        others.extend(compilation.graphs().iter().filter(|graph| !listed.contains(graph)).cloned());
+        fn address(graph: &GraphRef) -> (&std::path::Path, usize) {
+            (graph.dump().path(), graph.index())
+        }
+        let listed: FxHashSet<_> = known.into_iter().flatten().map(address).collect();
+        let is_other = |graph: &&GraphRef| !listed.contains(&address(graph));
+        others.extend(compilation.graphs().iter().filter(is_other).cloned());
     }
     let graphs = known.map(Cow::Borrowed).into_iter().chain([Cow::Owned(others)]);
     let names = ["Syntax trees", "Call tree", "Compiler phases", "Other graphs"];

@@ -73,6 +73,8 @@ fn a_pasted_id_lands_on_its_guard_in_a_phase_that_has_it() {
 #[test]
 fn a_pasted_trace_line_gives_the_condition_of_its_guard() {
     let mut window = Driver::open(opening(sample_folder()));
+    window.click("Findings");
+    window.click("* allocations");
     window.harness.event(Event::Paste("compile_id=2614 debug_id=597".into()));
     window.settle();
     window.get("Focused node 597 FixedGuard");

@@ -32,6 +32,10 @@ pub(super) struct FindingsPane {
 }
 
 impl FindingsPane {
+    pub(super) fn list_every_kind(&mut self) {
+        self.kinds.clear();
+    }
+
     fn load<'a>(
         &mut self,
         ui: &mut Ui,
@@ -64,15 +68,12 @@ impl FindingsPane {
         let all = findings.report.findings();
         let focus = tab.selection().focus();
         if all.is_empty() {
-            let clean = "No call, allocation or guard is left in this graph.";
-            widgets::hint(
-                ui,
-                if scene.subject.is_ir() {
-                    clean
-                } else {
-                    "Open a compiler phase to see what is left in it."
-                },
-            );
+            let hint = if scene.subject.is_ir() {
+                "No call, allocation or guard is left in this graph."
+            } else {
+                "Open a compiler phase to see what is left in it."
+            };
+            widgets::hint(ui, hint);
             return false;
         }
         widgets::padded(ui, |ui| ui.horizontal_wrapped(|ui| self.kinds_ui(ui, all)));
@@ -118,11 +119,8 @@ impl FindingsPane {
             let is_chosen = self.kinds.contains(&kind);
             let noun = widgets::counted(count, kind.name());
             let text = RichText::new(noun).small().color(kind_colour(kind, theme::colours(ui)));
-            if (count > 0 || is_chosen)
-                && ui.selectable_label(is_chosen, text).clicked()
-                && !self.kinds.remove(&kind)
-            {
-                self.kinds.insert(kind);
+            if (count > 0 || is_chosen) && ui.selectable_label(is_chosen, text).clicked() {
+                self.kinds = &self.kinds ^ &BTreeSet::from([kind]);
             }
         }
     }

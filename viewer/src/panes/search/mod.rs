@@ -1,15 +1,17 @@
 //! The search box at the top right, and the results that drop down from it.
 
 mod find;
+mod rows;
 
-use egui::{Id, Key, Modifiers, RichText, Ui};
+use egui::{Id, Key, Modifiers, Ui};
 use seaglass_analysis::query::{CHEAT_SHEET, Query, QueryError};
 
 use self::find::{Found, MOST_RESULTS, Request, Scope, is_trace};
-use super::node_row::ID_WIDTH;
+pub(crate) use self::rows::query_error_ui;
+use self::rows::result_ui;
 use crate::action::Action;
 use crate::jobs::{Shared, Streamed};
-use crate::state::{Catalogue, CompilationKey, Place, Scene, Selection, Subject, Tab, Workspace};
+use crate::state::{Catalogue, CompilationKey, Scene, Selection, Subject, Tab, Workspace};
 use crate::{theme, widgets};
 
 const BOX_WIDTH: f32 = 300.0;
@@ -230,58 +232,4 @@ impl SearchBox {
             },
         );
     }
-}
-
-/// The query with its faulty part marked, and the reason under it.
-pub(crate) fn query_error_ui(ui: &mut Ui, text: &str, error: &QueryError) {
-    let (colours, span) = (theme::colours(ui), error.span());
-    let plain = egui::TextFormat::simple(theme::CODE, colours.weak);
-    let marked = egui::TextFormat {
-        color: colours.error,
-        underline: (1.5, colours.error).into(),
-        ..plain.clone()
-    };
-    let part = |part: Option<&str>| widgets::one_line(part.unwrap_or_default());
-    let mut job = egui::text::LayoutJob::default();
-    job.append(&part(text.get(..span.start)), 0.0, plain.clone());
-    job.append(
-        &part(text.get(span.clone()).filter(|fault| !fault.is_empty()).or(Some("…"))),
-        0.0,
-        marked,
-    );
-    job.append(&part(text.get(span.end..)), 0.0, plain);
-    ui.label(job);
-    ui.label(RichText::new(widgets::sentence(error.message())).color(colours.error));
-}
-
-fn result_ui(
-    ui: &mut Ui,
-    workspace: &Workspace,
-    scene: Option<&Scene>,
-    found: &Found,
-    is_wide: bool,
-    is_highlighted: bool,
-) -> egui::Response {
-    let colours = theme::colours(ui);
-    let (place, id, name, note): (&Place, _, _, _) = match found {
-        Found::Node { place, id, name, note } => (place, *id, name, note),
-        Found::Trouble(message) => {
-            let (response, mut line) = widgets::row(ui, message, false);
-            line.left(&widgets::sentence(message), theme::SMALL, colours.warning);
-            return response.on_hover_text(widgets::paragraph(message));
-        }
-    };
-    let (response, mut line) = widgets::row(ui, &format!("Result {id} {name}"), is_highlighted);
-    match scene.filter(|scene| !is_wide && scene.subject.place == *place) {
-        Some(scene) => line.swatch(scene.fill_of(id)),
-        None => line.right_column(230.0).left(
-            &workspace.library.title_of(place),
-            theme::SMALL,
-            colours.weak,
-        ),
-    }
-    line.left_column(ID_WIDTH).right(&id.to_string(), theme::SMALL_CODE, colours.faint);
-    line.right(note, theme::SMALL, colours.faint);
-    line.left(name, theme::CODE, colours.text);
-    response
 }

@@ -40,7 +40,7 @@ impl Side {
 }
 
 /// In a narrower pane, the file's name needs the room of the editor's button.
-const ROOMY_WIDTH: f32 = 460.0;
+const ROOMY_WIDTH: f32 = 420.0;
 
 /// The nodes of each line, and any sign that the file has changed since the dump.
 type Lines = (LineIndex, Option<Misfit>);

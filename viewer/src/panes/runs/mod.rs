@@ -1,46 +1,24 @@
 //! Two runs: what differs between another folder of dumps and the ones that are open.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+mod comparison;
+
+use std::path::PathBuf;
 
 use egui::Ui;
-use seaglass_analysis::compilation::Compilation;
 use seaglass_analysis::diff::{ChangeKind, Pair, RunChange, RunDiff};
-use seaglass_formats::{Progress, dump_files, open_all};
 
+use self::comparison::{Comparison, Entry, Request};
 use super::findings::kind_colour;
 use crate::action::{Action, Purpose};
-use crate::jobs::{Derived, Shared};
-use crate::state::{Catalogue, Place, Selection, Workspace};
+use crate::jobs::Derived;
+use crate::state::{Place, Selection, Workspace};
 use crate::{theme, widgets};
-
-#[derive(Clone, PartialEq)]
-struct Request {
-    other_run: PathBuf,
-    /// What was open when the user asked. A growing folder does not restart the work.
-    open: Shared<Catalogue>,
-    other_is_newer: bool,
-}
 
 #[derive(Default)]
 pub(super) struct RunsPane {
     request: Option<Request>,
     comparison: Derived<Request, Result<Comparison, String>>,
     chosen: Option<usize>,
-}
-
-struct Comparison {
-    diff: RunDiff,
-    entries: Vec<Entry>,
-}
-
-enum Entry {
-    Section(&'static str),
-    /// A position in the diff's changes.
-    Change(usize),
-    Pair(usize),
-    Unpaired(Compilation),
-    Trouble(String),
 }
 
 impl RunsPane {
@@ -103,50 +81,6 @@ impl RunsPane {
             }
         });
     }
-}
-
-impl Comparison {
-    fn new(request: &Request, progress: &Progress) -> Result<Self, String> {
-        let (other, troubles) = read_run(&request.other_run, progress);
-        let open = request.open.compilations();
-        let (old, new) =
-            if request.other_is_newer { (open, &other[..]) } else { (&other[..], open) };
-        let diff = RunDiff::new(old, new, progress).map_err(|error| error.to_string())?;
-        if other.is_empty() {
-            let nothing = format!("{} holds no compilation", request.other_run.display());
-            return Err(troubles.into_iter().next().unwrap_or(nothing));
-        }
-        let differing = (0..diff.pairs().len()).filter(|pair| diff.pairs()[*pair].differs());
-        let unpaired = |run: &[Compilation]| run.iter().cloned().map(Entry::Unpaired).collect();
-        let sections: [(_, Vec<Entry>); 5] = [
-            (
-                "Changes, the most telling first",
-                (0..diff.changes().len()).map(Entry::Change).collect(),
-            ),
-            ("Only in the older run", unpaired(diff.only_old())),
-            ("Only in the newer run", unpaired(diff.only_new())),
-            ("Graphs that differ", differing.map(Entry::Pair).collect()),
-            ("Problems in the other run", troubles.into_iter().map(Entry::Trouble).collect()),
-        ];
-        let filled = sections.into_iter().filter(|(_, entries)| !entries.is_empty());
-        let entries =
-            filled.flat_map(|(name, entries)| std::iter::once(Entry::Section(name)).chain(entries));
-        Ok(Self { entries: entries.collect(), diff })
-    }
-}
-
-/// The compilations under a path, and what could not be read of it.
-fn read_run(path: &Path, progress: &Progress) -> (Vec<Compilation>, Vec<String>) {
-    let mut dumps = std::collections::BTreeMap::new();
-    let mut troubles = Vec::new();
-    open_all(&dump_files(path), progress, |position, opened| match opened {
-        Ok(dump) => {
-            troubles.extend(dump.warnings().iter().map(ToString::to_string));
-            dumps.insert(position, Arc::new(dump));
-        }
-        Err(error) => troubles.push(error.to_string()),
-    });
-    (Compilation::find_all(&dumps.into_values().collect::<Vec<_>>()), troubles)
 }
 
 fn entry_ui(ui: &mut Ui, diff: &RunDiff, entry: &Entry, is_chosen: bool) -> Option<Action> {
