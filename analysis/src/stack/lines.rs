@@ -1,36 +1,112 @@
 //! From the lines and expressions of one source file back to the nodes that they became.
+//!
+//! In a deep stack every line has nearly every node inlined into it. So the nodes are put in an
+//! order in which those under one frame are neighbours, and a line keeps ranges of that order.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use seaglass_formats::NodeId;
 
-use super::{Frame, Stacks};
+use super::Frame;
 use crate::Analysis;
 use crate::source::{Misfit, SourceFile, SourceName};
 
-/// The nodes that came from a line or an expression, each list in the order of the graph.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+/// The nodes that came from a line or an expression.
+#[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct LineNodes {
     /// Those whose innermost frame, among the guest's or among the interpreter's, is here.
     pub own: Vec<NodeId>,
     /// Those that came from something which is called, or nested, here.
-    pub inlined: Vec<NodeId>,
+    pub inlined: InlinedNodes,
 }
 
 impl LineNodes {
     /// The own nodes, then the inlined ones.
     pub fn all(&self) -> impl Iterator<Item = NodeId> {
-        self.own.iter().chain(&self.inlined).copied()
+        self.own.iter().copied().chain(self.inlined.ids())
+    }
+}
+
+/// Nodes that are counted at once, and listed on demand.
+#[derive(Debug, Clone)]
+pub struct InlinedNodes {
+    order: Arc<[NodeId]>,
+    ranges: Vec<Range<usize>>,
+    len: usize,
+}
+
+impl InlinedNodes {
+    /// How many there are.
+    pub fn len(&self) -> usize {
+        self.len
     }
 
-    /// A node is added once for each of its frames, the innermost first.
-    fn add(&mut self, id: NodeId, is_own: bool) {
-        if self.own.last() != Some(&id) && self.inlined.last() != Some(&id) {
-            if is_own { &mut self.own } else { &mut self.inlined }.push(id);
-        }
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
     }
+
+    /// Their ids, from the lowest.
+    pub fn ids(&self) -> Vec<NodeId> {
+        let slices = self.ranges.iter().map(|range| &self.order[range.clone()]);
+        let mut ids: Vec<NodeId> = slices.flatten().copied().collect();
+        ids.sort_unstable();
+        ids
+    }
+}
+
+/// What has been found of one line or expression, as places in the order.
+#[derive(Default)]
+struct Draft {
+    own: Vec<usize>,
+    /// All its nodes. Where a line calls itself, one range lies within another.
+    extents: Vec<Range<usize>>,
+}
+
+impl Draft {
+    fn finish(mut self, order: &Arc<[NodeId]>) -> LineNodes {
+        self.own.dedup();
+        let own = self.own.iter().map(|&place| order[place]).collect();
+        self.own.sort_unstable();
+        self.extents.sort_unstable_by_key(|extent| extent.start);
+        let mut own_places = self.own.into_iter().peekable();
+        let mut ranges = Vec::new();
+        let mut next = 0;
+        for extent in self.extents {
+            next = next.max(extent.start);
+            while let Some(place) = own_places.next_if(|place| extent.contains(place)) {
+                ranges.push(next..place);
+                next = place + 1;
+            }
+            ranges.push(next..extent.end);
+            next = next.max(extent.end);
+        }
+        ranges.retain(|range| !range.is_empty());
+        let len = ranges.iter().map(Range::len).sum();
+        LineNodes { own, inlined: InlinedNodes { order: Arc::clone(order), ranges, len } }
+    }
+}
+
+#[derive(Default)]
+struct Drafts {
+    lines: BTreeMap<u32, Draft>,
+    expressions: BTreeMap<(u32, u32), Draft>,
+}
+
+impl Drafts {
+    /// Those of a frame's line and of its expression.
+    fn of(&mut self, frame: &Frame) -> impl Iterator<Item = &mut Draft> {
+        let line = frame.line().map(|line| self.lines.entry(line).or_default());
+        let span = frame.span().map(|span| (span.start, span.end));
+        line.into_iter().chain(span.map(|span| self.expressions.entry(span).or_default()))
+    }
+}
+
+fn finished<K: Ord>(drafts: BTreeMap<K, Draft>, order: &Arc<[NodeId]>) -> BTreeMap<K, LineNodes> {
+    drafts.into_iter().map(|(key, draft)| (key, draft.finish(order))).collect()
 }
 
 /// The nodes of one graph, by the lines and expressions of one file.
@@ -45,26 +121,30 @@ impl LineIndex {
     /// Indexes the nodes that have a frame in the named file.
     pub fn new(analysis: &Analysis, source: &SourceName) -> Self {
         let stacks = analysis.stacks();
-        let frames = stacks.distinct_frames();
-        let is_here: Vec<bool> = frames.iter().map(|frame| frame.source() == source).collect();
-        let mut index = Self::default();
-        index.frames.extend(frames.iter().filter(|frame| frame.source() == source).cloned());
-        for (position, node) in analysis.graph().nodes().iter().enumerate() {
-            let own = own_frames(stacks, position);
-            for branch in stacks.path_of(position).filter(|branch| is_here[branch.frame as usize]) {
-                let is_own = own.contains(&Some(branch.frame));
-                index.add(&frames[branch.frame as usize], node.id(), is_own);
+        let is_here = |frame: &&Frame| frame.source() == source;
+        let (extents, places) = stacks.in_tree_order();
+        let mut drafts = Drafts::default();
+        for (frame, extent) in extents.into_iter().filter(|(frame, _)| is_here(frame)) {
+            for draft in drafts.of(frame) {
+                draft.extents.push(extent.clone());
             }
         }
-        index
-    }
-
-    fn add(&mut self, frame: &Frame, id: NodeId, is_own: bool) {
-        if let Some(line) = frame.line() {
-            self.lines.entry(line).or_default().add(id, is_own);
+        let mut order = vec![0; places.len()];
+        for (index, (node, place)) in analysis.graph().nodes().iter().zip(places).enumerate() {
+            let Some(place) = place else { continue };
+            order[place] = node.id();
+            let own_frames = [stacks.guest_frame(index), stacks.interpreter_frame(index)];
+            for frame in own_frames.into_iter().flatten().filter(is_here) {
+                for draft in drafts.of(frame) {
+                    draft.own.push(place);
+                }
+            }
         }
-        if let Some(span) = frame.span() {
-            self.expressions.entry((span.start, span.end)).or_default().add(id, is_own);
+        let order = order.into();
+        Self {
+            lines: finished(drafts.lines, &order),
+            expressions: finished(drafts.expressions, &order),
+            frames: stacks.distinct_frames().iter().filter(is_here).cloned().collect(),
         }
     }
 
@@ -95,11 +175,4 @@ impl LineIndex {
     pub fn misfit(&self, file: &SourceFile) -> Option<Misfit> {
         self.frames.iter().find_map(|frame| file.misfit(frame))
     }
-}
-
-/// A node's innermost guest frame and its innermost interpreter frame.
-fn own_frames(stacks: &Stacks, node: usize) -> [Option<u32>; 2] {
-    let is_interpreter = |frame: &u32| !stacks.distinct_frames()[*frame as usize].is_guest();
-    let interpreter = stacks.path_of(node).map(|branch| branch.frame).find(is_interpreter);
-    [stacks.guest_frame_index(node), interpreter]
 }

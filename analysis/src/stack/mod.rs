@@ -13,7 +13,7 @@ use seaglass_formats::Node;
 
 pub use flame::{Flame, FlameBar, FlameLevels};
 pub use frame::Frame;
-pub use lines::{LineIndex, LineNodes};
+pub use lines::{InlinedNodes, LineIndex, LineNodes};
 pub use tree::Stacks;
 
 /// What to say when nodes have no stack.

@@ -3,6 +3,7 @@
 //! Stacks are deep and mostly alike, so a question about them is asked once for each distinct
 //! frame, and its answer handed down the tree. A parent always comes before its children.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -17,10 +18,10 @@ const CALL_NODE_CLASS: &str = "OptimizedDirectCallNode";
 
 /// A frame at one place in the tree.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Branch {
+struct Branch {
     /// An index into [`Stacks::distinct_frames`].
-    pub(crate) frame: u32,
-    pub(crate) parent: Option<u32>,
+    frame: u32,
+    parent: Option<u32>,
     /// The frame that stands for the guest line from here outwards.
     guest: Option<u32>,
 }
@@ -57,12 +58,14 @@ impl Stacks {
 
     /// A node's frames, innermost first. A guest frame follows the interpreter frames that ran it.
     pub(super) fn frames_of(&self, node: usize) -> impl Iterator<Item = &Frame> {
-        self.path_of(node).map(|branch| &self.frames[branch.frame as usize])
+        let innermost = self.tip(node).map(|tip| &self.branches[tip]);
+        std::iter::successors(innermost, |branch| Some(&self.branches[branch.parent? as usize]))
+            .map(|branch| &self.frames[branch.frame as usize])
     }
 
     /// The innermost guest frame of a node. A builtin gives way to the line that called it.
     pub fn guest_frame(&self, node: usize) -> Option<&Frame> {
-        Some(&self.frames[self.guest_frame_index(node)? as usize])
+        Some(&self.frames[self.branches[self.tip(node)?].guest? as usize])
     }
 
     /// The innermost interpreter frame of a node.
@@ -97,13 +100,32 @@ impl Stacks {
         self.tips.get(node)?.map(|tip| tip as usize)
     }
 
-    pub(super) fn guest_frame_index(&self, node: usize) -> Option<u32> {
-        self.branches[self.tip(node)?].guest
-    }
-
-    pub(super) fn path_of(&self, node: usize) -> impl Iterator<Item = &Branch> {
-        let innermost = self.tip(node).map(|tip| &self.branches[tip]);
-        std::iter::successors(innermost, |branch| Some(&self.branches[branch.parent? as usize]))
+    /// Numbers the nodes that have a stack so that those under any one branch are neighbours. It
+    /// gives each branch's frame with the range of its nodes, and each node's number.
+    pub(super) fn in_tree_order(&self) -> (Vec<(&Frame, Range<usize>)>, Vec<Option<usize>>) {
+        // One more entry, the last, stands for the root.
+        let root = self.branches.len();
+        let parent_of = |branch: &Branch| branch.parent.map_or(root, |parent| parent as usize);
+        let mut sizes = vec![0; root + 1];
+        for &tip in self.tips.iter().flatten() {
+            sizes[tip as usize] += 1;
+        }
+        for (index, branch) in self.branches.iter().enumerate().rev() {
+            sizes[parent_of(branch)] += sizes[index];
+        }
+        let mut next_free = vec![0; root + 1];
+        let mut extents = Vec::with_capacity(root);
+        for (index, branch) in self.branches.iter().enumerate() {
+            let start = next_free[parent_of(branch)];
+            next_free[parent_of(branch)] += sizes[index];
+            next_free[index] = start;
+            extents.push((&self.frames[branch.frame as usize], start..start + sizes[index]));
+        }
+        let mut take_number = |tip: u32| {
+            next_free[tip as usize] += 1;
+            next_free[tip as usize] - 1
+        };
+        (extents, self.tips.iter().map(|tip| tip.map(&mut take_number)).collect())
     }
 }
 

@@ -1,9 +1,11 @@
 //! What did this guest line become, and what made the compilation big?
 
+use std::collections::BTreeSet;
+
 use seaglass_analysis::Analysis;
 use seaglass_analysis::query::Query;
 use seaglass_analysis::source::Sources;
-use seaglass_analysis::stack::{Flame, FlameLevels, LineIndex, Stack};
+use seaglass_analysis::stack::{Flame, FlameLevels, Frame, LineIndex, Stack, StackRow};
 use seaglass_formats::{Dump, Graph, Location, Node, NodeClass, Value};
 
 use super::constructed::{PROGRAM, java_frame};
@@ -110,7 +112,7 @@ fn a_line_and_an_expression_lead_back_to_their_nodes() {
     // Line 41 calls naturalNext, whose line 4 was inlined.
     let (call, callee) = (index.line(41).unwrap(), index.line(4).unwrap());
     assert!(call.own.contains(&414) && !callee.own.is_empty());
-    assert!(callee.own.iter().all(|id| call.inlined.contains(id) && !call.own.contains(id)));
+    assert!(callee.own.iter().all(|id| call.inlined.ids().contains(id) && !call.own.contains(id)));
 
     let text = file.text().as_str();
     let at = |part: &str| {
@@ -118,7 +120,30 @@ fn a_line_and_an_expression_lead_back_to_their_nodes() {
     };
     let ((read, reading), (comparison, comparing)) = (at("self.c"), at("self.count ="));
     assert_eq!((&text[read], &text[comparison]), ("self.count", "self.count == 0"));
-    assert!(reading.own.contains(&1623) && comparing.inlined.contains(&1623));
+    assert!(reading.own.contains(&1623) && comparing.inlined.ids().contains(&1623));
+}
+
+#[test]
+fn the_index_of_any_file_has_each_line_s_nodes_once() {
+    let analysis = real_graph();
+    let stacks: Vec<_> = analysis.graph().nodes().iter().map(Stack::of).collect();
+    let frames = analysis.stacks().distinct_frames();
+    for source in frames.iter().map(Frame::source).collect::<BTreeSet<_>>() {
+        for (line, nodes) in LineIndex::new(&analysis, source).lines() {
+            let is_here =
+                |row: &StackRow| row.frame.line() == Some(line) && row.frame.source() == source;
+            let all = analysis.graph().nodes().iter().zip(&stacks);
+            let expected = all.filter(|(_, stack)| stack.rows().iter().any(is_here));
+            let mut found: Vec<_> = nodes.all().collect();
+            found.sort_unstable();
+            assert_eq!(
+                found,
+                expected.map(|(node, _)| node.id()).collect::<Vec<_>>(),
+                "{source}:{line}"
+            );
+            assert_eq!(nodes.own.len() + nodes.inlined.len(), found.len());
+        }
+    }
 }
 
 #[test]
