@@ -10,6 +10,7 @@ use std::sync::Arc;
 use seaglass_formats::NodeId;
 
 use super::Frame;
+use super::tree::TreeOrder;
 use crate::Analysis;
 use crate::source::{Misfit, SourceFile, SourceName};
 
@@ -122,7 +123,7 @@ impl LineIndex {
     pub fn new(analysis: &Analysis, source: &SourceName) -> Self {
         let stacks = analysis.stacks();
         let is_here = |frame: &&Frame| frame.source() == source;
-        let (extents, places) = stacks.in_tree_order();
+        let TreeOrder { extents, places } = stacks.in_tree_order();
         let mut drafts = Drafts::default();
         for (frame, extent) in extents.into_iter().filter(|(frame, _)| is_here(frame)) {
             for draft in drafts.of(frame) {

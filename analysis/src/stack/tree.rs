@@ -35,6 +35,14 @@ pub struct Stacks {
     tips: Vec<Option<u32>>,
 }
 
+/// An order of the nodes that have a stack, in which those under any one branch are neighbours.
+pub(super) struct TreeOrder<'a> {
+    /// Each branch's frame, and the places of the nodes under it.
+    pub(super) extents: Vec<(&'a Frame, Range<usize>)>,
+    /// Each node's place.
+    pub(super) places: Vec<Option<usize>>,
+}
+
 impl Stacks {
     pub(crate) fn new(graph: &Graph) -> Self {
         Self::of_nodes(graph.nodes())
@@ -100,9 +108,7 @@ impl Stacks {
         self.tips.get(node)?.map(|tip| tip as usize)
     }
 
-    /// Numbers the nodes that have a stack so that those under any one branch are neighbours. It
-    /// gives each branch's frame with the range of its nodes, and each node's number.
-    pub(super) fn in_tree_order(&self) -> (Vec<(&Frame, Range<usize>)>, Vec<Option<usize>>) {
+    pub(super) fn in_tree_order(&self) -> TreeOrder<'_> {
         // One more entry, the last, stands for the root.
         let root = self.branches.len();
         let parent_of = |branch: &Branch| branch.parent.map_or(root, |parent| parent as usize);
@@ -121,11 +127,12 @@ impl Stacks {
             next_free[index] = start;
             extents.push((&self.frames[branch.frame as usize], start..start + sizes[index]));
         }
-        let mut take_number = |tip: u32| {
+        let mut take_place = |tip: u32| {
             next_free[tip as usize] += 1;
             next_free[tip as usize] - 1
         };
-        (extents, self.tips.iter().map(|tip| tip.map(&mut take_number)).collect())
+        let places = self.tips.iter().map(|tip| tip.map(&mut take_place)).collect();
+        TreeOrder { extents, places }
     }
 }
 
