@@ -113,8 +113,13 @@ impl Camera {
         self.world_from_screen() * self.viewport
     }
 
+    /// Stops before the picture would leave the viewport.
     pub(super) fn pan(&mut self, screen_delta: Vec2) {
+        let reach = (self.viewport.size() / 2.0 - Vec2::splat(2.0 * MARGIN)).max(Vec2::ZERO);
+        let allowed =
+            self.world.expand2(reach / self.scale()).union(Rect::from_pos(self.pose.centre));
         self.shift(-screen_delta / self.scale());
+        self.pose.centre = allowed.clamp(self.pose.centre);
     }
 
     /// Follows a picture that has moved in the world, so that nothing moves on the screen.
@@ -237,6 +242,17 @@ mod tests {
             camera.zoom_about(pointer, 0.5 / camera.zoom());
             assert!((camera.screen_from_world() * under_it).distance(pointer) < 0.1);
             assert_eq!(camera.stretch(), 1.0);
+        }
+    }
+
+    #[test]
+    fn panning_cannot_lose_the_picture() {
+        let (mut camera, world) = (camera(), Rect::from_min_size(Pos2::ZERO, vec2(3e3, 2e3)));
+        camera.set_world(world);
+        for delta in [vec2(1e5, 0.0), vec2(-1e5, -1e5)] {
+            let before = camera.visible_world();
+            camera.pan(delta);
+            assert!(camera.visible_world() != before && camera.visible_world().intersects(world));
         }
     }
 

@@ -138,7 +138,11 @@ pub(crate) fn progress(ui: &mut Ui, progress: &seaglass_formats::Progress) {
         progress.cancel();
     }
     let bar = egui::ProgressBar::new(progress.fraction()).fill(theme::colours(ui).accent);
-    ui.add(bar.desired_width(90.0).desired_height(5.0));
+    ui.scope(|ui| {
+        // The colour of the bar's track.
+        ui.visuals_mut().extreme_bg_color = theme::colours(ui).border;
+        ui.add(bar.desired_width(70.0).desired_height(5.0));
+    });
     ui.ctx().request_repaint_after_secs(0.1);
 }
 
@@ -154,11 +158,18 @@ where
     V: Send + 'static,
 {
     let row = |ui: &mut Ui| {
-        ui.weak(if value.was_cancelled() { "Cancelled." } else { text });
         if let Some(running) = value.progress() {
-            from_right(ui, |ui| progress(ui, running));
-        } else if value.was_cancelled() && ui.button("Start again").clicked() {
-            value.retry();
+            from_right(ui, |ui| {
+                progress(ui, running);
+                from_left(ui, |ui| {
+                    _ = ui.add(egui::Label::new(RichText::new(text).weak()).truncate())
+                });
+            });
+        } else if value.was_cancelled() {
+            ui.weak("Cancelled.");
+            if ui.button("Start again").clicked() {
+                value.retry();
+            }
         }
     };
     padded(ui, |ui| ui.horizontal(row));

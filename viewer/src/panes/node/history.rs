@@ -30,7 +30,7 @@ impl HistoryList {
             History::of(&compilation, id, progress).map_err(|error| error.to_string())
         });
         match history {
-            None => widgets::awaiting(ui, "Reading every phase…", &mut self.history),
+            None => widgets::awaiting(ui, "Reading phases…", &mut self.history),
             Some(Err(error)) => widgets::warning(ui, error),
             Some(Ok(history)) if history.events().is_empty() => {
                 widgets::hint(ui, "No phase has this node.")

@@ -158,9 +158,15 @@ impl SearchBox {
         let (results, mut clicked) = (self.results.latest(), None);
         let list = widgets::List::new("results", results.len()).at_most(ROWS_IN_VIEW);
         list.follow(Some(self.highlighted)).show(ui, |ui, index| {
-            let is_wide = self.scope != Scope::Graph;
-            if result_ui(ui, workspace, scene, &results[index], is_wide, index == self.highlighted)
-                .clicked()
+            if result_ui(
+                ui,
+                workspace,
+                scene,
+                &results[index],
+                self.scope,
+                index == self.highlighted,
+            )
+            .clicked()
             {
                 clicked = Some(index);
             }
@@ -190,6 +196,10 @@ impl SearchBox {
         });
         let mut wants_retry = false;
         widgets::from_right(ui, |ui| {
+            // Left of the growing count, the button would move away from the pointer.
+            if let Some(progress) = self.results.progress().filter(|_| self.scope != Scope::Graph) {
+                widgets::progress(ui, progress);
+            }
             let count = nodes.clone().count();
             if let Some(scene) = scene.filter(|_| self.scope == Scope::Graph && count > 1)
                 && ui.button("Select all").clicked()
@@ -200,15 +210,13 @@ impl SearchBox {
                 workspace.ask(Action::Show(scene.subject.place.clone(), Some(selection)));
                 self.is_open = false;
             }
-            let first = if count >= MOST_RESULTS { "the first " } else { "" };
+            let is_cut = count >= MOST_RESULTS && self.scope != Scope::Graph;
+            let first = if is_cut { "the first " } else { "" };
             let results = widgets::counted(count, "result");
             if !self.results.was_cancelled() {
                 ui.weak(format!("{first}{results}"));
             } else if ui.button(format!("Cancelled at {results}: start again")).clicked() {
                 wants_retry = true;
-            }
-            if let Some(progress) = self.results.progress().filter(|_| self.scope != Scope::Graph) {
-                widgets::progress(ui, progress);
             }
         });
         if wants_retry {

@@ -3,10 +3,12 @@
 use egui::{RichText, Ui};
 use seaglass_analysis::query::QueryError;
 
-use super::find::Found;
+use super::find::{Found, Scope};
 use crate::panes::node_row::ID_WIDTH;
 use crate::state::{Scene, Workspace};
 use crate::{theme, widgets};
+
+const GRAPH_WIDTH: f32 = 230.0;
 
 /// The query with its faulty part marked, and the reason under it.
 pub(crate) fn query_error_ui(ui: &mut Ui, text: &str, error: &QueryError) {
@@ -35,7 +37,7 @@ pub(super) fn result_ui(
     workspace: &Workspace,
     scene: Option<&Scene>,
     found: &Found,
-    is_wide: bool,
+    scope: Scope,
     is_highlighted: bool,
 ) -> egui::Response {
     let colours = theme::colours(ui);
@@ -48,13 +50,16 @@ pub(super) fn result_ui(
         }
     };
     let (response, mut line) = widgets::row(ui, &format!("Result {id} {name}"), is_highlighted);
-    match scene.filter(|scene| !is_wide && scene.subject.place == *place) {
+    match scene.filter(|scene| scope == Scope::Graph && scene.subject.place == *place) {
         Some(scene) => line.swatch(scene.fill_of(id)),
-        None => line.right_column(230.0).left(
-            &workspace.library.title_of(place),
-            theme::SMALL,
-            colours.weak,
-        ),
+        None => {
+            let graph = if scope == Scope::Folder {
+                workspace.library.title_of(place)
+            } else {
+                place.title()
+            };
+            line.right_column(GRAPH_WIDTH).left(&graph, theme::SMALL, colours.weak);
+        }
     }
     line.left_column(ID_WIDTH).right(&id.to_string(), theme::SMALL_CODE, colours.faint);
     line.right(note, theme::SMALL, colours.faint);
