@@ -122,10 +122,16 @@ fn run_program(
     tools: &Tools,
     debugging: &Debugging,
 ) -> anyhow::Result<ExitCode> {
+    let is_dumping = setup.listener.is_some();
     let language = || SimpleLanguage::new(BufReader::new(io::stdin()), debugging.output());
     let run = |engine: &Engine| {
         let outcome = seaglass_sl::load(engine, source)
             .and_then(|()| debugging.around(engine, || seaglass_sl::run_main(engine)));
+        if is_dumping && outcome.is_ok() && engine.compilations_started() == 0 {
+            warn(
+                "nothing got hot enough to be compiled, so there are no graphs; try --engine.CompileImmediately",
+            );
+        }
         outcome.map_or_else(|error| failure::report(&error), |()| ExitCode::SUCCESS)
     };
     Engine::run(setup, language, |engine| tools.around(engine, || run(engine)))

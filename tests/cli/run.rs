@@ -93,6 +93,13 @@ fn a_dump_leads_to_both_sources_with_no_checkout_and_no_program() {
 }
 
 #[test]
+fn a_program_that_never_gets_hot_says_why_it_has_no_graphs() {
+    let hint = |options: &[&str]| run(HOT, options).0.exits(0).stderr.contains("no graphs");
+    assert!(hint(&["--dump-graphs"]));
+    assert!(!hint(&["--dump-graphs", "--engine.CompileImmediately"]) && !hint(&[]));
+}
+
+#[test]
 fn a_second_run_into_one_folder_overwrites_nothing() {
     let options = [&SOON[..], &["--dump-path", "dumps"]].concat();
     let (_, folder) = run(HOT, &options);

@@ -95,6 +95,11 @@ impl Compilations {
 }
 
 impl Engine {
+    /// How many compilations have begun, whatever came of them.
+    pub fn compilations_started(&self) -> u32 {
+        self.compilations.started.get()
+    }
+
     #[cold]
     fn install(&self, finished: Finished) {
         let Some(request) = self.compilations.requested.borrow_mut().remove(&finished.number)
