@@ -8,6 +8,8 @@ use crate::{SimpleLanguage, builtins, errors, syntax, translate};
 
 /// Trees take many times the room of their text, and lie outside the heap and its limit.
 const MOST_CODE_BYTES: usize = 32 << 20;
+/// Even the shortest function takes as much room as this much text does.
+const LEAST_FUNCTION_BYTES: usize = 64;
 
 /// Defines the builtins and the program's functions, and runs nothing.
 pub fn load(engine: &Engine, source: &Arc<Source>) -> Result<(), GuestError> {
@@ -46,8 +48,10 @@ pub(crate) fn define_functions(engine: &Engine, source: &Arc<Source>) -> Result<
     let code_bytes = &SimpleLanguage::of(engine).code_bytes;
     for function in functions {
         let replaced = engine.definition(engine.function(&function.name));
-        let freed = replaced.and_then(|old| Some(old.signature().section.as_ref()?.text().len()));
-        let total = (code_bytes.get() + function.span.len()).saturating_sub(freed.unwrap_or(0));
+        let old = replaced.and_then(|old| Some(old.signature().section.as_ref()?.text().len()));
+        let [added, freed] = [Some(function.span.len()), old]
+            .map(|length| length.map_or(0, |length| length.max(LEAST_FUNCTION_BYTES)));
+        let total = (code_bytes.get() + added).saturating_sub(freed);
         check_size(total)?;
         code_bytes.set(total);
         translate::define(engine, source, function);
