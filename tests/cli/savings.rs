@@ -124,3 +124,26 @@ fn an_encoding_that_would_be_a_guess_is_named() {
         }
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn escapes_in_a_program_and_in_its_name_stay_text_in_every_report() {
+    const STEERING: [char; 3] = ['\u{1b}', '\u{9b}', '\u{202e}'];
+    let odd = String::from_iter(STEERING);
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(format!("a\n{odd}.sl"));
+    fs::write(&path, format!("function main() {{ return \"{odd}\" - 1; }}")).unwrap();
+    for format in ["histogram", "detailed", "lcov", "json"] {
+        let options = [
+            "--engine.CompileImmediately",
+            "--engine.TraceCompilation",
+            "--coverage.Output",
+            format,
+        ];
+        let run = Outcome::of(command().arg("run").args(options).arg(&path)).exits(1);
+        assert!(!run.stdout.contains(STEERING) && !run.stderr.contains(STEERING), "{run:?}");
+        if format == "json" {
+            assert_eq!(run.json_lines()[0][0]["path"], path.to_str().unwrap());
+        }
+    }
+}

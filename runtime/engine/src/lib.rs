@@ -37,7 +37,7 @@ pub use language::{InterpreterSources, Language};
 pub use machine::{Exit, Flow, Machine, RuntimeFunction};
 pub use native::{FrameRef, Frames};
 pub use options::{InvalidOption, OptionInfo, Options};
-pub use printable::printable;
+pub use printable::{printable, steers_terminal};
 pub use seaglass_compiler::Effects;
 pub use seaglass_heap::{
     BigInteger, Exhausted, Field, Heap, Key, Kinds, Object, Root, Shape, ShapeId, Value,

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use seaglass_engine::steers_terminal;
 use serde_json::{Value, json};
 
 use super::{Counted, FunctionCoverage, SourceCoverage, Style};
@@ -12,7 +13,15 @@ pub(super) fn write(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let all: Value = sources.iter().map(|each| source(each, style)).collect();
-    writeln!(out, "{all}")
+    // JSON only has to escape the first 32 characters. The others occur nowhere but in its strings.
+    for piece in all.to_string().split_inclusive(steers_terminal) {
+        let plain = piece.trim_end_matches(steers_terminal);
+        out.write_all(plain.as_bytes())?;
+        if let Some(last) = piece[plain.len()..].chars().next() {
+            write!(out, "\\u{:04x}", u32::from(last))?;
+        }
+    }
+    writeln!(out)
 }
 
 fn source(coverage: &SourceCoverage, style: Style) -> Value {
