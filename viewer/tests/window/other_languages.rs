@@ -99,8 +99,9 @@ fn an_expression_far_along_a_line_of_tabs_and_accents_is_scrolled_into_view() {
     let mut window = window_on(folder.path(), &text, text.as_bytes());
     window.select("Mul");
     let mark = window.get("Marked big * 2").rect;
-    let canvas = window.get("Graph canvas").rect;
-    assert!(canvas.left() < mark.left() && mark.right() < canvas.center().x, "{mark:?}");
+    let pane =
+        window.get("Main.enso:2").rect.left()..window.get("Open in editor").rect.right() + 10.0;
+    assert!(pane.contains(&mark.left()) && pane.contains(&mark.right()), "{mark:?} in {pane:?}");
 }
 
 #[test]
