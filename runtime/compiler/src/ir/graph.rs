@@ -101,8 +101,8 @@ impl Graph {
             return simpler;
         }
         let key = (op, inputs);
-        if let Some(&equal) = self.numbered.get(&key) {
-            return self.resolve(equal);
+        if let Some(equal) = self.share(&key) {
+            return equal;
         }
         let node = self.add(key.0.clone(), &key.1);
         self.numbered.insert(key, node);
@@ -114,12 +114,35 @@ impl Graph {
         let (op, inputs) = (self[node].op.clone(), self.inputs(node));
         self.position = self[node].position;
         let better = simplify::simplify(self, &op, &inputs).unwrap_or_else(|| {
-            let stamp = infer::stamp(&op, &self.stamps(&inputs));
-            self[node].stamp = self[node].stamp.intersection(stamp);
-            *self.numbered.entry((op, inputs)).or_insert(node)
+            let key = (op, inputs);
+            self.share(&key).unwrap_or_else(|| {
+                self.restamp(node);
+                self.numbered.insert(key, node);
+                node
+            })
         });
         self.replace(node, better);
         self.resolve(node)
+    }
+
+    /// The node that is in use for a pure operation, ready for one more user.
+    ///
+    /// A phi or a division has a stamp that holds only where it stands. When it is replaced by a node
+    /// that is used elsewhere too, what was concluded from that stamp must not spread to those uses.
+    /// So a shared node gets its stamp afresh, and one that has been folded away is not followed.
+    fn share(&mut self, key: &(Op, Inputs)) -> Option<NodeId> {
+        let node =
+            self.numbered.get(key).copied().filter(|&node| self[node].replacement.is_none())?;
+        self.restamp(node);
+        Some(node)
+    }
+
+    /// Gives a pure node the stamp that follows from its inputs alone, even if that says less.
+    fn restamp(&mut self, node: NodeId) {
+        let inputs = self.inputs(node);
+        if !inputs.is_empty() {
+            self[node].stamp = infer::stamp(&self[node].op, &self.stamps(&inputs));
+        }
     }
 
     /// A floating node like `node`, with other inputs and state.

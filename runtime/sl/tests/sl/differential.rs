@@ -6,8 +6,8 @@
 
 use std::time::{Duration, Instant};
 
-use crate::generator;
 use crate::harness::{AT_ONCE, EAGER, INTERPRETED, Program};
+use crate::{arithmetic, generator};
 
 const SWITCHES: [&str; 12] = [
     "LoopLimits",
@@ -24,6 +24,9 @@ const SWITCHES: [&str; 12] = [
     "StrengthReduction",
 ];
 
+/// How many programs of arithmetic take about as long as one of the others.
+const ARITHMETIC_SHARE: u64 = 30;
+
 fn modes(seed: u64) -> [String; 5] {
     let switch = SWITCHES[seed as usize % SWITCHES.len()];
     [
@@ -36,15 +39,14 @@ fn modes(seed: u64) -> [String; 5] {
 }
 
 /// Says whether the program ran to its end.
-fn check(seed: u64, modes: &[String]) -> bool {
-    let text = generator::program(seed);
-    let expected = Program::new(&text).run(INTERPRETED).behaviour;
+fn check(seed: u64, text: &str, modes: &[String]) -> bool {
+    let expected = Program::new(text).run(INTERPRETED).behaviour;
     assert!(
         !expected.error.as_ref().is_some_and(|error| error.contains("parsing")),
         "{expected:?}\n{text}"
     );
     for mode in modes {
-        let run = Program::new(&text).run(mode);
+        let run = Program::new(text).run(mode);
         let mut faults = run.traces(&["opt failed"]);
         faults.retain(|line| !line.contains("Graph too big"));
         assert!(faults.is_empty(), "seed {seed} with {mode}: {faults:?}\n{text}");
@@ -53,11 +55,28 @@ fn check(seed: u64, modes: &[String]) -> bool {
     expected.status == 0
 }
 
+/// Compiled once the profiles are full, so that most branches are in the graph, and before any are.
+fn check_arithmetic(seed: u64) {
+    let modes = ["CompilationThreshold=45 CompileOnly=f", "CompileImmediately CompileOnly=f"];
+    assert!(
+        check(seed, &arithmetic::program(seed), &modes.map(String::from)),
+        "seed {seed} failed"
+    );
+}
+
+#[test]
+fn random_arithmetic_comes_out_the_same_when_compiled() {
+    (0..30).for_each(check_arithmetic);
+}
+
 #[test]
 fn random_programs_behave_alike_in_every_mode() {
     // One mode for each program finds more in the time than all modes for a few.
-    let finished =
-        (0..25).filter(|&seed| check(seed, &modes(seed)[seed as usize % 5..][..1])).count();
+    let finished = (0..25)
+        .filter(|&seed| {
+            check(seed, &generator::program(seed), &modes(seed)[seed as usize % 5..][..1])
+        })
+        .count();
     assert!(
         finished >= 15,
         "most programs should not end in an error, but only {finished} did not"
@@ -76,7 +95,8 @@ fn many_random_programs_behave_alike_in_every_mode() {
     for seed in (first..).take_while(|_| Instant::now() < end) {
         // A crash in compiled code leaves no other word of which program it was.
         eprint!("\rseed {seed} ");
-        finished += u64::from(check(seed, &modes(seed)));
+        finished += u64::from(check(seed, &generator::program(seed), &modes(seed)));
+        (seed * ARITHMETIC_SHARE..(seed + 1) * ARITHMETIC_SHARE).for_each(check_arithmetic);
         count += 1;
     }
     println!("{count} programs from seed {first}, of which {finished} ran to their end");

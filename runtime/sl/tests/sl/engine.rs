@@ -78,6 +78,15 @@ fn a_converted_branch_never_resumes_on_the_side_that_was_not_meant() {
 }
 
 #[test]
+fn a_range_that_holds_in_one_branch_does_not_spread_to_an_equal_expression() {
+    let text = "function f(t, log) { if (t < 20) { log.small = t / 9 + 1; } if (t / 9 + 1 > 3) { return 1; } return 0; }
+        function main() { log = new(); log.small = 0; i = 0; sum = 0;
+          while (i < 120) { sum = sum + f(i - i / 40 * 40, log); i = i + 1; } return sum; }";
+    let run = run(text, "CompilationThreshold=50 CompileOnly=f");
+    assert_eq!((&*run.behaviour.output, run.traces(&["opt done"]).len()), ("39\n", 1));
+}
+
+#[test]
 fn each_caller_of_a_polymorphic_function_gets_a_copy() {
     let text = "function up(n) { return n + 1; } function down(n) { return n - 1; }
         function apply(f, n) { return f(n); }

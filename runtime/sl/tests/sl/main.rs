@@ -1,6 +1,7 @@
 //! Runs SL programs in every mode of the engine.
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod arithmetic;
 mod conformance;
 mod differential;
 mod engine;
