@@ -2,6 +2,7 @@
 
 use std::io;
 
+use rustc_hash::FxHashMap;
 use seaglass_compiler::{BlockId, Graph, NodeId, Op, Schedule, Snapshot};
 use seaglass_engine::report::Compilation;
 use seaglass_formats::{self as bgv, EdgeKind, Properties, Title};
@@ -32,16 +33,16 @@ pub(crate) fn graph(
 
     let (mut nodes, mut blocks) = (Vec::new(), Vec::new());
     for &block in schedule.cfg().blocks() {
-        let fixed: Vec<NodeId> =
-            [graph[block].begin].into_iter().chain(graph[block].steps()).collect();
-        let mut next = fixed[1..].iter().copied();
+        // The fixed nodes make a chain from the block's begin to its end.
+        let begin = graph[block].begin;
+        let chain = [begin].into_iter().chain(graph[block].steps());
+        let next_of: FxHashMap<NodeId, NodeId> = chain.zip(graph[block].steps()).collect();
         for &node in schedule.nodes(block) {
             let (op, stamp) = (&graph[node].op, graph[node].stamp);
-            let has_next = !op.is_floating() && *op != Op::Phi && node != graph[block].end();
             let mut sketch = control(graph, schedule, block, node)
                 .unwrap_or_else(|| ir_nodes::sketch(graph, node, context.compilation));
-            if has_next {
-                sketch = sketch.edge("next", EdgeKind::Successor, next.next().map(id));
+            if let Some(&next) = next_of.get(&node) {
+                sketch = sketch.edge("next", EdgeKind::Successor, id(next));
             }
             let position = graph[node]
                 .position
@@ -54,10 +55,10 @@ pub(crate) fn graph(
                 .with_any("nodeToBlock", is_scheduled.then(|| format!("B{}", block.as_u32())))
                 .with_any("bailout", blame.map(|bailout| bailout.reason.as_str()))
                 .with_any(bgv::Node::POSITION_KEY, position.transpose()?);
-            let has_predecessor = if node == fixed[0] {
+            let has_predecessor = if node == begin {
                 starts_a_side(graph, block)
             } else {
-                has_next || node == graph[block].end()
+                next_of.contains_key(&node) || node == graph[block].end()
             };
             nodes.push(sketch.finish(id(node), context.classes).with_predecessor(has_predecessor));
         }

@@ -6,7 +6,8 @@
 use std::sync::{Arc, LazyLock};
 
 use seaglass_compiler::{
-    Arithmetic, CalleeAddress, Comparison, Division, Graph, NodeId, Op, Range, Reason, Stamp,
+    Arithmetic, CalleeAddress, Comparison, Division, Graph, NodeId, Op, PointId, Range, Reason,
+    Stamp,
 };
 use seaglass_engine::report::Compilation;
 use seaglass_formats::{self as bgv, Class, EdgeKind, EnumValue, Field};
@@ -38,17 +39,20 @@ pub(crate) fn sort(stamp: Stamp) -> &'static str {
 /// A node that is not part of the frame of its block.
 pub(crate) fn sketch(graph: &Graph, node: NodeId, compilation: &Compilation) -> Sketch {
     let inputs: Vec<bgv::NodeId> = graph.inputs(node).into_iter().map(id).collect();
-    let (op, state) = (&graph[node].op, graph.state(node).map(id));
-    let (sketch, ports) = constant(graph, node, compilation)
-        .map(|sketch| (sketch, &[][..]))
-        .or_else(|| expression(op))
-        .or_else(|| memory(op))
-        .unwrap_or_else(|| (speculation_or_call(graph, node, &inputs, state, compilation), &[]));
-    let kind = |port: &str| if port == "condition" { EdgeKind::Condition } else { EdgeKind::Value };
-    ports
-        .iter()
-        .zip(inputs)
-        .fold(sketch, |sketch, (&port, input)| sketch.edge(port, kind(port), input))
+    let op = &graph[node].op;
+    if let Some((sketch, ports)) = expression(op).or_else(|| memory(op)) {
+        let kind = |port| if port == "condition" { EdgeKind::Condition } else { EdgeKind::Value };
+        let edges = ports.iter().zip(inputs);
+        return edges.fold(sketch, |sketch, (&port, input)| sketch.edge(port, kind(port), input));
+    }
+    constant(graph, node, compilation)
+        .or_else(|| with_state(graph, node, &inputs, compilation))
+        .or_else(|| object(op, node, &inputs))
+        .unwrap_or_else(|| {
+            own("OperationNode", "{p#operation}")
+                .edges("values", EdgeKind::Value, inputs.iter().copied())
+                .with("operation", op.to_string())
+        })
 }
 
 fn constant(graph: &Graph, node: NodeId, compilation: &Compilation) -> Option<Sketch> {
@@ -172,20 +176,20 @@ fn memory(op: &Op) -> Option<WithPorts> {
             (write.with("offset", access.offset), &["address", "value"])
         }
         Op::Return => (graal("ReturnNode", ""), &["result"]),
+        Op::Unwind => (graal("UnwindNode", ""), &[]),
         _ => return None,
     })
 }
 
-/// The nodes that have a state or a list of inputs, with all their edges.
-fn speculation_or_call(
+/// The nodes that have a frame state: calls, and the ways out of compiled code.
+fn with_state(
     graph: &Graph,
     node: NodeId,
     inputs: &[bgv::NodeId],
-    state: Option<bgv::NodeId>,
     compilation: &Compilation,
-) -> Sketch {
-    let values = |from: usize| inputs[from..].iter().copied();
-    match &graph[node].op {
+) -> Option<Sketch> {
+    let state = graph.state(node).map(id);
+    Some(match &graph[node].op {
         Op::Guard { expected, reason } => {
             with_reason(graal("FixedGuardNode", "FixedGuard(!={p#negated}) {p#reason/s}"), *reason)
                 .edge("stateBefore", EdgeKind::State, state)
@@ -198,7 +202,6 @@ fn speculation_or_call(
                 .with("debugId", id(guard.unwrap_or(node)))
         }
         Op::Safepoint => graal("SafepointNode", "").edge("stateBefore", EdgeKind::State, state),
-        Op::Unwind => graal("UnwindNode", ""),
         Op::Call(callee) => match callee.address {
             CalleeAddress::Runtime(_) => {
                 graal("extended.ForeignCallNode", "ForeignCall#{p#descriptorName/s}")
@@ -208,8 +211,40 @@ fn speculation_or_call(
                 .with("targetMethod", guest_method(compilation, &callee.name)),
         }
         .edge("stateDuring", EdgeKind::State, state)
-        .edges("arguments", EdgeKind::Value, values(0))
+        .edges("arguments", EdgeKind::Value, inputs.iter().copied())
         .with("effects", format!("{:?}", callee.effects)),
+        Op::FrameState { point, values } => {
+            frame_state(*point, state, inputs.split_at(*values as usize), compilation)
+        }
+        _ => return None,
+    })
+}
+
+/// A guest function has no bytecode, so its line stands in for the `bci`.
+fn frame_state(
+    point: PointId,
+    outer: Option<bgv::NodeId>,
+    (values, objects): (&[bgv::NodeId], &[bgv::NodeId]),
+    compilation: &Compilation,
+) -> Sketch {
+    let frame = compilation.state(point);
+    let variables: Vec<&str> =
+        frame.function.variables.iter().map(|variable| &*variable.name).collect();
+    graal("FrameState", "@{p#code/s}:{p#bci}")
+        .edge("outerFrameState", EdgeKind::State, outer)
+        .edges("values", EdgeKind::Value, values.iter().copied())
+        .edges("virtualObjectMappings", EdgeKind::State, objects.iter().copied())
+        .with("code", guest_method(compilation, &frame.function.name))
+        .with("bci", frame.section.as_ref().map_or(0, |section| section.line() as i32))
+        .with("localsSize", variables.len() as i32)
+        .with("stackSize", (values.len() - variables.len()) as i32)
+        .with("locals", variables.join(", "))
+}
+
+/// Objects, allocated or removed.
+fn object(op: &Op, node: NodeId, inputs: &[bgv::NodeId]) -> Option<Sketch> {
+    let values = |from: usize| inputs[from..].iter().copied();
+    Some(match op {
         Op::NewInstance(shape) => graal("java.NewInstanceNode", "New {p#instanceClass/s}")
             .edges("values", EdgeKind::Value, values(0))
             .with("instanceClass", object_type(shape)),
@@ -222,24 +257,8 @@ fn speculation_or_call(
             .edge("object", EdgeKind::Value, inputs[0])
             .edges("values", EdgeKind::Value, values(1))
             .with("type", object_type(shape)),
-        Op::FrameState { point, values: count } => {
-            let frame = compilation.state(*point);
-            let variables: Vec<&str> =
-                frame.function.variables.iter().map(|variable| &*variable.name).collect();
-            graal("FrameState", "@{p#code/s}:{p#bci}")
-                .edge("outerFrameState", EdgeKind::State, state)
-                .edges("values", EdgeKind::Value, values(0).take(*count as usize))
-                .edges("virtualObjectMappings", EdgeKind::State, values(*count as usize))
-                .with("code", guest_method(compilation, &frame.function.name))
-                .with("bci", frame.section.as_ref().map_or(0, |section| section.line() as i32))
-                .with("localsSize", variables.len() as i32)
-                .with("stackSize", *count as i32 - variables.len() as i32)
-                .with("locals", variables.join(", "))
-        }
-        other => own("OperationNode", "{p#operation}")
-            .edges("values", EdgeKind::Value, values(0))
-            .with("operation", other.to_string()),
-    }
+        _ => return None,
+    })
 }
 
 fn object_type(shape: &Shape) -> String {

@@ -12,6 +12,7 @@ mod positions;
 mod sketch;
 mod sources;
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 
@@ -25,6 +26,7 @@ use self::sources::SourceCopies;
 
 /// Seaglass has one tier, which does the work of Truffle's last.
 const TIER: i32 = 2;
+const NAME_PREFIX: &str = "TruffleHotSpotCompilation-";
 
 /// Dumps every compilation into a folder. Give it to an engine as its listener.
 pub struct Dumper {
@@ -61,6 +63,15 @@ impl CompilationListener for Dumper {
         file.attempt(CompilationFile::begin);
         Box::new(file)
     }
+
+    /// So that the newest compilation of a function in a folder has the highest number.
+    fn last_number(&self) -> u32 {
+        let number = |name: OsString| {
+            name.to_str()?.strip_prefix(NAME_PREFIX)?.split_once('[')?.0.parse().ok()
+        };
+        let entries = self.folder.path().read_dir().into_iter().flatten().flatten();
+        entries.filter_map(|entry| number(entry.file_name())).max().unwrap_or(0)
+    }
 }
 
 struct CompilationFile<'a> {
@@ -82,11 +93,7 @@ impl CompilationFile<'_> {
     }
 
     fn identifier(&self) -> String {
-        format!(
-            "TruffleHotSpotCompilation-{}[{}]",
-            self.compilation.number(),
-            self.compilation.name()
-        )
+        format!("{NAME_PREFIX}{}[{}]", self.compilation.number(), self.compilation.name())
     }
 
     fn begin(&mut self) -> io::Result<()> {

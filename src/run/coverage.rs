@@ -68,8 +68,8 @@ pub(super) struct CoveragePlan {
 }
 
 impl CoverageOptions {
-    /// `None` if coverage is off.
-    pub(super) fn plan(self) -> anyhow::Result<Option<CoveragePlan>> {
+    /// `None` if coverage is off. The report may not take the place of one of the `inputs`.
+    pub(super) fn plan(self, inputs: &[&Path]) -> anyhow::Result<Option<CoveragePlan>> {
         let has_options = [self.count, self.strict_lines, self.internal]
             .iter()
             .any(Option::is_some)
@@ -97,6 +97,14 @@ impl CoverageOptions {
             let folder = file.parent().unwrap_or(file);
             folder.read_dir().with_context(|| cannot_write(file))?;
             ensure!(!file.is_dir(), "{}: it is a folder", cannot_write(file));
+            let is_input = |real: PathBuf| {
+                inputs.iter().any(|input| input.canonicalize().is_ok_and(|it| it == real))
+            };
+            ensure!(
+                !file.canonicalize().is_ok_and(is_input),
+                "{}: it is the program or a script",
+                cannot_write(file)
+            );
         }
         Ok(Some(CoveragePlan { filter, style, file }))
     }

@@ -74,7 +74,7 @@ pub(crate) fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
 fn launch(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let wants_window = arguments.wants_window();
     let wants_dumps = arguments.dump_graphs || arguments.dump_path.is_some() || wants_window;
-    let tools = arguments.tools.prepare()?;
+    let tools = arguments.tools.prepare(arguments.program.as_deref())?;
     if arguments.watch {
         ensure!(tools.is_empty() && !wants_dumps, "--watch does not go with dumps or other tools");
         return watch::run(arguments.program.as_deref(), &arguments.engine.options);

@@ -37,13 +37,14 @@ pub(super) struct Tools {
 }
 
 impl ToolOptions {
-    pub(super) fn prepare(self) -> anyhow::Result<Tools> {
+    pub(super) fn prepare(self, program: Option<&Path>) -> anyhow::Result<Tools> {
+        let inputs: Vec<&Path> = self.insight.iter().map(PathBuf::as_path).chain(program).collect();
         let scripts = self.insight.iter().map(|path| read_script(path).context("insight"));
         let tag = |name: String| Tags::from_name(&name.to_uppercase());
         Ok(Tools {
             scripts: scripts.collect::<anyhow::Result<_>>()?,
             count_nodes: self.count_nodes.map(|name| name.and_then(tag)),
-            coverage: self.coverage.plan()?,
+            coverage: self.coverage.plan(&inputs)?,
         })
     }
 }

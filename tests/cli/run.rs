@@ -51,6 +51,23 @@ fn an_error_shows_its_line_and_the_guest_stack() {
 }
 
 #[test]
+fn what_cannot_be_seen_in_a_program_is_named() {
+    for (body, cause) in
+        [("/* x", "never closed"), ("a /* x", "never closed"), ("\u{a0}", "'\\u{a0}'")]
+    {
+        let stderr = run(format!("function main() {{ {body} }}"), &[]).0.exits(1).stderr;
+        assert!(stderr.contains(cause), "{stderr}");
+    }
+}
+
+#[test]
+fn a_report_does_not_replace_the_program() {
+    let (outcome, folder) = run(HOT, &["--coverage.OutputFile=./test.sl"]);
+    assert!(outcome.exits(1).stderr.contains("it is the program"));
+    assert_eq!(fs::read_to_string(folder.path().join("test.sl")).unwrap(), HOT);
+}
+
+#[test]
 fn a_misspelt_option_suggests_the_right_one() {
     let (outcome, _) = run(HOT, &["--engine.TraceCompilaton"]);
     assert!(outcome.exits(2).stderr.contains("'--engine.TraceCompilation'"));
@@ -108,7 +125,7 @@ fn a_second_run_into_one_folder_overwrites_nothing() {
     let before = fs::read(&first).unwrap();
     run_in(folder.path(), format!("// changed\n{HOT}"), &options).exits(0);
     assert!(fs::read(&first).unwrap() == before);
-    assert!(dumps.join("TruffleHotSpotCompilation-1[get]_1.bgv").exists());
+    assert!(dumps.join("TruffleHotSpotCompilation-2[get].bgv").exists(), "it numbers on");
     assert_eq!(fs::read_to_string(dumps.join("sources/test.sl")).unwrap(), HOT);
     assert!(fs::read_to_string(dumps.join("sources/test-1.sl")).unwrap().starts_with("// changed"));
 }

@@ -59,9 +59,12 @@ pub(crate) fn division_by_zero() -> GuestError {
 pub(crate) fn syntax(source: &Arc<Source>, error: &SyntaxError) -> GuestError {
     let at = Section { source: Arc::clone(source), span: error.span.clone().into() };
     let (line, column) = (at.line(), at.column());
-    GuestError::new(format!(
-        "Error(s) parsing script:\n-- line {line} col {column}: {}",
-        error.message
-    ))
-    .at(at)
+    let mut message =
+        format!("Error(s) parsing script:\n-- line {line} col {column}: {}", error.message);
+    // The reference reads the start of an unclosed comment as two operators, and blames either.
+    let (before, after) = source.text().split_at(error.span.start);
+    if after.starts_with("/*") || before.ends_with('/') && after.starts_with('*') {
+        message.push_str("\n-- the comment that starts there is never closed");
+    }
+    GuestError::new(message).at(at)
 }

@@ -28,6 +28,9 @@ use crate::evaluate::Dependencies;
 use crate::interpret::ResumePoint;
 use crate::{Definition, Engine};
 
+/// A number has to fit in a record's header, with room for this run's.
+const MOST_EARLIER: u32 = 1 << 30;
+
 /// A compilation, whether or not its machine code is there yet.
 struct Request {
     report: Arc<Compilation>,
@@ -68,6 +71,8 @@ fn assumptions_hold(dependencies: &Dependencies) -> bool {
 
 pub(crate) struct Compilations {
     thread: CompilerThread,
+    /// Of the compilations before this run.
+    last_number: u32,
     started: Cell<u32>,
     /// Both by their number.
     requested: RefCell<BTreeMap<u32, Request>>,
@@ -80,6 +85,7 @@ pub(crate) struct Compilations {
 impl Compilations {
     pub(crate) fn new(listener: Option<Box<dyn CompilationListener>>) -> Self {
         Self {
+            last_number: listener.as_ref().map_or(0, |it| it.last_number()).min(MOST_EARLIER),
             thread: CompilerThread::new(listener),
             started: Cell::new(0),
             requested: RefCell::default(),

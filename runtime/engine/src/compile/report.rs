@@ -16,6 +16,11 @@ use crate::{InterpreterSources, Language, Loop, Section, Signature, Tags};
 pub trait CompilationListener: Send {
     /// The result is shown every phase's graph, and dropped when the compilation ends.
     fn started<'a>(&'a mut self, compilation: &'a Compilation) -> Box<dyn PhaseListener + 'a>;
+
+    /// The last number that an earlier run used, if this run's compilations are to follow on.
+    fn last_number(&self) -> u32 {
+        0
+    }
 }
 
 /// Sees the graphs of one compilation.
@@ -71,7 +76,7 @@ impl Compilation {
         }
     }
 
-    /// Its place among the engine's compilations, from 1.
+    /// Its place among the compilations, from 1 past [`CompilationListener::last_number`].
     pub fn number(&self) -> u32 {
         self.number
     }

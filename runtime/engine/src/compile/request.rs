@@ -78,8 +78,8 @@ impl Engine {
             Speculation::Full
         };
         self.compilations.started.update(|count| count + 1);
-        let mut report =
-            Compilation::new(self.compilations.started.get(), target, only_loop, self.language());
+        let number = self.compilations.last_number + self.compilations.started.get();
+        let mut report = Compilation::new(number, target, only_loop, self.language());
         let start = Instant::now();
         let is_observed = self.compilations.thread.has_listener();
         let evaluation =
@@ -106,7 +106,7 @@ impl Engine {
             .disabled
             .extend(slot.has_passed_loop_limit.get().then_some(Optimization::LoopLimits));
         settings.allow_escapes = dependencies.has_instruments();
-        let (number, report) = (report.number, Arc::new(report));
+        let report = Arc::new(report);
         let job = Job {
             report: Arc::clone(&report),
             graph,

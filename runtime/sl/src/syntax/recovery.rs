@@ -55,11 +55,12 @@ fn spelling(token: Token<'_>) -> &str {
     if token.kind == TokenKind::End { "<EOF>" } else { token.text }
 }
 
-/// Escapes control characters, so that a message is one line and is safe on a terminal.
+/// Spells out what cannot be seen, so that a message is one line that shows its cause.
 fn quote(text: &str) -> String {
     let mut escaped = String::new();
     for character in text.chars() {
-        if character.is_control() {
+        let is_invisible = !character.is_ascii() && character.escape_debug().len() > 1;
+        if character.is_control() || is_invisible {
             escaped.extend(character.escape_default());
         } else {
             escaped.push(character);

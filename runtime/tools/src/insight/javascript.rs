@@ -2,10 +2,12 @@
 
 #![expect(unsafe_code, reason = "rquickjs has no safe way to re-enter, or to move the stack limit")]
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
 
 use rquickjs::context::EvalOptions;
-use rquickjs::{Coerced, Context, Ctx, Error, FromJs, Result, Runtime, Value, qjs};
+use rquickjs::runtime::RejectionTracker;
+use rquickjs::{Coerced, Context, Ctx, Error, FromJs, Persistent, Result, Runtime, Value, qjs};
 use seaglass_engine::{Engine, Source};
 
 /// The name that stack traces give to `api.js`.
@@ -23,7 +25,12 @@ pub(super) fn with_engine<T>(work: impl FnOnce(&Engine) -> T) -> T {
     ENGINE.with(work)
 }
 
+/// The promises that were rejected and have no handler yet, each with its reason.
+type Rejections = RefCell<Vec<[Persistent<Value<'static>>; 2]>>;
+
 pub(super) struct JavaScript {
+    /// First, and so dropped before the runtime.
+    rejections: Rc<Rejections>,
     context: Context,
     /// More than one while a handler has called the program, and that has reached another hook.
     entries: Cell<usize>,
@@ -34,7 +41,9 @@ impl JavaScript {
         let runtime = Runtime::new()?;
         runtime.set_max_stack_size(STACK_BYTES);
         runtime.set_memory_limit(HEAP_BYTES);
-        Ok(Self { context: Context::full(&runtime)?, entries: Cell::new(0) })
+        let rejections = Rc::default();
+        runtime.set_host_promise_rejection_tracker(Some(tracker(Rc::downgrade(&rejections))));
+        Ok(Self { rejections, context: Context::full(&runtime)?, entries: Cell::new(0) })
     }
 
     pub(super) fn enter<T>(
@@ -56,12 +65,31 @@ impl JavaScript {
     }
 
     /// Settles promises and runs finalisers, unless a handler is still under way.
+    /// A rejection that nothing has handled by then is an error.
     pub(super) fn run_jobs(&self, ctx: &Ctx<'_>) -> Result<()> {
         if self.entries.get() > 1 {
             return Ok(());
         }
-        ctx.drain_jobs().or_else(|failure| Err(ctx.throw(failure.into_value(ctx)?)))
+        ctx.drain_jobs().or_else(|failure| Err(ctx.throw(failure.into_value(ctx)?)))?;
+        match self.rejections.take().into_iter().next() {
+            Some([_, reason]) => Err(ctx.throw(reason.restore(ctx)?)),
+            None => Ok(()),
+        }
     }
+}
+
+fn tracker(rejections: Weak<Rejections>) -> RejectionTracker {
+    Box::new(move |ctx, promise, reason, is_handled| {
+        let Some(rejections) = rejections.upgrade() else { return };
+        let mut rejections = rejections.borrow_mut();
+        if is_handled {
+            rejections.retain(|[known, _]| {
+                known.clone().restore(&ctx).is_ok_and(|known| known != promise)
+            });
+        } else {
+            rejections.push([promise, reason].map(|value| Persistent::save(&ctx, value)));
+        }
+    })
 }
 
 /// Runs a script in sloppy mode, as GraalJS does.

@@ -222,6 +222,11 @@ fn an_error_in_a_handler_unwinds_the_program() {
 }
 
 #[test]
+fn a_rejection_that_is_handled_is_no_error() {
+    check_on("function main() {}", "Promise.reject('caught').catch(print)", "caught");
+}
+
+#[test]
 fn parameters_come_before_the_variables_of_the_body() {
     check_on(
         "function f(a) { b = 1; if (a) { c = 2; return; } } function main() { f(0 == 0); }",
@@ -247,6 +252,11 @@ fn errors_name_the_script_and_the_line() {
     for (script, cause) in [
         ("let = = 1", "SyntaxError"),
         ("throw 'no'", "no"),
+        ("(async () => { throw new Error('later') })()", "later"),
+        (
+            "insight.on('enter', async () => { await 0; missing }, { roots: true })",
+            "ReferenceError",
+        ),
         (
             "insight.on('exit', print)",
             "Unknown event type 'exit'. Known types are: 'source', 'enter'",
