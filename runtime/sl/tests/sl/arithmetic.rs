@@ -24,12 +24,24 @@ const DIVISORS: [&str; 6] = ["1", "2", "3", "8", "9", "(0 - 4)"];
 
 struct Generator {
     random: Rng,
-    used: Vec<String>,
+    /// The expressions that recur.
+    motifs: Vec<String>,
 }
 
 pub(crate) fn program(seed: u64) -> String {
-    let mut generator = Generator { random: Rng::with_seed(seed), used: Vec::new() };
-    let body = generator.block(2) + &generator.block(2);
+    let mut generator = Generator { random: Rng::with_seed(seed), motifs: Vec::new() };
+    for _ in 0..2 {
+        let argument = generator.pick(&["t", "t", "u"]);
+        let inner = if generator.random.bool() {
+            format!("({argument} / {})", generator.pick(&DIVISORS))
+        } else {
+            generator.applied_to(argument)
+        };
+        let motif = generator.applied_to(&inner);
+        generator.motifs.push(motif);
+    }
+    let (bound, first) = (generator.bound(), generator.block(0));
+    let body = format!("if ({bound}) {{\n{first}}}\n{}", generator.block(2));
     let second = generator.pick(&["t * 7 - 90", "40 - t", "t / 3", "t * t * t * t * t * t"]);
     format!(
         "function least(x, y) {{ if (x < y) {{ return x; }} return y; }}
@@ -51,9 +63,9 @@ impl Generator {
     fn statement(&mut self, depth: u32) -> String {
         let variable = self.pick(&["a", "b"]);
         match self.random.u32(..if depth == 0 { 4 } else { 10 }) {
-            0 => format!("{variable} = {};", self.expression(2)),
-            1 => format!("{variable} = {variable} + {};", self.expression(1)),
-            2..4 => format!("log.sum = log.sum + {};", self.expression(2)),
+            0 => format!("{variable} = {};", self.expression()),
+            1 => format!("{variable} = {variable} + {};", self.expression()),
+            2..4 => format!("log.sum = log.sum + {};", self.expression()),
             4..7 => format!("if ({}) {{\n{}}}", self.condition(), self.block(depth - 1)),
             7..9 => {
                 let condition = self.condition();
@@ -71,35 +83,48 @@ impl Generator {
         }
     }
 
+    /// It bounds an argument, or tests an expression, and mostly goes both ways.
     fn condition(&mut self) -> String {
-        let relation = self.pick(&["<", "<=", ">", ">=", "==", "!="]);
-        let right = if self.random.u32(..4) == 0 { &VARIABLES[..] } else { &CONSTANTS };
-        format!("{} {relation} {}", self.expression(2), self.pick(right))
+        let relation = self.pick(&["<", "<=", ">", ">=", "<", ">", "==", "!="]);
+        match self.random.u32(..8) {
+            0..2 => self.bound(),
+            2..7 => format!("{} {relation} {}", self.motif(), self.random.u32(..12)),
+            _ => format!("{} {relation} {}", self.expression(), self.pick(&VARIABLES)),
+        }
     }
 
-    /// No product has two variables that are assigned, so that numbers stay short.
-    fn expression(&mut self, depth: u32) -> String {
-        let expression = match self.random.u32(..if depth == 0 { 3 } else { 15 }) {
-            0..3 => return self.pick(&VARIABLES).to_owned(),
-            3..8 if !self.used.is_empty() => {
-                return self.used[self.random.usize(..self.used.len())].clone();
+    fn bound(&mut self) -> String {
+        let (argument, relation) = (self.pick(&["t", "t", "u"]), self.pick(&["<", "<", ">"]));
+        format!("{argument} {relation} {}", self.random.u32(2..30))
+    }
+
+    fn expression(&mut self) -> String {
+        match self.random.u32(..4) {
+            0 => {
+                let variable = self.pick(&VARIABLES);
+                self.applied_to(variable)
             }
-            3..10 => format!("({} / {})", self.expression(depth - 1), self.pick(&DIVISORS)),
-            10..12 => {
-                let operator = self.pick(&["+", "-", "*"]);
-                format!("({} {operator} {})", self.expression(depth - 1), self.pick(&CONSTANTS))
+            1 => {
+                let motif = self.motif();
+                self.applied_to(&motif)
             }
-            12 => {
-                let operator = self.pick(&["+", "-", "*"]);
-                format!("({} {operator} {})", self.expression(depth - 1), self.pick(&["t", "u"]))
-            }
-            13 => {
-                let dividend = self.expression(depth - 1);
-                format!("({dividend} - {dividend} / {0} * {0})", self.pick(&DIVISORS))
-            }
-            _ => format!("least({}, {})", self.expression(depth - 1), self.pick(&CONSTANTS)),
-        };
-        self.used.push(expression.clone());
-        expression
+            _ => self.motif(),
+        }
+    }
+
+    fn motif(&mut self) -> String {
+        self.motifs[self.random.usize(..self.motifs.len())].clone()
+    }
+
+    /// One more operation. No product has two variables that are assigned, so numbers stay short.
+    fn applied_to(&mut self, operand: &str) -> String {
+        let operator = self.pick(&["+", "-", "*"]);
+        match self.random.u32(..10) {
+            0..3 => format!("({operand} / {})", self.pick(&DIVISORS)),
+            3..7 => format!("({operand} {operator} {})", self.pick(&CONSTANTS)),
+            7 => format!("({operand} {operator} {})", self.pick(&["t", "u"])),
+            8 => format!("({operand} - {operand} / {0} * {0})", self.pick(&DIVISORS)),
+            _ => format!("least({operand}, {})", self.pick(&CONSTANTS)),
+        }
     }
 }
