@@ -15,7 +15,7 @@ use seaglass_layout::Picture;
 use seaglass_layout::export::{self, Format};
 use seaglass_layout::paint::{Colouring, Fills, Theme};
 
-use crate::terminal::{open_graph, warn, write_file};
+use crate::terminal::{ensure_not_input, open_graph, warn, write_file};
 
 /// Draw a graph as SVG, PNG, PDF, DOT, Mermaid or geometry JSON
 #[derive(clap::Args)]
@@ -84,6 +84,7 @@ fn switch() -> impl TypedValueParser<Value = Switch> {
 pub(crate) fn execute(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
     let format = Format::of_path(&arguments.out)?;
     let open = open_graph(&arguments.address)?;
+    ensure_not_input(&arguments.out, open.dump.path())?;
     arguments.nodes.extend(open.node()?.map(Node::id));
     let (graph, flow) = (&*open.graph, Flow::new(&open.graph));
     let view = arguments.view(graph, &flow)?;

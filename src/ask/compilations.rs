@@ -87,6 +87,7 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
 }
 
 fn summarised(scope: &Scope) -> Vec<Row> {
+    scope.warn_of_unfinished();
     let compilations = scope.compilations();
     let progress = Progress::default();
     progress.expect(compilations.len() as u64);
@@ -94,6 +95,8 @@ fn summarised(scope: &Scope) -> Vec<Row> {
     let mut rows = Vec::new();
     summarise_all(&compilations, |compilation, summary| {
         let summary = summary.inspect_err(|error| meter.suspend(|| warn(error))).ok();
+        // A call tree has no calls or guards of its own, which must not read as none being left.
+        let summary = summary.filter(|_| !compilation.phases().is_empty());
         rows.push(Row::new(compilation, summary));
         progress.advance(1);
         ControlFlow::Continue(())

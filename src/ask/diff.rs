@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::frequency_text;
 use super::scope::Scope;
-use crate::terminal::{Cell, Meter, Output, Table, counted, is_closed_pipe, style};
+use crate::terminal::{Cell, Meter, Output, Table, counted, is_closed_pipe, note, style};
 
 const EXAMPLES: &str = "\
 Compilations are paired by function and tier, and compared just before lowering. When each address
@@ -67,6 +67,7 @@ pub(super) fn finds_them_alike(arguments: &Arguments) -> anyhow::Result<bool> {
 fn compare(old: &OsString, new: &OsString) -> anyhow::Result<(RunDiff, Vec<NodeChange>)> {
     let [old, new] = [old, new].map(|address| {
         let scope = Scope::open(slice::from_ref(address))?;
+        scope.warn_of_unfinished();
         let focus = scope.focus();
         if focus.is_empty() {
             bail!(
@@ -77,6 +78,11 @@ fn compare(old: &OsString, new: &OsString) -> anyhow::Result<(RunDiff, Vec<NodeC
         Ok((focus, scope.names_graphs()))
     });
     let ((old, names_old), (new, names_new)) = (old?, new?);
+    if let ([(old, _)], [(new, _)]) = (&old[..], &new[..])
+        && old.function() != new.function()
+    {
+        note(format_args!("comparing {} with {}", old.title(), new.title()));
+    }
     if let ([old], [new], true) = (&old[..], &new[..], names_old || names_new) {
         let (run, graphs) = RunDiff::of_graphs((&old.0, &old.1), (&new.0, &new.1))?;
         return Ok((run, node_changes(&graphs)));

@@ -108,9 +108,12 @@ fn locate(line: &str, scope: &Scope) -> anyhow::Result<Vec<Section>> {
 }
 
 fn report(scope: &Scope, kinds: &[FindingKind]) -> anyhow::Result<Vec<Section>> {
+    scope.warn_of_unfinished();
     let graphs = scope.focus();
     if graphs.is_empty() {
-        bail!("there is no IR here, only ASTs or call trees: dump with -Djdk.graal.Dump=Truffle:1");
+        bail!(
+            "there is no IR here, only ASTs or call trees: the dump was cut short, or GraalVM needs -Djdk.graal.Dump=Truffle:1"
+        );
     }
     let progress = Progress::default();
     progress.expect(graphs.len() as u64);

@@ -9,7 +9,7 @@ use seaglass_analysis::compilation::{Compilation, GraphRef};
 use seaglass_formats::Dump;
 use seaglass_formats::json::Place;
 
-use crate::terminal::{Selection, for_each_selection};
+use crate::terminal::{Selection, for_each_selection, warn};
 
 #[derive(Default)]
 pub(super) struct Scope {
@@ -59,6 +59,22 @@ impl Scope {
         let mut all = Compilation::find_all(&self.dumps);
         all.retain(|compilation| compilation.graphs().iter().any(|graph| self.includes(graph)));
         all
+    }
+
+    /// Says which compilations would pass for optimised though their dumps stop early.
+    pub(super) fn warn_of_unfinished(&self) {
+        let mut unfinished = self.compilations();
+        unfinished.retain(|each| each.is_unfinished() && self.implied.contains(each.landing()));
+        let Some((first, others)) = unfinished.split_first() else { return };
+        let more = match others.len() {
+            0 => String::new(),
+            count => format!("; the same holds for {count} more"),
+        };
+        warn(format_args!(
+            "the dump of {} ends at \"{}\", so its graph is not the optimised one{more}",
+            first.title(),
+            first.landing().entry().phase
+        ));
     }
 
     /// The graphs that are named, and of each other compilation with IR the one before lowering.

@@ -72,6 +72,9 @@ pub(super) fn finds_any(arguments: &Arguments) -> anyhow::Result<bool> {
         }
         Ok(())
     });
+    if query.chooses_graphs() {
+        waiting.warn_of_unfinished();
+    }
     searcher.search(&waiting)?;
     opened?;
     if searcher.unreadable > 0 {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, bail};
 use seaglass_formats::{ExportFormat, Exporter, Progress};
 
-use crate::terminal::{Meter, Selection, for_each_selection, write_file};
+use crate::terminal::{Meter, Selection, ensure_not_input, for_each_selection, write_file};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -60,9 +60,5 @@ fn check(Selection { dump, address, .. }: &Selection, out: &Path) -> anyhow::Res
     if address.node.is_some() {
         bail!("{address} names a node, and export takes whole graphs");
     }
-    if out.canonicalize().is_ok_and(|out| dump.path().canonicalize().is_ok_and(|path| path == out))
-    {
-        bail!("{} is one of the dumps to export, so it is not overwritten", out.display());
-    }
-    Ok(())
+    ensure_not_input(out, dump.path())
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use seaglass_tools::coverage::{Filter, Patterns, Report, Style};
 
-use crate::terminal::escaped;
+use crate::terminal::{ensure_not_input, escaped};
 
 /// A switch that is given without a value means true.
 fn setting(switch: Option<Option<bool>>) -> Option<bool> {
@@ -97,14 +97,7 @@ impl CoverageOptions {
             let folder = file.parent().unwrap_or(file);
             folder.read_dir().with_context(|| cannot_write(file))?;
             ensure!(!file.is_dir(), "{}: it is a folder", cannot_write(file));
-            let is_input = |real: PathBuf| {
-                inputs.iter().any(|input| input.canonicalize().is_ok_and(|it| it == real))
-            };
-            ensure!(
-                !file.canonicalize().is_ok_and(is_input),
-                "{}: it is the program or a script",
-                cannot_write(file)
-            );
+            inputs.iter().try_for_each(|input| ensure_not_input(file, input))?;
         }
         Ok(Some(CoveragePlan { filter, style, file }))
     }

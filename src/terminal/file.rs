@@ -7,9 +7,17 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
+
+/// Fails if `out` is the file `input`, by whatever path.
+pub(crate) fn ensure_not_input(out: &Path, input: &Path) -> anyhow::Result<()> {
+    let is_same =
+        out.canonicalize().is_ok_and(|out| input.canonicalize().is_ok_and(|it| it == out));
+    ensure!(!is_same, "{} is one of the inputs, so it is not overwritten", out.display());
+    Ok(())
+}
 
 /// Lets `write` fill a hidden file beside `path`, which takes that name only if all went well, and
 /// is removed on an error or on Ctrl-C. A link is followed. A pipe or a device is written to

@@ -13,7 +13,7 @@ use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-pub(crate) use file::write_file;
+pub(crate) use file::{ensure_not_input, write_file};
 pub(crate) use meter::Meter;
 pub(crate) use open::{Selection, for_each_selection, open_graph};
 pub(crate) use output::Output;

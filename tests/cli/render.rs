@@ -81,3 +81,12 @@ fn a_mistake_is_named_and_writes_nothing() {
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }
+
+#[test]
+fn a_picture_does_not_replace_its_dump() {
+    let folder = tempfile::tempdir().unwrap();
+    let dump = folder.path().join("dump.json");
+    let size = std::fs::copy(real_dump(), &dump).unwrap();
+    seaglass(&[&"render", &address(&dump, "0"), &"--out", &dump]).fails_with("not overwritten");
+    assert_eq!(dump.metadata().unwrap().len(), size);
+}

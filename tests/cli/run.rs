@@ -63,7 +63,7 @@ fn what_cannot_be_seen_in_a_program_is_named() {
 #[test]
 fn a_report_does_not_replace_the_program() {
     let (outcome, folder) = run(HOT, &["--coverage.OutputFile=./test.sl"]);
-    assert!(outcome.exits(1).stderr.contains("it is the program"));
+    assert!(outcome.exits(1).stderr.contains("one of the inputs"));
     assert_eq!(fs::read_to_string(folder.path().join("test.sl")).unwrap(), HOT);
 }
 

@@ -18,6 +18,8 @@ pub(crate) use identity::plain_function_name;
 pub use summary::{Summary, summarise_all};
 pub use table::{Column, Row, RowMatch, sort_rows};
 
+const LATE_PHASES: [&str; 4] = ["lowering", "high tier", "mid tier", "low tier"];
+
 /// One run of the compiler on one function. It has at least one graph, and is cheap to clone.
 #[derive(Debug, Clone)]
 pub struct Compilation(Arc<Contents>);
@@ -110,6 +112,17 @@ impl Compilation {
     pub fn landing(&self) -> &GraphRef {
         let Contents { phases, landing, graphs, .. } = &*self.0;
         phases.get(*landing).unwrap_or(&graphs[graphs.len() - 1])
+    }
+
+    /// Whether a guest function's dump stops short of lowering with no word of a failure, as when
+    /// its process was killed or is still running. Its landing graph may then be far from optimised.
+    pub fn is_unfinished(&self) -> bool {
+        let is_late = |graph: &GraphRef| {
+            let name = graph.entry().phase.to_lowercase();
+            graph.bailout().is_some() || LATE_PHASES.iter().any(|late| name.contains(late))
+        };
+        let phases = self.phases();
+        !self.call_trees().is_empty() && !phases.is_empty() && !phases.iter().any(is_late)
     }
 
     /// The number of nodes in its [`landing`](Self::landing) graph.

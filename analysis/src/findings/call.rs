@@ -35,7 +35,9 @@ impl CallKind {
         match self {
             Self::Guest => "a guest call that was not inlined",
             Self::IndirectGuest => "a guest call whose callee is not known when compiling",
-            Self::Direct => "a method that was not inlined, such as a @TruffleBoundary",
+            Self::Direct => {
+                "a method that was not inlined, such as a builtin or a @TruffleBoundary"
+            }
             Self::Virtual => "a virtual call: the receiver's class is not known when compiling",
             Self::Runtime => "a call into the runtime",
         }

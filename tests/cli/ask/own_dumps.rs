@@ -3,7 +3,7 @@
 use tempfile::{TempDir, tempdir};
 
 use super::{ask, columns, rows};
-use crate::common::{sample, seaglass};
+use crate::common::{Outcome, address, command, sample, seaglass};
 
 /// Runs a program of `samples/investigations`, and gives its dumps and its trace.
 fn run(program: &str) -> (TempDir, String) {
@@ -57,4 +57,27 @@ fn a_line_of_the_trace_lands_on_its_guard() {
     let found = rows(&[&"findings", &dumps.path(), &"--deopt", &line]);
     assert_eq!(columns(&found, &["kind", "guest_line"]), ["guard 4"]);
     assert!(line.contains(&format!("|Guard {}|", found[0]["id"])), "{line}");
+}
+
+#[test]
+fn a_compilation_that_was_cut_short_does_not_pass_for_an_optimised_one() {
+    let (whole, _) = run("recursion");
+    let dump = whole.path().join("TruffleHotSpotCompilation-1[fib].bgv");
+    let cut = tempdir().unwrap();
+    let keep = |phases: &[&str], name: &str| {
+        let (out, graphs) = (cut.path().join(name), phases.iter().map(|it| address(&dump, it)));
+        Outcome::of(command().arg("export").args(graphs).arg("--out").arg(&out)).exits(0);
+        out
+    };
+    let early = keep(&["After Inline", "After PartialEvaluation"], "early.bgv");
+    for answer in [
+        seaglass(&[&"findings", &early]),
+        seaglass(&[&"compilations", &early]),
+        seaglass(&[&"diff", &dump, &early]),
+        seaglass(&[&"search", &"phase:optimized is:allocation", &early]),
+    ] {
+        assert!(answer.stderr.contains("ends at \"After PartialEvaluation\""), "{answer:?}");
+    }
+    let row = &rows(&[&"compilations", &keep(&["After Inline"], "no-ir.bgv")])[0];
+    assert!(row["calls"].is_null() && row["guards"].is_null(), "{row}");
 }
