@@ -53,7 +53,7 @@ fn one_of<T: Copy + Send + Sync + 'static>(
 fn frequency_text(frequency: f64) -> String {
     match frequency {
         0.0 => "0".to_owned(),
-        ..0.001 | 1e9.. => format!("{frequency:.0e}"),
+        ..0.0005 | 1e9.. => format!("{frequency:.0e}"),
         ..0.9995 => format!("{frequency:.3}"),
         ..99.95 => format!("{frequency:.1}"),
         _ => format!("{frequency:.0}"),

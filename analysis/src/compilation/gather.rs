@@ -38,7 +38,8 @@ fn sort_by_role(identity: Identity, graphs: &[GraphRef]) -> Contents {
     for graph in graphs {
         let groups = graph.dump().groups_of(graph.index());
         let is_under = |test: fn(&str) -> bool| groups.iter().any(|group| test(&group.name()));
-        if is_under(|name| name == "AST" || name.starts_with("TruffleAST")) {
+        if is_under(|name| matches!(name, "AST" | "Inlined ASTs") || name.starts_with("TruffleAST"))
+        {
             contents.asts.push(graph.clone());
         } else if is_under(|name| name == "Call Tree") {
             contents.call_trees.push(graph.clone());

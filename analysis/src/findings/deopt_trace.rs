@@ -42,7 +42,8 @@ pub enum DeoptError {
     NoCompilation(String),
     /// No phase has the guard.
     #[error(
-        "no dumped phase has a guard or deoptimisation with the id {0}: dump at a higher level, \
+        "no dumped phase has a guard or deoptimisation with the id {0}: check that the trace is of this run, \
+         and with GraalVM dump at a higher level, \
          such as -Djdk.graal.Dump=Truffle:2"
     )]
     NotDumped(NodeId),

@@ -77,9 +77,11 @@ fn side(item: usize, upper: bool) -> usize {
 /// Sorts the cut links at one side of a box into stubs. All data links from a box share one, and
 /// each source has its own at the user.
 fn stub_groups(links: &[Link], cut: &[usize], upper: bool) -> Vec<Vec<usize>> {
-    let share = |one: &Link, other: &Link| {
-        let same_end = if upper { one.from == other.from } else { one.to == other.to };
-        one.control == other.control && (same_end || !(upper || one.control))
+    let share = |one: &Link, other: &Link| match (upper, one.control) {
+        _ if one.control != other.control => false,
+        (true, _) => one.from == other.from,
+        (false, true) => one.to == other.to,
+        (false, false) => true,
     };
     let mut groups: Vec<Vec<usize>> = Vec::new();
     for &link in cut {
@@ -129,10 +131,12 @@ impl Ports {
             let ends = [(tail, leaving.pins[1].column), (head, arriving.pins[0].column)];
             for (end, (item, toward)) in ends.into_iter().enumerate() {
                 let upper = end == 1;
+                // A link that runs upwards has its source at its head.
+                let runs_down = head == details.to;
+                let at_source = if runs_down { !upper } else { upper };
                 // A branch is labelled where it starts, and an operand where it is used.
-                let at_source = upper != (head == details.to);
-                let label_width =
-                    if details.control == at_source { details.label_width } else { 0 };
+                let is_labelled = if details.control { at_source } else { !at_source };
+                let label_width = if is_labelled { details.label_width } else { 0 };
                 let fresh = self.all.len();
                 let port = match weave.nets[net].len() {
                     1 => fresh,

@@ -14,6 +14,8 @@ const BOX_GAP: i32 = 16;
 const LINE_TO_BOX_GAP: i32 = 12;
 const LINE_GAP: i32 = 10;
 const RELAXING_ROUNDS: usize = 4;
+/// The column of the main path of control.
+const SPINE: usize = 0;
 
 /// Two columns that are side by side in some layer, and how far apart their axes must be.
 struct Separation {
@@ -46,41 +48,57 @@ pub(super) fn axes(
     let mut spreader =
         Spreader { separations, to_left, to_right, axes: vec![0; weave.columns.len()] };
 
-    // The main spine is column 0. Packing keeps a column on its own side of its anchor.
-    let spine = columns.iter().position(|&column| column == 0 && weave.fixed > 0).unwrap_or(0);
-    let anchor_between = |column: usize, low: usize, high: usize| {
-        anchors[column].filter(|&it| (order.key(low)..=order.key(high)).contains(&order.key(it)))
-    };
-    for &column in columns[..spine].iter().rev() {
-        let anchor = anchor_between(column, column, 0).map_or(0, |it| spreader.axes[it]);
-        let inner = spreader.highest(column, |right| order.key(right) <= order.key(0));
-        spreader.axes[column] = anchor.min(inner);
-    }
-    for &column in &columns[spine..] {
-        let anchor =
-            anchor_between(column, columns[spine], column).map_or(0, |it| spreader.axes[it]);
-        spreader.axes[column] = anchor.max(spreader.lowest(column));
-    }
-
-    let mut pulls = Vec::new();
+    spreader.pack(weave, order, &columns, anchors);
     for round in 0..RELAXING_ROUNDS {
-        for turn in 0..columns.len() {
-            let column = columns[if round % 2 == 0 { columns.len() - 1 - turn } else { turn }];
-            if column >= weave.fixed {
-                pulls.clear();
-                pulls.extend(chords.neighbours(column).map(|other| spreader.axes[other]));
-                spreader.relax(column, &mut pulls, anchors[column]);
-            }
+        // Each round goes the other way, so that neither side is favoured.
+        let mut movable: Vec<usize> =
+            columns.iter().copied().filter(|&it| it >= weave.fixed).collect();
+        if round % 2 == 0 {
+            movable.reverse();
         }
+        spreader.relax_all(&movable, chords, anchors);
     }
-    for walls in weave.walls.iter().rev() {
-        let tight = spreader.highest(walls.left, |_| true);
-        spreader.axes[walls.left] = tight.min(spreader.axes[walls.right]);
-    }
+    spreader.tighten_walls(weave);
     spreader.axes
 }
 
 impl Spreader {
+    /// Packs outwards from the spine, keeping each column on its own side of its anchor.
+    fn pack(&mut self, weave: &Weave, order: &Order, columns: &[usize], anchors: &[Option<usize>]) {
+        let spine = columns.iter().position(|&it| it == SPINE && weave.fixed > 0).unwrap_or(0);
+        let anchor_between = |column: usize, low: usize, high: usize| {
+            anchors[column]
+                .filter(|&it| (order.key(low)..=order.key(high)).contains(&order.key(it)))
+        };
+        for &column in columns[..spine].iter().rev() {
+            let anchor = anchor_between(column, column, SPINE).map_or(0, |it| self.axes[it]);
+            let inner = self.highest(column, |right| order.key(right) <= order.key(SPINE));
+            self.axes[column] = anchor.min(inner);
+        }
+        for &column in &columns[spine..] {
+            let anchor =
+                anchor_between(column, columns[spine], column).map_or(0, |it| self.axes[it]);
+            self.axes[column] = anchor.max(self.lowest(column));
+        }
+    }
+
+    fn relax_all(&mut self, columns: &[usize], chords: &Chords, anchors: &[Option<usize>]) {
+        let mut pulls = Vec::new();
+        for &column in columns {
+            pulls.clear();
+            pulls.extend(chords.neighbours(column).map(|other| self.axes[other]));
+            self.relax(column, &mut pulls, anchors[column]);
+        }
+    }
+
+    /// Moves each loop's left wall up to what it holds.
+    fn tighten_walls(&mut self, weave: &Weave) {
+        for walls in weave.walls.iter().rev() {
+            let tight = self.highest(walls.left, |_| true);
+            self.axes[walls.left] = tight.min(self.axes[walls.right]);
+        }
+    }
+
     fn lowest(&self, column: usize) -> i32 {
         let separations = self.to_left[column].iter().map(|&index| &self.separations[index]);
         separations.map(|it| self.axes[it.left] + it.distance).max().unwrap_or(i32::MIN)

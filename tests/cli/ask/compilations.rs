@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use seaglass_analysis::compilation::{GraphRef, Row, RowMatch};
-use seaglass_formats::{Group, Properties, Writer};
+use seaglass_analysis::compilation::{Compilation, GraphRef, Row, RowMatch};
+use seaglass_formats::{Dump, Graph, Group, Properties, Writer};
 
 use super::constructed::{Ir, write_compilation};
 use super::{columns, compilations_in, rows};
@@ -135,4 +135,18 @@ fn a_compilation_that_failed_lands_where_it_did() {
     let folder = tempfile::tempdir().unwrap();
     let path = write_compilation(folder.path(), "f", None, &[ir.graph("Before lowering"), failure]);
     assert_eq!(columns(&rows(&[&"compilations", &path]), &["index", "bailout"]), ["1 why"]);
+}
+
+#[test]
+fn trees_of_inlined_functions_after_the_phases_are_not_taken_for_them() {
+    let mut writer = Writer::new(Vec::new()).unwrap();
+    writer.begin_group(&Group::new("Truffle::f")).unwrap();
+    for (group, title) in [("Graal Graphs", "Before phase Lowering"), ("Inlined ASTs", "g")] {
+        writer.begin_group(&Group::new(group)).unwrap();
+        writer.write_graph(&Graph::new(title, Vec::new())).unwrap();
+        writer.end_group().unwrap();
+    }
+    let dump = Dump::from_bytes("f", writer.finish().unwrap()).unwrap();
+    let [compilation] = &Compilation::find_all(&[dump.into()])[..] else { panic!() };
+    assert_eq!((compilation.landing().index(), compilation.asts().len()), (0, 1));
 }

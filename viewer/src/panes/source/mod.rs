@@ -212,17 +212,8 @@ impl SourcePane {
         let index = lines.map(|(index, _)| index);
         let name = document.frame.source().file_name();
 
-        widgets::heading_bar(ui, |ui| {
-            widgets::from_right(ui, |ui| {
-                workspace.ask_all(editor_action.filter(|_| editor_button(ui).clicked()));
-                if let Some(nodes) = current_line.and_then(|line| index?.line(line)) {
-                    nodes_menu(ui, workspace, tab, scene, nodes);
-                }
-                let title = current_line.map_or(name.to_owned(), |line| format!("{name}:{line}"));
-                let place = widgets::paragraph(&document.file.place().to_string());
-                widgets::from_left(ui, |ui| _ = widgets::title(ui, &title).on_hover_text(place));
-            });
-        });
+        let heading = Heading { document, line: current_line, editor_action };
+        heading.ui(ui, workspace, tab, scene, index);
         let misfit = marked.and_then(|frame| document.file.misfit(frame));
         if let Some(misfit) = misfit.as_ref().or(lines.and_then(|(_, misfit)| misfit.as_ref())) {
             widgets::warning(ui, &widgets::sentence(&misfit.to_string()));
@@ -249,6 +240,41 @@ impl SourcePane {
             self.wish = Wish::Same(document.frame.clone());
             self.picked = Some((picked, selection));
         }
+    }
+}
+
+/// The bar above a file: its name and marked line, that line's nodes, and the way to an editor.
+struct Heading<'a> {
+    document: &'a Document,
+    line: Option<u32>,
+    editor_action: Option<Action>,
+}
+
+impl Heading<'_> {
+    fn ui(
+        self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        tab: &Tab,
+        scene: &Scene,
+        index: Option<&LineIndex>,
+    ) {
+        let name = self.document.frame.source().file_name();
+        let title = self.line.map_or(name.to_owned(), |line| format!("{name}:{line}"));
+        let place = widgets::paragraph(&self.document.file.place().to_string());
+        widgets::heading_bar(ui, |ui| {
+            widgets::from_right(ui, |ui| {
+                if self.editor_action.is_some() && editor_button(ui).clicked() {
+                    workspace.ask_all(self.editor_action);
+                }
+                if let Some(nodes) = self.line.and_then(|line| index?.line(line)) {
+                    nodes_menu(ui, workspace, tab, scene, nodes);
+                }
+                widgets::from_left(ui, |ui| {
+                    widgets::title(ui, &title).on_hover_text(place);
+                });
+            });
+        });
     }
 }
 
