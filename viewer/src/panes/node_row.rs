@@ -8,7 +8,8 @@ use crate::state::Scene;
 use crate::theme;
 use crate::widgets;
 
-pub(super) const ID_WIDTH: f32 = 42.0;
+/// Room for the six digits that ids have in a large graph.
+pub(super) const ID_WIDTH: f32 = 50.0;
 
 /// Its colour, id and name, with `note` at the right.
 pub(super) fn node_row(
