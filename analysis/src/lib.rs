@@ -18,6 +18,7 @@
 
 mod analysis;
 pub mod compilation;
+mod dialect;
 pub mod diff;
 pub mod findings;
 pub mod flow;

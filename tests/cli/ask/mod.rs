@@ -1,10 +1,10 @@
-//! Tests of the commands that answer questions, and of the analysis behind them.
+//! Tests of the commands that answer questions.
 
 mod compilations;
+#[path = "../../../analysis/tests/analysis/constructed.rs"]
 mod constructed;
 mod diff;
 mod findings;
-mod malformed;
 // Other systems allow no such file names.
 #[cfg(unix)]
 mod odd_names;

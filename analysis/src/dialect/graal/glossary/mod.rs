@@ -4,38 +4,43 @@ mod stamp;
 
 use seaglass_formats::{NodeClass, Value};
 
-pub use stamp::explain_stamp;
+use super::Graal;
+use crate::dialect::GlossaryWords;
 
 /// Each table has one entry a line: its names, separated by commas, then `: ` and the meaning.
 const CLASSES: &str = include_str!("classes.txt");
 const PROPERTIES: &str = include_str!("properties.txt");
 const CONSTANTS: &str = include_str!("constants.txt");
 
-/// What nodes of a class do.
-pub fn explain_class(class: &NodeClass) -> Option<&'static str> {
-    // An interpreter's `IfNode` is not Graal's.
-    if class.template().starts_with("{p#label}") {
-        return look_up(CLASSES, "AST");
+impl GlossaryWords for Graal {
+    fn explain_class(&self, class: &NodeClass) -> Option<&'static str> {
+        // An interpreter's `IfNode` is not Graal's.
+        if class.template().starts_with("{p#label}") {
+            return look_up(CLASSES, "AST");
+        }
+        let innermost = class.simple_name().rsplit('$').next()?;
+        let name = innermost.strip_suffix("Node").unwrap_or(innermost);
+        let portable = ["HotSpot", "Substrate", "AMD64", "AArch64"]
+            .iter()
+            .find_map(|vm| name.strip_prefix(vm));
+        look_up(CLASSES, portable.unwrap_or(name))
     }
-    let innermost = class.simple_name().rsplit('$').next()?;
-    let name = innermost.strip_suffix("Node").unwrap_or(innermost);
-    let portable =
-        ["HotSpot", "Substrate", "AMD64", "AArch64"].iter().find_map(|vm| name.strip_prefix(vm));
-    look_up(CLASSES, portable.unwrap_or(name))
-}
 
-/// What a property of a node or of a graph means.
-pub fn explain_property(key: &str) -> Option<&'static str> {
-    look_up(PROPERTIES, key.split(['(', '.']).next()?)
-}
-
-/// What one value of a property means, if it is a stamp or a well-known constant.
-pub fn explain_value(key: &str, value: &Value) -> Option<String> {
-    let text = value.as_str()?;
-    if key.to_lowercase().contains("stamp") {
-        return explain_stamp(text);
+    fn explain_property(&self, key: &str) -> Option<&'static str> {
+        look_up(PROPERTIES, key.split(['(', '.']).next()?)
     }
-    look_up(CONSTANTS, &format!("{key}={}", text.rsplit('.').next()?)).map(str::to_owned)
+
+    fn explain_value(&self, key: &str, value: &Value) -> Option<String> {
+        let text = value.as_str()?;
+        if key.to_lowercase().contains("stamp") {
+            return stamp::explain_stamp(text);
+        }
+        look_up(CONSTANTS, &format!("{key}={}", text.rsplit('.').next()?)).map(str::to_owned)
+    }
+
+    fn explain_stamp(&self, stamp: &str) -> Option<String> {
+        stamp::explain_stamp(stamp)
+    }
 }
 
 fn look_up(table: &'static str, name: &str) -> Option<&'static str> {
@@ -64,7 +69,7 @@ mod tests {
 
     #[test]
     fn a_class_is_known_under_either_package_but_not_in_an_ast() {
-        let explain = |name, template| explain_class(&NodeClass::new(name, template));
+        let explain = |name, template| Graal.explain_class(&NodeClass::new(name, template));
         let branch = explain("jdk.graal.compiler.nodes.IfNode", "");
         assert!(branch.is_some_and(|meaning| meaning.contains("condition")));
         assert_eq!(explain("org.graalvm.compiler.nodes.IfNode", ""), branch);

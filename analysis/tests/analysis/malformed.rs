@@ -7,7 +7,7 @@ use seaglass_analysis::findings::Report;
 use seaglass_analysis::query::Query;
 use seaglass_formats::{Dump, Graph, Node};
 
-use crate::common::real_dump;
+use crate::support::real_dump;
 
 /// One edge in `every` leads somewhere else: to any node, to its own, or to none that is there.
 /// That makes rings of casts, of operands and of control.

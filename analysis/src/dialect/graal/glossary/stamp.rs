@@ -13,7 +13,7 @@ static NUMBER: LazyLock<Regex> =
     LazyLock::new(|| fixed_regex(r"^([iuf])([0-9]+)(!?)(?: ?\[([^\]]*)\])?(.*)$"));
 
 /// A stamp in words, such as "a reference to exactly java.lang.Long, never null".
-pub fn explain_stamp(stamp: &str) -> Option<String> {
+pub(super) fn explain_stamp(stamp: &str) -> Option<String> {
     let fixed = match stamp {
         "void" => "no value: the node is there for its effect or its place in control flow",
         "void*" => "a raw address, which the garbage collector does not follow",

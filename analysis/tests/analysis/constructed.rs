@@ -1,5 +1,7 @@
 //! Small Graal-like graphs, for what no sample dump has.
 
+#![allow(dead_code, reason = "the binary's tests use it too, and each a different part")]
+
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

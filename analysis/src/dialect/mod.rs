@@ -1,0 +1,30 @@
+//! The only place that knows a compiler's words: its names of classes, ports, properties and phases.
+//!
+//! Each file here is a topic: a trait of typed questions, and the types of their answers. A
+//! compiler is a folder that answers them all. Everything else asks [`of`] for the dialect.
+
+mod glossary;
+mod graal;
+
+use seaglass_formats::NodeClass;
+
+pub(crate) use self::glossary::GlossaryWords;
+
+/// How one compiler words its dumps.
+pub(crate) trait Dialect: Sync + GlossaryWords {}
+
+/// Every dialect.
+pub(crate) const ALL: &[&dyn Dialect] = &[&graal::Graal];
+
+/// What is written in a dialect.
+pub(crate) trait Worded {}
+
+impl Worded for seaglass_formats::Dump {}
+impl Worded for seaglass_formats::Graph {}
+impl Worded for seaglass_formats::Node {}
+impl Worded for NodeClass {}
+
+/// The dialect of a dump, a graph, a node or a class. All BGV is in Graal's, our own runtime's too.
+pub(crate) fn of(_: &impl Worded) -> &'static dyn Dialect {
+    &graal::Graal
+}

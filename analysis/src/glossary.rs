@@ -1,0 +1,25 @@
+//! Plain words for what a dump takes as known: node classes, properties and stamps.
+
+use seaglass_formats::{NodeClass, Value};
+
+use crate::dialect;
+
+/// What nodes of a class do.
+pub fn explain_class(class: &NodeClass) -> Option<&'static str> {
+    dialect::of(class).explain_class(class)
+}
+
+/// What a property of a node or of a graph means.
+pub fn explain_property(key: &str) -> Option<&'static str> {
+    dialect::ALL.iter().find_map(|dialect| dialect.explain_property(key))
+}
+
+/// What one value of a property means, if it is a stamp or a well-known constant.
+pub fn explain_value(key: &str, value: &Value) -> Option<String> {
+    dialect::ALL.iter().find_map(|dialect| dialect.explain_value(key, value))
+}
+
+/// A stamp in words, such as "a reference to exactly java.lang.Long, never null".
+pub fn explain_stamp(stamp: &str) -> Option<String> {
+    dialect::ALL.iter().find_map(|dialect| dialect.explain_stamp(stamp))
+}

@@ -1,0 +1,12 @@
+//! Tests of the library. What a command prints is tested with the binary, in `tests/cli`.
+
+#![allow(clippy::unwrap_used, reason = "a panic fails the test")]
+
+mod compilations;
+mod constructed;
+mod diff;
+mod findings;
+mod malformed;
+mod search;
+mod stacks;
+mod support;
