@@ -25,37 +25,34 @@
 //! ```
 
 mod address;
-mod decode;
-mod definitions;
-mod dump;
+mod bgv;
 mod error;
 mod export;
-mod fault;
 mod folder;
 mod inert;
 pub mod json;
+mod kind;
 mod limits;
 mod model;
+mod parallel;
 mod phase;
 mod platform;
 mod progress;
-mod scan;
 mod source;
 mod text;
-mod wire;
-mod write;
+mod whole_file;
 
 pub use address::{Address, GraphSelector};
-pub use dump::{Dump, GraphEntry, GraphReader, GroupEntry};
+pub use bgv::{Dump, GraphEntry, GraphReader, GroupEntry, Version, Writer};
 pub use error::{Error, Warning, WarningKind};
 pub use export::{ExportFormat, Exporter};
-pub use folder::{Change, DumpFolder, Follower, Listener, dump_files, open_all};
+pub use folder::{Change, DumpFolder, Follower, Listener, dump_files, open_all, open_in_order};
 pub use inert::escaped;
 pub use model::{
     Block, Class, Edge, EdgeKind, EnumValue, Field, Graph, Group, Location, Method, Node,
     NodeClass, NodeId, Port, Properties, Signature, SourcePosition, Title, Value,
 };
+pub use parallel::map_in_order;
 pub use progress::Progress;
 pub use text::Length;
-pub use wire::Version;
-pub use write::Writer;
+pub use whole_file::WholeFile;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::kind::Kind;
 use crate::source::{Source, Stored};
 
 /// The dumps in a folder and below it, ordered by name with numbers by value. For anything but a
@@ -35,12 +36,9 @@ pub(super) fn find(path: &Path, mut is_dump: impl FnMut(&Path) -> bool) -> Vec<P
 }
 
 pub(super) fn is_dump(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let has_header = || {
-        let source = Stored::open(path).and_then(Source::new);
-        source.is_ok_and(|source| crate::scan::has_header(&source))
-    };
-    name.ends_with(".bgv") || name.ends_with(".bgv.gz") || has_header()
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let content = || Stored::open(path).and_then(Source::new)?.kind();
+    Kind::claimed_by(&name).is_some() || content().is_ok_and(|kind| kind == Kind::Bgv)
 }
 
 /// Puts each number's length in front of it, so that compilation 9 sorts before 10.

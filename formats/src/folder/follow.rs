@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::find::{find, is_dump};
-use super::parallel::{Job, scan_all};
+use super::open::{Job, scan_all};
 use crate::{Dump, Error, Progress};
 
 /// What a [`Follower`] has seen happen.

@@ -12,8 +12,8 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use super::DumpFolder;
+use crate::kind::Kind;
 use crate::limits;
-use crate::wire::MAGIC;
 
 /// Further connections wait their turn. Graal opens about two for each compiler thread.
 const MAX_CONNECTIONS: usize = 200;
@@ -128,11 +128,11 @@ impl Shared {
     fn save(&self, mut stream: &TcpStream, number: u64) -> io::Result<()> {
         stream.set_nonblocking(false)?;
         let mut start = Vec::new();
-        stream.take(MAGIC.len() as u64).read_to_end(&mut start)?;
+        stream.take(Kind::SIGNATURE_BYTES as u64).read_to_end(&mut start)?;
         if start.is_empty() {
             return Ok(());
         }
-        if start != MAGIC {
+        if Kind::of(&start) != Kind::Bgv {
             return Err(io::Error::other("it did not send BGV"));
         }
         let (_, mut file) = self.folder.create_file(&format!("connection-{number:04}"))?;

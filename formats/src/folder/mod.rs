@@ -5,10 +5,10 @@ mod create;
 mod find;
 mod follow;
 mod listen;
-mod parallel;
+mod open;
 
 pub use create::DumpFolder;
 pub use find::dump_files;
 pub use follow::{Change, Follower};
 pub use listen::Listener;
-pub use parallel::open_all;
+pub use open::{open_all, open_in_order};

@@ -7,6 +7,7 @@ use zip::{CompressionMethod, ZipArchive};
 
 use super::Stored;
 use super::unpack::{Flaw, Member, Packing};
+use crate::kind::Kind;
 use crate::{Error, WarningKind};
 
 /// The entries to read, and a flaw for each one that looks like a dump but cannot be read.
@@ -18,12 +19,10 @@ pub(super) fn members(stored: &Stored) -> Result<(Vec<Member>, Vec<Flaw>), Error
     for index in 0..archive.len() {
         let entry = archive.by_index_raw(index).map_err(broken)?;
         let name = String::from_utf8_lossy(entry.name_raw());
-        let file_name = name.rsplit('/').next().unwrap_or_default().to_lowercase();
-        let is_gzip = file_name.ends_with(".bgv.gz");
+        let file_name = name.rsplit('/').next().unwrap_or_default();
         // macOS adds a `._` file of attributes for each real one.
-        if !(is_gzip || file_name.ends_with(".bgv")) || file_name.starts_with("._") {
-            continue;
-        }
+        let kind = Kind::claimed_by(file_name).filter(|_| !file_name.starts_with("._"));
+        let Some(is_gzip) = kind.map(|kind| kind == Kind::Gzip) else { continue };
         let packing = match entry.compression() {
             _ if entry.encrypted() => Err("is encrypted"),
             CompressionMethod::STORE if is_gzip => Ok(Packing::Gzip),

@@ -5,13 +5,14 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::kind::Kind;
 use crate::{Error, limits};
 
 /// How much of each end of a file goes into its fingerprint.
 const SAMPLE_BYTES: u64 = 4096;
 
 /// An open file, or bytes in memory.
-pub(super) trait Handle: Read + Seek + Send {}
+pub(crate) trait Handle: Read + Seek + Send {}
 
 impl<T: Read + Seek + Send> Handle for T {}
 
@@ -34,7 +35,7 @@ pub(crate) struct Stored {
 
 #[derive(Default, PartialEq)]
 struct Sample {
-    magic: Vec<u8>,
+    kind: Kind,
     checksum: u32,
 }
 
@@ -66,8 +67,8 @@ impl Stored {
         self.len
     }
 
-    pub(super) fn starts_with(&self, magic: &[u8]) -> bool {
-        self.sample.magic.starts_with(magic)
+    pub(super) fn kind(&self) -> Kind {
+        self.sample.kind
     }
 
     /// Whether the file still starts with the same bytes.
@@ -75,7 +76,7 @@ impl Stored {
         self.reopen().is_ok()
     }
 
-    pub(super) fn reopen(&self) -> Result<Box<dyn Handle>, Error> {
+    pub(crate) fn reopen(&self) -> Result<Box<dyn Handle>, Error> {
         if let Some(bytes) = &self.memory {
             return Ok(Box::new(Cursor::new(bytes.clone())));
         }
@@ -100,8 +101,8 @@ impl Sample {
             file.seek(SeekFrom::Start(start))?;
             file.take(count).read_to_end(&mut bytes)?;
         }
-        let magic = bytes[..bytes.len().min(2)].to_vec();
-        Ok(Self { magic, checksum: crc32fast::hash(&bytes) })
+        let kind = Kind::of(&bytes[..bytes.len().min(count as usize)]);
+        Ok(Self { kind, checksum: crc32fast::hash(&bytes) })
     }
 }
 
@@ -109,8 +110,7 @@ impl Sample {
 fn drain(mut pipe: File) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     (&mut pipe).take(SAMPLE_BYTES).read_to_end(&mut bytes)?;
-    let magics = [&crate::wire::MAGIC[..], super::GZIP_MAGIC, super::ZIP_MAGIC];
-    if !magics.iter().any(|magic| bytes.starts_with(magic)) {
+    if !Kind::of(&bytes).may_hold_dump() {
         return Ok(bytes);
     }
     // Left to itself, the vector would double once more at the limit.

@@ -16,10 +16,12 @@ use pool::Pool;
 use records::Scan;
 use skim::Skimmer;
 
-use crate::definitions::Definitions;
-use crate::fault::Fault;
-use crate::source::{Input, Source};
-use crate::wire::MAGIC;
+use crate::bgv::definitions::Definitions;
+use crate::bgv::fault::Fault;
+use crate::bgv::input::Input;
+use crate::kind::Kind;
+use crate::source::Source;
+use crate::bgv::wire::MAGIC;
 use crate::{Error, GraphEntry, GroupEntry, Progress, Properties, Version, Warning, WarningKind};
 
 /// All that a scan finds.
@@ -61,27 +63,20 @@ impl Index {
     }
 }
 
-/// Whether the content starts as BGV does.
-pub(crate) fn has_header(source: &Arc<Source>) -> bool {
-    let input = Input::for_scan(source, &Progress::default());
-    input.is_ok_and(|mut input| input.array().is_ok_and(|start| start == MAGIC))
-}
-
 fn first_version(source: &Source, input: &mut Input) -> Result<Version, Error> {
     let path = source.path().to_owned();
     input.at_end().map_err(|fault| fatal(source, *fault))?;
     let start = input.at_hand();
-    if let Some(&[major, minor, ..]) = start.strip_prefix(&MAGIC) {
-        let version = Version { major, minor };
-        return version.is_readable().then_some(version).ok_or(Error::Version { path, version });
-    }
     let damage = source.flaws().into_iter().find(|flaw| flaw.kind == WarningKind::Damaged);
-    let reason = match (start.trim_ascii_start().first(), damage) {
-        (None, Some(flaw)) => flaw.message,
-        _ if MAGIC.starts_with(start) || start.starts_with(&MAGIC) => {
-            return Err(Error::Empty { path });
+    let reason = match (Kind::of(start), start.get(MAGIC.len()..), damage) {
+        (Kind::Bgv, Some(&[major, minor, ..]), _) => {
+            let version = Version { major, minor };
+            let unreadable = Error::Version { path, version };
+            return version.is_readable().then_some(version).ok_or(unreadable);
         }
-        (Some(b'<'), _) => "it looks like XML, such as HotSpot's C2 compiler writes".to_owned(),
+        (_, _, Some(flaw)) if start.is_empty() => flaw.message,
+        (Kind::Bgv | Kind::Undecided, ..) => return Err(Error::Empty { path }),
+        (Kind::Xml, ..) => "it looks like XML, such as HotSpot's C2 compiler writes".to_owned(),
         _ => "it does not start with BIGV".to_owned(),
     };
     Err(Error::NotBgv { path, reason })

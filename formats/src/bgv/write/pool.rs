@@ -8,7 +8,7 @@ use std::io;
 use rustc_hash::FxHashMap;
 
 use super::encoder::Encoder;
-use crate::wire::{flavour, pool};
+use crate::bgv::wire::{flavour, pool};
 use crate::{Class, Method, NodeClass, SourcePosition, Value};
 
 pub(super) struct Pool {

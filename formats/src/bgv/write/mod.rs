@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 use encoder::Encoder;
 
-use crate::wire::{GRAAL_POOL_SLOTS, MAGIC, record};
+use crate::bgv::wire::{GRAAL_POOL_SLOTS, MAGIC, record};
 use crate::{Graph, Group, Properties, Version};
 
 /// Writes a BGV 7.0 stream to a file, a socket or memory.

@@ -8,9 +8,9 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::skim::Skimmer;
-use crate::fault::{Fault, Parsed};
-use crate::source::Input;
-use crate::wire::{MAGIC, pool, record};
+use crate::bgv::fault::{Fault, Parsed};
+use crate::bgv::input::Input;
+use crate::bgv::wire::{MAGIC, pool, record};
 use crate::{Version, limits};
 
 /// How many definitions in a row may be lost without losing track of the numbering.

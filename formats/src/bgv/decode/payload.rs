@@ -7,8 +7,8 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Decoder;
-use crate::fault::{Parsed, unknown_tag};
-use crate::wire::{flavour, pool};
+use crate::bgv::fault::{Parsed, unknown_tag};
+use crate::bgv::wire::{flavour, pool};
 use crate::{Class, EnumValue, Field, Location, Method, NodeClass, Port, Signature, Value};
 
 const UNKNOWN: &str = "?";

@@ -1,18 +1,13 @@
 //! A cursor over a source's content that reads BGV's primitives.
 
-use std::io::{Read, SeekFrom};
 use std::sync::Arc;
 
 use byteorder::{BigEndian, ByteOrder};
 
-use super::stored::Handle;
-use super::{Source, unpack};
-use crate::fault::{Fault, Parsed, malformed};
-use crate::wire::{LONG_PROPERTY_COUNT, Version};
+use crate::source::{Handle, Source};
+use crate::bgv::fault::{Fault, Parsed, malformed};
+use crate::bgv::wire::{LONG_PROPERTY_COUNT, Version};
 use crate::{Error, Progress, limits};
-
-/// Small enough to stay in the processor's cache, and to make a jump cheap.
-const PLAIN_CHUNK_BYTES: usize = 64 << 10;
 
 /// A scan only looks back at the record in hand.
 const SCAN_CACHE_CHUNKS: usize = 2;
@@ -50,13 +45,12 @@ impl Input {
     }
 
     fn new(source: &Arc<Source>, progress: Progress, cache_chunks: usize) -> Result<Self, Error> {
-        let chunk_bytes = if source.is_plain() { PLAIN_CHUNK_BYTES } else { unpack::CHUNK_BYTES };
         Ok(Self {
             chunk: Vec::new(),
             base: 0,
             cursor: 0,
             chunk_index: None,
-            chunk_bytes,
+            chunk_bytes: source.chunk_bytes(),
             cache: vec![(None, Vec::new()); cache_chunks],
             handle: source.stored.reopen()?,
             source: Arc::clone(source),
@@ -219,8 +213,8 @@ impl Input {
         let place = index % self.cache.len();
         let (cached_index, mut chunk) = std::mem::take(&mut self.cache[place]);
         if cached_index != Some(index) {
-            let stored_offset = self.read_chunk(index, &mut chunk).map_err(Fault::from)?;
-            self.report(stored_offset);
+            let read = self.source.read_chunk(&mut *self.handle, index, &mut chunk);
+            self.report(read.map_err(Fault::from)?);
         }
         (self.chunk, self.chunk_index) = (chunk, Some(index));
         Ok(())
@@ -231,19 +225,6 @@ impl Input {
             let place = index % self.cache.len();
             self.cache[place] = (Some(index), std::mem::take(&mut self.chunk));
         }
-    }
-
-    /// Gives how far into the file the chunk reaches.
-    fn read_chunk(&mut self, index: usize, chunk: &mut Vec<u8>) -> std::io::Result<u64> {
-        if let Some(packed) = &self.source.packed {
-            return packed.read_chunk(&mut *self.handle, index, chunk);
-        }
-        let length =
-            self.source.stored.len().saturating_sub(self.base).min(self.chunk_bytes as u64);
-        chunk.resize(length as usize, 0);
-        self.handle.seek(SeekFrom::Start(self.base))?;
-        self.handle.read_exact(chunk)?;
-        Ok(self.base + length)
     }
 
     fn report(&mut self, stored_offset: u64) {

@@ -3,10 +3,10 @@
 
 use super::ids::IdSet;
 use super::pool::Pool;
-use crate::definitions::Content;
-use crate::fault::{Parsed, malformed, nested_too_deeply, unknown_tag};
-use crate::source::Input;
-use crate::wire::{pool, value};
+use crate::bgv::definitions::Content;
+use crate::bgv::fault::{Parsed, malformed, nested_too_deeply, unknown_tag};
+use crate::bgv::input::Input;
+use crate::bgv::wire::{pool, value};
 use crate::{NodeId, Version, WarningKind, limits};
 
 /// How much a graph holds.

@@ -5,9 +5,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::decode::{Cache, Decoder};
-use crate::scan::Index;
-use crate::source::{Input, Source, Stored};
+use crate::bgv::decode::{Cache, Decoder};
+use crate::bgv::scan::Index;
+use crate::bgv::input::Input;
+use crate::source::{Source, Stored};
 use crate::{Error, Graph, Group, Progress, Properties, Version, Warning};
 
 /// A group's place in a dump.
@@ -79,13 +80,23 @@ impl Dump {
         Self::scan(stored, Index::default(), &Progress::default())
     }
 
-    pub(crate) fn scan(stored: Stored, known: Index, progress: &Progress) -> Result<Self, Error> {
+    /// Scans a file whose size `progress` expects already, and only what `earlier` lacks of it.
+    pub(crate) fn reopen(
+        path: &Path,
+        earlier: Option<&Self>,
+        progress: &Progress,
+    ) -> Result<Self, Error> {
+        let stored = Stored::open(path)?;
+        Self::scan(stored, earlier.map_or_else(Index::default, Self::reusable_index), progress)
+    }
+
+    fn scan(stored: Stored, known: Index, progress: &Progress) -> Result<Self, Error> {
         let source = Source::new(stored)?;
         Ok(Self { index: known.extend(&source, progress)?, source })
     }
 
     /// What a scan of the file as it is now can start from.
-    pub(crate) fn reusable_index(&self) -> Index {
+    fn reusable_index(&self) -> Index {
         if self.source.is_plain() && self.is_intact() {
             self.index.clone()
         } else {

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use super::Index;
 use super::recover::Recovery;
 use super::skim::{Oddity, Skimmer};
-use crate::decode::{Cache, Decoder};
-use crate::definitions::Stream;
+use crate::bgv::decode::{Cache, Decoder};
+use crate::bgv::definitions::Stream;
 use crate::error::unreadable_version;
-use crate::fault::{Fault, Parsed, malformed, unknown_tag};
+use crate::bgv::fault::{Fault, Parsed, malformed, unknown_tag};
 use crate::source::Source;
 use crate::text::arguments_fit;
-use crate::wire::{MAGIC, record};
+use crate::bgv::wire::{MAGIC, record};
 use crate::{
     GraphEntry, GroupEntry, Properties, Title, Value, Version, Warning, WarningKind, limits,
 };

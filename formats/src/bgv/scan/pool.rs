@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::skim::Skimmer;
-use crate::definitions::{Content, Definition, Definitions, Stream};
-use crate::fault::{Parsed, malformed, nested_too_deeply, unknown_tag};
-use crate::wire::{GRAAL_POOL_SLOTS, flavour, pool};
+use crate::bgv::definitions::{Content, Definition, Definitions, Stream};
+use crate::bgv::fault::{Parsed, malformed, nested_too_deeply, unknown_tag};
+use crate::bgv::wire::{GRAAL_POOL_SLOTS, flavour, pool};
 use crate::{WarningKind, limits};
 
 const INT_BYTES: u64 = size_of::<i32>() as u64;

@@ -5,7 +5,7 @@ use std::io;
 use byteorder::{BigEndian, WriteBytesExt};
 
 use super::pool::Pool;
-use crate::wire::value;
+use crate::bgv::wire::value;
 use crate::{Graph, Group, Node, Properties, Value, limits};
 
 pub(super) struct Encoder {

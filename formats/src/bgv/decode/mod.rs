@@ -11,11 +11,11 @@ use std::sync::Arc;
 pub(crate) use cache::Cache;
 use cache::Slot;
 
-use crate::definitions::Definitions;
-use crate::fault::{Parsed, malformed, nested_too_deeply, unknown_tag};
+use crate::bgv::definitions::Definitions;
+use crate::bgv::fault::{Parsed, malformed, nested_too_deeply, unknown_tag};
 use crate::model::Links;
-use crate::source::Input;
-use crate::wire::{pool, value};
+use crate::bgv::input::Input;
+use crate::bgv::wire::{pool, value};
 use crate::{Block, Graph, Group, Node, NodeId, Properties, Title, Value, Version, limits};
 
 /// The most elements for which room is made on the word of a count.

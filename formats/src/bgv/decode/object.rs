@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 use super::Decoder;
 use super::cache::{Name, Slot};
 use super::payload::Frame;
-use crate::fault::{Parsed, nested_too_deeply, unknown_tag};
-use crate::wire::pool;
+use crate::bgv::fault::{Parsed, nested_too_deeply, unknown_tag};
+use crate::bgv::wire::pool;
 use crate::{SourcePosition, Value, limits};
 
 /// What the start of a pool object turned out to be.

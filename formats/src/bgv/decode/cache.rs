@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::Keys;
-use crate::wire::pool;
+use crate::bgv::wire::pool;
 use crate::{Location, Properties, Value};
 
 /// Stands for a string that occurs very often: a property's key, or a language.
