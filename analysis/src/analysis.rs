@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
-use seaglass_formats::{Graph, NodeId};
+use seaglass_formats::{Dump, Graph, NodeId};
 
+use crate::advice::{Lack, Producer};
 use crate::flow::{Flow, Kind};
 use crate::origin::origin;
 use crate::stack::Stacks;
@@ -15,6 +16,7 @@ use crate::stack::Stacks;
 #[derive(Debug)]
 pub struct Analysis {
     graph: Arc<Graph>,
+    producer: Producer,
     flow: OnceLock<Flow>,
     stacks: OnceLock<Stacks>,
     kinds: OnceLock<Vec<Kind>>,
@@ -24,8 +26,18 @@ pub struct Analysis {
 impl Analysis {
     /// Wraps a graph. Nothing is computed yet.
     pub fn new(graph: impl Into<Arc<Graph>>) -> Self {
+        Self::wrap(graph.into(), None)
+    }
+
+    /// Wraps the graph at `index` in a dump, or one made from it. That makes its advice exact.
+    pub fn in_dump(graph: impl Into<Arc<Graph>>, dump: &Dump, index: usize) -> Self {
+        Self::wrap(graph.into(), Some((dump, index)))
+    }
+
+    fn wrap(graph: Arc<Graph>, place: Option<(&Dump, usize)>) -> Self {
         Self {
-            graph: graph.into(),
+            producer: Producer::of_graph(&graph, place),
+            graph,
             flow: OnceLock::new(),
             stacks: OnceLock::new(),
             kinds: OnceLock::new(),
@@ -36,6 +48,20 @@ impl Analysis {
     /// The graph.
     pub fn graph(&self) -> &Arc<Graph> {
         &self.graph
+    }
+
+    /// The compiler that made it.
+    pub fn producer(&self) -> &Producer {
+        &self.producer
+    }
+
+    /// What it lacks of source positions: all of them, or a guest function's lines.
+    pub fn lack_of_positions(&self) -> Option<Lack> {
+        if self.stacks().is_empty() {
+            return Some(Lack::Positions);
+        }
+        let lacks_lines = self.producer.compiled_guest() && !self.stacks().has_guest_frames();
+        lacks_lines.then_some(Lack::GuestLines)
     }
 
     /// Its blocks, loops and frequencies.

@@ -16,6 +16,7 @@
 //! # Ok::<(), seaglass_formats::Error>(())
 //! ```
 
+pub mod advice;
 mod analysis;
 pub mod compilation;
 mod dialect;
@@ -27,6 +28,7 @@ mod origin;
 mod parallel;
 mod pattern;
 pub mod query;
+pub mod run;
 pub mod simplify;
 pub mod source;
 pub mod stack;

@@ -3,13 +3,13 @@
 //! An outermost group is a compilation. Older GraalVMs write its ASTs as a second group, in a file
 //! that usually but not always ends in `_1`, so the two are paired by what they hold.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use seaglass_formats::Dump;
+use seaglass_formats::{Dump, GraphEntry};
 
-use super::{Contents, GraphRef, Identity};
+use super::{Contents, GraphRef};
+use crate::dialect::{self, Course, Shows};
 
 pub(super) fn compilations(dumps: &[Arc<Dump>]) -> Vec<Contents> {
     let mut all: Vec<Contents> = dumps.iter().flat_map(compilations_in).collect();
@@ -18,98 +18,40 @@ pub(super) fn compilations(dumps: &[Arc<Dump>]) -> Vec<Contents> {
     all
 }
 
-fn compilations_in(dump: &Arc<Dump>) -> Vec<Contents> {
-    let groups = dump.groups();
-    let outermost = |graph: &GraphRef| {
-        std::iter::successors(graph.entry().group, |&group| groups[group].parent).last()
+fn compilations_in(dump: &Arc<Dump>) -> impl Iterator<Item = Contents> {
+    let outermost = |graph: &GraphEntry| {
+        std::iter::successors(graph.group, |&group| dump.groups()[group].parent).last()
     };
-    let graphs: Vec<GraphRef> = GraphRef::all(dump).collect();
-    (graphs.chunk_by(|one, next| outermost(one) == outermost(next)))
-        .map(|graphs| {
-            let group = outermost(&graphs[0]).map(|group| &groups[group].group);
-            sort_by_role(Identity::read(group, graphs), graphs)
-        })
-        .collect()
+    (dump.graphs().chunk_by(move |one, next| outermost(one) == outermost(next)))
+        .map(|graphs| contents_of(dump, graphs))
 }
 
-fn sort_by_role(identity: Identity, graphs: &[GraphRef]) -> Contents {
-    let mut contents = Contents { identity, graphs: graphs.to_vec(), ..Contents::default() };
-    let mut ir = Vec::new();
-    for graph in graphs {
-        let groups = graph.dump().groups_of(graph.index());
-        let is_under = |test: fn(&str) -> bool| groups.iter().any(|group| test(&group.name()));
-        if is_under(|name| matches!(name, "AST" | "Inlined ASTs") || name.starts_with("TruffleAST"))
-        {
-            contents.asts.push(graph.clone());
-        } else if is_under(|name| name == "Call Tree") {
-            contents.call_trees.push(graph.clone());
-        } else {
-            ir.push((groups.len(), graph));
-        }
-    }
-    // Deeper groups hold the graphs of inlined methods and snippets, whose ids are their own.
-    if let Some(&(_, main)) = ir.iter().rev().min_by_key(|(depth, _)| depth) {
-        let continues_main = |graph: &&GraphRef| {
-            graph.entry().group == main.entry().group
-                || graph_object(graph).is_some_and(|object| Some(object) == graph_object(main))
-        };
-        contents.phases =
-            ir.iter().map(|&(_, graph)| graph).filter(continues_main).cloned().collect();
-    }
-    let failure = contents.phases.iter().position(|graph| graph.bailout().is_some());
+fn contents_of(dump: &Arc<Dump>, entries: &[GraphEntry]) -> Contents {
+    let dialect = dialect::of(&**dump);
+    let graph_at = |index| GraphRef::new(dump, index);
+    let graphs: Vec<_> = entries.iter().filter_map(|entry| graph_at(entry.index)).collect();
+    let showing = |wanted: &[Shows]| {
+        graphs.iter().filter(|graph| wanted.contains(&graph.shows())).cloned().collect()
+    };
+    let Course { phases, landing, ending } = dialect.course(dump, entries);
     Contents {
-        landing: failure.unwrap_or_else(|| last_before_lowering(&contents.phases)),
-        ..contents
+        identity: dialect.identity(dump, entries),
+        ending,
+        is_latest: false,
+        phases: phases.into_iter().filter_map(graph_at).collect(),
+        landing: landing.and_then(graph_at),
+        asts: showing(&[Shows::Ast, Shows::InlinedAst]),
+        call_trees: showing(&[Shows::CallTree]),
+        graphs,
     }
 }
 
-/// At high dump levels, lowering's own subphases come between its "Before" and its "After".
-fn last_before_lowering(phases: &[GraphRef]) -> usize {
-    let mut last = 0;
-    for (position, graph) in phases.iter().enumerate() {
-        let name = graph.entry().phase.to_lowercase();
-        let is_before = name.starts_with("before");
-        if name.contains("lowering") || (name.contains("high tier") && !is_before) {
-            return if is_before { position } else { last };
-        }
-        if !name.contains("subphase") {
-            last = position;
-        }
-    }
-    last
-}
-
-/// The compiler's own name for the graph that was dumped: `StructuredGraph:220967{...}`.
-fn graph_object(graph: &GraphRef) -> Option<&str> {
-    graph.entry().properties.get_str("graph")
-}
-
-/// What two compilations share if they are of one function, or one split, in one run.
-#[derive(PartialEq, Eq, Hash)]
-struct Target<'a> {
-    folder: Option<&'a Path>,
-    vm: Option<&'a str>,
-    function: String,
-    split: Option<&'a str>,
-}
-
-impl<'a> Target<'a> {
-    fn of(contents: &'a Contents) -> Self {
-        let dump = contents.graphs[0].dump();
-        Self {
-            folder: dump.path().parent(),
-            vm: dump.properties().get_str("vm.uuid"),
-            // A group's name has `_` for a space or a dot, where a property's has not.
-            function: contents.identity.function.replace([' ', '.'], "_"),
-            split: contents.identity.split.as_deref(),
-        }
-    }
-}
-
+/// The compilations of each function, or split, in each run.
 fn by_target(all: &[Contents]) -> Vec<Vec<usize>> {
     let mut groups = FxHashMap::<_, Vec<usize>>::default();
     for (position, contents) in all.iter().enumerate() {
-        groups.entry(Target::of(contents)).or_default().push(position);
+        let folder = contents.graphs[0].dump().path().parent();
+        groups.entry((folder, &contents.identity.target)).or_default().push(position);
     }
     groups.into_values().collect()
 }

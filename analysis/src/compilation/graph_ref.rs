@@ -4,9 +4,10 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use seaglass_formats::{Dump, Error, GraphEntry};
+use seaglass_formats::{Dump, Error, GraphEntry, NodeId};
 
 use crate::Analysis;
+use crate::dialect::{self, Shows};
 
 /// A graph that can be loaded. Two are equal if their paths and positions are, so a handle still
 /// equals its successor after the dump has grown. `Display` gives its address, `FILE:GRAPH`.
@@ -42,14 +43,24 @@ impl GraphRef {
         &self.dump.graphs()[self.index]
     }
 
-    /// Why the compilation failed, if this is the graph on which it did.
+    /// What went wrong, if that is why this graph was dumped. Whether its compilation failed
+    /// for it, [`Compilation::ending`](super::Compilation::ending) says.
     pub fn bailout(&self) -> Option<&str> {
-        self.entry().properties.get_str("bailout")
+        dialect::of(&*self.dump).failure(self.entry())
+    }
+
+    /// The node to blame for the [`bailout`](Self::bailout), if the dump names one.
+    pub fn bailout_node(&self) -> Option<NodeId> {
+        dialect::of(&*self.dump).failed_node(self.entry())
+    }
+
+    pub(crate) fn shows(&self) -> Shows {
+        dialect::of(&*self.dump).shows(&self.dump, self.entry())
     }
 
     /// Decodes it.
     pub fn load(&self) -> Result<Analysis, Error> {
-        self.dump.graph(self.index).map(Analysis::new)
+        self.dump.graph(self.index).map(|graph| Analysis::in_dump(graph, &self.dump, self.index))
     }
 
     /// Decodes graphs in turn, which for neighbours in one dump is quicker than one by one.
@@ -60,7 +71,8 @@ impl GraphRef {
         graphs.into_iter().map(move |graph| {
             open.take_if(|(dump, _)| !Arc::ptr_eq(*dump, &graph.dump));
             let (_, reader) = open.get_or_insert_with(|| (&graph.dump, graph.dump.reader()));
-            (graph, reader.graph(graph.index).map(Analysis::new))
+            let decoded = reader.graph(graph.index);
+            (graph, decoded.map(|decoded| Analysis::in_dump(decoded, &graph.dump, graph.index)))
         })
     }
 }

@@ -1,24 +1,25 @@
 //! The compilations in some dumps: which function each is of, and which graphs belong to it.
 //!
-//! All of this comes from the dumps' indexes. Only [`Compilation::summarise`] decodes graphs.
+//! This comes from the dumps' indexes, so it costs little however large the graphs are.
 
 mod gather;
 mod graph_ref;
-mod identity;
-mod summary;
-mod table;
 
 use std::sync::Arc;
 
-use seaglass_formats::Dump;
+use seaglass_formats::{Dump, Group};
 
 pub use graph_ref::GraphRef;
-use identity::Identity;
-pub(crate) use identity::plain_function_name;
-pub use summary::{Summary, summarise_all};
-pub use table::{Column, Row, RowMatch, sort_rows};
 
-const LATE_PHASES: [&str; 4] = ["lowering", "high tier", "mid tier", "low tier"];
+use crate::advice::Producer;
+pub use crate::dialect::Ending;
+use crate::dialect::{self, Dialect, Identity};
+// These belong to `run`, and were released under this path.
+pub use crate::run::{Column, Row, RowMatch, Summary, sort_rows, summarise_all};
+
+pub(crate) fn plain_function_name(name: &str) -> String {
+    dialect::ALL[0].plain_function_name(name)
+}
 
 /// One run of the compiler on one function. It has at least one graph, and is cheap to clone.
 #[derive(Debug, Clone)]
@@ -27,11 +28,11 @@ pub struct Compilation(Arc<Contents>);
 #[derive(Debug, Default)]
 struct Contents {
     identity: Identity,
+    ending: Ending,
     is_latest: bool,
     graphs: Vec<GraphRef>,
     phases: Vec<GraphRef>,
-    /// A position in `phases`.
-    landing: usize,
+    landing: Option<GraphRef>,
     asts: Vec<GraphRef>,
     call_trees: Vec<GraphRef>,
 }
@@ -63,9 +64,34 @@ impl Compilation {
         self.0.identity.tier
     }
 
+    /// Whether the dump does not state the [`tier`](Self::tier) that is given.
+    pub fn is_tier_inferred(&self) -> bool {
+        self.0.identity.is_tier_inferred
+    }
+
+    /// The function that holds the loop, if it is a loop that was compiled.
+    pub fn function_around_loop(&self) -> Option<&str> {
+        self.dialect().function_around_loop(self.function())
+    }
+
     /// Whether it is of a guest function rather than of a Java method.
-    fn is_truffle(&self) -> bool {
-        self.0.identity.is_truffle
+    pub(crate) fn is_guest(&self) -> bool {
+        self.0.identity.is_guest
+    }
+
+    pub(crate) fn dialect(&self) -> &'static dyn Dialect {
+        dialect::of(&**self.0.graphs[0].dump())
+    }
+
+    /// The compiler that made it. This decodes its smallest graph of IR, or else of any kind.
+    pub fn producer(&self) -> Producer {
+        let graphs = if self.phases().is_empty() { self.graphs() } else { self.phases() };
+        let smallest = graphs.iter().min_by_key(|graph| graph.entry().size());
+        let graph = smallest.unwrap_or(self.landing());
+        match graph.load() {
+            Ok(analysis) => analysis.producer().clone(),
+            Err(_) => Producer::of_entry(graph.dump(), graph.index()),
+        }
     }
 
     /// Whether it is the last compilation of its function, or of its split.
@@ -81,9 +107,9 @@ impl Compilation {
     }
 
     /// Whether `name` names its function, in any case. A function's name covers its compiled loops,
-    /// and a Java method's needs neither its class nor its parameters.
+    /// continuations and blocks, and a Java method's needs neither its class nor its parameters.
     pub fn is_of(&self, name: &str) -> bool {
-        self.0.identity.is_named(name)
+        self.dialect().is_named(&self.0.identity, name)
     }
 
     /// All its graphs, in the order of the files.
@@ -110,23 +136,34 @@ impl Compilation {
     /// then, and calls, allocations and guards are still one node each. For a compilation that
     /// failed, it is the graph on which it did.
     pub fn landing(&self) -> &GraphRef {
-        let Contents { phases, landing, graphs, .. } = &*self.0;
-        phases.get(*landing).unwrap_or(&graphs[graphs.len() - 1])
+        let Contents { landing, graphs, .. } = &*self.0;
+        landing.as_ref().unwrap_or(&graphs[graphs.len() - 1])
     }
 
-    /// Whether a guest function's dump stops short of lowering with no word of a failure, as when
+    /// How it ended, as far as its dump shows.
+    pub fn ending(&self) -> &Ending {
+        &self.0.ending
+    }
+
+    /// Whether its dump stops short of lowering with no word of a failure, as when
     /// its process was killed or is still running. Its landing graph may then be far from optimised.
     pub fn is_unfinished(&self) -> bool {
-        let is_late = |graph: &GraphRef| {
-            let name = graph.entry().phase.to_lowercase();
-            graph.bailout().is_some() || LATE_PHASES.iter().any(|late| name.contains(late))
-        };
-        let phases = self.phases();
-        !self.call_trees().is_empty() && !phases.is_empty() && !phases.iter().any(is_late)
+        self.0.ending == Ending::Unfinished
     }
 
     /// The number of nodes in its [`landing`](Self::landing) graph.
     pub fn size(&self) -> usize {
         self.landing().entry().nodes
+    }
+
+    /// Its [`size`](Self::size), unless that is of a tree because it has no IR.
+    pub fn ir_size(&self) -> Option<usize> {
+        self.0.landing.as_ref().map(|graph| graph.entry().nodes)
+    }
+
+    /// Adds to its outermost group what a copy of only some of its graphs could no longer tell.
+    #[expect(dead_code)]
+    pub(crate) fn note_for_excerpt(&self, group: &mut Group) {
+        self.dialect().note_for_excerpt(group, &self.0.identity, &self.0.ending);
     }
 }

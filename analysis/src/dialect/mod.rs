@@ -3,15 +3,21 @@
 //! Each file here is a topic: a trait of typed questions, and the types of their answers. A
 //! compiler is a folder that answers them all. Everything else asks [`of`] for the dialect.
 
+mod compilations;
 mod glossary;
 mod graal;
+mod options;
 
 use seaglass_formats::NodeClass;
 
+pub use self::compilations::Ending;
+pub(crate) use self::compilations::{CompilationWords, Course, Identity, Shows};
 pub(crate) use self::glossary::GlossaryWords;
+pub use self::options::Setting;
+pub(crate) use self::options::{Making, OptionWords, Release};
 
 /// How one compiler words its dumps.
-pub(crate) trait Dialect: Sync + GlossaryWords {}
+pub(crate) trait Dialect: Sync + CompilationWords + OptionWords + GlossaryWords {}
 
 /// Every dialect.
 pub(crate) const ALL: &[&dyn Dialect] = &[&graal::Graal];

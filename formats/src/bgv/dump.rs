@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::bgv::decode::{Cache, Decoder};
-use crate::bgv::scan::Index;
 use crate::bgv::input::Input;
+use crate::bgv::scan::Index;
 use crate::source::{Source, Stored};
 use crate::{Error, Graph, Group, Progress, Properties, Version, Warning};
 

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use byteorder::{BigEndian, ByteOrder};
 
-use crate::source::{Handle, Source};
 use crate::bgv::fault::{Fault, Parsed, malformed};
 use crate::bgv::wire::{LONG_PROPERTY_COUNT, Version};
+use crate::source::{Handle, Source};
 use crate::{Error, Progress, limits};
 
 /// A scan only looks back at the record in hand.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::Keys;
 use crate::bgv::wire::pool;
+use crate::model::Keys;
 use crate::{Location, Properties, Value};
 
 /// Stands for a string that occurs very often: a property's key, or a language.

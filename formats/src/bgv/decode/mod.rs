@@ -13,9 +13,9 @@ use cache::Slot;
 
 use crate::bgv::definitions::Definitions;
 use crate::bgv::fault::{Parsed, malformed, nested_too_deeply, unknown_tag};
-use crate::model::Links;
 use crate::bgv::input::Input;
 use crate::bgv::wire::{pool, value};
+use crate::model::Links;
 use crate::{Block, Graph, Group, Node, NodeId, Properties, Title, Value, Version, limits};
 
 /// The most elements for which room is made on the word of a count.

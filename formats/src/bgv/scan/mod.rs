@@ -19,9 +19,9 @@ use skim::Skimmer;
 use crate::bgv::definitions::Definitions;
 use crate::bgv::fault::Fault;
 use crate::bgv::input::Input;
+use crate::bgv::wire::MAGIC;
 use crate::kind::Kind;
 use crate::source::Source;
-use crate::bgv::wire::MAGIC;
 use crate::{Error, GraphEntry, GroupEntry, Progress, Properties, Version, Warning, WarningKind};
 
 /// All that a scan finds.

@@ -7,11 +7,11 @@ use super::recover::Recovery;
 use super::skim::{Oddity, Skimmer};
 use crate::bgv::decode::{Cache, Decoder};
 use crate::bgv::definitions::Stream;
-use crate::error::unreadable_version;
 use crate::bgv::fault::{Fault, Parsed, malformed, unknown_tag};
+use crate::bgv::wire::{MAGIC, record};
+use crate::error::unreadable_version;
 use crate::source::Source;
 use crate::text::arguments_fit;
-use crate::bgv::wire::{MAGIC, record};
 use crate::{
     GraphEntry, GroupEntry, Properties, Title, Value, Version, Warning, WarningKind, limits,
 };

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 
 use seaglass_formats::Error;
 
-use super::{Compilation, plain_function_name};
 use crate::Analysis;
+use crate::compilation::Compilation;
 use crate::findings::{CallTree, FindingKind, count_by_kind};
 use crate::flow::Kind;
 use crate::parallel::map_in_order;
@@ -54,8 +54,10 @@ impl Compilation {
     pub fn summarise(&self) -> Result<Summary, Error> {
         let analysis = self.landing().load()?;
         let inlined: BTreeSet<String> = match CallTree::load(self)? {
-            Some(tree) => tree.inlined().map(|row| plain_function_name(&row.callee)).collect(),
-            None if self.is_truffle() => BTreeSet::new(),
+            Some(tree) => {
+                tree.inlined().map(|row| self.dialect().plain_function_name(&row.callee)).collect()
+            }
+            None if self.is_guest() => BTreeSet::new(),
             None => (analysis.stacks().distinct_frames().iter().filter_map(Frame::method))
                 .filter(|method| !self.is_of(method))
                 .collect(),

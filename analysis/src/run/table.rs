@@ -2,7 +2,9 @@
 
 use std::cmp::{Ordering, Reverse};
 
-use super::{Compilation, Summary, plain_function_name};
+use super::Summary;
+use crate::compilation::Compilation;
+use crate::dialect::Shows;
 
 /// A row of the table.
 #[derive(Debug, Clone)]
@@ -40,12 +42,13 @@ impl Row {
         if has_every_word(&format!("{} {}", self.compilation.title(), Column::Id.cell(self))) {
             return Some(RowMatch::Own);
         }
-        let inlined_asts = self.compilation.asts().iter().filter(|ast| {
-            let groups = ast.dump().groups_of(ast.index());
-            groups.last().is_some_and(|group| group.name().starts_with("Inlined"))
-        });
+        let inlined_asts =
+            self.compilation.asts().iter().filter(|ast| ast.shows() == Shows::InlinedAst);
         (self.summary.iter().flat_map(|summary| summary.inlined.iter().cloned()))
-            .chain(inlined_asts.map(|ast| plain_function_name(&ast.entry().phase)))
+            .chain(
+                inlined_asts
+                    .map(|ast| self.compilation.dialect().plain_function_name(&ast.entry().phase)),
+            )
             .find(|name| has_every_word(name))
             .map(RowMatch::Inlined)
     }
@@ -64,7 +67,7 @@ pub enum Column {
     Tier,
     /// [`Compilation::split`].
     Split,
-    /// [`Compilation::size`].
+    /// [`Compilation::ir_size`].
     Size,
     /// [`Summary::calls`].
     Calls,
@@ -118,7 +121,7 @@ impl Column {
             Self::Tier => row.compilation.tier().map(u64::from),
             // Splits are numbered in decimal or by a hash in hexadecimal. This orders both.
             Self::Split => u64::from_str_radix(row.compilation.split()?, 16).ok(),
-            Self::Size => Some(row.compilation.size() as u64),
+            Self::Size => row.compilation.ir_size().map(|size| size as u64),
             Self::Calls => left(|summary| summary.calls),
             Self::Allocations => left(|summary| summary.allocations + summary.boxes),
             Self::Guards => left(|summary| summary.guards),

@@ -1,0 +1,141 @@
+//! What a dump lacks, and the option that would supply it, spelt for the compiler that made it.
+//!
+//! Every warning or hint that names an option takes it from here.
+
+use std::fmt;
+
+use seaglass_formats::{Dump, Graph};
+
+pub use crate::dialect::Setting;
+use crate::dialect::{self, Dialect, Making};
+
+/// No option helps, since whatever dumps trees also dumps IR.
+const NO_IR: &str = "there is no IR here, only ASTs or call trees: the IR is in another file, or \
+    the compilation failed early, was cancelled or is still running";
+
+/// Something that a dump does not have.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Lack {
+    /// Any graph of compiler IR.
+    Ir,
+    /// Any source position.
+    Positions,
+    /// Guest lines, where the interpreter's own positions are there.
+    GuestLines,
+    /// A call tree.
+    CallTree,
+    /// A call tree from after inlining.
+    FinalCallTree,
+    /// The compiler's own frequencies.
+    Frequencies,
+}
+
+/// The compiler that made a dump, as far as the dump tells. By default, any GraalVM.
+/// `Display` gives its name and releases, such as `GraalVM 24.0 or later`.
+#[derive(Clone)]
+pub struct Producer {
+    dialect: &'static dyn Dialect,
+    making: Making,
+}
+
+impl Default for Producer {
+    fn default() -> Self {
+        Self { dialect: dialect::ALL[0], making: Making::default() }
+    }
+}
+
+impl Producer {
+    /// From a graph, and from its dump and its position there if they are known.
+    pub(crate) fn of_graph(graph: &Graph, place: Option<(&Dump, usize)>) -> Self {
+        let dialect = dialect::of(graph);
+        Self { dialect, making: dialect.making(Some(graph), place) }
+    }
+
+    /// From the index alone, which may leave the release less sure.
+    pub(crate) fn of_entry(dump: &Dump, index: usize) -> Self {
+        let dialect = dialect::of(dump);
+        Self { dialect, making: dialect.making(None, Some((dump, index))) }
+    }
+
+    /// Whether it compiled a guest function rather than a method of the host.
+    pub fn compiled_guest(&self) -> bool {
+        self.making.is_guest == Some(true)
+    }
+
+    /// What to put on the command line. Where the release is in doubt, both spellings are given.
+    /// It is nothing if this compiler has no such option.
+    pub fn option(&self, setting: Setting) -> Option<String> {
+        self.dialect.spell(setting, &self.making)
+    }
+
+    /// Whether the setting was on. A dump holds only some of its process's arguments, or none.
+    pub fn was_on(&self, setting: Setting) -> Option<bool> {
+        self.dialect.was_on(setting, &self.making)
+    }
+
+    /// Says what is lacking, and how to get it unless that option is known to have been on.
+    pub fn advice(&self, lack: Lack) -> String {
+        let (fact, setting) = match lack {
+            Lack::Ir => return NO_IR.to_owned(),
+            Lack::Positions => return self.advice_on_positions(),
+            Lack::GuestLines => return self.advice_on_guest_lines(),
+            Lack::CallTree => {
+                ("there is no call tree to say what the inliner decided", Setting::MainPhases)
+            }
+            Lack::FinalCallTree => {
+                ("the only call tree is from before inlining", Setting::Inlining)
+            }
+            Lack::Frequencies => {
+                ("frequencies marked ~ are estimated from branch probabilities", Setting::Schedule)
+            }
+        };
+        match self.option(setting).filter(|_| self.was_on(setting) != Some(true)) {
+            Some(option) => format!("{fact}: dump with {option}"),
+            None => fact.to_owned(),
+        }
+    }
+
+    fn advice_on_positions(&self) -> String {
+        const FACT: &str = "this graph has no source positions";
+        let option_for = |is_guest| {
+            let making = Making { is_guest: Some(is_guest), ..self.making.clone() };
+            self.dialect.spell(Setting::Positions, &making)
+        };
+        match (option_for(true).zip(option_for(false)), self.making.is_guest) {
+            _ if self.was_on(Setting::Positions) == Some(true) => {
+                format!("{FACT}, although the option for them was on")
+            }
+            (None, _) => FACT.to_owned(),
+            (Some((guest, _)), Some(true)) => format!("{FACT}: dump with {guest}"),
+            (Some((_, host)), Some(false)) => format!("{FACT}: dump with {host}"),
+            (Some((guest, host)), None) => {
+                format!("{FACT}: dump a guest language with {guest}, or Java with {host}")
+            }
+        }
+    }
+
+    fn advice_on_guest_lines(&self) -> String {
+        const FACT: &str = "this interpreter recorded no guest lines";
+        const CAUSE: &str = "builtins and some bytecode interpreters have none to give";
+        match (self.option(Setting::Positions), self.was_on(Setting::Positions)) {
+            (Some(option), Some(false)) => format!("{FACT}: dump with {option}"),
+            (Some(option), None) => {
+                format!("{FACT}: {CAUSE}, and the dump does not say whether {option} was on")
+            }
+            _ => format!("{FACT}, although source positions were on: {CAUSE}"),
+        }
+    }
+}
+
+impl fmt::Display for Producer {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.dialect.compiler_name(&self.making))
+    }
+}
+
+impl fmt::Debug for Producer {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.making.fmt(formatter)
+    }
+}

@@ -1,0 +1,64 @@
+//! The names of call targets: what the engine and the languages put round a function's own name.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::pattern::fixed_regex;
+
+static SPLIT: LazyLock<Regex> = LazyLock::new(|| fixed_regex(r"[ _]?<split-([0-9a-f]+)>"));
+
+/// Split numbers, identity hashes and addresses.
+static RUN_SPECIFIC: LazyLock<Regex> = LazyLock::new(|| {
+    fixed_regex(r"[ _]?<split-[0-9a-f]+>|(?:@| at |_at_|0x)[0-9a-f]{5,}|-?[0-9]{13,}")
+});
+
+/// A name in lower case, in three parts. Before the function's own comes the mark of a Ruby block.
+/// After it come Java's parameters or a continuation's `(resume_bci=12)`, and a loop's `<osr@12>`.
+static PARTS: LazyLock<Regex> = LazyLock::new(|| {
+    fixed_regex(concat!(
+        r"(?s)^((?:(?:block|rescue|ensure)(?: \([0-9]+ levels\))? in )*)",
+        r"(.*?)",
+        r"((?: ?\([^()]*\))?(?:[~ _]?<osr[^<>]*>)?)$"
+    ))
+});
+
+/// Without the split number, and without what SL and isolated compilation put in front.
+pub(super) fn plain(name: &str) -> String {
+    let name = name.trim_start_matches("Isolated: ");
+    SPLIT.replace(name.strip_prefix("root ").unwrap_or(name), "").into_owned()
+}
+
+pub(super) fn split_in(name: &str) -> Option<String> {
+    SPLIT.captures(name).map(|found| found[1].to_owned())
+}
+
+/// As it is spelt in the name of an IR group.
+pub(super) fn with_underscores(name: &str) -> String {
+    name.replace([' ', '.'], "_")
+}
+
+pub(super) fn around_loop(name: &str) -> Option<&str> {
+    name.split_once("<OSR").map(|(function, _)| function.trim_end_matches(['~', ' ', '_']))
+}
+
+pub(super) fn without_run_specifics(text: &str) -> Cow<'_, str> {
+    RUN_SPECIFIC.replace_all(text, "")
+}
+
+/// Whether `wanted` is the name `own`, or is so with some of its trimmings left off.
+pub(super) fn covers(wanted: &str, own: &str) -> bool {
+    let (wanted, own) = (plain(wanted).to_lowercase(), own.to_lowercase());
+    if with_underscores(&wanted) == with_underscores(&own) {
+        return true;
+    }
+    let lasting = without_run_specifics(&own);
+    let Some(parts) = PARTS.captures(&lasting) else { return false };
+    let [before, function, after] = parts.extract().1;
+    let in_python = ["<bytecode ", "<bytecode_"].iter().find_map(|it| function.strip_prefix(it));
+    let qualified = in_python.and_then(|rest| rest.strip_suffix('>')).unwrap_or(function);
+    let unqualified = qualified.rsplit(['.', '#']).next().unwrap_or(qualified);
+    let rest = wanted.strip_prefix(before).unwrap_or(&wanted);
+    [function, qualified, unqualified].contains(&rest.strip_suffix(after).unwrap_or(rest))
+}
