@@ -8,6 +8,8 @@ mod browse;
 mod common;
 #[cfg(feature = "runtime")]
 mod debug;
+#[cfg(all(feature = "gui", feature = "runtime"))]
+mod release;
 mod render;
 #[cfg(feature = "runtime")]
 mod run;

@@ -4,6 +4,8 @@
 //! one are written back as they were found.
 
 mod file;
+#[cfg(test)]
+mod released;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
