@@ -163,6 +163,13 @@ fn memory(op: &Op) -> Option<WithPorts> {
         Op::ArrayLength => (graal("java.ArrayLengthNode", ""), &["array"]),
         Op::LoadIndexed => (graal("java.LoadIndexedNode", ""), &["array", "index"]),
         Op::StoreIndexed => (graal("java.StoreIndexedNode", ""), &["array", "index", "value"]),
+        Op::LoadVariable(word) => {
+            (own("LoadVariableNode", "LoadVariable({p#word})").with("word", *word as i32), &[])
+        }
+        Op::StoreVariable(word) => {
+            let store = own("StoreVariableNode", "StoreVariable({p#word})");
+            (store.with("word", *word as i32), &["value"])
+        }
         Op::Count => (own("CountNode", "Count"), &["address"]),
         Op::EnsureVirtualized => (graal("virtual.EnsureVirtualizedNode", ""), &["object"]),
         Op::Read(access) => {
@@ -229,7 +236,7 @@ fn frame_state(
 ) -> Sketch {
     let frame = compilation.state(point);
     let variables: Vec<&str> =
-        frame.function.variables.iter().map(|variable| &*variable.name).collect();
+        frame.variables.iter().map(|&slot| &*frame.function.variables[slot].name).collect();
     graal("FrameState", "@{p#code/s}:{p#bci}")
         .edge("outerFrameState", EdgeKind::State, outer)
         .edges("values", EdgeKind::Value, values.iter().copied())

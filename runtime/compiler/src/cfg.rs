@@ -2,8 +2,13 @@
 //!
 //! Partial evaluation only makes structured loops, so every cycle passes through the one header
 //! that dominates it, and one pass in reverse postorder finds all dominators.
+//!
+//! The dominator tree of a long function is as deep as the function is long. So each block also
+//! has a *shortcut* to an ancestor. Their lengths are those of the digits of a skew binary number,
+//! which lets a search up the tree take a logarithmic number of steps.
 
-use cranelift_entity::{EntitySet, SecondaryMap};
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashSet;
 
 use crate::ir::{BlockId, Graph, NodeId};
 
@@ -12,7 +17,9 @@ pub(crate) struct Loop {
     pub(crate) header: BlockId,
     /// In reverse postorder, so the header is first.
     pub(crate) blocks: Vec<BlockId>,
-    pub(crate) members: EntitySet<BlockId>,
+    pub(crate) members: FxHashSet<BlockId>,
+    /// The block that enters it.
+    before: BlockId,
 }
 
 /// The shape of a graph's control flow. It is out of date once an edge changes.
@@ -21,7 +28,10 @@ pub struct Cfg {
     pub(crate) order: Vec<BlockId>,
     /// Inner loops come before the loops around them.
     pub(crate) loops: Vec<Loop>,
+    /// The innermost loop that each block is in, by its index.
+    innermost: SecondaryMap<BlockId, Option<usize>>,
     dominator: SecondaryMap<BlockId, Option<BlockId>>,
+    shortcut: SecondaryMap<BlockId, BlockId>,
     depth: SecondaryMap<BlockId, u32>,
 }
 
@@ -32,23 +42,38 @@ impl Cfg {
         let mut cfg = Self {
             order: order.clone(),
             loops: Vec::new(),
+            innermost: SecondaryMap::new(),
             dominator: SecondaryMap::new(),
+            shortcut: SecondaryMap::with_default(graph.entry()),
             depth: SecondaryMap::new(),
         };
-        for &block in &order[1..] {
+        let mut rank = SecondaryMap::new();
+        for (index, &block) in order.iter().enumerate().skip(1) {
+            rank[block] = index;
             let entering = graph[block].predecessors.iter().copied();
-            let dominator = entering
-                .filter(|&from| !graph.is_back_edge(from, block))
-                .reduce(|a, b| cfg.common_dominator(a, b));
-            cfg.dominator[block] = dominator;
-            cfg.depth[block] = dominator.map_or(0, |dominator| cfg.depth[dominator] + 1);
-        }
-        for (start, &header) in order.iter().enumerate().rev() {
-            if graph.is_loop_header(header) {
-                cfg.loops.push(natural_loop(graph, &order[start..]));
+            let forward = entering.filter(|&from| !graph.is_back_edge(from, block));
+            if let Some(dominator) = forward.reduce(|a, b| cfg.common_dominator(a, b)) {
+                cfg.hang_under(dominator, block);
             }
         }
+        for &header in order.iter().rev().filter(|&&block| graph.is_loop_header(block)) {
+            let found = natural_loop(graph, header, &rank);
+            for &block in &found.blocks {
+                cfg.innermost[block].get_or_insert(cfg.loops.len());
+            }
+            cfg.loops.push(found);
+        }
         cfg
+    }
+
+    fn hang_under(&mut self, dominator: BlockId, block: BlockId) {
+        let once = self.shortcut[dominator];
+        let twice = self.shortcut[once];
+        let are_equal =
+            self.depth[dominator] - self.depth[once] == self.depth[once] - self.depth[twice];
+        self.shortcut[block] = if are_equal { twice } else { dominator };
+        self.dominator[block] = Some(dominator);
+        self.depth[block] = self.depth[dominator] + 1;
     }
 
     /// The reachable blocks, in reverse postorder.
@@ -58,8 +83,19 @@ impl Cfg {
 
     /// The headers of the loops that the edge leaves, innermost first.
     pub fn loops_left(&self, from: BlockId, to: BlockId) -> impl Iterator<Item = BlockId> {
-        let left = move |l: &&Loop| l.members.contains(from) && !l.members.contains(to);
-        self.loops.iter().filter(left).map(|left| left.header)
+        let left = self.loops_around(from).take_while(move |each| !each.members.contains(&to));
+        left.map(|left| left.header)
+    }
+
+    /// The loops that a block is in, innermost first.
+    pub(crate) fn loops_around(&self, block: BlockId) -> impl Iterator<Item = &Loop> {
+        let innermost = |block: BlockId| Some(&self.loops[self.innermost[block]?]);
+        std::iter::successors(innermost(block), move |inner| innermost(inner.before))
+    }
+
+    /// The loop of which this block is the header.
+    pub(crate) fn loop_at(&self, header: BlockId) -> Option<&Loop> {
+        self.loops_around(header).next().filter(|found| found.header == header)
     }
 
     /// The last block that every path to `block` passes. The entry has none.
@@ -67,9 +103,17 @@ impl Cfg {
         self.dominator[block]
     }
 
-    /// `block`, its dominator, and so on up to the entry.
-    pub(crate) fn dominators(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
-        std::iter::successors(Some(block), |&block| self.dominator[block])
+    /// Goes up the dominator tree for as long as `may_enter` allows, which must not allow a block
+    /// above one that it refuses.
+    pub(crate) fn climb(&self, mut block: BlockId, may_enter: impl Fn(BlockId) -> bool) -> BlockId {
+        while let Some(dominator) = self.dominator[block].filter(|&above| may_enter(above)) {
+            block = Some(self.shortcut[block]).filter(|&far| may_enter(far)).unwrap_or(dominator);
+        }
+        block
+    }
+
+    fn climb_to_depth_of(&self, block: BlockId, other: BlockId) -> BlockId {
+        self.climb(block, |above| self.depth[above] >= self.depth[other])
     }
 
     pub(crate) fn depth(&self, block: BlockId) -> u32 {
@@ -77,15 +121,19 @@ impl Cfg {
     }
 
     pub(crate) fn dominates(&self, upper: BlockId, lower: BlockId) -> bool {
-        self.dominators(lower).find(|&block| self.depth[block] <= self.depth[upper]) == Some(upper)
+        self.climb_to_depth_of(lower, upper) == upper
     }
 
-    pub(crate) fn common_dominator(&self, mut a: BlockId, mut b: BlockId) -> BlockId {
-        while a != b {
-            let deeper = if self.depth[a] > self.depth[b] { &mut a } else { &mut b };
-            *deeper = self.dominator[*deeper].expect("the entry dominates every block");
+    pub(crate) fn common_dominator(&self, a: BlockId, b: BlockId) -> BlockId {
+        let mut pair = [self.climb_to_depth_of(a, b), self.climb_to_depth_of(b, a)];
+        // Blocks of one depth have shortcuts of one length.
+        while pair[0] != pair[1] {
+            pair = match pair.map(|block| self.shortcut[block]) {
+                [far, other] if far != other => [far, other],
+                _ => pair.map(|block| self.dominator[block].expect("the entry dominates all")),
+            };
         }
-        a
+        pair[0]
     }
 
     /// The block of each phi and fixed node.
@@ -98,19 +146,41 @@ impl Cfg {
     }
 }
 
-/// The loop whose header starts `order`: every block that reaches a back edge without passing it.
-fn natural_loop(graph: &Graph, order: &[BlockId]) -> Loop {
-    let header = order[0];
-    let mut members = EntitySet::new();
-    members.insert(header);
+/// Every block that reaches a back edge without passing the header. `rank` is the reverse postorder.
+fn natural_loop(graph: &Graph, header: BlockId, rank: &SecondaryMap<BlockId, usize>) -> Loop {
+    let mut members = FxHashSet::from_iter([header]);
     let mut pending = graph[header].predecessors[1..].to_vec();
-    let mut count = 1;
     while let Some(block) = pending.pop() {
         if members.insert(block) {
-            count += 1;
             pending.extend(&graph[block].predecessors);
         }
     }
-    let blocks = order.iter().copied().filter(|&block| members.contains(block)).take(count);
-    Loop { header, blocks: blocks.collect(), members }
+    let mut blocks: Vec<BlockId> = members.iter().copied().collect();
+    blocks.sort_unstable_by_key(|&block| rank[block]);
+    Loop { header, blocks, members, before: graph[header].predecessors[0] }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ir::{Op, Probability};
+
+    #[test]
+    fn shortcuts_find_what_a_walk_up_the_tree_finds() {
+        let mut graph = Graph::new(0);
+        let condition = graph.pure(Op::Truth(true), &[]);
+        let mut leaves = vec![graph.entry()];
+        for step in 0..70 {
+            // Mostly the newest, so that the tree has long branches side by side.
+            let split = leaves.remove(if step % 23 == 22 { 1 } else { leaves.len() - 1 });
+            leaves.extend(graph.branch(split, condition, Probability::RARE));
+        }
+        let cfg = Cfg::new(&graph);
+        let above = |block| std::iter::successors(Some(block), |&block| cfg.dominator(block));
+        for (&a, &b) in cfg.order.iter().flat_map(|a| cfg.order.iter().map(move |b| (a, b))) {
+            let common = above(a).find(|&block| above(b).any(|other| other == block));
+            assert_eq!(Some(cfg.common_dominator(a, b)), common);
+            assert_eq!(cfg.dominates(a, b), common == Some(a));
+        }
+    }
 }

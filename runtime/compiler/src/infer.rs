@@ -22,7 +22,7 @@ pub(crate) fn stamp(op: &Op, inputs: &[Stamp]) -> Stamp {
         Op::ArrayLength => Stamp::Integer(Range::unsigned(40)),
         Op::NewInstance(_) | Op::VirtualInstance | Op::TagObject => Stamp::Value(Kinds::OBJECT),
         Op::LoadField(_) => Stamp::Value(Kinds::PRESENT),
-        Op::Parameter(_) | Op::LoadIndexed => Stamp::Value(Kinds::all()),
+        Op::Parameter(_) | Op::LoadIndexed | Op::LoadVariable(_) => Stamp::Value(Kinds::all()),
         Op::Call(callee) => callee.result.map_or(Stamp::WORD, Stamp::Value),
         Op::Address(..) | Op::StackPointer | Op::Read(_) => Stamp::WORD,
         Op::LoadShape | Op::LoadElements => Stamp::WORD,

@@ -112,6 +112,8 @@ options! {
     OSRCompilationThreshold osr_threshold: u32 = "4000";
     /// Nodes past which a compilation gives up
     MaximumGraphSize maximum_graph_size: u32 = "100000";
+    /// Variables past which compiled code keeps those that it is not using in memory
+    HeldVariables held_variables: u32 = "32";
 
     /// Inline guest calls
     Inlining inlining: bool = "true";

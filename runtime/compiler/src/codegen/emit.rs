@@ -150,6 +150,14 @@ impl Emitter<'_> {
                 self.builder.ins().store(MemFlagsData::trusted(), word, base, access.offset);
                 return;
             }
+            Op::LoadVariable(word) => {
+                let offset = (FIXED_WORDS + *word as usize) * WORD;
+                self.builder.ins().stack_load(I64, I64, self.record, offset as i32)
+            }
+            Op::StoreVariable(word) => {
+                let value = self.value(inputs[0]);
+                return self.store(self.record, FIXED_WORDS + *word as usize, value);
+            }
             Op::Divide(known) => self.divide(*known, inputs[0], inputs[1]),
             Op::Call(callee) => {
                 if graph.state(node).is_some() {
@@ -221,7 +229,7 @@ impl Emitter<'_> {
         let header = self.word(self.linkage.record_tag + self.sites.len() as u64);
         self.sites.push(site);
         self.store(self.record, 0, header);
-        for (index, value) in recorded.into_iter().enumerate() {
+        for (index, value) in (self.graph.reserved_words as usize..).zip(recorded) {
             let value = self.value(value);
             self.store(self.record, FIXED_WORDS + index, value);
         }

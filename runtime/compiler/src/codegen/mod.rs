@@ -7,7 +7,7 @@
 //! Each activation has a *record* in its native frame:
 //!
 //! ```text
-//! | Linkage::record_tag + site | the caller's record | the site's values ... |
+//! | Linkage::record_tag + site | the caller's record | reserved words ... | the site's values ... |
 //! ```
 //!
 //! It is filled in before a call that may look at its callers, and before leaving for the

@@ -62,7 +62,7 @@ pub(super) fn describe(graph: &Graph, node: NodeId) -> (Site, Vec<NodeId>) {
                 recorded.push(value);
                 let kind =
                     if let Stamp::Integer(_) = stamp { Source::Integer } else { Source::Word };
-                kind(recorded.len() - 1)
+                kind(graph.reserved_words as usize + recorded.len() - 1)
             }
         })
     };

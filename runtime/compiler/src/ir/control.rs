@@ -29,6 +29,8 @@ pub struct Block {
     /// The blocks that the end leads to.
     pub successors: SmallVec<[BlockId; 2]>,
     end: Option<NodeId>,
+    /// Where the block last stood among its successor's predecessors, which can be thousands.
+    edge_hint: usize,
 }
 
 impl Block {
@@ -86,6 +88,7 @@ impl Graph {
             predecessors: Vec::new(),
             successors: SmallVec::new(),
             end: None,
+            edge_hint: 0,
         })
     }
 
@@ -115,6 +118,7 @@ impl Graph {
 
     pub(crate) fn add_edge(&mut self, from: BlockId, to: BlockId) {
         self[from].successors.push(to);
+        self[from].edge_hint = self[to].predecessors.len();
         self[to].predecessors.push(from);
     }
 
@@ -154,7 +158,11 @@ impl Graph {
 
     /// Which input of the phis of `to` belongs to the edge from `from`.
     pub(crate) fn edge_index(&self, from: BlockId, to: BlockId) -> usize {
-        self[to].predecessors.iter().position(|&block| block == from).expect("the edge exists")
+        let (entering, hint) = (&self[to].predecessors, self[from].edge_hint);
+        if entering.get(hint) == Some(&from) {
+            return hint;
+        }
+        entering.iter().position(|&block| block == from).expect("the edge exists")
     }
 
     /// The phis that a block passes values to, each with the index of its input.
@@ -199,6 +207,7 @@ impl Graph {
         for &successor in &open.successors {
             let index = self.edge_index(open.block, successor);
             self[successor].predecessors[index] = last;
+            self[last].edge_hint = index;
         }
         self[last].end = open.end;
         self[last].successors = open.successors;
@@ -215,9 +224,10 @@ impl Graph {
         let reachable = self.reachable();
         let mut pruned = false;
         for block in reachable.iter() {
-            for predecessor in self[block].predecessors.clone() {
-                if !reachable.contains(predecessor) {
-                    self.remove_edge(predecessor, block);
+            for (index, from) in self[block].predecessors.clone().into_iter().enumerate().rev() {
+                self[from].edge_hint = index;
+                if !reachable.contains(from) {
+                    self.remove_edge(from, block);
                     pruned = true;
                 }
             }

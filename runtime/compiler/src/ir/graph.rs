@@ -44,6 +44,7 @@ pub struct Graph {
     /// The pure nodes, by what makes them equal.
     numbered: FxHashMap<(Op, Inputs), NodeId>,
     parameters: u32,
+    pub(crate) reserved_words: u32,
     /// The position that new nodes get.
     pub position: Option<PositionId>,
 }
@@ -70,6 +71,7 @@ impl Graph {
             blocks: PrimaryMap::new(),
             numbered: FxHashMap::default(),
             parameters,
+            reserved_words: 0,
             position: None,
         };
         graph.new_block();
@@ -79,6 +81,13 @@ impl Graph {
     /// How many parameters the function has.
     pub fn parameters(&self) -> u32 {
         self.parameters
+    }
+
+    /// Sets words of the native frame aside for variables, and returns the first one's number.
+    /// They are the first values of every record, so a [`Source::Word`](crate::Source) reads them.
+    pub fn reserve_words(&mut self, count: u32) -> u32 {
+        self.reserved_words += count;
+        self.reserved_words - count
     }
 
     /// How many nodes have ever been made.

@@ -118,6 +118,10 @@ pub enum Op {
     LoadIndexed,
     /// Writes an item: (array, index, value). The index is within bounds.
     StoreIndexed,
+    /// The guest value in this word of the native frame (see [`Graph::reserve_words`](super::Graph)).
+    LoadVariable(u32),
+    /// Writes (value) to this word of the native frame. Frame states read it too.
+    StoreVariable(u32),
     /// Calls with (arguments).
     Call(Arc<Callee>),
     /// Adds one to the counter at (address).
@@ -164,7 +168,7 @@ impl Op {
     /// Whether a fixed node can go when nothing uses its value.
     pub(crate) fn is_removable(&self) -> bool {
         matches!(self, Self::Divide(_) | Self::NewInstance(_))
-            || matches!(self, Self::LoadShape | Self::LoadField(_))
+            || matches!(self, Self::LoadShape | Self::LoadField(_) | Self::LoadVariable(_))
             || matches!(self, Self::LoadElements | Self::ArrayLength | Self::LoadIndexed)
     }
 }

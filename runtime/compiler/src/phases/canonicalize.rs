@@ -45,8 +45,16 @@ impl Refresher {
 /// One pass over the graph. Says whether another could find more.
 fn sweep(graph: &mut Graph) -> bool {
     let mut refresher = Refresher::default();
+    let mut reached = EntitySet::new();
     let mut changed = false;
     for block in graph.reverse_postorder() {
+        // Dead code is cut off at once, or each merge below it would need a pass of its own.
+        if block != graph.entry() && !graph[block].predecessors.iter().any(|&b| reached.contains(b))
+        {
+            graph.detach(block);
+            continue;
+        }
+        reached.insert(block);
         changed |= simplify_phis(graph, block);
         changed |= simplify_body(graph, block, &mut refresher);
         let end = graph[block].end();

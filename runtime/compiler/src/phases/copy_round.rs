@@ -1,11 +1,12 @@
 //! Copies one round of a loop, for peeling and for unrolling.
 //!
-//! After the copy, each exit can be reached two ways, so values that are used past the loop get
-//! phis there.
+//! Loops that lie side by side are copied in one pass. They are closed first (see `close_loops`),
+//! so each copy costs only as much as its loop is large.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 
+use super::close_loops;
 use crate::cfg::{Cfg, Loop};
 use crate::ir::{BlockId, Graph, Inputs, NodeId, Op};
 
@@ -26,63 +27,54 @@ pub(super) fn in_each_loop(
     placement: Placement,
     size_limit: impl Fn(&Graph, &Loop) -> usize,
 ) {
-    let headers: Vec<BlockId> = Cfg::new(graph).loops.iter().map(|each| each.header).collect();
+    let mut cfg = Cfg::new(graph);
+    let mut waiting: Vec<BlockId> = cfg.loops.iter().map(|each| each.header).collect();
     let mut budget = BUDGET;
-    for header in headers {
-        let cfg = Cfg::new(graph);
-        let Some(copied) = cfg.loops.iter().find(|each| each.header == header) else { continue };
-        let size: usize = copied.blocks.iter().map(|&block| graph[block].body.len() + 1).sum();
-        if size <= size_limit(graph, copied).min(budget) {
-            budget -= size;
-            let copier = Copier {
-                homes: cfg.homes(graph),
-                graph,
-                cfg: &cfg,
-                copied,
-                edge: placement as usize,
-                copies: FxHashMap::default(),
-                exits: Vec::new(),
-                outside: FxHashMap::default(),
-            };
-            copier.run();
-            super::clean_up(graph);
+    loop {
+        let mut chosen = Vec::new();
+        // A loop around one that is copied now waits for the next pass, which knows its new size.
+        let mut growing = EntitySet::new();
+        waiting.retain(|&header| {
+            let Some(candidate) = cfg.loop_at(header) else { return false };
+            if growing.contains(header) {
+                return true;
+            }
+            let size: usize =
+                candidate.blocks.iter().map(|&block| graph[block].body.len() + 1).sum();
+            if size <= budget && size <= size_limit(graph, candidate) {
+                budget -= size;
+                chosen.push(candidate);
+                growing.extend(cfg.loops_around(header).map(|around| around.header));
+            }
+            false
+        });
+        if chosen.is_empty() {
+            return;
         }
+        close_loops::run(graph, &cfg, &chosen);
+        let mut copies = FxHashMap::default();
+        for copied in chosen {
+            let mut copier =
+                Copier { graph, copied, edge: placement as usize, copies: &mut copies };
+            let blocks = copier.copy_blocks();
+            copier.connect(&blocks);
+        }
+        super::clean_up(graph);
+        cfg = Cfg::new(graph);
     }
 }
 
 struct Copier<'a> {
     graph: &'a mut Graph,
-    /// As it was before the copy.
-    cfg: &'a Cfg,
     copied: &'a Loop,
     /// Which of the header's edges gets the copy.
     edge: usize,
-    homes: SecondaryMap<NodeId, Option<BlockId>>,
-    /// What each node is in the copy.
-    copies: FxHashMap<NodeId, NodeId>,
-    /// The blocks right outside the loop. Each now merges the loop and then the copy.
-    exits: Vec<BlockId>,
-    /// What a node is in a block past the loop, and in all that this block dominates.
-    outside: FxHashMap<(NodeId, BlockId), NodeId>,
+    /// What each node is in the copy. No closed loop uses another's nodes, so they share this,
+    /// and what depends on none of them is looked through only once.
+    copies: &'a mut FxHashMap<NodeId, NodeId>,
 }
 
 impl Copier<'_> {
-    fn run(mut self) {
-        let blocks = self.copy_blocks();
-        self.connect(&blocks);
-        let mut regions = SecondaryMap::<BlockId, Option<BlockId>>::new();
-        for &block in &self.cfg.order {
-            let Some(dominator) = self.cfg.dominator(block) else { continue };
-            if !self.copied.members.contains(block) {
-                let follows_loop = self.copied.members.contains(dominator);
-                regions[block] = if follows_loop { Some(block) } else { regions[dominator] };
-            }
-            if let Some(region) = regions[block] {
-                self.repair(block, region);
-            }
-        }
-    }
-
     /// Copies the loop's blocks and nodes, with no edges yet.
     fn copy_blocks(&mut self) -> FxHashMap<BlockId, BlockId> {
         let header = self.copied.header;
@@ -106,7 +98,8 @@ impl Copier<'_> {
                 }
             }
             for node in original.steps() {
-                let (inputs, state) = self.map_operands(node, Self::in_copy);
+                let inputs = self.copied_inputs(node);
+                let state = self.graph.state(node).map(|state| self.in_copy(state));
                 self.graph.position = self.graph[node].position;
                 let place = if node == original.end() { Graph::finish } else { Graph::append };
                 let op = self.graph[node].op.clone();
@@ -116,7 +109,7 @@ impl Copier<'_> {
             }
         }
         for phi in phis {
-            *self.graph.inputs_mut(self.copies[&phi]) = self.map_operands(phi, Self::in_copy).0;
+            *self.graph.inputs_mut(self.copies[&phi]) = self.copied_inputs(phi);
         }
         blocks
     }
@@ -163,7 +156,10 @@ impl Copier<'_> {
     /// Returns the copy's new successor.
     fn share_exit(&mut self, block: BlockId, side: usize, copy: BlockId) -> BlockId {
         let exit = self.graph[block].successors[side];
-        self.exits.push(exit);
+        for phi in self.graph[exit].phis.clone() {
+            let from_copy = self.in_copy(self.graph.input(phi, 0));
+            self.graph.inputs_mut(phi).push(from_copy);
+        }
         self.graph[exit].predecessors.clear();
         let [from_loop, from_copy] = [block, copy].map(|from| {
             let edge = self.graph.new_block();
@@ -175,63 +171,11 @@ impl Copier<'_> {
         from_copy
     }
 
-    fn map_operands(
-        &mut self,
-        node: NodeId,
-        mut map: impl FnMut(&mut Self, NodeId) -> NodeId,
-    ) -> (Inputs, Option<NodeId>) {
-        let inputs = self.graph.inputs(node).into_iter().map(|input| map(self, input)).collect();
-        (inputs, self.graph.state(node).map(|state| map(self, state)))
+    fn copied_inputs(&mut self, node: NodeId) -> Inputs {
+        self.graph.inputs(node).into_iter().map(|input| self.in_copy(input)).collect()
     }
 
     fn in_copy(&mut self, node: NodeId) -> NodeId {
-        self.graph.substitute(node, &mut self.copies)
-    }
-
-    /// Makes a block past the loop use the phis at the exits.
-    fn repair(&mut self, block: BlockId, region: BlockId) {
-        for node in self.graph[block].steps().collect::<Vec<_>>() {
-            let (inputs, state) =
-                self.map_operands(node, |this, used| this.past_loop(used, region));
-            *self.graph.inputs_mut(node) = inputs;
-            self.graph.set_state(node, state);
-        }
-        for (phi, index) in self.graph.outgoing_phis(block) {
-            self.graph.inputs_mut(phi)[index] =
-                self.past_loop(self.graph.input(phi, index), region);
-        }
-    }
-
-    /// What `node` is in `region`: a block outside the loop whose dominator is inside.
-    fn past_loop(&mut self, node: NodeId, region: BlockId) -> NodeId {
-        if let Some(&known) = self.outside.get(&(node, region)) {
-            return known;
-        }
-        let result = if self.graph[node].op.is_floating() {
-            let (inputs, state) =
-                self.map_operands(node, |this, used| this.past_loop(used, region));
-            self.graph.rebuild(node, &inputs, state)
-        } else if self.homes[node].is_some_and(|home| self.copied.members.contains(home)) {
-            let values: Inputs = if self.exits.contains(&region) {
-                Inputs::from_slice(&[node, self.copies[&node]])
-            } else {
-                let entering = self.graph[region].predecessors.clone();
-                entering
-                    .into_iter()
-                    .map(|from| self.past_loop(node, self.region_of(from)))
-                    .collect()
-            };
-            self.graph.position = self.graph[node].position;
-            self.graph.merge_values(region, &values)
-        } else {
-            node
-        };
-        self.outside.insert((node, region), result);
-        result
-    }
-
-    fn region_of(&self, block: BlockId) -> BlockId {
-        let outside = self.cfg.dominators(block).take_while(|&b| !self.copied.members.contains(b));
-        outside.last().unwrap_or(block)
+        self.graph.substitute(node, self.copies)
     }
 }

@@ -67,7 +67,9 @@ impl Lowering<'_> {
                     self.graph.set_state(node, None);
                 }
             }
-            Op::Call(_) | Op::Divide(_) => self.graph[self.block].body.push(node),
+            Op::Call(_) | Op::Divide(_) | Op::LoadVariable(_) | Op::StoreVariable(_) => {
+                self.graph[self.block].body.push(node);
+            }
             Op::EnsureVirtualized => {}
             _ => self.lower_memory_access(node),
         }

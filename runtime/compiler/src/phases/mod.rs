@@ -1,6 +1,7 @@
 //! The phases. Each file opens with what its phase does and why that is right.
 
 pub(crate) mod canonicalize;
+mod close_loops;
 pub(crate) mod conditions;
 mod copy_round;
 pub(crate) mod dead_code;

@@ -31,7 +31,7 @@ pub(crate) fn run(graph: &mut Graph) {
     let cfg = Cfg::new(graph);
     let mut at_end = SecondaryMap::<BlockId, Memory>::new();
     for &block in &cfg.order {
-        let mut memory = match cfg.loops.iter().find(|each| each.header == block) {
+        let mut memory = match cfg.loop_at(block) {
             Some(entered) => {
                 let mut memory = at_end[graph[block].predecessors[0]].clone();
                 let steps = entered.blocks.iter().flat_map(|&block| graph[block].steps());

@@ -4,6 +4,8 @@
 //! in loops catch a full heap, which only matters to a loop that allocates, and requests from other
 //! threads, which only come if the engine was made interruptible.
 
+use cranelift_entity::EntitySet;
+
 use crate::Cfg;
 use crate::ir::{BlockId, Graph, Op};
 
@@ -15,16 +17,16 @@ pub(crate) fn run(graph: &mut Graph, interruptible: bool) {
             matches!(graph[node].op, Op::Call(_) | Op::NewInstance(_) | Op::AddField(_))
         })
     };
-    let mut needed: Vec<BlockId> = Vec::new();
+    let mut needed = EntitySet::new();
     if grows(graph, &cfg.order) {
-        needed.push(graph.entry());
+        needed.insert(graph.entry());
     }
     let polled = cfg.loops.iter().filter(|each| interruptible || grows(graph, &each.blocks));
     needed.extend(polled.map(|each| each.header));
 
     for &block in &cfg.order {
         // Peeling and inlining leave copies behind; only a block's first can be the needed one.
-        let mut keep = needed.contains(&block);
+        let mut keep = needed.contains(block);
         let mut body = std::mem::take(&mut graph[block].body);
         body.retain(|&node| graph[node].op != Op::Safepoint || std::mem::take(&mut keep));
         graph[block].body = body;

@@ -63,6 +63,21 @@ impl Schedule {
     }
 }
 
+/// For each block, the next above it that is worth hoisting to.
+fn rarer_dominators(
+    cfg: &Cfg,
+    frequencies: &Frequencies,
+) -> SecondaryMap<BlockId, Option<BlockId>> {
+    let mut rarer = SecondaryMap::new();
+    for &block in &cfg.order {
+        // What a dominator has passed over, as hardly rarer than itself, is passed over here too.
+        let mut candidates = std::iter::successors(cfg.dominator(block), |&above| rarer[above]);
+        rarer[block] =
+            candidates.find(|&above| frequencies[above] < frequencies[block] * WORTH_HOISTING);
+    }
+    rarer
+}
+
 struct Scheduler<'a> {
     graph: &'a Graph,
     cfg: &'a Cfg,
@@ -101,17 +116,16 @@ impl Scheduler<'_> {
 
     /// Returns the floating nodes of each block.
     fn choose_blocks(&mut self, frequencies: &Frequencies) -> SecondaryMap<BlockId, Vec<NodeId>> {
+        let rarer = rarer_dominators(self.cfg, frequencies);
         let mut floating = SecondaryMap::<BlockId, Vec<NodeId>>::new();
         for node in std::mem::take(&mut self.inputs_first).into_iter().rev() {
             let highest = self.cfg.depth(self.earliest(node));
             let mut best = self.chosen[node].expect("users are placed before their inputs");
-            let allowed =
-                self.cfg.dominators(best).take_while(|&block| self.cfg.depth(block) >= highest);
             // A constant is made again wherever it is used, so moving it gains nothing.
-            for block in allowed.take_while(|_| !self.graph[node].op.is_constant()) {
-                if frequencies[block] < frequencies[best] * WORTH_HOISTING {
-                    best = block;
-                }
+            while !self.graph[node].op.is_constant()
+                && let Some(above) = rarer[best].filter(|&block| self.cfg.depth(block) >= highest)
+            {
+                best = above;
             }
             self.chosen[node] = Some(best);
             floating[best].push(node);

@@ -157,8 +157,11 @@ impl Position {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct StateInfo {
-    /// Its function. The state's first values are that function's variables.
+    /// Its function.
     pub function: Arc<Signature>,
+    /// The slots of the variables that are the state's first values. That is all of them, in
+    /// order, unless the function has more than `HeldVariables`.
+    pub variables: Vec<usize>,
     /// The innermost node that is under way.
     pub section: Option<Section>,
 }

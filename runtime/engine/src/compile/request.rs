@@ -135,6 +135,10 @@ impl Engine {
         });
         let states = evaluation.dependencies.points.iter().map(|point| StateInfo {
             function: Arc::clone(&point.target.definition.signature),
+            variables: point.in_memory.as_ref().map_or_else(
+                || (0..point.target.signature().variables.len()).collect(),
+                |memory| memory.held.clone(),
+            ),
             section: point.target.signature().section_at(point.place),
         });
         let graphs = evaluation.before_inlining.iter().chain([&evaluation.graph]);

@@ -146,12 +146,13 @@ impl Engine {
             return;
         }
         let mut text = format!("Inline start {}\n", report.name);
-        let callees = |caller: usize| {
-            (0..report.calls.len()).rev().filter(move |&i| report.calls[i].caller == Some(caller))
-        };
-        let mut pending: Vec<usize> = callees(0).collect();
+        let mut callees = vec![Vec::new(); report.calls.len()];
+        for (index, call) in report.calls.iter().enumerate().rev() {
+            call.caller.iter().for_each(|&caller| callees[caller].push(index));
+        }
+        let mut pending = callees[0].clone();
         while let Some(index) = pending.pop() {
-            pending.extend(callees(index));
+            pending.extend(&callees[index]);
             let call = &report.calls[index];
             let _ = writeln!(
                 text,

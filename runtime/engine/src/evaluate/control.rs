@@ -167,29 +167,32 @@ impl Evaluator<'_> {
         caught.map(|(_, path, value)| (path, value)).collect()
     }
 
-    /// Every variable gets a phi. Canonicalisation removes those that the loop leaves alone.
+    /// Every held variable gets a phi. Canonicalisation removes those that the loop leaves alone.
     pub(super) fn run_loop(
         &mut self,
         rounds: &Loop,
         from: Option<&'static Location<'static>>,
     ) -> Unreachable {
         let position = self.graph.position;
+        let held = self.worth_holding(&rounds.round);
+        held.iter().for_each(|held| self.hold_only(held));
         let header = self.graph.new_block();
         let begin = self.graph[header].begin;
         self.graph[begin].op = Op::LoopBegin;
         self.graph.jump(self.path.block, header);
         self.path.block = header;
-        for slot in 0..self.path.locals.len() {
-            let first = self.path.locals[slot];
+        for value in &mut self.path.variables_mut().values {
             // A variable that has been written stays written.
-            let kinds = self.graph[first].stamp.kinds() | Kinds::PRESENT;
-            self.path.set_local(slot, self.graph.add_phi(header, &[first], Stamp::Value(kinds)));
+            let kinds = self.graph[*value].stamp.kinds() | Kinds::PRESENT;
+            *value = self.graph.add_phi(header, &[*value], Stamp::Value(kinds));
         }
         self.safepoint();
         if self.run_child(&rounds.round, from).is_ok() {
             self.graph.position = position;
+            held.iter().for_each(|held| self.hold_only(held));
             self.graph.jump(self.path.block, header);
-            for (phi, &next) in self.graph[header].phis.clone().into_iter().zip(&self.path.locals) {
+            let phis = self.graph[header].phis.clone();
+            for (phi, &next) in phis.into_iter().zip(&self.path.variables().values) {
                 self.graph.inputs_mut(phi).push(next);
             }
         }

@@ -5,8 +5,10 @@
 //! that those have brought in. Between rounds the graph is cleaned up, so that a call which a
 //! constant argument has made dead costs nothing.
 
-use rustc_hash::FxHashMap;
-use seaglass_compiler::{BlockId, Cfg, Frequencies, NodeId};
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use seaglass_compiler::{BlockId, Cfg, Frequencies, Graph, NodeId};
 
 use super::Evaluator;
 use super::calls::PendingCall;
@@ -28,12 +30,26 @@ impl Evaluator<'_> {
             if !std::mem::take(&mut is_first_round) {
                 seaglass_compiler::clean_up(&mut self.graph);
             }
-            for pending in self.hottest_first() {
-                let decision = self.decide(&pending, &mut budget);
-                self.calls[pending.call].decision = decision;
-                if decision.is_inlined() && self.bailout.is_none() {
-                    self.inline(&pending);
-                }
+            self.inline_round(&mut budget);
+        }
+    }
+
+    fn inline_round(&mut self, budget: &mut usize) {
+        let mut places = Places::new(&self.graph);
+        let mut inlined = Vec::new();
+        for pending in self.hottest_first() {
+            let decision = self.decide(&pending, budget);
+            self.calls[pending.call].decision = decision;
+            if decision.is_inlined() && self.bailout.is_none() {
+                inlined.push((pending.call, self.inline(&pending, &mut places)));
+            }
+        }
+        // A callee may have turned out never to return, and have taken later calls with it.
+        if self.bailout.is_none() {
+            self.graph.prune_unreachable();
+            let reached = FxHashSet::from_iter(self.graph.reverse_postorder());
+            for (call, _) in inlined.into_iter().filter(|(_, block)| !reached.contains(block)) {
+                self.calls[call].decision = Decision::Removed;
             }
         }
     }
@@ -86,18 +102,9 @@ impl Evaluator<'_> {
         decision
     }
 
-    fn place_of(&self, node: NodeId) -> Option<(BlockId, usize)> {
-        let index_in =
-            |block: BlockId| self.graph[block].body.iter().position(|&step| step == node);
-        self.graph.reverse_postorder().into_iter().find_map(|block| Some((block, index_in(block)?)))
-    }
-
-    fn inline(&mut self, pending: &PendingCall) {
-        // A callee that was inlined earlier in this round may have turned out never to return.
-        let Some((block, index)) = self.place_of(pending.node) else {
-            self.calls[pending.call].decision = Decision::Removed;
-            return;
-        };
+    /// Returns the block that the call was in.
+    fn inline(&mut self, pending: &PendingCall, places: &mut Places) -> BlockId {
+        let (block, index) = places.of(pending.node);
         let after = self.graph[block].body.split_off(index).split_off(1);
         let end = self.graph.open(block);
         let nodes_before = self.graph.nodes_made();
@@ -114,9 +121,40 @@ impl Evaluator<'_> {
             }
             Err(_) => self.graph.new_block(),
         };
+        places.note_move(pending.node, last, self.graph[last].body.len());
         self.graph[last].body.extend(after);
         self.graph.close(last, end);
-        self.graph.prune_unreachable();
         self.calls[pending.call].graph_size = self.graph.nodes_made() - nodes_before;
+        block
+    }
+}
+
+/// Finds a call, though inlining the calls before it keeps moving the rest of its block.
+struct Places {
+    /// Each fixed node's block and index at the start of the round.
+    original: FxHashMap<NodeId, (BlockId, usize)>,
+    /// Where the nodes are now that came after such a place.
+    moved: BTreeMap<(BlockId, usize), (BlockId, usize)>,
+}
+
+impl Places {
+    fn new(graph: &Graph) -> Self {
+        let in_block = |block: BlockId| {
+            graph[block].body.iter().enumerate().map(move |(index, &node)| (node, (block, index)))
+        };
+        let original = graph.reverse_postorder().into_iter().flat_map(in_block).collect();
+        Self { original, moved: BTreeMap::new() }
+    }
+
+    fn of(&self, call: NodeId) -> (BlockId, usize) {
+        let (block, index) = self.original[&call];
+        match self.moved.range((block, 0)..(block, index)).next_back() {
+            Some((&(_, cut), &(new_block, start))) => (new_block, start + index - (cut + 1)),
+            None => (block, index),
+        }
+    }
+
+    fn note_move(&mut self, after: NodeId, block: BlockId, start: usize) {
+        self.moved.insert(self.original[&after], (block, start));
     }
 }

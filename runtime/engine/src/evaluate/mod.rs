@@ -14,16 +14,19 @@ mod operations;
 mod path;
 mod positions;
 mod probes;
+mod variables;
 
 use std::panic::Location;
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
 use seaglass_compiler::{Bailout, Graph, NodeId, Op, Reason, Stamp};
-use seaglass_heap::{Kinds, Value};
+use seaglass_heap::Kinds;
 
 use self::calls::PendingCall;
 use self::path::{Logged, Path};
 use self::positions::{Positions, Scope};
+use self::variables::Variables;
 use crate::assumption::Reliance;
 use crate::function::CallTarget;
 use crate::instrument::Attachments;
@@ -100,6 +103,7 @@ pub(crate) struct Evaluator<'a> {
     calls: Vec<CallNode>,
     pending_calls: Vec<PendingCall>,
     evaluated: Vec<Rc<CallTarget>>,
+    evaluated_ids: FxHashSet<u32>,
     values_copied: usize,
     bailout: Option<Bailout>,
 }
@@ -125,7 +129,7 @@ pub(crate) fn evaluate(
     let mut evaluator = Evaluator {
         engine,
         speculation,
-        path: Path::new(graph.entry(), Vec::new()),
+        path: Path::new(graph.entry(), Variables::default()),
         graph,
         target: Rc::clone(target),
         call: 0,
@@ -137,6 +141,7 @@ pub(crate) fn evaluate(
         calls: vec![CallNode::root(target)],
         pending_calls: Vec::new(),
         evaluated: Vec::new(),
+        evaluated_ids: FxHashSet::default(),
         values_copied: 0,
         bailout: None,
     };
@@ -161,11 +166,10 @@ pub(crate) fn evaluate(
 impl Evaluator<'_> {
     /// Starts a frame of `target` on the current path.
     fn begin_function(&mut self, target: &Rc<CallTarget>, arguments: &[NodeId]) {
-        let mut locals = arguments.to_vec();
-        locals.resize(target.signature().variables.len(), self.graph.constant(Value::ABSENT));
-        self.path = Path::new(self.path.block, locals);
+        self.path = Path::new(self.path.block, Variables::default());
         self.target = Rc::clone(target);
-        if !self.evaluated.iter().any(|known| Rc::ptr_eq(known, target)) {
+        self.declare_variables(arguments);
+        if self.evaluated_ids.insert(target.id) {
             self.evaluated.push(Rc::clone(target));
             self.dependencies.targets.push(Rc::clone(target));
             self.dependencies.assumptions.push(target.definition.same_instruments.rely());
@@ -184,7 +188,7 @@ impl Evaluator<'_> {
     fn compile_loop(&mut self, rounds: &Loop) {
         let Unreachable = self.run_loop(rounds, None);
         for (exit, path, value) in std::mem::take(&mut self.leaving) {
-            self.path = Path::new(path.block, path.locals);
+            self.path = Path::new(path.block, path.variables().clone());
             self.path.log(Logged::with_value(Step::Left(exit), value));
             self.deoptimize(Reason::LoopExit);
         }

@@ -165,11 +165,11 @@ impl Machine for Evaluator<'_> {
     }
 
     fn read_local(&mut self, slot: usize) -> NodeId {
-        self.path.locals[slot]
+        self.read_variable(slot)
     }
 
     fn write_local(&mut self, slot: usize, value: NodeId) {
-        self.path.set_local(slot, value);
+        self.write_variable(slot, value);
         self.path.sealed = true;
     }
 

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use seaglass_compiler::{BlockId, NodeId, Op, PointId};
 
+use super::variables::Variables;
 use super::{Evaluator, Reached, Unreachable};
 use crate::interpret::{ResumePoint, Step};
 
@@ -24,7 +25,7 @@ impl Logged {
 pub(super) struct Path {
     /// The unfinished block that fixed nodes are added to.
     pub(super) block: BlockId,
-    pub(super) locals: Vec<NodeId>,
+    variables: Variables,
     /// How replay would get here from the function's root.
     log: Vec<Logged>,
     /// Whether the running node has done something that the log does not tell, so that replay
@@ -42,13 +43,17 @@ pub(super) struct Mark {
 }
 
 impl Path {
-    pub(super) fn new(block: BlockId, locals: Vec<NodeId>) -> Self {
-        Self { block, locals, log: Vec::new(), sealed: false, state: None }
+    pub(super) fn new(block: BlockId, variables: Variables) -> Self {
+        Self { block, variables, log: Vec::new(), sealed: false, state: None }
     }
 
-    pub(super) fn set_local(&mut self, slot: usize, value: NodeId) {
-        self.locals[slot] = value;
+    pub(super) fn variables(&self) -> &Variables {
+        &self.variables
+    }
+
+    pub(super) fn variables_mut(&mut self) -> &mut Variables {
         self.state = None;
+        &mut self.variables
     }
 
     pub(super) fn log(&mut self, entry: Logged) {
@@ -109,12 +114,15 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn fork(&mut self) -> Path {
-        self.values_copied += self.path.locals.len() + self.path.log.len();
+        self.values_copied += self.path.variables.values.len() + self.path.log.len();
         self.path.clone()
     }
 
     /// Goes on from where these paths meet, with a phi for each variable and result that differs.
     pub(super) fn join(&mut self, mut paths: Vec<(Path, NodeId)>) -> Reached {
+        if paths.len() > 1 {
+            self.hold_the_same(&mut paths);
+        }
         let (mut joined, result) = paths.pop().ok_or(Unreachable)?;
         if paths.is_empty() {
             self.path = joined;
@@ -123,15 +131,27 @@ impl Evaluator<'_> {
         paths.push((joined.clone(), result));
         joined.block = self.graph.new_block();
         paths.iter().for_each(|(path, _)| self.graph.jump(path.block, joined.block));
-        for slot in 0..joined.locals.len() {
-            let values: Vec<NodeId> = paths.iter().map(|(path, _)| path.locals[slot]).collect();
-            joined.set_local(slot, self.graph.merge_values(joined.block, &values));
+        for (index, merged) in joined.variables.values.iter_mut().enumerate() {
+            let values = paths.iter().map(|(path, _)| path.variables.values[index]);
+            *merged = self.graph.merge_values(joined.block, &values.collect::<Vec<_>>());
         }
         joined.sealed = paths.iter().any(|(path, _)| path.sealed || !path.has_log_of(&joined));
         joined.state = None;
         let results: Vec<NodeId> = paths.iter().map(|&(_, result)| result).collect();
         self.path = joined;
         Ok(self.graph.merge_values(self.path.block, &results))
+    }
+
+    /// Makes each path let go of the variables that another does not hold.
+    fn hold_the_same(&mut self, paths: &mut [(Path, NodeId)]) {
+        let mut held = paths.iter().filter_map(|(path, _)| path.variables.held());
+        let Some(mut common) = held.next().map(<[usize]>::to_vec) else { return };
+        held.for_each(|held| common.retain(|slot| held.contains(slot)));
+        for (path, _) in paths {
+            std::mem::swap(&mut self.path, path);
+            self.hold_only(&common);
+            std::mem::swap(&mut self.path, path);
+        }
     }
 
     /// Gives a node the state in which the interpreter would be here.
@@ -148,13 +168,23 @@ impl Evaluator<'_> {
         let path = &self.path;
         let points = &mut self.dependencies.points;
         let point = PointId(points.len() as u32);
-        let steps: Vec<Step> = path.log.iter().map(|entry| entry.step.clone()).collect();
-        let logged = path.log.iter().filter_map(|entry| entry.value);
-        let values: Vec<NodeId> = path.locals.iter().copied().chain(logged).collect();
+        let mut values = path.variables.values.clone();
+        // Each branch around this place has logged a constant, which the graph need not carry.
+        let steps = path.log.iter().map(|entry| {
+            match (&entry.step, entry.value.and_then(|value| self.graph.as_constant(value))) {
+                (Step::Finished, Some(constant)) => Step::FinishedWith(constant),
+                (step, _) => {
+                    values.extend(entry.value);
+                    step.clone()
+                }
+            }
+        });
+        let steps: Vec<Step> = steps.collect();
         self.values_copied += steps.len() + values.len();
         points.push(Rc::new(ResumePoint {
             target: Rc::clone(&self.target),
             steps,
+            in_memory: path.variables.in_memory.clone(),
             place: self.scope.span(),
         }));
 

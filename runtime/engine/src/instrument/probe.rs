@@ -20,6 +20,7 @@ pub struct Probe {
     section: Option<Section>,
     tags: Tags,
     slot: Option<usize>,
+    pub(crate) is_round_of_loop: Cell<bool>,
 }
 
 impl Probe {
@@ -48,6 +49,7 @@ impl Probe {
             section: None,
             tags: Tags::empty(),
             slot: None,
+            is_round_of_loop: Cell::new(false),
         }
     }
 

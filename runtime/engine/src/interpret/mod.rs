@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 use seaglass_heap::Value;
 
-pub(crate) use self::replay::{Log, ResumePoint, SavedFrame, Step};
+pub(crate) use self::replay::{InMemory, Log, ResumePoint, SavedFrame, Step};
 use crate::function::CallTarget;
 use crate::instrument::Attachments;
 use crate::native::Link;

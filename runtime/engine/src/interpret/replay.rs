@@ -23,6 +23,8 @@ use crate::{Child, Engine, Exit, Span};
 pub(crate) enum Step {
     /// The next child had finished, with the next logged value.
     Finished,
+    /// The next child had finished, with this constant.
+    FinishedWith(Value),
     /// The next child had left by this exit, with the next logged value.
     Left(Exit),
     /// So many children had finished whose values are not wanted, or instruments had been told.
@@ -41,6 +43,17 @@ pub(crate) struct ResumePoint {
     pub(crate) steps: Vec<Step>,
     /// The innermost node that is under way.
     pub(crate) place: Span,
+    /// Unless the frame state has all the variables.
+    pub(crate) in_memory: Option<InMemory>,
+}
+
+/// Where the variables of a function are that has too many for a frame state.
+#[derive(Clone)]
+pub(crate) struct InMemory {
+    /// Each variable has a word of the record, from this one on.
+    pub(crate) first_word: usize,
+    /// The slots of those that are the frame state's first values instead.
+    pub(crate) held: Vec<usize>,
 }
 
 /// An interpreter frame, rebuilt from compiled code.
@@ -113,6 +126,7 @@ impl Mode for Log {
         match replay.mode.steps.pop_front() {
             None => child.node.interpret(&mut replay.interpreter()),
             Some(Step::Finished) => Ok(replay.mode.next_value()),
+            Some(Step::FinishedWith(constant)) => Ok(constant),
             Some(Step::Left(exit)) => {
                 replay.frame.carried.set(replay.mode.next_value());
                 Err(Unwinding::by(exit))

@@ -3,12 +3,12 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use seaglass_compiler::{Site, Source};
+use seaglass_compiler::{FrameLayout, Site, Source};
 use seaglass_heap::{Root, Value};
 
 use super::{Link, link};
 use crate::compile::Compiled;
-use crate::interpret::SavedFrame;
+use crate::interpret::{ResumePoint, SavedFrame};
 use crate::{Engine, GuestError};
 
 /// The value that `source` gives in this record, unless it is an object that was removed.
@@ -21,6 +21,13 @@ pub(super) fn read(record: *const Link, source: Source) -> Option<Value> {
         Source::Integer(index) => Some(Value::wrapping_small(word(index).bits() as i64)),
         Source::Object(_) => None,
     }
+}
+
+/// Where a frame's variable is.
+pub(super) fn variable(point: &ResumePoint, frame: &FrameLayout, slot: usize) -> Source {
+    let Some(memory) = &point.in_memory else { return frame.values[slot] };
+    let held = memory.held.iter().position(|&held| held == slot);
+    held.map_or(Source::Word(memory.first_word + slot), |index| frame.values[index])
 }
 
 impl Engine {
@@ -47,9 +54,13 @@ impl Engine {
                 object.set_field(slot, value(field));
             }
         }
-        let frames = site.frames.iter().map(|frame| SavedFrame {
-            point: Rc::clone(code.point(frame.point)),
-            values: frame.values.iter().map(|source| heap.root(value(source))).collect(),
+        let frames = site.frames.iter().map(|frame| {
+            let point = Rc::clone(code.point(frame.point));
+            let slots = point.target.signature().variables.len();
+            let held = point.in_memory.as_ref().map_or(slots, |memory| memory.held.len());
+            let variables = (0..slots).map(|slot| variable(&point, frame, slot));
+            let sources = variables.chain(frame.values[held..].iter().copied());
+            SavedFrame { values: sources.map(|source| heap.root(value(&source))).collect(), point }
         });
         frames.collect()
     }

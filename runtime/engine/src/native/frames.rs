@@ -79,6 +79,13 @@ impl CompiledFrame {
         &self.code.machine_code.sites()[self.site].frames[self.depth]
     }
 
+    /// A variable, unless it is an object that was removed.
+    fn read(&self, slot: usize) -> Option<Value> {
+        let layout = self.layout();
+        let source = deoptimize::variable(self.code.point(layout.point), layout, slot);
+        deoptimize::read(self.record, source)
+    }
+
     fn is_rebuilt(&self, engine: &Engine) -> bool {
         engine.native.rebuilt.borrow().contains_key(&self.record)
     }
@@ -132,11 +139,11 @@ impl FrameRef<'_> {
         self.target().signature().variables.get(slot)?;
         let value = match &self.kind {
             Kind::Interpreted(frame) => frame.slots[slot].get(),
-            Kind::Compiled(frame) => deoptimize::read(frame.record, frame.layout().values[slot])
-                .filter(|_| !frame.is_rebuilt(self.engine))
-                .unwrap_or_else(|| {
+            Kind::Compiled(frame) => {
+                frame.read(slot).filter(|_| !frame.is_rebuilt(self.engine)).unwrap_or_else(|| {
                     frame.with_rebuilt(self.engine, |saved| saved.values[slot].get())
-                }),
+                })
+            }
         };
         Some(value).filter(|&value| value != Value::ABSENT)
     }

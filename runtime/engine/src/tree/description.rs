@@ -74,6 +74,19 @@ impl<'node> Description<'node> {
     }
 }
 
+/// The nodes of a tree, in no particular order, without the loops below its root.
+pub(crate) fn outside_inner_loops(root: &Child) -> impl Iterator<Item = &Child> {
+    let mut pending = vec![root];
+    std::iter::from_fn(move || {
+        let child = pending.pop()?;
+        let mut description = Description::default();
+        child.node.describe(&mut description);
+        let children = description.children.into_iter().map(|(_, child)| child);
+        pending.extend(children.filter(|child| !child.probe.is_round_of_loop.get()));
+        Some(child)
+    })
+}
+
 /// The nodes of a tree in preorder.
 pub(crate) fn snapshot(root: &Child) -> Vec<AstNode> {
     let mut nodes: Vec<AstNode> = Vec::new();

@@ -8,6 +8,6 @@ mod profile;
 pub use call_site::CallSite;
 pub(crate) use call_site::DirectCall;
 pub use description::Description;
-pub(crate) use description::snapshot;
+pub(crate) use description::{outside_inner_loops, snapshot};
 pub use node::{Child, Loop, Node, Tags, TreeBuilder};
 pub use profile::{BranchProfile, InlineCache, RangeProfile};

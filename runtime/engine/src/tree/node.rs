@@ -82,6 +82,7 @@ pub struct Loop {
 impl Loop {
     /// `round` is run by [`Machine::repeat`] until it leaves.
     pub fn new(round: Child) -> Self {
+        round.probe.is_round_of_loop.set(true);
         Self { round, code: CodeSlot::new() }
     }
 

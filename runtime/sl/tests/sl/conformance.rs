@@ -57,6 +57,11 @@ fn with_guards_forced_to_fail() {
 }
 
 #[test]
+fn with_variables_kept_in_memory() {
+    check_programs(&format!("{EAGER} HeldVariables=2 ForceGuardFailures=40"));
+}
+
+#[test]
 fn with_a_collection_at_every_allocation() {
     check_programs(&format!("{INTERPRETED} CollectAlways"));
     check_programs(&format!("{AT_ONCE} CollectAlways"));

@@ -31,10 +31,10 @@ fn modes(seed: u64) -> [String; 5] {
     let switch = SWITCHES[seed as usize % SWITCHES.len()];
     [
         AT_ONCE.to_owned(),
-        format!("{EAGER} CollectAlways"),
+        format!("{EAGER} CollectAlways HeldVariables={}", seed % 9),
         "CompilationThreshold=12 OSRCompilationThreshold=9 ForceGuardFailures=25".to_owned(),
         format!("CompilationThreshold=9 OSRCompilationThreshold=3 {switch}=false"),
-        format!("{EAGER} BackgroundCompilation"),
+        format!("{EAGER} BackgroundCompilation HeldVariables=4"),
     ]
 }
 

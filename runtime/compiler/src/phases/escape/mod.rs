@@ -57,6 +57,7 @@ fn materialized(graph: &Graph, escape: NodeId) -> Bailout {
         Op::Call(callee) => format!("is passed to {}, which is not inlined", callee.name),
         Op::StoreField(_) | Op::AddField(_) => "is stored in a field".to_owned(),
         Op::StoreIndexed => "is stored in an element".to_owned(),
+        Op::StoreVariable(_) => "is in one of more variables than HeldVariables allows".to_owned(),
         Op::LoadElements => "is used with computed keys".to_owned(),
         Op::Return => "is returned".to_owned(),
         Op::EnsureVirtualized => "has escaped before, or comes from outside".to_owned(),
@@ -142,12 +143,8 @@ impl<'a> Walk<'a> {
                 None => self.graph.remove_edge(from, block),
             }
         }
-        let is_merge = entering.len() > 1 || !self.graph[block].phis.is_empty();
-        if is_merge && !entering.is_empty() {
-            Some(self.merge(block, entering))
-        } else {
-            entering.pop()
-        }
+        // Even one path goes through a merge, which forgets the objects that are finished with.
+        (!entering.is_empty()).then(|| self.merge(block, entering))
     }
 
     /// Carries out an operation on a virtual object at compile time. Says whether it could.
@@ -198,7 +195,7 @@ impl<'a> Walk<'a> {
         let real =
             inputs.into_iter().map(|input| self.materialize(input, block, objects)).collect();
         *self.graph.inputs_mut(node) = real;
-        let state = self.graph.state(node).map(|state| self.describe(state, objects));
+        let state = self.graph.state(node).map(|state| self.describe(state, block, objects));
         self.graph.set_state(node, state);
     }
 

@@ -1,11 +1,15 @@
 //! The objects that the walk tracks, and the three things to do with one: look through it,
 //! allocate it, or describe it in a frame state.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use seaglass_heap::{Shape, Value};
 
 use super::Walk;
 use crate::ir::{BlockId, Inputs, NodeId, Op};
+
+/// Each frame state lists the virtual objects that it reaches. Past this many they are allocated,
+/// or a function that builds a long list would compile in quadratic time.
+const MOST_DESCRIBED: usize = 32;
 
 #[derive(Clone)]
 pub(super) struct Virtual {
@@ -141,23 +145,40 @@ impl Walk<'_> {
     }
 
     /// The frame state for this point, with the contents of every virtual object that it reaches.
-    pub(super) fn describe(&mut self, state: NodeId, objects: &Objects) -> NodeId {
+    pub(super) fn describe(
+        &mut self,
+        state: NodeId,
+        block: BlockId,
+        objects: &mut Objects,
+    ) -> NodeId {
+        let reached = self.virtual_in(state, objects);
+        if reached.len() > MOST_DESCRIBED {
+            for (id, _) in reached.into_iter().filter(|(_, object)| !object.ensured) {
+                self.materialize(id, block, objects);
+            }
+        }
         let state = self.current(state, objects);
-        let frames = std::iter::successors(Some(state), |&frame| self.graph.state(frame));
-        let mut pending: Vec<NodeId> = frames.flat_map(|frame| self.graph.inputs(frame)).collect();
         let mut inputs = self.graph.inputs(state);
-        let mut described = Vec::new();
-        while let Some(id) = pending.pop() {
-            let Some(object) = objects.as_virtual(id).filter(|_| !described.contains(&id)) else {
-                continue;
-            };
-            described.push(id);
+        for (id, object) in self.virtual_in(state, objects) {
             let fields = object.fields.iter().map(|&field| objects.real_or_same(field));
             let contents: Inputs = [id].into_iter().chain(fields).collect();
-            pending.extend(&contents[1..]);
             self.graph.position = self.graph[id].position;
-            inputs.push(self.graph.add(Op::VirtualState(object.shape.clone()), &contents));
+            inputs.push(self.graph.add(Op::VirtualState(object.shape), &contents));
         }
         self.graph.rebuild(state, &inputs, self.graph.state(state))
+    }
+
+    /// The virtual objects that a frame state reaches.
+    fn virtual_in(&self, state: NodeId, objects: &Objects) -> Vec<(NodeId, Virtual)> {
+        let frames = std::iter::successors(Some(state), |&frame| self.graph.state(frame));
+        let mut pending: Vec<NodeId> = frames.flat_map(|frame| self.graph.inputs(frame)).collect();
+        let (mut seen, mut reached) = (FxHashSet::default(), Vec::new());
+        while let Some(id) = pending.pop() {
+            if let Some(object) = objects.as_virtual(id).filter(|_| seen.insert(id)) {
+                pending.extend(&object.fields);
+                reached.push((id, object.clone()));
+            }
+        }
+        reached
     }
 }
