@@ -15,12 +15,14 @@ mod simplify;
 mod verify;
 
 pub use cfg::Cfg;
-pub use codegen::{ARGUMENT_REGISTERS, Code, Entry, FrameLayout, Linkage, Site, Source};
+pub use codegen::{
+    ARGUMENT_REGISTERS, Code, Entry, FrameLayout, Linkage, Refutation, Site, Source,
+};
 pub use frequency::Frequencies;
 pub use ir::{
-    Access, Arithmetic, Block, BlockId, Callee, CalleeAddress, Comparison, Division, Effects,
-    Graph, Inputs, Node, NodeId, Op, OpenBlock, PointId, PositionId, Probability, Range, Reason,
-    Stamp,
+    Access, Arithmetic, Belief, Block, BlockId, Callee, CalleeAddress, Comparison, Division,
+    Effects, Graph, Inputs, Node, NodeId, Op, OpenBlock, PointId, PositionId, Probability, Range,
+    Reason, Stamp,
 };
 pub use phases::clean_up;
 pub use phases::schedule::Schedule;

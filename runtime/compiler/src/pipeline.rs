@@ -1,12 +1,14 @@
 //! The order of the phases.
 
+use std::fmt::Display;
+
 use crate::codegen::{self, Code, Linkage};
 use crate::ir::{Graph, NodeId};
 use crate::phases::conditions::{self, Tracking};
 use crate::phases::schedule::Schedule;
 use crate::phases::{
-    canonicalize, clean_up, dead_code, division, escape, force_failures, if_conversion,
-    loop_limits, lower, peel, read_elimination, safepoints, unbox, unroll,
+    canonicalize, check_beliefs, clean_up, dead_code, division, escape, force_failures,
+    if_conversion, loop_limits, lower, peel, read_elimination, safepoints, unbox, unroll,
 };
 use crate::verify::verify;
 
@@ -67,6 +69,8 @@ pub struct Settings {
     pub interruptible: bool,
     /// Whether to ignore `EnsureVirtualized`, because a tool may be what makes the object escape.
     pub allow_escapes: bool,
+    /// Whether the code checks, as it runs, what the phases took to be true.
+    pub verify_beliefs: bool,
 }
 
 /// The graph at one point of a compilation.
@@ -137,12 +141,24 @@ fn run_phases(
         let verdict = if settings.verify { verify(graph) } else { Ok(()) };
         verdict.map_err(|fault| Bailout::new(format!("Compiler fault, {title}: {fault}")))
     };
+    // What a phase has concluded is checked before the next can build on it.
+    let blame = |phase: &dyn Display, graph: &mut Graph| {
+        if settings.verify_beliefs {
+            check_beliefs::of_stamps(graph);
+            graph.check_beliefs_of(&phase.to_string());
+        }
+    };
+    if settings.verify_beliefs {
+        graph.check_beliefs_of("PartialEvaluation");
+    }
+    blame(&"Canonicalizer", graph);
     canonicalize::run(graph);
     show("After phase Canonicalizer", graph)?;
     dead_code::run(graph);
     show("After TruffleTier", graph)?;
 
     for optimization in HIGH_TIER.into_iter().filter(|each| !settings.disabled.contains(each)) {
+        blame(&format_args!("{optimization:?}"), graph);
         match optimization {
             Optimization::ReadElimination => read_elimination::run(graph),
             Optimization::ConditionalElimination => conditions::run(graph, Tracking::Kinds),
@@ -155,9 +171,11 @@ fn run_phases(
             Optimization::IfConversion => if_conversion::run(graph),
             Optimization::LoopUnrolling => unroll::run(graph),
         }
+        blame(&format_args!("Canonicalizer after {optimization:?}"), graph);
         clean_up(graph);
         show(&format!("After phase {optimization:?}"), graph)?;
     }
+    check_beliefs::of_stamps(graph);
     safepoints::run(graph, settings.interruptible);
     dead_code::run(graph);
     if settings.force_failures {

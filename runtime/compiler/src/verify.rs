@@ -48,7 +48,7 @@ fn check_edges(graph: &Graph, id: BlockId, reachable: &EntitySet<BlockId>) -> Ve
     let successors = match graph[block.end()].op {
         Op::If(_) => 2,
         Op::Jump => 1,
-        Op::Return | Op::Deoptimize { .. } | Op::Unwind => 0,
+        Op::Return | Op::Deoptimize { .. } | Op::Unwind | Op::Refuted(_) => 0,
         ref other => return Err(format!("{id} ends with {other}")),
     };
     ensure!(block.successors.len() == successors, "{id} should have {successors} successors");

@@ -163,6 +163,8 @@ options! {
 
     /// For testing: check the graph after each phase
     VerifyGraphs verify_graphs: bool = "false";
+    /// For testing: have compiled code check what each phase took to be true
+    VerifyBeliefs verify_beliefs: bool = "false";
     /// For testing: make about one in N guards fail, or none for 0
     ForceGuardFailures force_guard_failures: u32 = "0";
     /// For testing: collect garbage at every allocation
@@ -194,6 +196,7 @@ impl Options {
         settings.disabled =
             switches.into_iter().filter(|&(_, on)| !on).map(|(phase, _)| phase).collect();
         settings.verify = self.verify_graphs;
+        settings.verify_beliefs = self.verify_beliefs;
         settings.force_failures = self.force_guard_failures > 0;
         settings
     }

@@ -101,8 +101,10 @@ impl Emitter<'_> {
             for &phi in &self.graph[id].phis {
                 self.values[phi] = Some(self.builder.append_block_param(block, I64));
             }
-            let leaves =
-                matches!(self.graph[self.graph[id].end()].op, Op::Deoptimize { .. } | Op::Unwind);
+            let leaves = matches!(
+                self.graph[self.graph[id].end()].op,
+                Op::Deoptimize { .. } | Op::Unwind | Op::Refuted(_)
+            );
             let is_rare = match self.graph[id].predecessors[..] {
                 // What follows a loop is rare next to the loop, but is no slow path.
                 [from] if schedule.cfg.loops_left(from, id).next().is_none() => {
@@ -203,7 +205,7 @@ impl Emitter<'_> {
                 self.builder.ins().return_(&[result]);
             }
             _ => {
-                if graph.state(node).is_some() {
+                if graph[node].op != Op::Unwind {
                     self.fill_record(node);
                 }
                 self.builder.ins().jump(self.hand_over, &[]);

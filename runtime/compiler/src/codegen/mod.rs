@@ -15,6 +15,7 @@
 
 mod emit;
 mod expressions;
+mod refutation;
 mod site;
 
 use std::sync::{Arc, LazyLock};
@@ -27,6 +28,7 @@ use memmap2::{Mmap, MmapMut};
 use seaglass_heap::Value;
 use seaglass_heap::layout::Allocator;
 
+pub use self::refutation::Refutation;
 pub use self::site::{FrameLayout, Site, Source};
 use crate::ir::{Callee, Graph};
 use crate::{Bailout, Schedule};

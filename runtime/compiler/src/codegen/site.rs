@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use seaglass_heap::{Shape, Value};
 
+use super::Refutation;
 use crate::ir::{Graph, NodeId, Op, PointId, PositionId, Reason, Stamp};
 
 /// Where one guest value is to be had.
@@ -42,10 +43,32 @@ pub struct Site {
     pub frames: Vec<FrameLayout>,
     /// The objects that escape analysis removed, each with its fields.
     pub objects: Vec<(Shape, Vec<Source>)>,
+    /// Set where the code has found a belief to be wrong. There are no frames to go on in.
+    pub refutation: Option<Refutation>,
 }
 
-/// The site of a node that has a state, and the nodes whose values go into the record.
+/// The site of a call or a way out, and the nodes whose values go into the record.
 pub(super) fn describe(graph: &Graph, node: NodeId) -> (Site, Vec<NodeId>) {
+    let (reason, guard) = match graph[node].op {
+        Op::Deoptimize { reason, guard } => (Some(reason), guard),
+        _ => (None, None),
+    };
+    let mut site = Site {
+        node: guard.unwrap_or(node),
+        position: graph[node].position,
+        reason,
+        frames: Vec::new(),
+        objects: Vec::new(),
+        refutation: None,
+    };
+    if let Op::Refuted(belief) = graph[node].op.clone() {
+        let recorded = graph.inputs(node);
+        let evidence = (graph.reserved_words as usize..).zip(graph.stamps(&recorded)).collect();
+        site.node = belief.node;
+        site.refutation = Some(Refutation { belief, evidence });
+        return (site, recorded.to_vec());
+    }
+
     let states: Vec<NodeId> =
         std::iter::successors(graph.state(node), |&s| graph.state(s)).collect();
     let mut virtual_states = graph.inputs(states[0]);
@@ -67,17 +90,6 @@ pub(super) fn describe(graph: &Graph, node: NodeId) -> (Site, Vec<NodeId>) {
         })
     };
 
-    let (reason, guard) = match graph[node].op {
-        Op::Deoptimize { reason, guard } => (Some(reason), guard),
-        _ => (None, None),
-    };
-    let mut site = Site {
-        node: guard.unwrap_or(node),
-        position: graph[node].position,
-        reason,
-        frames: Vec::new(),
-        objects: Vec::new(),
-    };
     for &state in states.iter().rev().chain(&virtual_states) {
         let inputs = graph.inputs(state);
         match graph[state].op.clone() {

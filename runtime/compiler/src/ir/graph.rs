@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use seaglass_heap::Value;
 use smallvec::SmallVec;
 
+use super::belief::Believer;
 use super::{Block, BlockId, Op, Stamp};
 use crate::{infer, simplify};
 
@@ -45,6 +46,7 @@ pub struct Graph {
     numbered: FxHashMap<(Op, Inputs), NodeId>,
     parameters: u32,
     pub(crate) reserved_words: u32,
+    pub(super) believer: Option<Believer>,
     /// The position that new nodes get.
     pub position: Option<PositionId>,
 }
@@ -72,6 +74,7 @@ impl Graph {
             numbered: FxHashMap::default(),
             parameters,
             reserved_words: 0,
+            believer: None,
             position: None,
         };
         graph.new_block();
@@ -223,6 +226,16 @@ impl Graph {
             node = replacement;
         }
         node
+    }
+
+    /// The node that took the place of `node`, though it may have been replaced in its turn.
+    pub(crate) fn replacement(&self, node: NodeId) -> Option<NodeId> {
+        self.nodes[node].replacement
+    }
+
+    /// The inputs that a node was given, whatever has replaced them since.
+    pub(crate) fn original_inputs(&self, node: NodeId) -> &[NodeId] {
+        &self.nodes[node].inputs
     }
 
     /// One input of a node.

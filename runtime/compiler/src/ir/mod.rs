@@ -7,12 +7,15 @@
 //! - Nodes have no lists of users. [`Graph::replace`] leaves a forwarding address that readers
 //!   follow, and a node that nothing reaches is simply gone. Ids are never reused.
 
+mod belief;
 mod control;
 mod graph;
 mod op;
 mod print;
 mod stamp;
 
+pub use belief::Belief;
+pub(crate) use belief::Claim;
 pub use control::{Block, BlockId, OpenBlock};
 pub use graph::{Graph, Inputs, Node, NodeId, PositionId};
 pub use op::{

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use seaglass_heap::{Field, Kinds, Shape, Value};
 
-use super::{NodeId, Range};
+use super::{Belief, NodeId, Range};
 
 /// The operation of a node. Each variant's comment lists the node's inputs in brackets.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -132,6 +132,17 @@ pub enum Op {
     Read(Access),
     /// Writes a word: (base, word).
     Write(Access),
+
+    // For testing the compiler.
+    /// A fixed node that stops the program unless the belief holds of (values).
+    Check {
+        /// What should hold.
+        belief: Arc<Belief>,
+        /// If set, the last input is a condition, and the belief is only for this outcome of it.
+        only_if: Option<bool>,
+    },
+    /// Ends a block and stops the program, because (values) show that the belief is wrong.
+    Refuted(Arc<Belief>),
 }
 
 impl Op {
@@ -163,6 +174,10 @@ impl Op {
     /// Whether it only describes values to the interpreter.
     pub fn is_state(&self) -> bool {
         matches!(self, Self::FrameState { .. } | Self::VirtualState(_))
+    }
+
+    pub(crate) fn is_check(&self) -> bool {
+        matches!(self, Self::Check { .. })
     }
 
     /// Whether a fixed node can go when nothing uses its value.

@@ -105,6 +105,8 @@ impl fmt::Display for Op {
             Self::Call(callee) => write!(out, "Call[{}]", callee.name),
             Self::Read(access) => write!(out, "Read[{}]", access.location),
             Self::Write(access) => write!(out, "Write[{}]", access.location),
+            Self::Check { belief, .. } => write!(out, "Check[{belief}]"),
+            Self::Refuted(belief) => write!(out, "Refuted[{belief}]"),
             plain => write!(out, "{plain:?}"),
         }
     }

@@ -64,7 +64,7 @@ impl Range {
 }
 
 /// The sort of a node's value, and the values of that sort that it can take.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Stamp {
     /// No value.
@@ -93,6 +93,16 @@ impl Stamp {
     /// The outcome of a test, if it is known.
     pub fn truth(self) -> Option<bool> {
         if let Self::Condition(truth) = self { truth } else { None }
+    }
+
+    /// Whether every value with the other stamp has this one too.
+    pub(crate) fn allows(self, other: Self) -> bool {
+        self.union(other) == self
+    }
+
+    /// Whether it says more of a guest value or a machine word than that it is one.
+    pub(crate) fn rules_out_values(self) -> bool {
+        self.range() != Range::FULL || !self.kinds().is_all()
     }
 
     /// The stamp of the same sort that allows no value.

@@ -10,6 +10,7 @@
 
 use cranelift_entity::EntitySet;
 
+use super::check_beliefs::Folds;
 use super::thread_jumps;
 use crate::ir::{BlockId, Graph, NodeId, Op};
 use crate::{infer, simplify};
@@ -56,9 +57,11 @@ fn sweep(graph: &mut Graph) -> bool {
         }
         reached.insert(block);
         changed |= simplify_phis(graph, block);
-        changed |= simplify_body(graph, block, &mut refresher);
+        let mut folds = Folds::in_block(block);
+        changed |= simplify_body(graph, block, &mut refresher, &mut folds);
         let end = graph[block].end();
         refresher.refresh_operands(graph, end);
+        folds.check(graph, end, .., &refresher.done);
         turn_round(graph, block, end);
         if let Op::If(_) = graph[end].op
             && let Some(outcome) = graph[graph.input(end, 0)].stamp.truth()
@@ -69,6 +72,7 @@ fn sweep(graph: &mut Graph) -> bool {
         for (phi, index) in graph.outgoing_phis(block) {
             let input = graph.input(phi, index);
             changed |= refresher.refresh(graph, input) != input;
+            folds.check(graph, phi, index..=index, &refresher.done);
         }
     }
     changed | graph.prune_unreachable() | join_blocks(graph)
@@ -99,9 +103,15 @@ fn simplify_phis(graph: &mut Graph, block: BlockId) -> bool {
 }
 
 /// Says whether the block has lost its successors.
-fn simplify_body(graph: &mut Graph, block: BlockId, refresher: &mut Refresher) -> bool {
+fn simplify_body(
+    graph: &mut Graph,
+    block: BlockId,
+    refresher: &mut Refresher,
+    folds: &mut Folds,
+) -> bool {
     for node in std::mem::take(&mut graph[block].body) {
         refresher.refresh_operands(graph, node);
+        folds.check(graph, node, .., &refresher.done);
         turn_round(graph, block, node);
         graph.position = graph[node].position;
         match graph[node].op {
@@ -119,6 +129,7 @@ fn simplify_body(graph: &mut Graph, block: BlockId, refresher: &mut Refresher) -
             Op::Divide(_) => {
                 let quotient = infer::stamp(&graph[node].op, &graph.stamps(&graph.inputs(node)));
                 if let Some(constant) = simplify::constant_for(graph, quotient) {
+                    graph.believe_result(block, node, constant);
                     graph.replace(node, constant);
                     continue;
                 }

@@ -40,7 +40,7 @@ pub(super) fn in_each_loop(
                 return true;
             }
             let size: usize =
-                candidate.blocks.iter().map(|&block| graph[block].body.len() + 1).sum();
+                candidate.blocks.iter().map(|&block| graph.work(block).count() + 1).sum();
             if size <= budget && size <= size_limit(graph, candidate) {
                 budget -= size;
                 chosen.push(candidate);

@@ -14,17 +14,19 @@ const SMALL_BITS: u32 = 62;
 
 pub(crate) fn run(graph: &mut Graph) {
     for block in graph.reverse_postorder() {
-        let mut body = std::mem::take(&mut graph[block].body);
-        body.retain(|&node| {
-            let Op::Divide(known) = graph[node].op else { return true };
-            let divisor = graph[graph.input(node, 1)].stamp.range().constant();
-            let Some(divisor) = divisor.filter(|&divisor| divisor != 0) else { return true };
-            graph.position = graph[node].position;
-            let quotient = divide(graph, graph.input(node, 0), divisor, known);
-            graph.replace(node, quotient);
-            false
-        });
-        graph[block].body = body;
+        for node in std::mem::take(&mut graph[block].body) {
+            if let Op::Divide(known) = graph[node].op
+                && let Some(divisor) = graph[graph.input(node, 1)].stamp.range().constant()
+                && divisor != 0
+            {
+                graph.position = graph[node].position;
+                let quotient = divide(graph, graph.input(node, 0), divisor, known);
+                graph.believe_result(block, node, quotient);
+                graph.replace(node, quotient);
+            } else {
+                graph[block].body.push(node);
+            }
+        }
     }
 }
 

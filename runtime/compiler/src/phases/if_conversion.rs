@@ -36,8 +36,8 @@ fn convertible(graph: &Graph, block: BlockId) -> Option<BlockId> {
     let [merge] = graph[first].successors[..] else { return None };
     let is_diamond =
         graph[second].successors[..] == [merge] && graph[merge].predecessors.len() == 2;
-    let bodies = || graph[first].body.iter().chain(&graph[second].body);
-    let only_guards = bodies().all(|&node| matches!(graph[node].op, Op::Guard { .. }));
+    let bodies = || graph.work(first).chain(graph.work(second));
+    let only_guards = bodies().all(|node| matches!(graph[node].op, Op::Guard { .. }));
     let is_open = (LEAST_SHARE..=1.0 - LEAST_SHARE).contains(&taken.fraction());
     let suits = is_diamond && only_guards && is_open && bodies().count() <= MOST_GUARDS;
     (suits && !graph.is_loop_header(merge) && is_cheap(graph, &graph[merge].phis)).then_some(merge)
@@ -70,6 +70,11 @@ fn convert(graph: &mut Graph, block: BlockId, merge: BlockId) {
     for (side, is_true_side) in sides.into_iter().zip([true, false]) {
         graph.detach(side);
         for guard in std::mem::take(&mut graph[side].body) {
+            if let Op::Check { only_if, .. } = &mut graph[guard].op {
+                *only_if = Some(is_true_side);
+                graph.inputs_mut(guard).push(condition);
+                graph[last].body.push(guard);
+            }
             let Op::Guard { expected, reason } = graph[guard].op else { continue };
             graph.position = graph[guard].position;
             let holds = if expected { Probability::RARE.complement() } else { Probability::RARE };

@@ -71,12 +71,13 @@ impl Lowering<'_> {
                 self.graph[self.block].body.push(node);
             }
             Op::EnsureVirtualized => {}
+            Op::Check { belief, only_if } => self.lower_check(node, belief, only_if),
             _ => self.lower_memory_access(node),
         }
     }
 
     /// Returns the unfinished block that is entered if the condition has this outcome.
-    fn leave_if(&mut self, condition: NodeId, outcome: bool) -> BlockId {
+    pub(super) fn leave_if(&mut self, condition: NodeId, outcome: bool) -> BlockId {
         let taken = if outcome { Probability::NEVER } else { Probability::NEVER.complement() };
         let [if_true, if_false] = self.graph.branch(self.block, condition, taken);
         let (exit, next) = if outcome { (if_true, if_false) } else { (if_false, if_true) };

@@ -1,6 +1,7 @@
 //! The phases. Each file opens with what its phase does and why that is right.
 
 pub(crate) mod canonicalize;
+pub(crate) mod check_beliefs;
 mod close_loops;
 pub(crate) mod conditions;
 mod copy_round;
@@ -11,6 +12,7 @@ pub(crate) mod force_failures;
 pub(crate) mod if_conversion;
 pub(crate) mod loop_limits;
 pub(crate) mod lower;
+mod lower_beliefs;
 mod lower_memory;
 pub(crate) mod peel;
 pub(crate) mod read_elimination;

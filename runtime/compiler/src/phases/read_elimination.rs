@@ -40,9 +40,15 @@ pub(crate) fn run(graph: &mut Graph) {
             }
             None => merge(graph, block, &at_end),
         };
-        let mut body = std::mem::take(&mut graph[block].body);
-        body.retain(|&node| visit(graph, node, &mut memory));
-        graph[block].body = body;
+        for node in std::mem::take(&mut graph[block].body) {
+            match known_value(graph, node, &mut memory) {
+                Some(value) => {
+                    graph.believe_result(block, node, value);
+                    graph.replace(node, value);
+                }
+                None => graph[block].body.push(node),
+            }
+        }
         at_end[block] = memory;
     }
 }
@@ -60,8 +66,8 @@ fn merge(graph: &mut Graph, block: BlockId, at_end: &SecondaryMap<BlockId, Memor
     merged.collect()
 }
 
-/// Says whether the node stays.
-fn visit(graph: &mut Graph, node: NodeId, memory: &mut Memory) -> bool {
+/// Takes the table past a node, and returns its value if it is a load of what is known.
+fn known_value(graph: &mut Graph, node: NodeId, memory: &mut Memory) -> Option<NodeId> {
     forget_overwritten(graph, node, memory);
     if memory.len() > MOST_ENTRIES {
         memory.clear();
@@ -75,12 +81,10 @@ fn visit(graph: &mut Graph, node: NodeId, memory: &mut Memory) -> bool {
         Op::LoadIndexed => Location::Item(inputs[0], inputs[1]),
         other => {
             learn(graph, node, other, memory);
-            return true;
+            return None;
         }
     };
-    let value = *memory.entry(read).or_insert(node);
-    graph.replace(node, value);
-    value == node
+    Some(*memory.entry(read).or_insert(node)).filter(|&value| value != node)
 }
 
 /// Records what a node other than a load shows about memory.

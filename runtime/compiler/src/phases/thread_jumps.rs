@@ -20,7 +20,7 @@ pub(super) fn run(graph: &mut Graph) -> bool {
     if merges.is_empty() {
         return false;
     }
-    let mut uses = SecondaryMap::<NodeId, u32>::new();
+    let mut uses = SecondaryMap::<NodeId, usize>::new();
     let steps = graph.reverse_postorder().into_iter().flat_map(|block| graph[block].steps());
     for node in graph.reached_from(steps.collect()).iter() {
         graph.operands(node).into_iter().for_each(|operand| uses[operand] += 1);
@@ -28,7 +28,11 @@ pub(super) fn run(graph: &mut Graph) -> bool {
     merges.retain(|&merge| {
         let tested = tested_phi(graph, merge);
         let condition = graph.input(graph[merge].end(), 0);
-        let only_feeds_test = |&phi: &NodeId| uses[phi] == u32::from(Some(phi) == tested);
+        let checked: Vec<NodeId> =
+            graph[merge].body.iter().flat_map(|&check| graph.inputs(check)).collect();
+        let only_feeds_test = |&phi: &NodeId| {
+            uses[phi] == checked.iter().chain(&tested).filter(|&&used| used == phi).count()
+        };
         uses[condition] == 1 && graph[merge].phis.iter().all(only_feeds_test)
     });
     merges.iter().for_each(|&merge| thread(graph, merge));
@@ -38,7 +42,8 @@ pub(super) fn run(graph: &mut Graph) -> bool {
 /// The phi, with a constant among its inputs, that an otherwise empty merge branches on.
 fn tested_phi(graph: &Graph, merge: BlockId) -> Option<NodeId> {
     let block = &graph[merge];
-    if block.successors.len() != 2 || !block.body.is_empty() || graph.is_loop_header(merge) {
+    let has_work = graph.work(merge).next().is_some();
+    if block.successors.len() != 2 || has_work || graph.is_loop_header(merge) {
         return None;
     }
     let operands = graph.inputs(graph.input(block.end(), 0));
@@ -55,6 +60,7 @@ fn thread(graph: &mut Graph, merge: BlockId) {
     let mut operands = graph.inputs(condition);
     let values = graph.inputs(operands[0]);
     let sides = graph[merge].successors.clone();
+    hand_checks_up(graph, merge);
     graph.detach(merge);
     for (predecessor, value) in graph[merge].predecessors.clone().into_iter().zip(values) {
         operands[0] = value;
@@ -63,5 +69,19 @@ fn thread(graph: &mut Graph, merge: BlockId) {
         graph.position = graph[test].position;
         let arms = graph.branch(predecessor, own_condition, taken);
         arms.into_iter().zip(&sides).for_each(|(arm, &side)| graph.jump(arm, side));
+    }
+}
+
+/// Copies the checks of beliefs, which are all that the merge's body holds, to each predecessor.
+fn hand_checks_up(graph: &mut Graph, merge: BlockId) {
+    for check in std::mem::take(&mut graph[merge].body) {
+        graph.position = graph[check].position;
+        for (edge, predecessor) in graph[merge].predecessors.clone().into_iter().enumerate() {
+            let mut inputs = graph.inputs(check);
+            for phi in inputs.iter_mut().filter(|input| graph[merge].phis.contains(input)) {
+                *phi = graph.input(*phi, edge);
+            }
+            graph.append(predecessor, graph[check].op.clone(), &inputs);
+        }
     }
 }

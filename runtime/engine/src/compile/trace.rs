@@ -5,14 +5,17 @@ use std::rc::Rc;
 
 use seaglass_compiler::{Bailout, PositionId, Reason, Site};
 
+use super::Compiled;
 use super::background::Finished;
 use super::report::{Compilation, Position};
 use crate::assumption::Assumption;
 use crate::function::CallTarget;
-use crate::{Engine, Section};
+use crate::{Engine, GuestError, Section};
 
 /// How many frames of a stack are shown.
 const MOST_FRAMES: usize = 20;
+/// By convention, the status for a fault in the software itself.
+const WRONG_BELIEF_STATUS: i32 = 70;
 
 fn place(section: Option<&Section>) -> String {
     section.map_or("n/a".to_owned(), Section::to_string)
@@ -94,6 +97,21 @@ impl Engine {
             "{heading}{node}|Reason: {bailout}|Src {source}{}",
             stack(report, blamed)
         ));
+    }
+
+    /// Reports it, and returns a request to exit, which no guest language can take for its own error.
+    pub(crate) fn stop_for_wrong_belief(
+        &self,
+        code: &Compiled,
+        site: &Site,
+        why: &str,
+    ) -> GuestError {
+        let report = &code.report;
+        let (heading, node) = (heading("wrong", report), site.node.as_u32());
+        let source = place(report.section.as_ref());
+        let stack = stack(report, site.position);
+        self.log(&format!("{heading}|Node {node}|Reason: {why}|Src {source}{stack}"));
+        GuestError::exit(WRONG_BELIEF_STATUS)
     }
 
     pub(super) fn trace_invalidation(&self, report: &Compilation, reason: &str) {

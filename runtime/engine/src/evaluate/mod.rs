@@ -153,6 +153,9 @@ pub(crate) fn evaluate(
     }
     let before_inlining =
         (keep_first_graph && evaluator.bailout.is_none()).then(|| evaluator.graph.clone());
+    if engine.options.verify_beliefs {
+        evaluator.graph.check_beliefs_of("Inlining");
+    }
     evaluator.inline_calls();
 
     let Evaluator { graph, dependencies, positions, calls, evaluated, bailout, .. } = evaluator;

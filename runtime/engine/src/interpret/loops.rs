@@ -33,6 +33,11 @@ impl Interpreter<'_> {
     #[cold]
     fn run_compiled_rounds(&mut self, rounds: &Loop) -> Result<(), Unwinding> {
         let (frames, outcome) = self.engine.run_compiled_loop(&rounds.code, self.frame);
+        if frames.is_empty()
+            && let Some(Err(stop)) = outcome
+        {
+            return Err(self.throw(stop));
+        }
         let log = Log::restore(frames, outcome, self.slots);
         if log.is_caught_up() {
             return Ok(());

@@ -70,6 +70,14 @@ impl Engine {
         // Holding the code keeps it from being freed, though its record has left the chain.
         let (code, index) = self.code_of(record).expect("compiled code passes its own record");
         let site = &code.machine_code.sites()[index];
+        if let Some(refutation) = &site.refutation {
+            let word = |index| read(record, Source::Word(index)).expect("a word is in the record");
+            return self.hold(Err(self.stop_for_wrong_belief(
+                &code,
+                site,
+                &refutation.explain(word),
+            )));
+        }
         let caller = link(record).map_or(std::ptr::null(), |link| link.caller);
         let already_rebuilt = self.native.rebuilt.borrow_mut().remove(&record);
         let held = match self.native.held.take() {

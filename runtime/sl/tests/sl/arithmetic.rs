@@ -5,22 +5,11 @@
 
 use fastrand::Rng;
 
+use crate::boundaries::{literal, near_any};
+
 const VARIABLES: [&str; 4] = ["t", "u", "a", "b"];
-const CONSTANTS: [&str; 12] = [
-    "0",
-    "1",
-    "2",
-    "3",
-    "4",
-    "8",
-    "9",
-    "20",
-    "(0 - 1)",
-    "(0 - 7)",
-    "2147483647",
-    "2305843009213693952",
-];
-const DIVISORS: [&str; 6] = ["1", "2", "3", "8", "9", "(0 - 4)"];
+const CONSTANTS: [i128; 10] = [0, 1, 2, 3, 4, 8, 9, 20, -1, -7];
+const DIVISORS: [i128; 7] = [1, 2, 3, 8, 9, -1, -4];
 
 struct Generator {
     random: Rng,
@@ -33,7 +22,7 @@ pub(crate) fn program(seed: u64) -> String {
     for _ in 0..2 {
         let argument = generator.pick(&["t", "t", "u"]);
         let inner = if generator.random.bool() {
-            format!("({argument} / {})", generator.pick(&DIVISORS))
+            format!("({argument} / {})", generator.divisor())
         } else {
             generator.applied_to(argument)
         };
@@ -42,7 +31,10 @@ pub(crate) fn program(seed: u64) -> String {
     }
     let (bound, first) = (generator.bound(), generator.block(0));
     let body = format!("if ({bound}) {{\n{first}}}\n{}", generator.block(2));
-    let second = generator.pick(&["t * 7 - 90", "40 - t", "t / 3", "t * t * t * t * t * t"]);
+    let second = match generator.random.u32(..3) {
+        0 => format!("{} + (t - 20)", literal(near_any(&mut generator.random))),
+        _ => generator.pick(&["t * 7 - 90", "40 - t", "t / 3", "t * t * t * t * t * t"]).to_owned(),
+    };
     format!(
         "function least(x, y) {{ if (x < y) {{ return x; }} return y; }}
 function f(t, u, log) {{ a = 1; b = u;\n{body}return a + b; }}
@@ -54,6 +46,22 @@ function main() {{ log = new(); log.sum = 0; i = 0;
 impl Generator {
     fn pick(&mut self, choices: &[&'static str]) -> &'static str {
         choices[self.random.usize(..choices.len())]
+    }
+
+    /// Mostly one of the `usual`.
+    fn constant(&mut self, usual: &[i128]) -> i128 {
+        match self.random.u32(..6) {
+            0 => near_any(&mut self.random),
+            _ => usual[self.random.usize(..usual.len())],
+        }
+    }
+
+    fn operand(&mut self) -> String {
+        literal(self.constant(&CONSTANTS))
+    }
+
+    fn divisor(&mut self) -> String {
+        literal(Some(self.constant(&DIVISORS)).filter(|&divisor| divisor != 0).unwrap_or(5))
     }
 
     fn block(&mut self, depth: u32) -> String {
@@ -88,7 +96,8 @@ impl Generator {
         let relation = self.pick(&["<", "<=", ">", ">=", "<", ">", "==", "!="]);
         match self.random.u32(..8) {
             0..2 => self.bound(),
-            2..7 => format!("{} {relation} {}", self.motif(), self.random.u32(..12)),
+            2..6 => format!("{} {relation} {}", self.motif(), self.random.u32(..12)),
+            6 => format!("{} {relation} {}", self.expression(), self.operand()),
             _ => format!("{} {relation} {}", self.expression(), self.pick(&VARIABLES)),
         }
     }
@@ -120,11 +129,11 @@ impl Generator {
     fn applied_to(&mut self, operand: &str) -> String {
         let operator = self.pick(&["+", "-", "*"]);
         match self.random.u32(..10) {
-            0..3 => format!("({operand} / {})", self.pick(&DIVISORS)),
-            3..7 => format!("({operand} {operator} {})", self.pick(&CONSTANTS)),
+            0..3 => format!("({operand} / {})", self.divisor()),
+            3..7 => format!("({operand} {operator} {})", self.operand()),
             7 => format!("({operand} {operator} {})", self.pick(&["t", "u"])),
-            8 => format!("({operand} - {operand} / {0} * {0})", self.pick(&DIVISORS)),
-            _ => format!("least({operand}, {})", self.pick(&CONSTANTS)),
+            8 => format!("({operand} - {operand} / {0} * {0})", self.divisor()),
+            _ => format!("least({operand}, {})", self.operand()),
         }
     }
 }

@@ -62,6 +62,12 @@ fn with_variables_kept_in_memory() {
 }
 
 #[test]
+fn with_the_compilers_beliefs_checked() {
+    check_programs(&format!("{AT_ONCE} VerifyBeliefs"));
+    check_programs(&format!("{EAGER} VerifyBeliefs"));
+}
+
+#[test]
 fn with_a_collection_at_every_allocation() {
     check_programs(&format!("{INTERPRETED} CollectAlways"));
     check_programs(&format!("{AT_ONCE} CollectAlways"));

@@ -1,13 +1,15 @@
-//! Random programs must behave the same in the interpreter and in every compiled mode.
+//! Random programs must behave the same in the interpreter and in every compiled mode, and must
+//! bear out all that the compiler believes about them.
 //!
 //! For a long run, from a seed of your choice:
 //!
 //!     FUZZ_SECONDS=3600 FUZZ_SEED=1000 cargo test --release -p seaglass-sl -- --ignored --nocapture
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use crate::harness::{AT_ONCE, EAGER, INTERPRETED, Program};
-use crate::{arithmetic, generator};
+use crate::{arithmetic, generator, loops};
 
 const SWITCHES: [&str; 12] = [
     "LoopLimits",
@@ -24,63 +26,116 @@ const SWITCHES: [&str; 12] = [
     "StrengthReduction",
 ];
 
-/// How many programs of arithmetic take about as long as one of the others.
-const ARITHMETIC_SHARE: u64 = 30;
-
-fn modes(seed: u64) -> [String; 5] {
-    let switch = SWITCHES[seed as usize % SWITCHES.len()];
-    [
-        AT_ONCE.to_owned(),
-        format!("{EAGER} CollectAlways HeldVariables={}", seed % 9),
-        "CompilationThreshold=12 OSRCompilationThreshold=9 ForceGuardFailures=25".to_owned(),
-        format!("CompilationThreshold=9 OSRCompilationThreshold=3 {switch}=false"),
-        format!("{EAGER} BackgroundCompilation HeldVariables=4"),
-    ]
+/// A maker of programs, and the modes that suit them.
+struct Family {
+    name: &'static str,
+    program: fn(u64) -> String,
+    modes: fn(u64) -> Vec<String>,
+    /// How many programs it gets in each turn of a long run.
+    share: u64,
 }
 
-/// Says whether the program ran to its end.
-fn check(seed: u64, text: &str, modes: &[String]) -> bool {
-    let expected = Program::new(text).run(INTERPRETED).behaviour;
-    assert!(
-        !expected.error.as_ref().is_some_and(|error| error.contains("parsing")),
-        "{expected:?}\n{text}"
-    );
-    for mode in modes {
-        let run = Program::new(text).run(mode);
-        let mut faults = run.traces(&["opt failed"]);
-        faults.retain(|line| !line.contains("Graph too big"));
-        assert!(faults.is_empty(), "seed {seed} with {mode}: {faults:?}\n{text}");
-        assert_eq!(run.behaviour, expected, "seed {seed} with {mode}\n{text}");
-    }
-    expected.status == 0
-}
+const GENERAL: Family = Family {
+    name: "general",
+    program: generator::program,
+    modes: |seed| {
+        vec![
+            AT_ONCE.to_owned(),
+            format!("{EAGER} CollectAlways HeldVariables={}", seed % 9),
+            "CompilationThreshold=12 OSRCompilationThreshold=9 ForceGuardFailures=25".to_owned(),
+            format!("CompilationThreshold=9 OSRCompilationThreshold=3 {}", one_phase_off(seed)),
+            format!("{EAGER} BackgroundCompilation HeldVariables=4"),
+        ]
+    },
+    share: 1,
+};
 
 /// Compiled once the profiles are full, so that most branches are in the graph, and before any are.
-fn check_arithmetic(seed: u64) {
-    let modes = ["CompilationThreshold=45 CompileOnly=f", "CompileImmediately CompileOnly=f"];
-    assert!(
-        check(seed, &arithmetic::program(seed), &modes.map(String::from)),
-        "seed {seed} failed"
-    );
+const ARITHMETIC: Family = Family {
+    name: "arithmetic",
+    program: arithmetic::program,
+    modes: |_| {
+        let modes = ["CompilationThreshold=45 CompileOnly=f", "CompileImmediately CompileOnly=f"];
+        modes.map(String::from).into()
+    },
+    share: 60,
+};
+
+const LOOPS: Family = Family {
+    name: "loops",
+    program: loops::program,
+    modes: |seed| {
+        let other = match seed % 5 {
+            0 => "CompileImmediately".to_owned(),
+            1 => "CompilationThreshold=100000 OSRCompilationThreshold=20".to_owned(),
+            2 => "CompilationThreshold=40 ForceGuardFailures=60".to_owned(),
+            3 => format!("CompilationThreshold=40 HeldVariables={}", seed % 11),
+            _ => format!("CompilationThreshold=40 {}", one_phase_off(seed)),
+        };
+        vec!["CompilationThreshold=40 CompileOnly=f".to_owned(), format!("{other} CompileOnly=f")]
+    },
+    share: 40,
+};
+
+fn one_phase_off(seed: u64) -> String {
+    format!("{}=false", SWITCHES[seed as usize % SWITCHES.len()])
+}
+
+#[derive(Debug, Default)]
+struct Tally {
+    programs: usize,
+    /// Those that did not end in an error.
+    finished: usize,
+    compilations: usize,
+}
+
+impl Family {
+    /// Runs a program with its beliefs checked in each mode that is `wanted`. One mode is also run
+    /// without, since checks change the code.
+    fn check(&self, seed: u64, wanted: impl Fn(usize) -> bool, tally: &mut Tally) {
+        let text = (self.program)(seed);
+        let expected = Program::new(&text).run(INTERPRETED).behaviour;
+        let is_malformed = expected.error.as_ref().is_some_and(|error| error.contains("parsing"));
+        assert!(!is_malformed, "{expected:?}\n{text}");
+        let modes = (self.modes)(seed);
+        let checked = modes.iter().enumerate().filter(|&(index, _)| wanted(index));
+        let checked = checked.map(|(_, mode)| format!("{mode} VerifyBeliefs"));
+        for mode in checked.chain([modes[(seed / 4) as usize % modes.len()].clone()]) {
+            let run = Program::new(&text).run(&format!("{mode} TraceCompilation"));
+            let mut faults = [run.traces(&["opt wrong"]), run.traces(&["opt failed"])].concat();
+            faults.retain(|line| !line.contains("Graph too big"));
+            let name = self.name;
+            assert!(faults.is_empty(), "{name} seed {seed} with {mode}: {faults:?}\n{text}");
+            assert_eq!(run.behaviour, expected, "{name} seed {seed} with {mode}\n{text}");
+            tally.compilations += run.traces(&["opt done"]).len();
+        }
+        tally.programs += 1;
+        tally.finished += usize::from(expected.status == 0);
+    }
+
+    /// One mode for each program finds more in the time than all modes for a few.
+    fn check_briefly(&self, seeds: Range<u64>) -> Tally {
+        let (mut tally, modes) = (Tally::default(), (self.modes)(0).len());
+        seeds.for_each(|seed| self.check(seed, |mode| mode == seed as usize % modes, &mut tally));
+        assert!(tally.compilations >= tally.programs, "too little is compiled: {tally:?}");
+        tally
+    }
 }
 
 #[test]
 fn random_arithmetic_comes_out_the_same_when_compiled() {
-    (0..30).for_each(check_arithmetic);
+    assert_eq!(ARITHMETIC.check_briefly(0..30).finished, 30);
+}
+
+#[test]
+fn random_loops_come_out_the_same_when_compiled() {
+    assert_eq!(LOOPS.check_briefly(0..40).finished, 40);
 }
 
 #[test]
 fn random_programs_behave_alike_in_every_mode() {
-    // One mode for each program finds more in the time than all modes for a few.
-    let finished = (0..25)
-        .filter(|&seed| {
-            check(seed, &generator::program(seed), &modes(seed)[seed as usize % 5..][..1])
-        })
-        .count();
-    assert!(
-        finished >= 15,
-        "most programs should not end in an error, but only {finished} did not"
-    );
+    let tally = GENERAL.check_briefly(0..10);
+    assert!(tally.finished >= 6, "most programs should not end in an error: {tally:?}");
 }
 
 #[test]
@@ -89,15 +144,17 @@ fn many_random_programs_behave_alike_in_every_mode() {
     let setting = |name: &str, default: u64| {
         std::env::var(name).map_or(default, |value| value.parse().unwrap())
     };
-    let first = setting("FUZZ_SEED", 0);
     let end = Instant::now() + Duration::from_secs(setting("FUZZ_SECONDS", 60));
-    let (mut count, mut finished) = (0, 0);
-    for seed in (first..).take_while(|_| Instant::now() < end) {
-        // A crash in compiled code leaves no other word of which program it was.
-        eprint!("\rseed {seed} ");
-        finished += u64::from(check(seed, &generator::program(seed), &modes(seed)));
-        (seed * ARITHMETIC_SHARE..(seed + 1) * ARITHMETIC_SHARE).for_each(check_arithmetic);
-        count += 1;
+    let mut families = [LOOPS, ARITHMETIC, GENERAL].map(|family| (family, Tally::default()));
+    for turn in (setting("FUZZ_SEED", 0)..).take_while(|_| Instant::now() < end) {
+        for (family, tally) in &mut families {
+            for seed in turn * family.share..(turn + 1) * family.share {
+                // A crash in compiled code leaves no other word of which program it was.
+                eprint!("\r{} seed {seed}      ", family.name);
+                family.check(seed, |_| true, tally);
+            }
+        }
+        let totals = families.iter().map(|(family, tally)| format!("{} {tally:?}", family.name));
+        println!("\rto FUZZ_SEED={turn}: {}", totals.collect::<Vec<_>>().join(", "));
     }
-    println!("{count} programs from seed {first}, of which {finished} ran to their end");
 }

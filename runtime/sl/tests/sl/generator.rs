@@ -7,23 +7,13 @@
 
 use fastrand::Rng;
 
+use crate::boundaries::{literal, near_any};
+
 const ROUNDS: u32 = 40;
 /// About how many statements one call of a function may run.
 const MOST_WORK: u32 = 250;
 const NUMBERS: [&str; 3] = ["a", "b", "c"];
 const OBJECTS: [&str; 2] = ["o", "p"];
-const EDGES: [&str; 10] = [
-    "2147483647",
-    "2147483648",
-    "4294967296",
-    "3037000500",
-    "1152921504606846976",
-    "4611686018427387903",
-    "4611686018427387904",
-    "9223372036854775807",
-    "1000000007",
-    "1180591620717411303425",
-];
 const PRELUDE: &str = r#"
 function nothing() {}
 function plain(n) { o = new(); o.f = n; o.g = 1; o.any = n; o.next = o; return o; }
@@ -186,8 +176,8 @@ impl Generator {
 
     /// An assignment, then a remainder that keeps products from growing without end.
     fn bounded(&mut self, place: &str) -> String {
-        let modulus =
-            if self.random.bool() { self.pick(&EDGES) } else { self.pick(&["8", "100", "65536"]) };
+        let edge = Some(near_any(&mut self.random)).filter(|&edge| edge != 0 && self.random.bool());
+        let modulus = edge.map_or_else(|| self.pick(&["8", "100", "65536"]).to_owned(), literal);
         format!(
             "{place} = {}; {place} = {place} - {place} / {modulus} * {modulus};",
             self.number(3)
@@ -201,12 +191,7 @@ impl Generator {
 
     fn surprise(&mut self) -> String {
         match self.random.u32(..16) {
-            0..4 => format!(
-                "{} = {}{};",
-                self.pick(&NUMBERS),
-                self.pick(&["", "0 - "]),
-                self.pick(&EDGES)
-            ),
+            0..4 => format!("{} = {};", self.pick(&NUMBERS), literal(near_any(&mut self.random))),
             4..6 => "println(stacktrace());".to_owned(),
             6 => "helloEqualsWorld(); println(hello);".to_owned(),
             7..10 => format!(
@@ -238,7 +223,7 @@ impl Generator {
             4 => "t".to_owned(),
             5 if self.loops_open > 0 => format!("i{}", self.random.usize(..self.loops_open)),
             5..7 => self.random.u32(..10).to_string(),
-            7 if self.random.u32(..3) == 0 => self.pick(&EDGES).to_owned(),
+            7 if self.random.u32(..3) == 0 => literal(near_any(&mut self.random)),
             7..10 => {
                 format!("{}.{}", self.pick(&["o", "p", "o.next", "p.next"]), self.pick(&["f", "g"]))
             }

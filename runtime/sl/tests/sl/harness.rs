@@ -73,11 +73,13 @@ pub(crate) struct Program<'a> {
     pub(crate) text: &'a str,
     pub(crate) input: &'a str,
     pub(crate) keeps_graphs: bool,
+    /// Runs in the new engine before the program is loaded.
+    pub(crate) prepare: fn(&Engine),
 }
 
 impl<'a> Program<'a> {
     pub(crate) fn new(text: &'a str) -> Self {
-        Self { name: "test.sl", text, input: "", keeps_graphs: false }
+        Self { name: "test.sl", text, input: "", keeps_graphs: false, prepare: |_| () }
     }
 
     /// `options` are `Name` or `Name=value`, with spaces between. Graphs are always verified, and
@@ -99,8 +101,11 @@ impl<'a> Program<'a> {
         }
         let source = Source::new(self.name, None, self.text);
         let language = || SimpleLanguage::new(Cursor::new(self.input.to_owned()), output.clone());
-        let error =
-            Engine::run(setup, language, |engine| seaglass_sl::run(engine, &source)).unwrap().err();
+        let work = |engine: &Engine| {
+            (self.prepare)(engine);
+            seaglass_sl::run(engine, &source)
+        };
+        let error = Engine::run(setup, language, work).unwrap().err();
 
         let failure = error.as_ref().filter(|error| error.exit_status().is_none());
         let entries = failure.into_iter().flat_map(|error| error.stack());

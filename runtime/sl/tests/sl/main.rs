@@ -2,10 +2,13 @@
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod arithmetic;
+mod beliefs;
+mod boundaries;
 mod conformance;
 mod differential;
 mod engine;
 mod generator;
 mod harness;
 mod limits;
+mod loops;
 mod phases;

@@ -20,7 +20,7 @@ use self::facts::Facts;
 use self::induction::Induction;
 pub(super) use self::induction::is_sum;
 use crate::Cfg;
-use crate::ir::{BlockId, Comparison, Division, Graph, NodeId, Op, Range, Stamp};
+use crate::ir::{BlockId, Claim, Comparison, Division, Graph, NodeId, Op, Range, Stamp};
 
 /// Past this, the phis keep the stamps that they had.
 const MOST_WALKS: usize = 40;
@@ -135,22 +135,51 @@ impl Walk {
         for index in 0..self.order.len() {
             let block = self.order[index];
             self.enter(graph, block);
-            for node in graph[block].steps().collect::<Vec<_>>() {
+            for node in std::mem::take(&mut graph[block].body) {
                 match graph[node].op {
                     Op::Guard { expected, .. } => {
                         let condition = graph.input(node, 0);
-                        graph.inputs_mut(node)[0] = self.cheapest_form(graph, condition);
+                        self.cheapen(graph, block, node);
                         self.facts.assume(graph, condition, expected);
                     }
-                    Op::If(_) => {
-                        graph.inputs_mut(node)[0] = self.cheapest_form(graph, graph.input(node, 0))
-                    }
                     Op::Divide(known) => {
+                        self.believe_operands(graph, block, node);
                         graph[node].op = Op::Divide(known.max(self.division(graph, node)));
                         graph[node].stamp = self.facts.learn_quotient(graph, node);
                     }
                     _ => {}
                 }
+                graph[block].body.push(node);
+            }
+            let end = graph[block].end();
+            if let Op::If(_) = graph[end].op {
+                self.cheapen(graph, block, end);
+            }
+        }
+    }
+
+    /// Gives a guard or a branch the cheapest form of its condition.
+    fn cheapen(&self, graph: &mut Graph, block: BlockId, test: NodeId) {
+        let condition = graph.input(test, 0);
+        let cheapest = self.cheapest_form(graph, condition);
+        if cheapest != condition {
+            self.believe_operands(graph, block, condition);
+            if graph[cheapest].op.is_constant() {
+                graph.believe_result(block, condition, cheapest);
+            }
+            graph.inputs_mut(test)[0] = cheapest;
+        }
+    }
+
+    /// A range can be wrong and still lead to the right outcome, so each gets a check of its own.
+    fn believe_operands(&self, graph: &mut Graph, block: BlockId, node: NodeId) {
+        if !graph.checks_beliefs() {
+            return;
+        }
+        for operand in graph.inputs(node) {
+            let known = self.facts.stamp(graph, operand);
+            if known != graph[operand].stamp {
+                graph.believe(block, operand, Claim::Stamp(known), &[operand]);
             }
         }
     }

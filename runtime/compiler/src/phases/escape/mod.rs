@@ -8,6 +8,7 @@
 //! At a loop the walk guesses that objects which enter virtual come round virtual (see `loops`).
 //! If a guess is wrong, it starts again from the original graph without that guess.
 
+mod beliefs;
 mod liveness;
 mod loops;
 mod merge;
@@ -149,9 +150,12 @@ impl<'a> Walk<'a> {
 
     /// Carries out an operation on a virtual object at compile time. Says whether it could.
     fn virtualize(&mut self, node: NodeId, objects: &mut Objects) -> bool {
+        let op = self.graph[node].op.clone();
+        if let Op::Check { belief, .. } = op {
+            return self.confirms(node, &belief, objects);
+        }
         let inputs = self.current_inputs(node, objects);
         self.graph.position = self.graph[node].position;
-        let op = self.graph[node].op.clone();
         if let Op::NewInstance(shape) = op {
             let id = self.graph.add(Op::VirtualInstance, &[]);
             objects.insert(id, Tracked::Virtual(Virtual { shape, fields: inputs, ensured: false }));

@@ -1,0 +1,46 @@
+//! Checks of beliefs about virtual objects. They must not be what makes an object escape.
+
+use std::sync::Arc;
+
+use seaglass_heap::Kinds;
+
+use super::Walk;
+use super::objects::Objects;
+use crate::ir::{Belief, Claim, Inputs, NodeId, Op};
+use crate::phases::lower_beliefs::sameness;
+
+impl Walk<'_> {
+    /// Says whether the walk's own knowledge of the objects bears the belief out. If it does not,
+    /// the check stays and has them allocated, so that it can fail.
+    pub(super) fn confirms(&mut self, check: NodeId, belief: &Belief, objects: &Objects) -> bool {
+        let inputs = self.current_inputs(check, objects);
+        if inputs.iter().all(|&input| objects.as_virtual(input).is_none()) {
+            return false;
+        }
+        let loaded = match (&belief.claim, objects.as_virtual(inputs[0])) {
+            (Claim::Stamp(stamp), _) => return stamp.kinds().contains(Kinds::OBJECT),
+            (Claim::Outcome(Op::Identical, outcome), _) => {
+                return (inputs[0] == inputs[1]) == *outcome;
+            }
+            (Claim::Outcome(condition, outcome), _) => {
+                let test = self.graph.pure(condition.clone(), &inputs);
+                return self.graph[test].stamp.truth() == Some(*outcome);
+            }
+            (Claim::Result(Op::LoadShape), Some(object)) => {
+                self.graph.pure(Op::Shape(object.shape.clone()), &[])
+            }
+            (Claim::Result(Op::LoadField(field)), Some(object))
+                if field.slot < object.fields.len() =>
+            {
+                objects.real_or_same(object.fields[field.slot])
+            }
+            _ => return false,
+        };
+        // Each phase makes its own phis, so only a run can tell whether these two are the same.
+        let claim = Claim::Outcome(sameness(self.graph[loaded].stamp), true);
+        let belief = Arc::new(Belief { claim, phase: Arc::clone(&belief.phase), ..*belief });
+        self.graph[check].op = Op::Check { belief, only_if: None };
+        *self.graph.inputs_mut(check) = Inputs::from_slice(&[loaded, inputs[1]]);
+        loaded == inputs[1]
+    }
+}

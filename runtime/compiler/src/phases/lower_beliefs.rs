@@ -1,0 +1,60 @@
+//! The part of lowering that spells out the checks of beliefs.
+//!
+//! Their tests are made with `Graph::add`, which neither simplifies nor shares, and no phase follows.
+
+use std::sync::Arc;
+
+use super::lower::Lowering;
+use crate::ir::{Belief, Claim, Comparison, Division, NodeId, Op, Probability, Stamp};
+
+impl Lowering<'_> {
+    pub(super) fn lower_check(&mut self, node: NodeId, belief: Arc<Belief>, only_if: Option<bool>) {
+        let inputs = self.graph.inputs(node);
+        let (Some(outcome), [inputs @ .., premise]) = (only_if, &inputs[..]) else {
+            return self.check(belief, &inputs);
+        };
+        let sides = self.graph.branch(self.block, *premise, Probability::new(0.5));
+        self.block = sides[usize::from(!outcome)];
+        self.check(belief, inputs);
+        let merge = self.graph.new_block();
+        self.graph.jump(self.block, merge);
+        self.graph.jump(sides[usize::from(outcome)], merge);
+        self.block = merge;
+    }
+
+    fn check(&mut self, belief: Arc<Belief>, inputs: &[NodeId]) {
+        let mut evidence = inputs.to_vec();
+        let (condition, outcome) = match belief.claim.clone() {
+            // It is believed that no value gets here at all.
+            Claim::Stamp(Stamp::Integer(range)) if range.is_empty() => (Op::Truth(false), true),
+            Claim::Stamp(Stamp::Integer(range)) => (Op::InRange(range), true),
+            Claim::Stamp(stamp) => (Op::IsKind(stamp.kinds()), true),
+            Claim::Outcome(condition, outcome) => (condition, outcome),
+            Claim::Result(operation) => {
+                let (&believed, operands) = inputs.split_last().expect("the result is an input");
+                evidence = vec![self.compute(operation, operands), believed];
+                (sameness(self.graph[believed].stamp), true)
+            }
+        };
+        let operands = if condition.is_constant() { &[] } else { &evidence[..] };
+        let test = self.graph.add(condition, operands);
+        let exit = self.leave_if(test, !outcome);
+        self.graph.finish(exit, Op::Refuted(belief), &evidence);
+    }
+
+    fn compute(&mut self, operation: Op, operands: &[NodeId]) -> NodeId {
+        if let Op::Divide(_) = operation {
+            return self.graph.append(self.block, Op::Divide(Division::Signed), operands);
+        }
+        let node = self.graph.add(operation, operands);
+        if !self.graph[node].op.is_floating() {
+            self.lower_memory_access(node);
+        }
+        self.graph.resolve(node)
+    }
+}
+
+/// The condition that two values of this sort are the same.
+pub(super) fn sameness(stamp: Stamp) -> Op {
+    if let Stamp::Value(_) = stamp { Op::Identical } else { Op::Compare(Comparison::Equal) }
+}
