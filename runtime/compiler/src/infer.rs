@@ -2,6 +2,10 @@
 //!
 //! This is all the compiler knows about arithmetic and tests. Constant folding is the case where
 //! a range has one member, and range analysis asks the same questions with narrower inputs.
+//!
+//! Each rule holds of whatever the machine computes from any inputs with those stamps, wrapping
+//! included, so it holds wherever a shared node is used. The exception is `MultiplyExact`, which is
+//! only used past a test that it fits.
 
 use seaglass_heap::Kinds;
 
@@ -65,7 +69,8 @@ fn compare(comparison: Comparison, x: Range, y: Range) -> Option<bool> {
     }
 }
 
-/// The range of a function that takes its extremes at the ends of its operands' ranges.
+/// The range of a function that only rises or only falls in each operand while the other is held,
+/// and so takes its extremes at the ends of their ranges. `None` if it may not fit in a word.
 fn at_corners(x: Range, y: Range, function: impl Fn(i128, i128) -> i128) -> Option<Range> {
     if x.is_empty() || y.is_empty() {
         return Some(Range::EMPTY);
@@ -110,31 +115,74 @@ fn quotient(x: Range, y: Range) -> Range {
 }
 
 #[cfg(test)]
-mod tests {
+pub(crate) mod tests {
     use super::*;
 
-    const EDGES: [i64; 9] =
-        [Range::SMALL.low, -(1 << 31), -7, -1, 0, 1, 7, 1 << 31, Range::SMALL.high];
+    const EDGES: [i64; 11] = [
+        i64::MIN,
+        Range::SMALL.low,
+        -(1 << 31),
+        -7,
+        -1,
+        0,
+        1,
+        63,
+        1 << 31,
+        Range::SMALL.high,
+        i64::MAX,
+    ];
 
-    /// Every range between two edge values, with every edge value in it.
-    fn ranges_and_members() -> Vec<(Range, i64)> {
+    pub(crate) fn holds(range: Range, member: i64) -> bool {
+        range.contains(Range::exactly(member))
+    }
+
+    /// Twice over, every range between two edge values with every edge value in it.
+    pub(crate) fn pairs_of_ranges_and_members() -> Vec<[(Range, i64); 2]> {
         let ranges = EDGES.iter().flat_map(|&low| EDGES.map(|high| Range::new(low, high)));
-        let pairs = ranges.flat_map(|range| EDGES.map(|member| (range, member)));
-        pairs.filter(|&(range, member)| range.contains(Range::exactly(member))).collect()
+        let cases = ranges.flat_map(|range| EDGES.map(|member| (range, member)));
+        let cases: Vec<_> = cases.filter(|&(range, member)| holds(range, member)).collect();
+        cases.iter().flat_map(|&x| cases.iter().map(move |&y| [x, y])).collect()
     }
 
     #[test]
-    fn ranges_hold_every_result_and_decisions_are_right() {
-        let cases = ranges_and_members();
-        for (&(xs, x), &(ys, y)) in cases.iter().flat_map(|x| cases.iter().map(move |y| (x, y))) {
-            let holds = |range: Range, result: i64| range.contains(Range::exactly(result));
-            assert!(holds(arithmetic(Arithmetic::Add, xs, ys), x + y));
-            assert!(holds(arithmetic(Arithmetic::Subtract, xs, ys), x - y));
-            assert!(holds(arithmetic(Arithmetic::Multiply, xs, ys), x.wrapping_mul(y)));
-            assert!(y == 0 || holds(quotient(xs, ys), x / y));
-            assert_ne!(compare(Comparison::Less, xs, ys), Some(x >= y));
-            assert_ne!(compare(Comparison::Equal, xs, ys), Some(x != y));
-            assert_ne!(compare(Comparison::Below, xs, ys), Some(x as u64 >= y as u64));
+    fn ranges_hold_every_result() {
+        for [(xs, x), (ys, y)] in pairs_of_ranges_and_members() {
+            let results = [
+                (Arithmetic::Add, x.wrapping_add(y)),
+                (Arithmetic::Subtract, x.wrapping_sub(y)),
+                (Arithmetic::Multiply, x.wrapping_mul(y)),
+                (Arithmetic::MultiplyHigh, ((i128::from(x) * i128::from(y)) >> 64) as i64),
+                (Arithmetic::And, x & y),
+                (Arithmetic::ShiftLeft, x.wrapping_shl(y as u32)),
+                (Arithmetic::ShiftRight, x.wrapping_shr(y as u32)),
+                (Arithmetic::ShiftRightUnsigned, (x as u64).wrapping_shr(y as u32) as i64),
+            ];
+            let exact = small_product(x, y).map(|product| (Arithmetic::MultiplyExact, product));
+            for (operation, result) in results.into_iter().chain(exact) {
+                assert!(holds(arithmetic(operation, xs, ys), result), "{operation:?} of {x}, {y}");
+            }
+            assert!(y == 0 || holds(quotient(xs, ys), x.wrapping_div(y)));
         }
+    }
+
+    #[test]
+    fn decisions_are_right() {
+        for [(xs, x), (ys, y)] in pairs_of_ranges_and_members() {
+            let outcomes = [
+                (Op::Compare(Comparison::Less), x < y),
+                (Op::Compare(Comparison::Equal), x == y),
+                (Op::Compare(Comparison::Below), (x as u64) < y as u64),
+                (Op::InRange(ys), holds(ys, x)),
+                (Op::ProductFits, small_product(x, y).is_some()),
+            ];
+            for (condition, truth) in outcomes {
+                let decided = outcome(&condition, &[xs, ys].map(Stamp::Integer));
+                assert_ne!(decided, Some(!truth), "{condition} of {x} in {xs}, {y} in {ys}");
+            }
+        }
+    }
+
+    fn small_product(x: i64, y: i64) -> Option<i64> {
+        x.checked_mul(y).filter(|&product| holds(Range::SMALL, product))
     }
 }

@@ -3,16 +3,26 @@
 //! Range analysis can then bound them by the number of rounds (see `conditions::induction`), and
 //! one guard before the loop takes the place of an overflow check in every round. If the guess
 //! fails, the engine compiles again without this phase.
+//!
+//! # Why it is sound
+//!
+//! The phase removes nothing and narrows no stamp. It only adds a guard, from which range analysis
+//! learns as from any other. So a wrong choice of loop or of variable can only cost time, and all
+//! that has to be right is where the guard resumes. It stands last before the loop, and nothing
+//! comes before the header's safepoint. Its state is that safepoint's with each phi at its first
+//! value, which is the state in which the first round would begin.
 
-use super::conditions::is_sum;
+use super::conditions::LoopVariables;
 use crate::Cfg;
-use crate::ir::{BlockId, Comparison, Graph, NodeId, Op, Range, Reason};
+use crate::ir::{BlockId, Comparison, Graph, NodeId, Op, Range, Reason, Stamp};
 
 /// Half of the small integers, which leaves the other half as room to grow.
 const FAR_FROM_OVERFLOW: Range = Range::new(Range::SMALL.low / 2, Range::SMALL.high / 2);
 
 pub(crate) fn run(graph: &mut Graph) {
-    for header in Cfg::new(graph).loops.iter().map(|each| each.header) {
+    let cfg = Cfg::new(graph);
+    let variables = LoopVariables::new(graph, &cfg);
+    for header in cfg.loops.iter().map(|each| each.header) {
         let block = graph[header].clone();
         let ([before, _], Some(&safepoint)) = (&block.predecessors[..], block.body.first()) else {
             continue;
@@ -27,7 +37,8 @@ pub(crate) fn run(graph: &mut Graph) {
         let mut on_entry = block.phis.iter().map(|&phi| (phi, graph.input(phi, 0))).collect();
         for &phi in &block.phis {
             let first = graph.input(phi, 0);
-            if is_sum(graph, phi) && !FAR_FROM_OVERFLOW.contains(graph[first].stamp.range()) {
+            let Stamp::Integer(start) = graph[first].stamp else { continue };
+            if variables.is_sum(graph, phi) && !FAR_FROM_OVERFLOW.contains(start) {
                 let state = graph.substitute(state, &mut on_entry);
                 graph.position = graph[safepoint].position;
                 let is_far = graph.pure(Op::InRange(FAR_FROM_OVERFLOW), &[first]);

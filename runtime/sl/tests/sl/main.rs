@@ -12,3 +12,4 @@ mod harness;
 mod limits;
 mod loops;
 mod phases;
+mod traps;

@@ -1,4 +1,16 @@
 //! What is known at one point of a walk down the dominator tree.
+//!
+//! # Why it is sound
+//!
+//! A fact is about a node's latest value. It comes from a test that dominates this point, and the
+//! node dominates the test, so the node cannot have run again unless the test did too. A fact says
+//! nothing of a value that the node had in an earlier round, and a phi's inputs are such values:
+//! so a question goes down through pure nodes only, and stops at a phi.
+//!
+//! - A pure node is a function of its inputs, so `infer` on their facts holds of it.
+//! - A test's outcome rules out only the values that could not have given it. The tests of this
+//!   file try that for each comparison at the edges of ranges.
+//! - Whatever holds for two reasons has both stamps. If that leaves no value, no run gets here.
 
 use rustc_hash::FxHashMap;
 use seaglass_heap::Kinds;
@@ -76,7 +88,8 @@ impl Facts {
     }
 
     /// `a - a / b * b` has the sign of `a`, and is smaller than `b`. The ranges of its parts alone
-    /// do not show that.
+    /// do not show that. The division dominates this point, so it was of these very `a` and `b`.
+    /// It rounds toward zero, so the product is no further from zero than `a`, and nothing wraps.
     fn remainder(&self, graph: &Graph, node: NodeId, depth: u32) -> Option<Range> {
         if graph[node].op != Op::Arithmetic(Arithmetic::Subtract) {
             return None;
@@ -157,5 +170,26 @@ fn compared(comparison: Comparison, outcome: bool, x: Range, y: Range) -> [Range
         (Comparison::Less, false) => [from(x, y.low), up_to(y, x.high)],
         (Comparison::Below, true) if y.low >= 0 => less(from(x, 0)),
         (Comparison::Below, _) => [x, y],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::infer::tests::{holds, pairs_of_ranges_and_members};
+
+    #[test]
+    fn an_outcome_never_rules_out_the_values_that_gave_it() {
+        for [(xs, x), (ys, y)] in pairs_of_ranges_and_members() {
+            let outcomes = [
+                (Comparison::Equal, x == y),
+                (Comparison::Less, x < y),
+                (Comparison::Below, (x as u64) < y as u64),
+            ];
+            for (comparison, outcome) in outcomes {
+                let [xs, ys] = compared(comparison, outcome, xs, ys);
+                assert!(holds(xs, x) && holds(ys, y), "{comparison:?} of {x} and {y}");
+            }
+        }
     }
 }

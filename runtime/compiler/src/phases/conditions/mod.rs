@@ -8,6 +8,24 @@
 //!
 //! The two phases are the same walk. Range analysis follows integers as well as kinds, which is
 //! what removes overflow checks: in `while (i < n) i = i + 1`, `i` is below the greatest integer.
+//!
+//! # Why it is sound
+//!
+//! The guesses are only used if a whole walk made no loop's phi grow. Take any run, and the first
+//! time in it that a phi gets a value outside its guess. Until then all guesses held, and so did
+//! the facts that the last walk drew from them (see `facts`).
+//!
+//! - On a forward edge, that walk put all that the facts allow into the guess, before it came to any
+//!   use of the phi.
+//! - On a back edge, the value is one that the facts allow and that lies in the bound from
+//!   `induction`. The guess held all of those, or it would have grown.
+//!
+//! So there is no such time. A guess is also cut to the stamp that its phi had, which held already.
+//! Widening and the limits on walks only make guesses larger, or leave them unused. An empty guess
+//! says that the phi is never reached.
+//!
+//! A test is only rewritten by the facts at its own guard or branch, and gets a new condition, since
+//! the old may have other users. A division is fixed, so its facts hold whenever it has a value.
 
 mod facts;
 mod induction;
@@ -18,7 +36,7 @@ use rustc_hash::FxHashMap;
 
 use self::facts::Facts;
 use self::induction::Induction;
-pub(super) use self::induction::is_sum;
+pub(super) use self::induction::LoopVariables;
 use crate::Cfg;
 use crate::ir::{BlockId, Claim, Comparison, Division, Graph, NodeId, Op, Range, Stamp};
 
@@ -40,7 +58,8 @@ pub(crate) enum Tracking {
 
 pub(crate) fn run(graph: &mut Graph, tracking: Tracking) {
     let cfg = Cfg::new(graph);
-    let mut walk = Walk { order: dominator_preorder(&cfg), cfg, facts: Facts::new(tracking) };
+    let (order, variables) = (dominator_preorder(&cfg), LoopVariables::new(graph, &cfg));
+    let mut walk = Walk { cfg, order, variables, facts: Facts::new(tracking) };
     let phis = walk.order.iter().flat_map(|&block| &graph[block].phis);
     let tracked: Vec<NodeId> =
         phis.copied().filter(|&phi| walk.facts.tracks(graph[phi].stamp)).collect();
@@ -73,6 +92,7 @@ fn dominator_preorder(cfg: &Cfg) -> Vec<BlockId> {
 struct Walk {
     cfg: Cfg,
     order: Vec<BlockId>,
+    variables: LoopVariables,
     facts: Facts,
 }
 
@@ -109,8 +129,9 @@ impl Walk {
                 let mut new = old.union(incoming);
                 let goes_back = graph.is_back_edge(block, header);
                 if goes_back {
+                    let Self { facts, variables, .. } = &*self;
                     let induction =
-                        Induction { graph, facts: &self.facts, header, entries: &entries };
+                        Induction { graph, facts, variables, header, entries: &entries };
                     // A counter must widen freely, or it would hold its own bound back by a round a walk.
                     let bound = Stamp::Integer(
                         induction.bound(phi).map_or(Range::FULL, |sum| sum.union(NARROW)),

@@ -1,0 +1,40 @@
+function counter() { o = new(); o.n = 0; return o; }
+function next(o, v) { o.n = o.n + 1; return v; }
+
+// Whichever operation overflows, no effect before it may be repeated or lost.
+function trapEffectsAmongOperands(x, y) {
+  o = counter();
+  r = next(o, x) + next(o, y) * next(o, x) - next(o, next(o, y) + y);
+  return r + ":" + o.n;
+}
+
+function trapAssignmentsAmongOperands(x, y) { return x + (x = y) * (y = x + 1) - x + ":" + y; }
+
+function trapShortCircuits(x, y) {
+  o = counter();
+  b = next(o, x + x) < y && next(o, y * y) > 3 || next(o, x - y) == 0;
+  return b + ":" + o.n;
+}
+
+function firstAbove(o, start, bound) {
+  while (o.n < 3) { if (next(o, start = start + start) > bound) { return start; } }
+  return 0;
+}
+
+function trapReturnFromAnInlinedLoop(x, y) {
+  o = counter();
+  return (x - 1) + firstAbove(o, x, y) + ":" + o.n;
+}
+
+function second(a, b) { return b; }
+
+function trapMissingAndExtraArguments(x, y) {
+  o = counter();
+  return second(x + y) + ":" + second(x, y, next(o, x * y)) + ":" + o.n;
+}
+
+function trapFramesSeenFromInside(x, y) {
+  o = counter(); sum = x + y;
+  if (x == y) { return second(o = 0, stacktrace()); }
+  return sum;
+}
