@@ -9,10 +9,6 @@ use seaglass_formats::{Dump, Graph};
 pub use crate::dialect::Setting;
 use crate::dialect::{self, Dialect, Making};
 
-/// No option helps, since whatever dumps trees also dumps IR.
-const NO_IR: &str = "there is no IR here, only ASTs or call trees: the IR is in another file, or \
-    the compilation failed early, was cancelled or is still running";
-
 /// Something that a dump does not have.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -29,6 +25,22 @@ pub enum Lack {
     FinalCallTree,
     /// The compiler's own frequencies.
     Frequencies,
+}
+
+impl Lack {
+    pub(crate) const fn fact(self) -> &'static str {
+        match self {
+            Self::Ir => {
+                "there is no IR here, only ASTs or call trees: the IR is in another file, or the \
+                 compilation failed early, was cancelled or is still running"
+            }
+            Self::Positions => "this graph has no source positions",
+            Self::GuestLines => "this interpreter recorded no guest lines",
+            Self::CallTree => "there is no call tree to say what the inliner decided",
+            Self::FinalCallTree => "the only call tree is from before inlining",
+            Self::Frequencies => "frequencies marked ~ are estimated from branch probabilities",
+        }
+    }
 }
 
 /// The compiler that made a dump, as far as the dump tells. By default, any GraalVM.
@@ -76,19 +88,15 @@ impl Producer {
 
     /// Says what is lacking, and how to get it unless that option is known to have been on.
     pub fn advice(&self, lack: Lack) -> String {
-        let (fact, setting) = match lack {
-            Lack::Ir => return NO_IR.to_owned(),
+        let fact = lack.fact();
+        let setting = match lack {
+            // No option helps, since whatever dumps trees also dumps IR.
+            Lack::Ir => return fact.to_owned(),
             Lack::Positions => return self.advice_on_positions(),
             Lack::GuestLines => return self.advice_on_guest_lines(),
-            Lack::CallTree => {
-                ("there is no call tree to say what the inliner decided", Setting::MainPhases)
-            }
-            Lack::FinalCallTree => {
-                ("the only call tree is from before inlining", Setting::Inlining)
-            }
-            Lack::Frequencies => {
-                ("frequencies marked ~ are estimated from branch probabilities", Setting::Schedule)
-            }
+            Lack::CallTree => Setting::MainPhases,
+            Lack::FinalCallTree => Setting::Inlining,
+            Lack::Frequencies => Setting::Schedule,
         };
         match self.option(setting).filter(|_| self.was_on(setting) != Some(true)) {
             Some(option) => format!("{fact}: dump with {option}"),
@@ -97,7 +105,7 @@ impl Producer {
     }
 
     fn advice_on_positions(&self) -> String {
-        const FACT: &str = "this graph has no source positions";
+        const FACT: &str = Lack::Positions.fact();
         let option_for = |is_guest| {
             let making = Making { is_guest: Some(is_guest), ..self.making.clone() };
             self.dialect.spell(Setting::Positions, &making)
@@ -116,7 +124,7 @@ impl Producer {
     }
 
     fn advice_on_guest_lines(&self) -> String {
-        const FACT: &str = "this interpreter recorded no guest lines";
+        const FACT: &str = Lack::GuestLines.fact();
         const CAUSE: &str = "builtins and some bytecode interpreters have none to give";
         match (self.option(Setting::Positions), self.was_on(Setting::Positions)) {
             (Some(option), Some(false)) => format!("{FACT}: dump with {option}"),

@@ -1,6 +1,6 @@
 //! Plain words for what a dump takes as known: node classes, properties and stamps.
 
-use seaglass_formats::{NodeClass, Value};
+use seaglass_formats::{Node, NodeClass, Value};
 
 use crate::dialect;
 
@@ -22,4 +22,9 @@ pub fn explain_value(key: &str, value: &Value) -> Option<String> {
 /// A stamp in words, such as "a reference to exactly java.lang.Long, never null".
 pub fn explain_stamp(stamp: &str) -> Option<String> {
     dialect::ALL.iter().find_map(|dialect| dialect.explain_stamp(stamp))
+}
+
+/// What the compiler has proved about a node's value, in words. `None` if it has no value.
+pub fn describe_value(node: &Node) -> Option<String> {
+    dialect::of(node).describe_value(node)
 }

@@ -18,12 +18,14 @@
 
 pub mod advice;
 mod analysis;
+pub mod classify;
 pub mod compilation;
 mod dialect;
 pub mod diff;
 pub mod findings;
 pub mod flow;
 pub mod glossary;
+pub mod numbers;
 mod origin;
 mod parallel;
 mod pattern;

@@ -5,14 +5,18 @@
 
 use seaglass_formats::{Graph, Node};
 
+use crate::dialect::{self, Role};
+
 /// The nodes, by index, whose stacks may say more than this one's: its objects or its condition.
 pub(crate) fn stand_ins<'a>(graph: &'a Graph, node: &'a Node) -> impl Iterator<Item = usize> {
-    let objects = node.ids_at("virtualObjects");
+    let dialect = dialect::of(graph);
+    let objects = dialect.ids_at(node, Role::VirtualObjects);
     let allocated = (!objects.is_empty()).then(|| graph.users(node.id()));
-    let allocated = allocated.into_iter().flatten().filter(|edge| edge.port.name() == "commit");
+    let allocated =
+        allocated.into_iter().flatten().filter(move |edge| dialect.role(edge) == Role::Commit);
     (allocated.map(|edge| edge.to))
         .chain(objects.iter().copied())
-        .chain(node.linked("condition"))
+        .chain(dialect.linked(node, Role::Condition))
         .filter_map(|id| graph.index_of(id))
 }
 

@@ -112,6 +112,11 @@ impl Compilation {
         self.dialect().is_named(&self.0.identity, name)
     }
 
+    /// Whether a trace that prints `name` means this very function or split.
+    pub(crate) fn is_of_target(&self, name: &str) -> bool {
+        self.dialect().is_target(&self.0.identity, name)
+    }
+
     /// All its graphs, in the order of the files.
     pub fn graphs(&self) -> &[GraphRef] {
         &self.0.graphs

@@ -94,6 +94,9 @@ pub(crate) trait CompilationWords {
     /// Whether a user who types `name` means this function.
     fn is_named(&self, identity: &Identity, name: &str) -> bool;
 
+    /// Whether a trace that prints `name` means this very function or split, and no loop of it.
+    fn is_target(&self, identity: &Identity, name: &str) -> bool;
+
     /// The function that holds the loop, if `function` is the name of a compiled loop.
     fn function_around_loop<'a>(&self, function: &'a str) -> Option<&'a str>;
 

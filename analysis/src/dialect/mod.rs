@@ -3,21 +3,52 @@
 //! Each file here is a topic: a trait of typed questions, and the types of their answers. A
 //! compiler is a folder that answers them all. Everything else asks [`of`] for the dialect.
 
+mod calls;
 mod compilations;
 mod glossary;
 mod graal;
+mod guards;
+mod labels;
+mod nodes;
+mod objects;
 mod options;
+mod profile;
+mod values;
 
 use seaglass_formats::NodeClass;
 
+pub use self::calls::CallState;
+pub(crate) use self::calls::{CallFacts, CallKind, CallWords, Callee};
 pub use self::compilations::Ending;
 pub(crate) use self::compilations::{CompilationWords, Course, Identity, Shows};
 pub(crate) use self::glossary::GlossaryWords;
+pub(crate) use self::guards::{GuardFacts, GuardWords, Happening, HostPlace, TraceEvent};
+pub use self::labels::AstCost;
+pub(crate) use self::labels::{LabelWords, Remark};
+pub use self::nodes::Kind;
+pub(crate) use self::nodes::{NodeWords, Op, Role};
+pub(crate) use self::objects::ObjectWords;
 pub use self::options::Setting;
 pub(crate) use self::options::{Making, OptionWords, Release};
+pub(crate) use self::profile::{ProfileWords, Rounds};
+pub use self::values::ValueType;
+pub(crate) use self::values::{Form, ValueWords};
 
 /// How one compiler words its dumps.
-pub(crate) trait Dialect: Sync + CompilationWords + OptionWords + GlossaryWords {}
+pub(crate) trait Dialect:
+    Sync
+    + CompilationWords
+    + OptionWords
+    + NodeWords
+    + ValueWords
+    + ObjectWords
+    + CallWords
+    + GuardWords
+    + ProfileWords
+    + LabelWords
+    + GlossaryWords
+{
+}
 
 /// Every dialect.
 pub(crate) const ALL: &[&dyn Dialect] = &[&graal::Graal];

@@ -1,15 +1,15 @@
 //! Truffle's call tree as a table: each guest call, and what the inliner decided about it.
 
 use rustc_hash::FxHashSet;
-use seaglass_formats::{Error, Graph, Node, NodeId, Value};
+use seaglass_formats::{Error, Graph, Node, NodeId};
 
-use super::call::CallSite;
+use super::call_rows::CallSite;
+use crate::advice::{Producer, Setting};
 use crate::compilation::{Compilation, GraphRef};
-use crate::flow::Kind;
+use crate::dialect::{self, CallState, Kind};
 use crate::stack::{Frame, Stacks};
 
-const INLINED: &str = "Inlined";
-/// The default of `--engine.InliningRecursionDepth`.
+/// How deep an inliner follows a recursion unless told otherwise.
 const USUAL_RECURSION_LIMIT: i64 = 2;
 
 /// One call of a [`CallTree`], or at depth 0 the compiled function itself.
@@ -37,39 +37,40 @@ pub struct CallRow {
     /// The id of the call's node when the decision was made.
     pub(super) invoke: Option<NodeId>,
     pub(super) site: Option<CallSite>,
-    /// What probably keeps the inliner from exploring any call of this compilation.
-    hindrance: Option<&'static str>,
+    decided: Option<CallState>,
+    guess: Option<String>,
 }
 
 impl CallRow {
     fn read(node: &Node, depth: usize, ir: &[Option<&Graph>]) -> Self {
-        let text = |key| node.properties().get_str(key).map(str::to_owned);
-        let integer = |key| node.property(key).and_then(Value::as_i64);
-        let invoke = match node.property("invoke") {
-            Some(Value::Node(id, _) | Value::Int(id)) => Some(*id),
-            _ => None,
-        };
+        let facts = dialect::of(node).call_facts(node);
+        let invoke = facts.invoke;
         let mut calls = ir.iter().flatten().filter_map(|ir| ir.node(invoke?));
         let call = calls.find(|call| Kind::of(call) == Kind::Call);
         Self {
             id: node.id(),
             callee: node.name().into_owned(),
-            state: text("state").unwrap_or_default(),
+            state: facts.state_name.unwrap_or_default().to_owned(),
+            decided: facts.state,
             depth,
-            recursion_depth: integer("Recursion Depth").or(integer("recursionDepth")),
-            frequency: node.property("Frequency").and_then(Value::as_f64),
-            ir_nodes: integer("IR Nodes").filter(|&count| count > 0),
-            reason: text("reason").filter(|reason| !reason.is_empty()),
+            recursion_depth: facts.recursion_depth,
+            frequency: facts.frequency,
+            ir_nodes: facts.size,
+            reason: facts.reason.map(str::to_owned),
             guest: Stacks::of_nodes([call.unwrap_or(node)]).guest_frame(0).cloned(),
             invoke,
-            hindrance: None,
+            guess: None,
             site: call.and_then(CallSite::of),
         }
     }
 
     /// Whether the callee's code became part of the compilation.
     pub fn is_inlined(&self) -> bool {
-        self.state == INLINED
+        self.is(CallState::Inlined)
+    }
+
+    pub(super) fn is(&self, state: CallState) -> bool {
+        self.decided == Some(state)
     }
 
     /// The state in words. Graal records no reasons, so what is only likely is called a guess.
@@ -77,29 +78,47 @@ impl CallRow {
         if let Some(reason) = &self.reason {
             return reason.clone();
         }
-        let is_deep = self.recursion_depth.is_some_and(|depth| depth > USUAL_RECURSION_LIMIT);
         let size = self.ir_nodes.map(|count| format!(" ({count} nodes)")).unwrap_or_default();
-        match self.state.as_str() {
-            INLINED if self.depth == 0 => "the function that is compiled".into(),
-            INLINED => format!("inlined{size}"),
-            "Cutoff" if let Some(hindrance) = self.hindrance => {
-                format!("never explored; a guess: {hindrance}")
+        let state = match self.decided {
+            Some(CallState::Inlined) if self.depth == 0 => "the function that is compiled",
+            Some(CallState::Inlined) => &format!("inlined{size}"),
+            Some(CallState::Cutoff) => "never explored",
+            Some(CallState::Expanded) => &format!("explored{size} but left a call"),
+            Some(CallState::Removed) => "the call was optimised away",
+            Some(CallState::Indirect) => "the callee is not known when compiling",
+            Some(CallState::BailedOut) => {
+                "partial evaluation of the callee failed, or, from GraalVM 25.1, its own compilation did"
             }
-            "Cutoff" if is_deep => {
-                "never explored; a guess: --engine.InliningRecursionDepth".into()
-            }
-            "Cutoff" => "never explored; a guess: the call is too cold, or \
-                --engine.InliningExpansionBudget ran out"
-                .into(),
-            "Expanded" => format!(
-                "explored{size} but left a call; a guess: it gains too little or does not fit \
-                 --engine.InliningInliningBudget"
-            ),
-            "Removed" => "the call was optimised away".into(),
-            "Indirect" => "the callee is not known when compiling".into(),
-            "BailedOut" => "partial evaluation of the callee failed".into(),
-            _ => "the dump does not say what was decided".into(),
+            None => "the dump does not say what was decided",
+        };
+        match &self.guess {
+            Some(guess) => format!("{state}; a guess: {guess}"),
+            None => state.to_owned(),
         }
+    }
+
+    /// What probably kept the inliner from inlining it.
+    fn likely_cause(&self, hindrance: Option<&str>, producer: &Producer) -> Option<String> {
+        let see =
+            |setting| producer.option(setting).map(|it| format!(" ({it})")).unwrap_or_default();
+        let is_deep = self.recursion_depth.is_some_and(|depth| depth > USUAL_RECURSION_LIMIT);
+        Some(match self.decided? {
+            CallState::Cutoff if let Some(hindrance) = hindrance => hindrance.to_owned(),
+            CallState::Cutoff if is_deep => {
+                format!("the recursion is too deep{}", see(Setting::InliningRecursionDepth))
+            }
+            CallState::Cutoff => format!(
+                "the budget for exploring went to hotter calls{}",
+                see(Setting::InliningExpansionBudget)
+            ),
+            CallState::Expanded => {
+                format!(
+                    "it gains too little, or does not fit the budget{}",
+                    see(Setting::InliningBudget)
+                )
+            }
+            _ => return None,
+        })
     }
 }
 
@@ -120,8 +139,9 @@ impl CallTree {
         } else {
             Some("the inliner did not run")
         };
+        let producer = compilation.producer();
         for row in &mut tree.rows {
-            row.hindrance = hindrance;
+            row.guess = row.likely_cause(hindrance, &producer);
         }
         Ok(Some(tree))
     }
@@ -138,7 +158,7 @@ impl CallTree {
 
     /// Whether it was dumped after the inliner had decided. Some dumps only have the tree before.
     pub fn is_final(&self) -> bool {
-        !self.graph.entry().phase.starts_with("Before")
+        dialect::of(&**self.graph.dump()).has_decisions(&self.graph.entry().phase)
     }
 
     /// The calls that were inlined.
@@ -150,7 +170,7 @@ impl CallTree {
 /// A call's node is in the IR of the root once its caller is inlined, and until then in its caller's.
 fn rows(graph: &Graph) -> Vec<CallRow> {
     fn ir_of(node: &Node) -> Option<&Graph> {
-        node.property("ir")?.as_graph().map(|ir| &**ir)
+        dialect::of(node).call_facts(node).ir
     }
     let Some(root) = graph.nodes().first() else { return Vec::new() };
     let mut rows = Vec::new();

@@ -1,9 +1,8 @@
 //! Writes a condition as an expression, such as `P(0).shape != Shape{x, y}`.
 
-use seaglass_formats::{EdgeKind, Graph, Length, Node, Value};
+use seaglass_formats::{EdgeKind, Graph, Node};
 
-use super::allocation::type_in_stamp;
-use crate::flow::Kind;
+use crate::dialect::{self, Form, Kind, Op};
 
 /// How far down an expression is spelled out. A node with several operands costs more than one with
 /// a single operand, so that a chain of fields reads in full and a sum does not sprawl.
@@ -11,36 +10,20 @@ const REACH: usize = 10;
 const COST_OF_A_FORK: usize = 3;
 const MAX_OPERANDS: usize = 3;
 
-/// These only tell the compiler more about their operand, so they read as that operand.
-const CASTS: [&str; 4] = ["Pi", "PiArray", "FixedValueAnchor", "BoxNode$TrustedBoxedValue"];
 /// A damaged graph may have casts in a ring.
 const MAX_CASTS: usize = 32;
 
 /// The condition as it reads when it has the given outcome.
 pub(super) fn condition_text(graph: &Graph, condition: &Node, holds: bool) -> String {
-    let name = condition.name();
     let operands = operands(graph, condition, REACH);
-    let is = if holds { "is" } else { "is not" };
-    match (condition.class().short_name(), &*name, operands.as_slice()) {
-        ("IsNull", _, [value]) => format!("{} {is} null", value.text),
-        ("InstanceOf", _, [value]) => {
-            let stamp = condition.properties().get_str("checkedStamp").unwrap_or("?");
-            format!("{} {is} a {}", value.text, type_in_stamp(stamp))
+    match (dialect::of(graph).form(condition), operands.as_slice()) {
+        (Form::Is(what), [value]) => {
+            format!("{} {} {what}", value.text, if holds { "is" } else { "is not" })
         }
-        (_, _, [value]) if let Some(quality) = name.strip_prefix("Is ") => {
-            format!("{} {is} {quality}", value.text)
-        }
-        (_, _, [value]) if let Some(range) = name.strip_prefix("In ") => {
-            format!("{} {is} in {range}", value.text)
-        }
-        (_, "==", [left, right]) => {
-            format!("{} {} {}", left.text, if holds { "==" } else { "!=" }, right.text)
-        }
-        ("IntegerLessThan", _, [left, right]) => {
-            format!("{} {} {}", left.text, if holds { "<" } else { ">=" }, right.text)
-        }
-        ("IntegerBelow", _, [left, right]) => {
-            format!("{} {} {}, unsigned", left.text, if holds { "<" } else { ">=" }, right.text)
+        (Form::Comparison { holds: sign, fails, is_unsigned }, [left, right]) => {
+            let sign = if holds { sign } else { fails };
+            let manner = if is_unsigned { ", unsigned" } else { "" };
+            format!("{} {sign} {}{manner}", left.text, right.text)
         }
         _ if holds => term(graph, condition, REACH).text,
         _ => format!("not {}", term(graph, condition, REACH).enclosed()),
@@ -65,9 +48,7 @@ impl Term {
 
 fn without_casts<'a>(graph: &'a Graph, node: &'a Node) -> &'a Node {
     let operand = |cast: &&'a Node| {
-        let is_cast = CASTS.contains(&cast.class().short_name());
-        let operand = cast.linked("object").or_else(|| cast.linked("value"));
-        graph.node(operand.filter(|_| is_cast)?)
+        graph.node(dialect::of(graph).passed_on(cast).filter(|_| Op::of(cast).is_cast())?)
     };
     std::iter::successors(Some(node), operand).take(MAX_CASTS).last().unwrap_or(node)
 }
@@ -75,8 +56,9 @@ fn without_casts<'a>(graph: &'a Graph, node: &'a Node) -> &'a Node {
 fn term(graph: &Graph, node: &Node, reach: usize) -> Term {
     let node = without_casts(graph, node);
     let plain = |text| Term { text, has_operator: false };
-    if let Some(value) = node.property("rawvalue") {
-        return plain(constant_text(node, value));
+    let form = dialect::of(graph).form(node);
+    if let Form::Literal(text) = form {
+        return plain(text);
     }
     if Kind::of(node) == Kind::Phi {
         return plain(format!("phi#{}", node.id()));
@@ -86,12 +68,12 @@ fn term(graph: &Graph, node: &Node, reach: usize) -> Term {
     }
     let name = node.name();
     let operands = operands(graph, node, reach);
-    plain(match (node.class().short_name(), operands.as_slice()) {
+    plain(match (form, operands.as_slice()) {
         (_, []) => name.into_owned(),
-        ("LoadField", [object]) if let Some((_, field)) = name.rsplit_once('.') => {
+        (Form::Field(field), [object]) => {
             format!("{}.{field}", object.enclosed())
         }
-        ("LoadIndexed", [array, index]) => format!("{}[{}]", array.enclosed(), index.text),
+        (Form::Element, [array, index]) => format!("{}[{}]", array.enclosed(), index.text),
         (_, [left, right]) if !name.contains(char::is_alphanumeric) => {
             let text = format!("{} {name} {}", left.enclosed(), right.enclosed());
             return Term { text, has_operator: true };
@@ -115,15 +97,4 @@ fn operands(graph: &Graph, node: &Node, reach: usize) -> Vec<Term> {
         _ => return Vec::new(),
     };
     nodes.into_iter().map(|operand| term(graph, operand, reach.saturating_sub(cost))).collect()
-}
-
-/// An object constant's own text is cut short in the middle of its package, so use its type.
-fn constant_text(constant: &Node, value: &Value) -> String {
-    let text = value.text_at(Length::Short);
-    match constant.properties().get_str("stamp") {
-        Some(stamp) if text.starts_with("Object[") => {
-            format!("the constant {}", type_in_stamp(stamp))
-        }
-        _ => text.into_owned(),
-    }
 }

@@ -7,10 +7,10 @@ use std::collections::VecDeque;
 use std::fmt;
 
 use rustc_hash::FxHashMap;
-use seaglass_formats::{Edge, EdgeKind, Graph, Node, NodeId, Value};
+use seaglass_formats::{Edge, EdgeKind, Graph, Node, NodeId};
 
 use super::allocation::allocated_object;
-use crate::flow::Kind;
+use crate::dialect::{self, CallKind, Kind, Op, Role};
 
 /// How many uses are looked at for one object, so that a graph's objects take linear time.
 const MAX_USES: usize = 500;
@@ -101,7 +101,7 @@ fn steps(graph: &Graph, (id, commit): Carrier) -> Vec<(Carrier, Option<Route>)> 
     let uses = graph.users(id).filter(|edge| edge.kind() == EdgeKind::Value);
     let uses = uses.filter_map(|edge| Some((graph.node(edge.to)?, edge)));
     for (user, edge) in uses.filter(|(user, _)| Kind::of(user) != Kind::State).take(MAX_USES) {
-        if user.ids_at("virtualObjects").is_empty() {
+        if Op::of(user) != Op::Commit {
             steps.push(step_to(graph, user, &edge));
         } else {
             steps.extend(holders(user, id).map(|holder| (holder, None)));
@@ -111,19 +111,23 @@ fn steps(graph: &Graph, (id, commit): Carrier) -> Vec<(Carrier, Option<Route>)> 
 }
 
 fn step_to(graph: &Graph, user: &Node, edge: &Edge<'_>) -> (Carrier, Option<Route>) {
-    let class = user.class().short_name();
-    let port = edge.port.name();
-    let route = match (Kind::of(user), class) {
-        _ if class.ends_with("CallTarget") => {
-            let call = graph.users(user.id()).next().map_or(user.id(), |edge| edge.to);
-            return ((call, None), Some(Route::Argument));
+    let dialect = dialect::of(graph);
+    let route = match dialect.classify(user.class()) {
+        (_, Op::CallTarget) => {
+            let call = graph.users(user.id()).find_map(|edge| graph.node(edge.to)).unwrap_or(user);
+            // The guest call that follows it is the better reason.
+            let is_aside = dialect.callee(graph, call).kind == CallKind::Bookkeeping;
+            return (
+                (call.id(), None),
+                Some(if is_aside { Route::OtherUse } else { Route::Argument }),
+            );
         }
-        (_, "Pi" | "PiArray" | "FixedValueAnchor" | "ValueProxy" | "HotSpotCompression") => None,
+        (_, op) if op.is_cast() => None,
         (Kind::Call, _) => Some(Route::Argument),
-        (_, "Return") => Some(Route::Return),
-        (_, "Unwind") => Some(Route::Throw),
+        (_, Op::Return) => Some(Route::Return),
+        (_, Op::Unwind) => Some(Route::Throw),
         (Kind::Phi, _) => Some(Route::Merge),
-        (Kind::Memory, _) if class != "Unbox" && matches!(port, "value" | "newValue") => {
+        (Kind::Memory, op) if op != Op::Unbox && dialect.role(edge) == Role::Value => {
             Some(Route::Store)
         }
         _ => Some(Route::OtherUse),
@@ -131,19 +135,14 @@ fn step_to(graph: &Graph, user: &Node, edge: &Edge<'_>) -> (Carrier, Option<Rout
     ((user.id(), None), route)
 }
 
-/// The objects of a commit that have a value in a field. Its property `object(7)` lists the fields
-/// of object 7, as in `Pair[12,15]`. Without that, any of its objects may be the one.
+/// The objects of a commit that have a value in a field. If the dump does not say, any may.
 fn holders(commit: &Node, value: NodeId) -> impl Iterator<Item = Carrier> {
+    let dialect = dialect::of(commit);
     let mut objects = Vec::new();
-    if commit.ids_at("values").contains(&value) {
-        let holder = |(key, fields): (&str, &Value)| {
-            let object: NodeId = key.strip_prefix("object(")?.strip_suffix(')')?.parse().ok()?;
-            let mut ids = fields.as_str()?.rsplit_once('[')?.1.split([',', ']']);
-            ids.any(|id| id.trim().parse() == Ok(value)).then_some(object)
-        };
-        objects.extend(commit.properties().iter().filter_map(holder));
+    if dialect.ids_at(commit, Role::Values).contains(&value) {
+        objects = dialect.holders(commit, value);
         if objects.is_empty() {
-            objects.extend(commit.ids_at("virtualObjects"));
+            objects.extend(dialect.ids_at(commit, Role::VirtualObjects));
         }
     }
     objects.sort_unstable();

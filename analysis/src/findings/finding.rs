@@ -4,8 +4,11 @@ use std::cmp::Ordering;
 
 use seaglass_formats::NodeId;
 
-use super::{CallKind, Decision, Escape};
+use super::heat::Heat;
+use super::{Decision, Escape, call};
 use crate::Analysis;
+use crate::dialect::CallKind;
+use crate::numbers;
 use crate::origin::origin;
 use crate::stack::Frame;
 
@@ -86,6 +89,7 @@ pub struct Finding {
     /// The interpreter line that it came from.
     pub interpreter: Option<Frame>,
     pub(super) detail: Detail,
+    heat: Heat,
 }
 
 impl Finding {
@@ -108,6 +112,7 @@ impl Finding {
             guest: None,
             interpreter: None,
             detail,
+            heat: Heat::of(flow, index),
         };
         finding.coming_from(analysis, origin(analysis.graph(), index))
     }
@@ -122,9 +127,24 @@ impl Finding {
         }
     }
 
-    /// Orders by falling frequency, then by falling loop depth, kind and id.
+    /// The few rounds that the compiler assumed for a loop round it, which it did not measure. Its
+    /// frequency may then be far too low.
+    pub fn doubted_rounds(&self) -> Option<f64> {
+        self.heat.doubted_rounds
+    }
+
+    /// Its frequency, after a `~` if that is estimated, and before a `?` if it is doubted.
+    pub fn frequency_text(&self) -> String {
+        let about = if self.frequency_is_estimated { "~" } else { "" };
+        let doubt = if self.doubted_rounds().is_some() { "?" } else { "" };
+        format!("{about}{}{doubt}", numbers::frequency(self.frequency))
+    }
+
+    /// Orders by falling frequency, then by falling loop depth, kind and id. A loop whose rounds
+    /// are [doubted](Self::doubted_rounds) is taken to make ten.
     pub fn hottest_first(&self, other: &Self) -> Ordering {
-        (other.frequency.total_cmp(&self.frequency))
+        (other.heat.frequency.total_cmp(&self.heat.frequency))
+            .then(other.frequency.total_cmp(&self.frequency))
             .then(other.loop_depth.cmp(&self.loop_depth))
             .then((self.kind, self.node).cmp(&(other.kind, other.node)))
     }
@@ -148,7 +168,7 @@ impl Finding {
     pub fn explanation(&self) -> String {
         match &self.detail {
             Detail::Call { decision: Some(decision), .. } => decision.to_string(),
-            Detail::Call { kind, .. } => kind.description().to_owned(),
+            Detail::Call { kind, .. } => call::description(*kind).to_owned(),
             Detail::Allocation { escape } => escape.to_string(),
             Detail::Guard { condition, action } => {
                 let condition = condition.as_deref().unwrap_or("control gets here");

@@ -1,11 +1,11 @@
 //! Guards and deoptimisations, and the conditions on which they happen.
 
-use seaglass_formats::{Graph, Node, Value};
+use seaglass_formats::{Graph, Node};
 
 use super::condition::{condition_text, value_text};
 use super::{Detail, Finding, FindingKind};
 use crate::Analysis;
-use crate::flow::Kind;
+use crate::dialect::{self, Kind, Role};
 
 /// How many nodes may lie between a branch and the deoptimisation that it is said to lead to.
 const MAX_SKIPPED: usize = 8;
@@ -22,20 +22,21 @@ enum Cause<'a> {
 
 impl<'a> Cause<'a> {
     fn of_guard(graph: &'a Graph, guard: &Node) -> Option<Self> {
-        let negated = guard.property("negated").and_then(Value::as_bool).unwrap_or(false);
-        let test = linked(graph, guard, "condition").map(|test| Self::Test(test, negated));
-        test.or_else(|| linked(graph, guard, "object").map(Self::Null))
+        let fails_on = dialect::of(guard).guard_facts(guard).fails_on;
+        let test = linked(graph, guard, Role::Condition).map(|test| Self::Test(test, fails_on));
+        test.or_else(|| linked(graph, guard, Role::Object).map(Self::Null))
     }
 
     /// The `If` or the call that leads straight to the node.
     fn of_deopt(graph: &'a Graph, deopt: &Node) -> Option<Self> {
+        let dialect = dialect::of(graph);
         let predecessor = |id| graph.predecessors(id).next();
         let edges = std::iter::successors(predecessor(deopt.id()), |edge| predecessor(edge.from));
-        let edge = edges.take(MAX_SKIPPED).find(|edge| edge.port.name() != "next")?;
+        let edge = edges.take(MAX_SKIPPED).find(|edge| dialect.role(edge) != Role::Next)?;
         let fork = graph.node(edge.from)?;
-        match edge.port.name() {
-            "exceptionEdge" => Some(Self::Exception(fork)),
-            port => Some(Self::Test(linked(graph, fork, "condition")?, port == "trueSuccessor")),
+        match dialect.role(&edge) {
+            Role::Exception => Some(Self::Exception(fork)),
+            role => Some(Self::Test(linked(graph, fork, Role::Condition)?, role == Role::WhenTrue)),
         }
     }
 
@@ -56,14 +57,14 @@ impl<'a> Cause<'a> {
 pub(super) fn finding(analysis: &Analysis, index: usize) -> Finding {
     let graph = analysis.graph();
     let node = &graph.nodes()[index];
-    let text = |key| node.properties().get_str(key).map(str::to_owned);
+    let facts = dialect::of(node).guard_facts(node);
     let (kind, cause) = match analysis.kind(index) {
         Kind::Guard => (FindingKind::Guard, Cause::of_guard(graph, node)),
         _ => (FindingKind::Deopt, Cause::of_deopt(graph, node)),
     };
     let condition = cause.as_ref().map(|cause| cause.text(graph));
-    let what = text("reason").unwrap_or_else(|| node.name().into_owned());
-    let detail = Detail::Guard { condition, action: text("action") };
+    let what = facts.reason.map_or_else(|| node.name().into_owned(), str::to_owned);
+    let detail = Detail::Guard { condition, action: facts.action.map(str::to_owned) };
     let finding = Finding::at(analysis, index, kind, what, detail);
     match cause.and_then(|cause| graph.index_of(cause.node().id())) {
         Some(cause) if finding.guest.is_none() => finding.coming_from(analysis, cause),
@@ -71,6 +72,6 @@ pub(super) fn finding(analysis: &Analysis, index: usize) -> Finding {
     }
 }
 
-fn linked<'a>(graph: &'a Graph, node: &Node, port: &str) -> Option<&'a Node> {
-    graph.node(node.linked(port)?)
+fn linked<'a>(graph: &'a Graph, node: &Node, role: Role) -> Option<&'a Node> {
+    graph.node(dialect::of(graph).linked(node, role)?)
 }

@@ -2,47 +2,41 @@
 
 mod allocation;
 mod call;
+mod call_rows;
 mod call_tree;
+mod caveat;
 mod condition;
 mod deopt_trace;
 mod escape;
 mod finding;
 mod guard;
+mod guard_search;
+mod heat;
 
 use std::ops::ControlFlow;
 
-use seaglass_formats::{Error, Node, NodeId};
+use seaglass_formats::{Error, NodeId};
 
-use call::CallKind;
 pub use call::Decision;
 pub use call_tree::{CallRow, CallTree};
-pub use deopt_trace::{DeoptError, DeoptTrace, Located};
+use caveat::Caveat;
+pub use deopt_trace::{DeoptTrace, Fate, Traced};
 pub use escape::Escape;
 use finding::Detail;
 pub use finding::{Finding, FindingKind};
+pub use guard_search::{DeoptError, Located};
 
 use crate::Analysis;
 use crate::compilation::{Compilation, GraphRef};
 use crate::flow::Kind;
 use crate::parallel::map_in_order;
-use crate::stack::NO_POSITIONS_ADVICE;
-
-const NO_GUEST_POSITIONS: &str =
-    "this graph has no guest lines: dump with --engine.NodeSourcePositions";
-const NO_CALL_TREE: &str = "there is no call tree to say why guest calls were not inlined: dump \
-    with -Djdk.graal.Dump=Truffle:1 or higher";
-const EARLY_CALL_TREE: &str = "the only call tree is from before inlining: dump with \
-    --engine.Inlining=true to see the inliner's decisions";
-const ESTIMATED: &str = "frequencies marked ~ are estimated from branch probabilities: dump with \
-    -Djdk.graal.PrintGraphWithSchedule=true for the compiler's own";
-const LOWERED: &str = "this graph is lowered, so allocations, boxes and guards may be hidden in \
-    smaller nodes: \"Before lowering\" shows them whole";
 
 /// The findings in one graph.
 #[derive(Debug, Clone, Default)]
 pub struct Report {
     findings: Vec<Finding>,
     notes: Vec<&'static str>,
+    advice: Vec<String>,
 }
 
 impl Report {
@@ -59,7 +53,12 @@ impl Report {
             }
         }
         findings.sort_by(Finding::hottest_first);
-        Self { notes: notes(analysis, call_tree, &findings), findings }
+        let caveats = Caveat::all(analysis, call_tree, &findings);
+        Self {
+            findings,
+            notes: caveats.iter().map(|caveat| caveat.fact()).collect(),
+            advice: caveats.iter().map(|caveat| caveat.advice(analysis.producer())).collect(),
+        }
     }
 
     /// Loads one of a compilation's graphs, and its call tree, and reports on them.
@@ -84,7 +83,12 @@ impl Report {
         &self.findings
     }
 
-    /// What the dump lacks, each with the option that would supply it.
+    /// The [`notes`](Self::notes), each with the option that would help, spelt for this dump.
+    pub fn advice(&self) -> &[String] {
+        &self.advice
+    }
+
+    /// What the dump lacks, and what else may make the findings mislead.
     pub fn notes(&self) -> &[&'static str] {
         &self.notes
     }
@@ -94,30 +98,6 @@ impl Report {
         (self.findings.iter())
             .filter(move |finding| finding.decision().is_some_and(|found| found.row.id == row))
     }
-}
-
-fn notes(analysis: &Analysis, tree: Option<&CallTree>, findings: &[Finding]) -> Vec<&'static str> {
-    let (graph, stacks) = (analysis.graph(), analysis.stacks());
-    let property = |key| graph.properties().get_str(key).unwrap_or_default();
-    let is_truffle = ["compilationIdentifier", "graph"].into_iter().any(|key| {
-        property(key).contains("Truffle") || property(key).contains("OptimizedCallTarget")
-    });
-    let has_guest_calls = (findings.iter())
-        .any(|finding| matches!(finding.detail, Detail::Call { kind: CallKind::Guest, .. }));
-    let is_lowered = |node: &Node| node.class().simple_name().ends_with("AddressNode");
-    let conditions = [
-        (stacks.is_empty(), NO_POSITIONS_ADVICE),
-        (!stacks.is_empty() && is_truffle && !stacks.has_guest_frames(), NO_GUEST_POSITIONS),
-        (has_guest_calls && tree.is_none(), NO_CALL_TREE),
-        (has_guest_calls && tree.is_some_and(|tree| !tree.is_final()), EARLY_CALL_TREE),
-        (findings.iter().any(|finding| finding.frequency_is_estimated), ESTIMATED),
-        (
-            property("StageFlags").contains("LOWERING") && graph.nodes().iter().any(is_lowered),
-            LOWERED,
-        ),
-    ];
-    let applicable = conditions.into_iter().filter(|&(applies, _)| applies && !findings.is_empty());
-    applicable.map(|(_, note)| note).collect()
 }
 
 /// How many findings of each kind a graph has, without the cost of describing them.

@@ -1,8 +1,7 @@
 //! Cuts the control flow into basic blocks, numbered in reverse post-order.
 
-use super::kind::Op;
 use super::wires::Wire;
-use super::{Block, Lists};
+use super::{Block, Lists, Op};
 
 /// The blocks, and the block of each node that control passes through.
 pub(super) fn find(ops: &[Op], wires: &[Wire]) -> (Vec<Block>, Vec<Option<usize>>) {

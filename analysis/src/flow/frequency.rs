@@ -1,36 +1,22 @@
 //! How often each block runs, per entry into the graph.
 //!
 //! The dump's figure is used where there is one. Other blocks get what flows in from their
-//! predecessors, by the branch profiles if the dump has them.
+//! predecessors, by the branch profiles if the dump has them. The same profiles give the rounds of
+//! a loop that has no figure: a first pass finds what share of its header's flow comes back.
 
-use seaglass_formats::{Graph, Node};
+use seaglass_formats::Graph;
 
-use super::Flow;
-use super::kind::{Kind, Op};
+use super::{Flow, Loop};
+use crate::dialect::{self, Kind, Op, Role, Rounds};
 
 /// Taken for a loop with no profile.
-const USUAL_ITERATIONS: f64 = 10.0;
+pub(crate) const USUAL_ROUNDS: f64 = 10.0;
+/// A profile cannot tell more rounds from none that ends.
+const MOST_ROUNDS: f64 = 1e9;
+/// How many blocks may lie between a loop's test and its exit.
+const LONGEST_WAY_OUT: usize = 4;
 /// The weight, against 1, of a branch with no profile that deoptimises or throws.
 const RARELY: f64 = 1e-5;
-
-pub(super) fn dumped(node: &Node) -> Option<f64> {
-    number(node, &["relativeFrequency", "rootRelativeFrequency"])
-}
-
-fn number(node: &Node, keys: &[&str]) -> Option<f64> {
-    let value = keys.iter().find_map(|key| node.property(key))?.as_f64()?;
-    (value.is_finite() && value >= 0.0).then_some(value)
-}
-
-/// How likely an `If` is to take its true branch.
-pub(crate) fn true_probability(node: &Node) -> Option<f64> {
-    let profiled = || {
-        let profile = node.property("profileData")?.as_str()?;
-        profile.split_once("designatedSuccessorProbability:")?.1.trim().parse().ok()
-    };
-    let probability = profiled().or_else(|| number(node, &["trueSuccessorProbability"]))?;
-    (0.0..=1.0).contains(&probability).then_some(probability)
-}
 
 impl Flow {
     /// Marks the blocks that only a failed speculation or an exception leads through.
@@ -44,7 +30,8 @@ impl Flow {
             let mut ways_in = block.predecessors.iter().filter(|&&from| from < index).peekable();
             aside[index] |= ways_in.peek().is_some() && ways_in.all(|&from| aside[from]);
             if block.successors.len() > 1
-                && let Some(handler) = graph.nodes()[block.last()].linked("exceptionEdge")
+                && let Some(handler) =
+                    dialect::of(graph).linked(&graph.nodes()[block.last()], Role::Exception)
                 && let Some(handler) = graph.index_of(handler).and_then(|node| self.block_of[node])
             {
                 aside[handler] = true;
@@ -57,6 +44,49 @@ impl Flow {
 
     /// `order` keeps each loop's blocks together.
     pub(super) fn estimate_frequencies(&mut self, graph: &Graph, order: &[usize]) {
+        let header = |it: &Loop| &graph.nodes()[self.blocks[it.header].first()];
+        self.rounds = self.loops.iter().map(|it| dialect::of(graph).rounds(header(it))).collect();
+        let returning = self.spread_flow(graph, order);
+        let mut has_learnt = false;
+        for (index, exit) in self.profiled_exits(graph).into_iter().enumerate() {
+            if let (None, Some(is_measured)) = (self.rounds[index], exit) {
+                let count = 1.0 / (1.0 - returning[index]).max(1.0 / MOST_ROUNDS);
+                self.rounds[index] = Some(Rounds { count, is_measured });
+                has_learnt = true;
+            }
+        }
+        if has_learnt {
+            self.spread_flow(graph, order);
+        }
+    }
+
+    /// For each loop that a branch with a probability leaves, whether all such were measured.
+    fn profiled_exits(&self, graph: &Graph) -> Vec<Option<bool>> {
+        let dialect = dialect::of(graph);
+        let mut exits = vec![None; self.loops.len()];
+        for block in &self.blocks {
+            let branch = &graph.nodes()[block.last()];
+            let Some(own) = block.innermost_loop else { continue };
+            let leaves = |&to: &usize| !self.blocks[to].aside && self.is_way_out(own, to);
+            if block.successors.iter().any(leaves) && dialect.true_probability(branch).is_some() {
+                exits[own] = Some(exits[own].unwrap_or(true) && dialect.is_measured(branch));
+            }
+        }
+        exits
+    }
+
+    /// Whether control goes straight on from a block until it is out of the loop.
+    fn is_way_out(&self, index: usize, block: usize) -> bool {
+        let onward = |&block: &usize| match self.blocks[block].successors[..] {
+            [only] if only > block => Some(only),
+            _ => None,
+        };
+        let mut way = std::iter::successors(Some(block), onward).take(LONGEST_WAY_OUT);
+        way.any(|block| !self.loop_holds(index, block))
+    }
+
+    /// Sets each block's frequency, and gives the share of each loop's rounds that another follows.
+    fn spread_flow(&mut self, graph: &Graph, order: &[usize]) -> Vec<f64> {
         let mut inflows = vec![0.0; self.blocks.len()];
         // What enters each loop and what leaves it. A guessed trip count must not multiply
         // the code after the loop.
@@ -79,9 +109,7 @@ impl Flow {
             if let Some(own) = block.innermost_loop.filter(|&own| self.loops[own].header == index) {
                 entering[own] = estimate;
                 open.push(own);
-                let keys = ["localLoopFrequency", "loopFrequency"];
-                let iterations = number(&graph.nodes()[block.first()], &keys);
-                estimate *= iterations.unwrap_or(USUAL_ITERATIONS);
+                estimate *= self.rounds[own].map_or(USUAL_ROUNDS, |rounds| rounds.count);
             }
             let known = block.nodes.iter().find_map(|&node| self.dumped_frequencies[node]);
             let frequency = known.unwrap_or(estimate.min(f64::MAX));
@@ -91,6 +119,11 @@ impl Flow {
             }
             self.blocks[index].frequency = frequency;
         }
+        let returning = |(it, entering): (&Loop, f64)| {
+            let share = (inflows[it.header] - entering) / self.blocks[it.header].frequency;
+            if share.is_finite() { share.max(0.0) } else { 0.0 }
+        };
+        self.loops.iter().zip(entering).map(returning).collect()
     }
 
     fn pass_on(
@@ -110,7 +143,8 @@ impl Flow {
     fn shares(&self, graph: &Graph, block: usize) -> Vec<f64> {
         let block = &self.blocks[block];
         if block.successors.len() == 2
-            && let Some(probability) = true_probability(&graph.nodes()[block.last()])
+            && let Some(probability) =
+                dialect::of(graph).true_probability(&graph.nodes()[block.last()])
         {
             return vec![probability, 1.0 - probability];
         }

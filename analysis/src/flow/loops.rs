@@ -5,8 +5,8 @@
 
 use seaglass_formats::Graph;
 
-use super::kind::{Kind, Op};
 use super::{Flow, Lists, Loop};
+use crate::dialect::{self, Kind, Op, Role};
 
 impl Flow {
     pub(super) fn find_loops(&mut self, graph: &Graph) {
@@ -47,7 +47,8 @@ impl Flow {
     fn blocks_before_exits(&self, graph: &Graph) -> Lists {
         let exits = self.blocks.iter().filter(|block| self.ops[block.first()] == Op::LoopExit);
         let pairs = exits.filter_map(|block| {
-            let header = graph.index_of(graph.nodes()[block.first()].linked("loopBegin")?)?;
+            let exit = &graph.nodes()[block.first()];
+            let header = graph.index_of(dialect::of(graph).linked(exit, Role::LoopHeader)?)?;
             Some((self.block_of[header]?, *block.predecessors.first()?))
         });
         Lists::new(self.blocks.len(), pairs)

@@ -6,7 +6,6 @@
 mod blocks;
 mod dominators;
 mod frequency;
-mod kind;
 mod lists;
 mod loops;
 mod schedule;
@@ -18,11 +17,12 @@ use rustc_hash::FxHashMap;
 use seaglass_formats::Graph;
 
 use self::dominators::Dominators;
-pub(crate) use self::frequency::true_probability;
-pub use self::kind::Kind;
-pub(crate) use self::kind::Op;
+pub(crate) use self::frequency::USUAL_ROUNDS;
 pub use self::lists::Lists;
 pub(crate) use self::wires::Wire;
+pub use crate::dialect::Kind;
+pub(crate) use crate::dialect::Op;
+use crate::dialect::{self, Rounds};
 
 /// A run of control nodes with one way in and no branch before its last.
 #[derive(Clone, Debug, Default)]
@@ -75,6 +75,8 @@ pub struct Flow {
     block_of: Vec<Option<usize>>,
     dominators: Dominators,
     loops: Vec<Loop>,
+    /// For each loop, the dump's figure or that of its branches.
+    rounds: Vec<Option<Rounds>>,
     positions: Vec<Option<usize>>,
     dumped_frequencies: Vec<Option<f64>>,
     /// Each node's place in its block, if the dump has a complete schedule.
@@ -85,12 +87,15 @@ pub struct Flow {
 impl Flow {
     /// Analyses a graph, in time close to linear.
     pub fn new(graph: &Graph) -> Self {
+        let dialect = dialect::of(graph);
         let mut known = FxHashMap::default();
         let (kinds, ops): (Vec<Kind>, Vec<Op>) = graph
             .nodes()
             .iter()
             .map(|node| node.class())
-            .map(|class| *known.entry(Arc::as_ptr(class)).or_insert_with(|| kind::classify(class)))
+            .map(|class| {
+                *known.entry(Arc::as_ptr(class)).or_insert_with(|| dialect.classify(class))
+            })
             .unzip();
         let wires = wires::wires(graph, &ops);
         let (blocks, block_of) = blocks::find(&ops, &wires);
@@ -104,8 +109,9 @@ impl Flow {
         let mut flow = Flow {
             dominators: Dominators::new(&blocks),
             loops: Vec::new(),
+            rounds: Vec::new(),
             positions: vec![None; ops.len()],
-            dumped_frequencies: graph.nodes().iter().map(frequency::dumped).collect(),
+            dumped_frequencies: graph.nodes().iter().map(|node| dialect.frequency(node)).collect(),
             dumped_places: None,
             kinds,
             ops,
@@ -184,6 +190,15 @@ impl Flow {
     /// The loops round a block, from the inside out.
     pub(crate) fn loops_round(&self, block: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(self.blocks[block].innermost_loop, |&inner| self.loops[inner].parent)
+    }
+
+    pub(crate) fn rounds(&self, index: usize) -> Option<Rounds> {
+        self.rounds[index]
+    }
+
+    /// The last block that every way into a loop passes through.
+    pub(crate) fn before_loop(&self, index: usize) -> Option<usize> {
+        self.dominators.parent(self.loops[index].header)
     }
 
     pub(crate) fn loop_holds(&self, outer: usize, block: usize) -> bool {

@@ -6,9 +6,9 @@
 
 use seaglass_formats::Graph;
 
-use super::kind::{Kind, Op};
 use super::wires::Wire;
 use super::{Flow, Lists};
+use crate::dialect::{self, Kind, Op, Role};
 
 impl Flow {
     pub(super) fn place_floating_nodes(&mut self, graph: &Graph, wires: &[Wire]) {
@@ -18,7 +18,7 @@ impl Flow {
         self.adopt_dumped_schedule(graph);
         let count = self.ops.len();
         let data = || wires.iter().enumerate().filter(|(_, wire)| !wire.control);
-        for (_, wire) in data().filter(|(_, wire)| self.pins(wire)).collect::<Vec<_>>() {
+        for (_, wire) in data().filter(|(_, wire)| self.pins(graph, wire)).collect::<Vec<_>>() {
             self.block_of[wire.to] = self.block_of[wire.to].or(self.block_of[wire.from]);
         }
 
@@ -51,10 +51,12 @@ impl Flow {
     }
 
     /// Whether the edge ties its user to its source's block.
-    fn pins(&self, wire: &Wire) -> bool {
+    fn pins(&self, graph: &Graph, wire: &Wire) -> bool {
         matches!(
-            (self.ops[wire.to], wire.edge.port.name()),
-            (Op::Phi, "merge") | (Op::Proxy, "loopExit") | (Op::AllocatedObject, "commit")
+            (self.ops[wire.to], dialect::of(graph).role(&wire.edge)),
+            (Op::Phi, Role::Merge)
+                | (Op::Proxy, Role::LoopExit)
+                | (Op::AllocatedObject, Role::Commit)
         )
     }
 
@@ -64,7 +66,7 @@ impl Flow {
         let mut ends: Vec<&Wire> = wires.iter().filter(|wire| wire.control).filter(joins).collect();
         ends.sort_by_cached_key(|wire| {
             let is_back_edge = self.ops[wire.from] == Op::LoopEnd;
-            is_back_edge.then(|| graph.nodes()[wire.from].property("endIndex")?.as_i64())
+            is_back_edge.then(|| dialect::of(graph).back_edge_number(&graph.nodes()[wire.from]))
         });
         let blocks = |wire: &Wire| self.block_of[wire.to].zip(self.block_of[wire.from]);
         Lists::new(self.blocks.len(), ends.into_iter().filter_map(blocks))
@@ -78,9 +80,8 @@ impl Flow {
         {
             return latest;
         }
-        let before_loops = self
-            .loops_round(latest)
-            .map_while(|index| self.dominators.parent(self.loops[index].header).filter(allowed));
+        let before_loops =
+            self.loops_round(latest).map_while(|index| self.before_loop(index).filter(allowed));
         before_loops.fold(latest, |best, block| {
             if self.blocks[block].frequency < self.blocks[best].frequency { block } else { best }
         })

@@ -5,7 +5,7 @@
 
 use seaglass_formats::{Edge, EdgeKind, Graph};
 
-use super::kind::Op;
+use crate::dialect::{self, Op, Role};
 
 /// An edge between positions in [`Graph::nodes`].
 #[derive(Clone, Copy)]
@@ -17,6 +17,7 @@ pub(crate) struct Wire<'a> {
 }
 
 pub(crate) fn wires<'a>(graph: &'a Graph, ops: &[Op]) -> Vec<Wire<'a>> {
+    let dialect = dialect::of(graph);
     let mut wires = Vec::with_capacity(2 * ops.len());
     for (holder, node) in graph.nodes().iter().enumerate() {
         for edge in node.edges() {
@@ -25,8 +26,8 @@ pub(crate) fn wires<'a>(graph: &'a Graph, ops: &[Op]) -> Vec<Wire<'a>> {
             let Some(other) = graph.index_of(other) else { continue };
             let (from, to, control) = match ops[holder] {
                 _ if is_successor => (holder, other, true),
-                Op::LoopEnd if edge.port.name() == "loopBegin" => (holder, other, true),
-                Op::Merge | Op::LoopBegin => (other, holder, edge.port.name() == "ends"),
+                Op::LoopEnd if dialect.role(&edge) == Role::LoopHeader => (holder, other, true),
+                Op::Merge | Op::LoopBegin => (other, holder, dialect.role(&edge) == Role::Ends),
                 _ => (other, holder, false),
             };
             wires.push(Wire { from, to, control, edge });

@@ -8,7 +8,7 @@ use seaglass_formats::Error;
 use crate::Analysis;
 use crate::compilation::Compilation;
 use crate::findings::{CallTree, FindingKind, count_by_kind};
-use crate::flow::Kind;
+use crate::flow::{Kind, Op};
 use crate::parallel::map_in_order;
 use crate::stack::Frame;
 
@@ -43,7 +43,7 @@ impl Summary {
             boxes: count(FindingKind::Box),
             guards: count(FindingKind::Guard) + count(FindingKind::Deopt),
             branches: (0..nodes.len()).filter(|&node| analysis.kind(node) == Kind::Branch).count(),
-            loops: nodes.iter().filter(|node| node.class().short_name() == "LoopBegin").count(),
+            loops: nodes.iter().filter(|node| Op::of(node) == Op::LoopBegin).count(),
             inlined: Vec::new(),
         }
     }

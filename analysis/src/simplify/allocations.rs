@@ -5,10 +5,11 @@
 //! is used. Every box needs the id of a real node, so the objects share these out.
 
 use rustc_hash::FxHashMap;
-use seaglass_formats::{EdgeKind, Length, Node, Value};
+use seaglass_formats::EdgeKind;
 
 use super::draft::{Draft, Fate, Link};
 use super::{Switch, names};
+use crate::dialect::Role;
 use crate::flow::{Kind, Lists, Op};
 
 struct Object {
@@ -24,7 +25,8 @@ struct Object {
 impl Draft<'_> {
     pub(super) fn join_allocations(&mut self) {
         let references = self.removable_of(&[Op::AllocatedObject]).into_iter();
-        let references = references.filter_map(|node| Some((self.linked(node, "commit")?, node)));
+        let references =
+            references.filter_map(|node| Some((self.linked(node, Role::Commit)?, node)));
         let references = Lists::new(self.fates.len(), references);
 
         let mut commits = FxHashMap::default();
@@ -43,13 +45,13 @@ impl Draft<'_> {
 
     /// `None` if the commit is not laid out as expected.
     fn objects_of(&self, commit: usize, references: &[usize]) -> Option<Vec<Object>> {
-        let node = self.node(commit);
         let mut objects: Vec<Object> = Vec::new();
-        for &id in node.ids_at("virtualObjects") {
+        for &id in self.ids_at(commit, Role::VirtualObjects) {
             let virtual_node = self.graph.index_of(id)?;
             let start = objects.last().map_or(0, |object| object.values.end);
-            let count = entry_count(node, self.node(virtual_node))?;
-            let is_own = |&node: &usize| self.linked(node, "virtualObject") == Some(virtual_node);
+            let count = self.dialect.field_count(self.node(commit), self.node(virtual_node))?;
+            let is_own =
+                |&node: &usize| self.linked(node, Role::VirtualObject) == Some(virtual_node);
             objects.push(Object {
                 virtual_node,
                 reference: references.iter().copied().find(is_own),
@@ -57,7 +59,7 @@ impl Draft<'_> {
                 values: start..start.checked_add(count)?,
             });
         }
-        let fits = objects.last()?.values.end == node.ids_at("values").len();
+        let fits = objects.last()?.values.end == self.ids_at(commit, Role::Values).len();
         (fits && self.is_control(commit)).then_some(objects)
     }
 
@@ -83,7 +85,8 @@ impl Draft<'_> {
                 None => previous,
             };
             previous = object.shown_as;
-            let type_name = names::bounded(&type_name(self.node(object.virtual_node)));
+            let type_name =
+                names::bounded(&self.dialect.allocated_type(self.node(object.virtual_node)));
             let guise = self.guise(object.shown_as);
             guise.title = Some(match guise.title.take() {
                 Some(title) => names::bounded(&format!("{title}, {type_name}")),
@@ -95,7 +98,7 @@ impl Draft<'_> {
     }
 
     fn sort_referents_first(&self, commit: usize, objects: &mut Vec<Object>) {
-        let values = self.node(commit).ids_at("values");
+        let values = self.ids_at(commit, Role::Values);
         let id_of = |object: &Object| self.node(object.virtual_node).id();
         let places: FxHashMap<_, _> = objects.iter().map(id_of).zip(0..).collect();
         let referents = objects.iter().enumerate().flat_map(|(place, object)| {
@@ -129,11 +132,11 @@ impl Draft<'_> {
             link.from = commit;
         }
         if let Some(objects) = commits.get(&link.to) {
-            match link.edge.port.name() {
+            match self.role(&link) {
                 _ if link.kind == EdgeKind::Successor => link.to = objects[0].shown_as,
-                "virtualObjects" => return,
-                "values" if self.is_default_value(link.from) => return,
-                "values" => self.aim_at_field(&mut link, objects),
+                Role::VirtualObjects => return,
+                Role::Values if self.is_default_value(link.from) => return,
+                Role::Values => self.aim_at_field(&mut link, objects),
                 _ => {}
             }
         }
@@ -145,7 +148,9 @@ impl Draft<'_> {
         {
             let entry = link.edge.index - owner.values.start;
             link.to = owner.shown_as;
-            link.label = Some(field_name(self.node(owner.virtual_node), entry));
+            let field = self.dialect.field_name(self.node(owner.virtual_node), entry);
+            link.label =
+                Some(field.map_or_else(|| format!("[{entry}]"), |name| names::bounded(&name)));
         }
         if let Some(referent) = objects.iter().find(|object| object.virtual_node == link.from) {
             link.from = referent.shown_as;
@@ -155,39 +160,9 @@ impl Draft<'_> {
     fn is_default_value(&self, node: usize) -> bool {
         self.flow.op(node) == Op::Constant
             && !self.revealed[node]
-            && names::constant(self.node(node)).is_some_and(|text| text == "0" || text == "null")
+            && self
+                .dialect
+                .constant(self.node(node))
+                .is_some_and(|text| text == "0" || text == "null")
     }
-}
-
-fn fields(virtual_node: &Node) -> Option<&[Value]> {
-    match virtual_node.property("fields")? {
-        Value::List(fields) => Some(fields),
-        _ => None,
-    }
-}
-
-fn entry_count(commit: &Node, virtual_node: &Node) -> Option<usize> {
-    // Graal describes each object as `object(7) = Point[12,13]`.
-    let described = || {
-        let text = commit.property(&format!("object({})", virtual_node.id()))?.as_str()?;
-        Some(text.strip_suffix(']')?.rsplit_once('[')?.1.split_terminator(',').count())
-    };
-    let length = || usize::try_from(virtual_node.property("length")?.as_i64()?).ok();
-    described().or_else(length).or_else(|| Some(fields(virtual_node)?.len()))
-}
-
-fn type_name(virtual_node: &Node) -> String {
-    let short = |key| Some(names::without_packages(&virtual_node.property(key)?.text()));
-    match (short("componentType"), short("length")) {
-        (Some(component), Some(length)) => format!("{component}[{length}]"),
-        _ => short("type").unwrap_or_else(|| virtual_node.name().into_owned()),
-    }
-}
-
-fn field_name(virtual_node: &Node, entry: usize) -> String {
-    let Some(field) = fields(virtual_node).and_then(|fields| fields.get(entry)) else {
-        return format!("[{entry}]");
-    };
-    let name = field.text_at(Length::Short);
-    names::bounded(name.rsplit('.').next().unwrap_or(&name))
 }

@@ -2,9 +2,10 @@
 //! simplifications are made of.
 
 use rustc_hash::FxHashMap;
-use seaglass_formats::{Edge, EdgeKind, Graph, Node};
+use seaglass_formats::{Edge, EdgeKind, Graph, Node, NodeId};
 
 use super::{Chip, Fold, Row, View};
+use crate::dialect::{self, Dialect, Role};
 use crate::flow::{Flow, Kind, Op};
 
 /// What becomes of a node.
@@ -49,6 +50,7 @@ pub(super) struct Guise {
 
 pub(super) struct Draft<'a> {
     pub graph: &'a Graph,
+    pub dialect: &'static dyn Dialect,
     pub flow: &'a Flow,
     pub view: &'a View,
     pub fates: Vec<Fate>,
@@ -68,6 +70,7 @@ impl<'a> Draft<'a> {
         });
         Draft {
             graph,
+            dialect: dialect::of(graph),
             flow,
             view,
             fates: vec![Fate::Shown; graph.nodes().len()],
@@ -89,9 +92,21 @@ impl<'a> Draft<'a> {
         self.guises.get(&node).and_then(|guise| guise.kind).unwrap_or(self.flow.kind(node))
     }
 
-    /// The node at a port.
-    pub(super) fn linked(&self, node: usize, port: &str) -> Option<usize> {
-        self.graph.index_of(self.node(node).linked(port)?)
+    pub(super) fn linked(&self, node: usize, role: Role) -> Option<usize> {
+        self.graph.index_of(self.dialect.linked(self.node(node), role)?)
+    }
+
+    pub(super) fn ids_at(&self, node: usize, role: Role) -> &'a [NodeId] {
+        self.dialect.ids_at(self.node(node), role)
+    }
+
+    /// The operand of a cast, a proxy or a tag.
+    pub(super) fn passed_on(&self, node: usize) -> Option<usize> {
+        self.graph.index_of(self.dialect.passed_on(self.node(node))?)
+    }
+
+    pub(super) fn role(&self, link: &Link) -> Role {
+        self.dialect.role(&link.edge)
     }
 
     pub(super) fn is_control(&self, node: usize) -> bool {

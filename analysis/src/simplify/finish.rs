@@ -5,7 +5,7 @@ use seaglass_formats::EdgeKind;
 
 use super::draft::{Draft, Fate};
 use super::{Chip, Counts, Scene, SceneEdge, SceneNode, Tie, names};
-use crate::flow::Op;
+use crate::dialect::{Op, Role};
 
 impl Draft<'_> {
     pub(super) fn finish(mut self, faint: &[bool]) -> Scene {
@@ -52,8 +52,8 @@ impl Draft<'_> {
         }
         for (index, &node) in shown.iter().enumerate() {
             let owner = match self.flow.op(node) {
-                Op::Phi => self.linked(node, "merge"),
-                Op::Proxy => self.linked(node, "loopExit"),
+                Op::Phi => self.linked(node, Role::Merge),
+                Op::Proxy => self.linked(node, Role::LoopExit),
                 _ => None,
             };
             if let Some(owner) = owner.and_then(|owner| box_of[owner])

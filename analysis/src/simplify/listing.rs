@@ -4,6 +4,7 @@ use seaglass_formats::EdgeKind;
 
 use super::draft::{Draft, Fate, Link};
 use super::{Chip, Row, names};
+use crate::dialect::Role;
 use crate::flow::{Kind, Lists};
 
 /// Where a node goes in its block, unless an earlier one needs it.
@@ -86,7 +87,7 @@ impl Draft<'_> {
                 && homes[link.from] == homes[link.to]
                 && !opens(link.to)
                 && flow.kind(link.to) != Kind::Phi
-                && link.edge.port.name() != "stateAfter"
+                && self.role(link) != Role::StateAfter
         });
         let needs = Lists::new(homes.len(), needs.map(|link| (link.to, link.from)));
 

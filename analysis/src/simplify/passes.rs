@@ -2,8 +2,9 @@
 
 use seaglass_formats::EdgeKind;
 
+use super::Switch;
 use super::draft::{Draft, Fate, last_of_chains};
-use super::{Switch, names};
+use crate::dialect::Role;
 use crate::flow::{Kind, Lists, Op};
 
 type Pass<'a> = fn(&mut Draft<'a>);
@@ -35,18 +36,17 @@ impl<'a> Draft<'a> {
     }
 
     fn hide_pi(&mut self) {
-        self.see_through(Op::Pi, &["object"]);
+        self.see_through(Op::Pi);
     }
 
     fn hide_tags(&mut self) {
-        self.see_through(Op::Tag, &["value", "address"]);
+        self.see_through(Op::Tag);
     }
 
-    /// Hides nodes that only pass on the value at one of these ports, and gives their users that.
-    fn see_through(&mut self, op: Op, ports: &[&str]) {
+    /// Hides nodes that only pass on a value, and gives their users that.
+    fn see_through(&mut self, op: Op) {
         let nodes = self.removable_of(&[op]);
-        let passed_on = |node| ports.iter().find_map(|port| self.linked(node, port));
-        let steps = nodes.iter().filter_map(|&node| Some((node, passed_on(node)?)));
+        let steps = nodes.iter().filter_map(|&node| Some((node, self.passed_on(node)?)));
         let values = last_of_chains(self.fates.len(), steps);
         for link in self.links.iter_mut().filter(|link| !link.is_control()) {
             link.from = values[link.from];
@@ -56,7 +56,7 @@ impl<'a> Draft<'a> {
 
     fn join_call_targets(&mut self) {
         for call in (0..self.fates.len()).filter(|&node| self.flow.kind(node) == Kind::Call) {
-            if let Some(target) = self.linked(call, "callTarget")
+            if let Some(target) = self.linked(call, Role::CallTarget)
                 && self.flow.op(target) == Op::CallTarget
                 && self.fates[target] == Fate::Shown
                 && !self.revealed[target]
@@ -74,9 +74,7 @@ impl<'a> Draft<'a> {
 
     /// Truffle passes a function's arguments in an array, which compiled code reads at once.
     fn fold_arguments(&mut self) {
-        let about_truffle =
-            |key| self.graph.properties().get_str(key).is_some_and(|text| text.contains("Truffle"));
-        if !["compilationIdentifier", "scope"].into_iter().any(about_truffle) {
+        if !self.dialect.is_guest(&[], self.graph.properties()) {
             return;
         }
         let mut loads = self.removable_of(&[Op::LoadIndexed]);
@@ -93,13 +91,12 @@ impl<'a> Draft<'a> {
 
     fn argument_index(&self, load: usize) -> Option<u32> {
         const MOST_CASTS: usize = 16;
-        let cast =
-            |&node: &usize| self.linked(node, "object").filter(|_| self.flow.op(node) == Op::Pi);
-        let casts = std::iter::successors(self.linked(load, "array"), cast);
+        let cast = |&node: &usize| self.passed_on(node).filter(|_| self.flow.op(node) == Op::Pi);
+        let casts = std::iter::successors(self.linked(load, Role::Array), cast);
         let array = casts.take(MOST_CASTS).last()?;
-        let index = self.linked(load, "index")?;
+        let index = self.linked(load, Role::Index)?;
         let fits = self.flow.op(array) == Op::Parameter && self.flow.op(index) == Op::Constant;
-        names::constant(self.node(index)).filter(|_| fits)?.parse().ok()
+        self.dialect.constant(self.node(index)).filter(|_| fits)?.parse().ok()
     }
 
     fn hide_loop_links(&mut self) {
@@ -147,8 +144,7 @@ impl<'a> Draft<'a> {
             has_input[link.to] = true;
         }
         for node in self.removable(|node| self.flow.kind(node) == Kind::Input) {
-            let is_plain = matches!(self.flow.op(node), Op::Constant | Op::Parameter)
-                || self.node(node).class().simple_name().ends_with("ConstantNode");
+            let is_plain = matches!(self.flow.op(node), Op::Constant | Op::Parameter | Op::Truth);
             if is_plain && !has_input[node] && !self.is_control(node) {
                 self.fates[node] = Fate::Chip;
             }
@@ -163,7 +159,7 @@ impl<'a> Draft<'a> {
             anchors[link.from] = true;
         }
         let stays_in_loop = |exit: usize| {
-            let header = self.linked(exit, "loopBegin");
+            let header = self.linked(exit, Role::LoopHeader);
             header.is_some_and(|header| {
                 self.flow.loop_depth(exit) >= self.flow.loop_depth(header).max(1)
             })

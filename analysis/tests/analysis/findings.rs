@@ -52,7 +52,9 @@ fn the_compiler_s_new_package_name_changes_no_answer() {
         let copy = Node::new(node.id(), &class.shared()).with_properties(node.properties().clone());
         node.ports().fold(copy, |copy, (port, ids)| copy.with_edges(port.name(), ids.to_vec()))
     });
-    let new = Graph::new("renamed", renamed.collect()).with_blocks(old.blocks().to_vec());
+    let new = Graph::new("renamed", renamed.collect())
+        .with_blocks(old.blocks().to_vec())
+        .with_properties(old.properties().clone());
     assert!(new.nodes()[0].class().name().starts_with("jdk.graal"));
     let [old, new] = [old, new].map(Analysis::new);
     let answers = |analysis| {

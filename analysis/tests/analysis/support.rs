@@ -11,6 +11,11 @@ pub(crate) fn sample(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples").join(name)
 }
 
+/// A path under `tests/fixtures/`.
+pub(crate) fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures").join(name)
+}
+
 /// GraalVM's tier 2 compilation of `primesNext`: two call trees and five phases.
 pub(crate) fn real_dump() -> PathBuf {
     sample("graalvm/TruffleHotSpotCompilation-2614[root_primesNext].bgv.gz")

@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use rustc_hash::FxHashMap;
+use seaglass_analysis::classify::{AstCost, CallState, ValueType};
 use seaglass_analysis::flow::{Flow, Kind};
 use seaglass_analysis::simplify::{UnknownName, times};
 use seaglass_formats::{Graph, Node, NodeId};
@@ -64,32 +65,32 @@ impl FromStr for Colouring {
     }
 }
 
-/// Names in a legend, with their colours.
-type Scale = [(&'static str, Tone)];
+/// Sorts of node, each with its name in a legend and its colour.
+type Scale<T> = [(T, &'static str, Tone)];
 
-const CALL_STATES: &Scale = &[
-    ("Inlined", GREEN),
-    ("Expanded", AMBER),
-    ("Cutoff", VERMILION),
-    ("Indirect", SKY),
-    ("BailedOut", PURPLE),
-    ("Removed", GREY),
+const CALL_STATES: &Scale<CallState> = &[
+    (CallState::Inlined, "Inlined", GREEN),
+    (CallState::Expanded, "Expanded", AMBER),
+    (CallState::Cutoff, "Cutoff", VERMILION),
+    (CallState::Indirect, "Indirect", SKY),
+    (CallState::BailedOut, "BailedOut", PURPLE),
+    (CallState::Removed, "Removed", GREY),
 ];
-const AST_COSTS: &Scale = &[
-    ("none", GREY),
-    ("uninitialized", PINK),
-    ("monomorphic", GREEN),
-    ("polymorphic", AMBER),
-    ("megamorphic", VERMILION),
+const AST_COSTS: &Scale<AstCost> = &[
+    (AstCost::None, "none", GREY),
+    (AstCost::Uninitialized, "uninitialized", PINK),
+    (AstCost::Monomorphic, "monomorphic", GREEN),
+    (AstCost::Polymorphic, "polymorphic", AMBER),
+    (AstCost::Megamorphic, "megamorphic", VERMILION),
 ];
-const STAMPS: &Scale = &[
-    ("void", GREY),
-    ("integer", SKY),
-    ("float", GREEN),
-    ("object", AMBER),
-    ("exact object", PINK),
-    ("non-null object", VERMILION),
-    ("exact non-null object", PURPLE),
+const STAMPS: &Scale<ValueType> = &[
+    (ValueType::Void, "void", GREY),
+    (ValueType::Integer, "integer", SKY),
+    (ValueType::Float, "float", GREEN),
+    (ValueType::Object, "object", AMBER),
+    (ValueType::ExactObject, "exact object", PINK),
+    (ValueType::NonNullObject, "non-null object", VERMILION),
+    (ValueType::ExactNonNullObject, "exact non-null object", PURPLE),
 ];
 /// Frequencies below this all count as never.
 const COLDEST: f64 = 1e-3;
@@ -114,18 +115,22 @@ impl Fills {
             kinds: FxHashMap::default(),
             legend: Vec::new(),
         };
-        let has =
-            |key| flow.is_tree() && graph.nodes().iter().any(|node| node.property(key).is_some());
+        let has = |test: fn(&Node) -> bool| flow.is_tree() && graph.nodes().iter().any(test);
         match colouring {
-            Colouring::Auto if has("directCallTarget") => {
-                fills.by_scale(graph, theme, CALL_STATES, call_state)
+            Colouring::Auto if has(|node| AstCost::of(node).is_some()) => {
+                fills.by_scale(graph, theme, AST_COSTS, AstCost::of)
             }
-            Colouring::Auto if has("cost") => fills.by_scale(graph, theme, AST_COSTS, ast_cost),
+            Colouring::Auto
+                if flow.is_tree()
+                    && graph.nodes().iter().all(|node| CallState::of(node).is_some()) =>
+            {
+                fills.by_scale(graph, theme, CALL_STATES, CallState::of)
+            }
             Colouring::Auto | Colouring::Kind => fills.by_kind(graph, flow),
             Colouring::Frequency => fills.by_frequency(graph, flow),
-            Colouring::Stamp => fills.by_scale(graph, theme, STAMPS, stamp),
-            Colouring::CallState => fills.by_scale(graph, theme, CALL_STATES, call_state),
-            Colouring::AstCost => fills.by_scale(graph, theme, AST_COSTS, ast_cost),
+            Colouring::Stamp => fills.by_scale(graph, theme, STAMPS, ValueType::of),
+            Colouring::CallState => fills.by_scale(graph, theme, CALL_STATES, CallState::of),
+            Colouring::AstCost => fills.by_scale(graph, theme, AST_COSTS, AstCost::of),
         }
         fills
     }
@@ -219,47 +224,23 @@ impl Fills {
         self.legend = steps.map(|it| (times(it), colour(it))).collect();
     }
 
-    fn by_scale(
+    fn by_scale<T: PartialEq>(
         &mut self,
         graph: &Graph,
         theme: Theme,
-        scale: &Scale,
-        name: fn(&Node) -> Option<&str>,
+        scale: &Scale<T>,
+        sort: fn(&Node) -> Option<T>,
     ) {
         let mut used = vec![false; scale.len()];
         for node in graph.nodes() {
-            let place = name(node)
-                .and_then(|it| scale.iter().position(|(known, _)| known.eq_ignore_ascii_case(it)));
-            self.colours.insert(node.id(), theme.pick(place.map_or(PLAIN, |place| scale[place].1)));
+            let place = sort(node).and_then(|it| scale.iter().position(|(known, ..)| *known == it));
+            self.colours.insert(node.id(), theme.pick(place.map_or(PLAIN, |place| scale[place].2)));
             if let Some(place) = place {
                 used[place] = true;
             }
         }
         let present = scale.iter().zip(used).filter(|&(_, used)| used);
         self.legend =
-            present.map(|(&(name, tone), _)| (name.to_owned(), theme.pick(tone))).collect();
+            present.map(|(&(_, name, tone), _)| (name.to_owned(), theme.pick(tone))).collect();
     }
-}
-
-fn call_state(node: &Node) -> Option<&str> {
-    node.properties().get_str("state").or_else(|| node.properties().get_str("call.state"))
-}
-
-fn ast_cost(node: &Node) -> Option<&str> {
-    node.properties().get_str("cost")?.rsplit('.').next()
-}
-
-/// A stamp starts with a letter for its type, which `!` follows if non-null and `#` if exact.
-fn stamp(node: &Node) -> Option<&str> {
-    let head = node.properties().get_str("stamp")?.split(' ').next()?;
-    Some(match head.as_bytes() {
-        b"void" => "void",
-        [b'i', b'0'..=b'9', ..] => "integer",
-        [b'f', b'0'..=b'9', ..] => "float",
-        [b'a' | b'n'] => "object",
-        [b'a' | b'n', b'#'] => "exact object",
-        [b'a' | b'n', b'!'] => "non-null object",
-        [b'a' | b'n', b'!', b'#'] => "exact non-null object",
-        _ => return None,
-    })
 }

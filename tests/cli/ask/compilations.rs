@@ -21,9 +21,9 @@ fn a_filter_finds_a_function_s_own_compilations_and_those_that_inlined_it() {
 fn a_row_counts_what_is_left_before_lowering() {
     let found = rows(&[&"compilations", &real_dump()]);
     let keys = ["index", "size", "calls", "allocations", "boxes", "guards", "branches", "loops"];
-    assert_eq!(columns(&found, &keys), ["3 700 8 13 4 66 12 2"]);
+    assert_eq!(columns(&found, &keys), ["3 700 8 13 2 66 12 2"]);
     let shown = seaglass(&[&"show", &address(&real_dump(), "3")]).succeeds().stdout;
-    assert!(shown.contains("12 branches, 2 loops, 8 calls, 13 allocations, 4 boxes, 66 guards"));
+    assert!(shown.contains("12 branches, 2 loops, 8 calls, 13 allocations, 2 boxes, 66 guards"));
 }
 
 #[test]

@@ -9,11 +9,12 @@ use crate::common::{address, real_dump, sample, seaglass};
 #[test]
 fn findings_come_hottest_first_with_their_guest_lines() {
     let found = rows(&[&"findings", &real_dump(), &sample("graalvm-runs/first")]);
-    assert!(found.is_sorted_by_key(|finding| -finding["frequency"].as_f64().unwrap()));
+    let trusted = found.iter().filter(|finding| finding["doubted_rounds"].is_null());
+    assert!(trusted.is_sorted_by_key(|finding| -finding["frequency"].as_f64().unwrap()));
     let calls = rows(&[&"findings", &real_dump(), &"--kind", &"call"]);
     assert_eq!(
         columns(&calls[..1], &["index", "id", "loop_depth", "guest_line", "what"]),
-        ["3 588 1 41 SLUndefinedNameException.undefinedProperty"]
+        ["3 5212 2 22 SLUndefinedNameException.undefinedProperty"]
     );
 }
 
@@ -122,7 +123,7 @@ fn missing_data_names_the_option_that_supplies_it() {
     let mut ir = Ir::starting_at(0);
     ir.call("OptimizedCallTarget.callBoundary", &[]);
     let outcome = findings_of(&ir, tempfile::tempdir().unwrap().path());
-    for option in ["--engine.NodeSourcePositions", "Dump=Truffle:1", "PrintGraphWithSchedule"] {
+    for option in ["compiler.NodeSourcePositions", "Dump=Truffle:1", "PrintGraphWithSchedule"] {
         assert!(outcome.stderr.contains(option), "{outcome:?}");
     }
     assert_eq!(

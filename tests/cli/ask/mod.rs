@@ -3,6 +3,7 @@
 mod compilations;
 #[path = "../../../analysis/tests/analysis/constructed.rs"]
 mod constructed;
+mod deopts;
 mod diff;
 mod findings;
 // Other systems allow no such file names.

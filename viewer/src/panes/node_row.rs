@@ -39,9 +39,8 @@ pub(crate) fn describe_node(ui: &mut Ui, scene: &Scene, id: NodeId) {
         Some(explanation) => ui.label(explanation),
         None => ui.weak(widgets::one_line(node.class().name())),
     };
-    if let Some(stamp) = node.properties().get_str("stamp").filter(|stamp| *stamp != "void") {
-        let stamp = glossary::explain_stamp(stamp).unwrap_or_else(|| stamp.to_owned());
-        ui.weak(widgets::one_line(&format!("Value: {stamp}")));
+    if let Some(value) = glossary::describe_value(node) {
+        ui.weak(widgets::one_line(&format!("Value: {value}")));
     }
     let flow = scene.subject.analysis.flow();
     if flow.block(index).is_some() && scene.subject.is_ir() {

@@ -1,8 +1,18 @@
 //! The words of Graal and Truffle, from GraalVM 20 to 25, and of our own runtime, which borrows them.
 
+mod calls;
 mod compilations;
 mod glossary;
+mod guards;
+mod java;
+mod labels;
+mod nodes;
+mod objects;
 mod options;
+mod profile;
+mod stamp;
+mod traces;
+mod values;
 
 use super::Dialect;
 

@@ -1,6 +1,7 @@
 //! The call tree as a table: each guest call, and what the inliner decided about it.
 
 use egui::Ui;
+use seaglass_analysis::advice::Lack;
 use seaglass_analysis::findings::{CallRow, CallTree};
 
 use super::FindingsPane;
@@ -14,19 +15,16 @@ const MOST_INDENTS: usize = 9;
 
 impl FindingsPane {
     pub(crate) fn inlining_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, tab: &Tab) {
-        let Some((_, findings)) = self.load(ui, workspace, tab) else { return };
+        let Some((scene, findings)) = self.load(ui, workspace, tab) else { return };
+        let advice =
+            |lack| widgets::sentence(&scene.subject.own_analysis().producer().advice(lack));
         let tree = match &findings.call_tree {
             Ok(Some(tree)) => tree,
-            Ok(None) => {
-                return widgets::hint(
-                    ui,
-                    "This compilation has no call tree. Truffle dumps one with -Djdk.graal.Dump=Truffle:1.",
-                );
-            }
+            Ok(None) => return widgets::hint(ui, &advice(Lack::CallTree)),
             Err(error) => return widgets::warning(ui, error),
         };
         if !tree.is_final() {
-            widgets::warning(ui, "The dump has only the call tree from before inlining.");
+            widgets::warning(ui, &advice(Lack::FinalCallTree));
         }
         let rows = tree.rows();
         let chosen = rows.iter().position(|row| Some(row.id) == self.call);

@@ -77,7 +77,7 @@ impl FindingsPane {
             return false;
         }
         widgets::padded(ui, |ui| ui.horizontal_wrapped(|ui| self.kinds_ui(ui, all)));
-        for note in findings.report.notes() {
+        for note in findings.report.advice() {
             widgets::brief_warning(ui, &widgets::sentence(note));
         }
         let is_listed =
@@ -138,12 +138,7 @@ fn finding_row(ui: &mut Ui, finding: &Finding, is_chosen: bool) -> egui::Respons
     let colours = theme::colours(ui);
     let name = format!("Finding {} {} {}", finding.node, finding.kind.name(), finding.what);
     let (response, mut top, mut bottom) = widgets::tall_row(ui, &name, is_chosen);
-    let about = if finding.frequency_is_estimated { "~" } else { "" };
-    top.right(
-        &format!("{about}{}×", widgets::frequency(finding.frequency)),
-        theme::SMALL,
-        colours.weak,
-    );
+    top.right(&format!("{}×", finding.frequency_text()), theme::SMALL, colours.weak);
     top.badge(finding.kind.name(), kind_colour(finding.kind, colours));
     top.left(&finding.what, theme::BODY, colours.text);
     if finding.loop_depth > 0 {
@@ -161,6 +156,12 @@ fn finding_row(ui: &mut Ui, finding: &Finding, is_chosen: bool) -> egui::Respons
         ui.label(finding.explanation());
         if finding.frequency_is_estimated {
             ui.weak("The frequency is an estimate: the dump gives none for this node.");
+        }
+        if let Some(rounds) = finding.doubted_rounds() {
+            let rounds = widgets::frequency(rounds);
+            ui.weak(format!(
+                "It may be far hotter: the compiler assumed {rounds} rounds of its loop."
+            ));
         }
     })
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use seaglass_analysis::compilation::Compilation;
-use seaglass_analysis::findings::DeoptTrace;
+use seaglass_analysis::findings::{DeoptTrace, Traced};
 use seaglass_analysis::query::{Hit, Query, Search};
 use seaglass_formats::{NodeId, Progress};
 
@@ -50,8 +50,9 @@ impl Request {
         let query = Query::parse(&self.text).ok().filter(|_| !is_trace(&self.text));
         let hits = query.map_or(0, |query| self.search(&query, progress, emit));
         // An id that is not in this graph may be a guard that only another phase has.
-        if let Some(trace) = DeoptTrace::parse(&self.text).filter(|_| hits == 0) {
-            let _ = self.locate(&trace, emit);
+        if hits == 0 {
+            let traces = DeoptTrace::parse_all(&self.text);
+            let _ = traces.iter().try_for_each(|trace| self.locate(trace, emit));
         }
     }
 
@@ -87,19 +88,27 @@ impl Request {
 
     fn locate(&self, trace: &DeoptTrace, emit: Emit<Found>) -> ControlFlow<()> {
         let open = self.subject.as_ref().map(|subject| &subject.place.graph);
-        match trace.locate(self.catalogue.compilations(), open) {
-            Ok(guards) => guards.into_iter().try_for_each(|guard| {
-                let finding = guard.finding;
-                let note = finding.guest.as_ref().map(ToString::to_string).unwrap_or_default();
-                emit(Found::Node {
-                    place: Place::from(&guard.graph),
-                    id: finding.node,
-                    name: finding.what,
-                    note,
-                })
-            }),
-            Err(error) => emit(Found::Trouble(error.to_string())),
+        let compilations = self.catalogue.compilations();
+        let Traced { guards, fate, .. } = match trace.answer(compilations, open) {
+            Ok(answer) => answer,
+            Err(error) => {
+                let producer = compilations.first().map(Compilation::producer).unwrap_or_default();
+                return emit(Found::Trouble(error.advice(&producer)));
+            }
+        };
+        for guard in guards {
+            let finding = guard.finding;
+            let note = finding.guest.as_ref().map(ToString::to_string).unwrap_or_default();
+            let place = Place::from(&guard.graph);
+            emit(Found::Node { place, id: finding.node, name: finding.what, note })?;
         }
+        let Some(fate) = fate else { return ControlFlow::Continue(()) };
+        emit(Found::Trouble(fate.explanation()))?;
+        let note = if fate.compilations.len() > 1 { "perhaps this one" } else { "" };
+        fate.compilations.iter().try_for_each(|compilation| {
+            let (place, name) = (Place::from(compilation.landing()), compilation.title());
+            emit(Found::Node { place, id: 0, name, note: note.to_owned() })
+        })
     }
 }
 

@@ -32,6 +32,7 @@ pub(super) fn is_guest(groups: &[&Group], graph: &Properties) -> bool {
     groups.iter().any(names_guest)
         || guest_in(graph).is_some()
         || graph.get_str("compilationIdentifier").is_some_and(|it| it.starts_with("Truffle"))
+        || graph.get_str("scope").is_some_and(|it| it.split('.').any(|part| part == "Truffle"))
 }
 
 fn guest_in(graph: &Properties) -> Option<&str> {

@@ -70,6 +70,12 @@ impl CompilationWords for Graal {
         names::plain(name)
     }
 
+    fn is_target(&self, identity: &Identity, name: &str) -> bool {
+        let spelt = names::with_underscores;
+        spelt(&names::plain(name)) == spelt(&identity.function)
+            && names::split_in(name) == identity.split
+    }
+
     fn is_named(&self, identity: &Identity, name: &str) -> bool {
         let split = names::split_in(name);
         names::covers(name, &identity.function) && (split.is_none() || split == identity.split)

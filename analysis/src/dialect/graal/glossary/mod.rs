@@ -1,10 +1,10 @@
 //! Plain words for what a Graal dump takes as known: node classes, properties and stamps.
 
-mod stamp;
-
 use seaglass_formats::{NodeClass, Value};
 
 use super::Graal;
+use super::nodes::{bare_name, is_in_ast};
+use super::stamp::Stamp;
 use crate::dialect::GlossaryWords;
 
 /// Each table has one entry a line: its names, separated by commas, then `: ` and the meaning.
@@ -15,11 +15,10 @@ const CONSTANTS: &str = include_str!("constants.txt");
 impl GlossaryWords for Graal {
     fn explain_class(&self, class: &NodeClass) -> Option<&'static str> {
         // An interpreter's `IfNode` is not Graal's.
-        if class.template().starts_with("{p#label}") {
+        if is_in_ast(class) {
             return look_up(CLASSES, "AST");
         }
-        let innermost = class.simple_name().rsplit('$').next()?;
-        let name = innermost.strip_suffix("Node").unwrap_or(innermost);
+        let name = bare_name(class);
         let portable = ["HotSpot", "Substrate", "AMD64", "AArch64"]
             .iter()
             .find_map(|vm| name.strip_prefix(vm));
@@ -33,13 +32,13 @@ impl GlossaryWords for Graal {
     fn explain_value(&self, key: &str, value: &Value) -> Option<String> {
         let text = value.as_str()?;
         if key.to_lowercase().contains("stamp") {
-            return stamp::explain_stamp(text);
+            return self.explain_stamp(text);
         }
         look_up(CONSTANTS, &format!("{key}={}", text.rsplit('.').next()?)).map(str::to_owned)
     }
 
     fn explain_stamp(&self, stamp: &str) -> Option<String> {
-        stamp::explain_stamp(stamp)
+        Some(Stamp::parse(stamp)?.to_string())
     }
 }
 

@@ -1,0 +1,62 @@
+//! The words on the boxes of Graal's nodes, syntax trees and call trees.
+
+use seaglass_formats::{Length, Node, Value};
+
+use super::Graal;
+use super::java::without_packages;
+use super::nodes::{bare_name, is_in_ast, is_in_call_tree};
+use super::values::checked_class;
+use crate::dialect::{AstCost, CallWords, Kind, LabelWords, Op, ProfileWords, Remark, ValueWords};
+
+/// Properties that tell one AST node from others of its class.
+const AST_DETAILS: [&str; 4] = ["value", "functionName", "name", "callTarget"];
+
+impl LabelWords for Graal {
+    fn plain_title(&self, node: &Node, kind: Kind, op: Op) -> Option<String> {
+        let class = bare_name(node.class());
+        Some(match (kind, op) {
+            (_, Op::Start) => class.to_owned(),
+            (_, Op::Constant) => match self.constant(node)? {
+                quoted if quoted.starts_with('"') => format!("C({quoted})"),
+                value => format!("C({})", without_packages(&value)),
+            },
+            (_, Op::Phi | Op::Proxy) => class.trim_start_matches("Value").to_owned(),
+            (Kind::Guard, _) => {
+                let not = if node.property("negated")?.as_bool()? { " not" } else { "" };
+                format!("Guard{not}, else {}", node.property("reason")?.text_at(Length::Short))
+            }
+            _ if kind == Kind::Box || class == "PureBox" => "Box".to_owned(),
+            _ if class == "InstanceOf" => format!("InstanceOf {}", checked_class(node)?),
+            _ => return None,
+        })
+    }
+
+    fn remarks(&self, node: &Node, op: Op) -> Vec<Remark> {
+        let mut remarks = Vec::new();
+        if op == Op::LoopBegin {
+            remarks.extend(self.rounds(node).map(|rounds| Remark::Times(rounds.count)));
+        } else if is_in_call_tree(node.class()) {
+            let call = self.call_facts(node);
+            remarks.extend(call.state_name.map(|state| Remark::Text(state.to_owned())));
+            remarks.extend(call.frequency.filter(|times| times.is_finite()).map(Remark::Times));
+            remarks.extend(call.size.map(|size| Remark::Text(format!("{size} nodes"))));
+        } else if is_in_ast(node.class()) {
+            let mut values = AST_DETAILS.iter().filter_map(|key| node.property(key));
+            let detail = values.find(|value| **value != Value::Null);
+            remarks.extend(detail.map(|value| Remark::Text(value.text_at(Length::Short).into())));
+        }
+        remarks
+    }
+
+    fn ast_cost(&self, node: &Node) -> Option<AstCost> {
+        let cost = node.properties().get_str("cost")?.rsplit('.').next()?;
+        Some(match cost.to_ascii_lowercase().as_str() {
+            "none" => AstCost::None,
+            "uninitialized" => AstCost::Uninitialized,
+            "monomorphic" => AstCost::Monomorphic,
+            "polymorphic" => AstCost::Polymorphic,
+            "megamorphic" => AstCost::Megamorphic,
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,63 @@
+//! Questions about a node's value: its type, and how it reads in an expression.
+
+use seaglass_formats::Node;
+
+pub(crate) trait ValueWords {
+    /// A constant's whole value.
+    fn constant(&self, node: &Node) -> Option<String>;
+
+    /// What sort of value it has.
+    fn value_type(&self, node: &Node) -> Option<ValueType>;
+
+    /// What the compiler has proved about its value, in words. `None` if it has no value.
+    fn describe_value(&self, node: &Node) -> Option<String>;
+
+    /// How it reads, given its operands.
+    fn form(&self, node: &Node) -> Form;
+}
+
+/// How a node reads in an expression.
+pub(crate) enum Form {
+    Literal(String),
+    /// A condition on one operand, which then "is" this: `null`, `a Long`.
+    Is(String),
+    /// A condition on two operands, with the signs for when it holds and when it does not.
+    Comparison {
+        holds: &'static str,
+        fails: &'static str,
+        is_unsigned: bool,
+    },
+    /// The field of this name of its operand.
+    Field(String),
+    /// An element of its first operand.
+    Element,
+    /// Its name, between its operands or in front of them.
+    Named,
+}
+
+/// What sort of value a node has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ValueType {
+    /// None.
+    Void,
+    /// An integer or a boolean.
+    Integer,
+    /// A floating-point number.
+    Float,
+    /// An object or null.
+    Object,
+    /// An object of a known class, or null.
+    ExactObject,
+    /// An object.
+    NonNullObject,
+    /// An object of a known class.
+    ExactNonNullObject,
+}
+
+impl ValueType {
+    /// That of a node, if the dump says.
+    pub fn of(node: &Node) -> Option<Self> {
+        super::of(node).value_type(node)
+    }
+}

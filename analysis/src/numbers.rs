@@ -1,0 +1,63 @@
+//! How a number is written, in the window and in a terminal alike.
+
+/// `61204` as "61,204". Four digits read well enough without a comma.
+pub fn grouped(number: usize) -> String {
+    let digits = number.to_string();
+    let mut text = String::new();
+    for (position, digit) in digits.chars().enumerate() {
+        if position > 0 && digits.len() > 4 && (digits.len() - position).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// "1 node", "2 nodes", "2 boxes".
+pub fn counted(number: usize, noun: &str) -> String {
+    let ending = match number {
+        1 => "",
+        _ if noun.ends_with('x') || noun.ends_with("ch") => "es",
+        _ => "s",
+    };
+    format!("{} {noun}{ending}", grouped(number))
+}
+
+/// A count in at most four characters, for a narrow column.
+pub fn brief(number: usize) -> String {
+    match number {
+        0..1_000 => number.to_string(),
+        1_000..9_950 => format!("{:.1}k", number as f64 / 1e3),
+        9_950..999_500 => format!("{:.0}k", number as f64 / 1e3),
+        _ => format!("{:.1}M", number as f64 / 1e6),
+    }
+}
+
+/// How often something runs for each entry to its compilation, to about three digits.
+pub fn frequency(times: f64) -> String {
+    match times {
+        0.0 => "0".to_owned(),
+        ..0.0005 => format!("{times:.0e}"),
+        ..0.9995 => format!("{times:.3}"),
+        ..99.95 => format!("{times:.1}"),
+        ..999_999.5 => format!("{times:.0}"),
+        _ => format!("{times:.1e}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_read_as_english() {
+        let counts = [0, 1, 1575, 61_204, 1_000_000].map(|number| counted(number, "box"));
+        assert_eq!(counts, ["0 boxes", "1 box", "1575 boxes", "61,204 boxes", "1,000,000 boxes"]);
+    }
+
+    #[test]
+    fn a_frequency_is_short_at_any_size() {
+        let written = [0.0, 0.00002, 0.25, 0.9999, 12.34, 400.2, 2_540_000.0].map(frequency);
+        assert_eq!(written, ["0", "2e-5", "0.250", "1.0", "12.3", "400", "2.5e6"]);
+    }
+}

@@ -1,0 +1,102 @@
+//! Findings as tables, and as JSON.
+
+use std::io;
+
+use seaglass_analysis::compilation::GraphRef;
+use seaglass_analysis::findings::Finding;
+use seaglass_analysis::stack::Frame;
+use seaglass_formats::NodeId;
+use serde::Serialize;
+
+use crate::ask::scope::{heading, place};
+use crate::terminal::{Cell, Output, Table, style};
+
+#[derive(Serialize)]
+pub(super) struct Listed<'a> {
+    id: NodeId,
+    kind: &'static str,
+    what: &'a str,
+    frequency: f64,
+    frequency_estimated: bool,
+    loop_depth: u32,
+    doubted_rounds: Option<f64>,
+    guest_file: Option<&'a str>,
+    guest_line: Option<u32>,
+    method: Option<String>,
+    explanation: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    decision: Option<ListedDecision<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    escape_path: Option<&'a [NodeId]>,
+}
+
+#[derive(Serialize)]
+struct ListedDecision<'a> {
+    id: NodeId,
+    state: &'a str,
+    recursion_depth: Option<i64>,
+    inferred: bool,
+}
+
+/// The findings of one graph, hottest first. There is at least one.
+pub(super) struct Section {
+    pub(super) title: String,
+    pub(super) graph: GraphRef,
+    pub(super) findings: Vec<Finding>,
+}
+
+pub(super) fn print_json(output: &mut Output, sections: &[Section]) -> io::Result<()> {
+    let mut all: Vec<_> = (sections.iter())
+        .flat_map(|section| section.findings.iter().map(|finding| (&section.graph, finding)))
+        .collect();
+    all.sort_by(|(_, left), (_, right)| left.hottest_first(right));
+    all.into_iter()
+        .try_for_each(|(graph, finding)| output.json(&place(graph).with(listed(finding))))
+}
+
+pub(super) fn listed(finding: &Finding) -> Listed<'_> {
+    Listed {
+        id: finding.node,
+        kind: finding.kind.name(),
+        what: &finding.what,
+        frequency: finding.frequency,
+        frequency_estimated: finding.frequency_is_estimated,
+        loop_depth: finding.loop_depth,
+        doubted_rounds: finding.doubted_rounds(),
+        guest_file: finding.guest.as_ref().map(|frame| frame.source().as_dumped()),
+        guest_line: finding.guest.as_ref().and_then(Frame::line),
+        method: finding.interpreter.as_ref().and_then(Frame::qualified_method),
+        explanation: finding.explanation(),
+        decision: finding.decision().map(|decision| ListedDecision {
+            id: decision.row.id,
+            state: &decision.row.state,
+            recursion_depth: decision.row.recursion_depth,
+            inferred: decision.is_inferred,
+        }),
+        escape_path: finding.escape().map(|escape| escape.path.as_slice()),
+    }
+}
+
+pub(super) fn print_tables(output: &mut Output, sections: &[Section]) -> io::Result<()> {
+    for (position, Section { title, graph, findings }) in sections.iter().enumerate() {
+        let mut table = Table::new(&["node", "kind", "frequency", "loops", "line", "what", "why"]);
+        for finding in findings {
+            table.row([
+                Cell::id(finding.node),
+                Cell::text(finding.kind.name()),
+                Cell::number(finding.frequency_text()),
+                Cell::number(finding.loop_depth),
+                Cell::text(finding.place().map(Frame::file_and_line).unwrap_or_default()),
+                Cell::text(&finding.what),
+                Cell::text(finding.explanation()).styled(style::FAINT),
+            ]);
+        }
+        if position > 0 {
+            output.end_line()?;
+        }
+        output.line(style::HEADING, title)?;
+        output.line(style::FAINT, heading(graph))?;
+        table.print(output)?;
+    }
+    Ok(())
+}
