@@ -2,6 +2,7 @@
 
 mod ask;
 mod browse;
+mod platform;
 mod render;
 #[cfg(feature = "runtime")]
 mod run;
@@ -52,6 +53,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    platform::survive_file_size_limit();
     let outcome = match CommandLine::parse().command {
         #[cfg(feature = "runtime")]
         Command::Run(arguments) => run::execute(*arguments),

@@ -9,11 +9,12 @@ use std::str::FromStr;
 use anyhow::{Context, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use seaglass_analysis::flow::Flow;
+use seaglass_analysis::run::Overlay;
 use seaglass_analysis::simplify::{Fold, Style, Switch, UnknownName, View};
 use seaglass_formats::{Graph, Node, NodeId};
-use seaglass_layout::Picture;
 use seaglass_layout::export::{self, Format};
 use seaglass_layout::paint::{Colouring, Fills, Theme};
+use seaglass_layout::{Picture, Rule};
 
 use crate::terminal::{ensure_not_input, open_graph, warn, write_file};
 
@@ -24,7 +25,9 @@ Examples:
   seaglass render 'dump.bgv:before lowering' --out graph.svg
   seaglass render dump.bgv:3 --style blocks --colour frequency --theme dark --out blocks.png
   seaglass render dump.bgv:3:303 --depth 1 --curved --out around-303.pdf
-  seaglass render dump.bgv:3 --without hide-state --fold-loop 412 --out graph.mmd")]
+  seaglass render dump.bgv:3 --without hide-state --fold-loop 412 --out graph.mmd
+  seaglass render dump.bgv:3 --diff dump.bgv:2 --out changes.svg
+  seaglass render dump.bgv:3 --mark is:allocation --hide-matching is:guard --out marked.svg")]
 pub(crate) struct Arguments {
     /// The graph to draw. With a node, only that node and its neighbours are drawn
     #[arg(value_name = "FILE:GRAPH[:NODE]")]
@@ -53,6 +56,15 @@ pub(crate) struct Arguments {
     /// Leave out these nodes
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     hide: Vec<NodeId>,
+    /// Leave out the nodes that match a query of `seaglass search`. May be repeated
+    #[arg(long, value_name = "QUERY")]
+    hide_matching: Vec<String>,
+    /// Give the nodes that match a query a colour of their own. May be repeated; later ones win
+    #[arg(long, value_name = "QUERY")]
+    mark: Vec<String>,
+    /// Show what was added, removed and changed since this older graph
+    #[arg(long, value_name = "FILE:GRAPH")]
+    diff: Option<OsString>,
     /// Draw the innermost loop round each of these nodes as one node
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     fold_loop: Vec<NodeId>,
@@ -83,18 +95,35 @@ fn switch() -> impl TypedValueParser<Value = Switch> {
 
 pub(crate) fn execute(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
     let format = Format::of_path(&arguments.out)?;
+    let rules = arguments.rules()?;
     let open = open_graph(&arguments.address)?;
     ensure_not_input(&arguments.out, open.dump.path())?;
     arguments.nodes.extend(open.node()?.map(Node::id));
-    let (graph, flow) = (&*open.graph, Flow::new(&open.graph));
-    let view = arguments.view(graph, &flow)?;
-    let picture = if arguments.curved {
-        Picture::curved(graph, &flow, &view)?
-    } else {
-        Picture::new(graph, &flow, &view)
-    };
+    let own = open.analysis();
+    let overlay = arguments.diff.as_ref().map(|older| {
+        let older = open_graph(older)?;
+        ensure!(older.address.node.is_none(), "--diff takes a graph, not a node");
+        ensure_not_input(&arguments.out, older.dump.path())?;
+        Ok(Overlay::new(&older.analysis(), &own, open.shares_ids_with(&older)))
+    });
+    let overlay = overlay.transpose()?;
+    let analysis = overlay.as_ref().map_or(&own, |overlay| &overlay.merged);
 
-    let fills = Fills::new(graph, &flow, arguments.colour, arguments.theme);
+    let (graph, flow) = (&**analysis.graph(), analysis.flow());
+    let mut view = arguments.view(graph, flow)?;
+    let mut fills = Fills::new(graph, flow, arguments.colour, arguments.theme);
+    if let Some(overlay) = &overlay {
+        fills.mark_diff(&overlay.statuses, arguments.theme);
+    }
+    for rule in &rules {
+        rule.narrow(&mut view, analysis);
+        fills.mark_rule(rule, analysis);
+    }
+    let picture = if arguments.curved {
+        Picture::curved(graph, flow, &view)?
+    } else {
+        Picture::new(graph, flow, &view)
+    };
     if let Some(shortcoming) = export::shortcoming(&picture, &fills, format) {
         warn(&shortcoming);
     }
@@ -104,6 +133,15 @@ pub(crate) fn execute(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
 }
 
 impl Arguments {
+    fn rules(&self) -> anyhow::Result<Vec<Rule>> {
+        let hiding = self.hide_matching.iter().map(|query| (query, Rule::hiding(query)));
+        let marks = self.mark.iter().zip(Rule::COLOURS.into_iter().cycle());
+        let marking = marks.map(|(query, colour)| (query, Rule::colouring(query, colour)));
+        (hiding.chain(marking))
+            .map(|(query, rule)| rule.with_context(|| format!("in the query `{query}`")))
+            .collect()
+    }
+
     fn view(&self, graph: &Graph, flow: &Flow) -> anyhow::Result<View> {
         for &id in [&self.nodes, &self.hide, &self.fold_loop, &self.fold_call].into_iter().flatten()
         {

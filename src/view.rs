@@ -5,8 +5,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
+use seaglass_analysis::advice::Producer;
 use seaglass_formats::{Address, DumpFolder, Listener};
 use seaglass_viewer::Options;
+
+use crate::terminal::note;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,7 +29,8 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "DIR")]
     source_root: Vec<PathBuf>,
 
-    /// Receive -Dgraal.PrintGraph=Network on 127.0.0.1 (port 4445 by default), and save it under graal_dumps
+    /// Receive GraalVM's PrintGraph=Network on 127.0.0.1 (port 4445 by default), and save it under
+    /// graal_dumps. A stock GraalVM from 24.2 on cannot send, and writes files: view their folder instead
     #[arg(long, value_name = "PORT", num_args = 0..=1, require_equals = true)]
     listen: Option<Option<u16>>,
 }
@@ -64,6 +68,7 @@ fn listen(port: u16) -> anyhow::Result<Listener> {
         .inspect_err(|_| drop(std::fs::remove_dir(&path)))
         .with_context(|| format!("cannot listen on 127.0.0.1:{port}"))?;
     eprintln!("Listening on {}, and saving dumps in {}", listener.address(), path.display());
+    note(Producer::default().advice_on_sending());
     Ok(listener)
 }
 

@@ -43,6 +43,11 @@ impl Lack {
     }
 }
 
+/// Ways to get a dump from other compilers: what of, and the options or the command.
+pub fn recipes() -> impl Iterator<Item = (&'static str, &'static str)> {
+    dialect::ALL.iter().flat_map(|dialect| dialect.recipes()).copied()
+}
+
 /// The compiler that made a dump, as far as the dump tells. By default, any GraalVM.
 /// `Display` gives its name and releases, such as `GraalVM 24.0 or later`.
 #[derive(Clone)]
@@ -102,6 +107,12 @@ impl Producer {
             Some(option) => format!("{fact}: dump with {option}"),
             None => fact.to_owned(),
         }
+    }
+
+    /// How to send dumps to a listener, and what to do where that cannot be done.
+    pub fn advice_on_sending(&self) -> String {
+        let option = self.option(Setting::Network).map(|option| format!("add {option}. "));
+        format!("{}{}", option.unwrap_or_default(), self.dialect.limit_on_sending())
     }
 
     fn advice_on_positions(&self) -> String {

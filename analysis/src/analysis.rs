@@ -26,17 +26,24 @@ pub struct Analysis {
 impl Analysis {
     /// Wraps a graph. Nothing is computed yet.
     pub fn new(graph: impl Into<Arc<Graph>>) -> Self {
-        Self::wrap(graph.into(), None)
+        let graph = graph.into();
+        Self::wrap(Producer::of_graph(&graph, None), graph)
     }
 
     /// Wraps the graph at `index` in a dump, or one made from it. That makes its advice exact.
     pub fn in_dump(graph: impl Into<Arc<Graph>>, dump: &Dump, index: usize) -> Self {
-        Self::wrap(graph.into(), Some((dump, index)))
+        let graph = graph.into();
+        Self::wrap(Producer::of_graph(&graph, Some((dump, index))), graph)
     }
 
-    fn wrap(graph: Arc<Graph>, place: Option<(&Dump, usize)>) -> Self {
+    /// Wraps a graph that was made from this one.
+    pub(crate) fn with_graph(&self, graph: Graph) -> Self {
+        Self::wrap(self.producer.clone(), Arc::new(graph))
+    }
+
+    fn wrap(producer: Producer, graph: Arc<Graph>) -> Self {
         Self {
-            producer: Producer::of_graph(&graph, place),
+            producer,
             graph,
             flow: OnceLock::new(),
             stacks: OnceLock::new(),

@@ -1,7 +1,7 @@
 //! Answers questions about compiler graph dumps. The window and the command line both use it.
 //!
-//! [`compilation`] sorts dumps into compilations and loads their graphs, each as an [`Analysis`].
-//! The other modules ask things of those.
+//! A [`run`] opens dumps, sorts them into [`compilation`]s, and decides how they are presented.
+//! Each of their graphs loads as an [`Analysis`], which the other modules ask things of.
 //!
 //! ```no_run
 //! # use std::sync::Arc;

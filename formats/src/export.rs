@@ -7,7 +7,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use crate::json::{self, GraphJson, Place};
-use crate::{Dump, Error, Graph, Writer};
+use crate::{Dump, Error, Graph, Group, Writer};
 
 /// Stands in every JSON export, to rise if a member ever changes its meaning.
 const JSON_VERSION: u32 = 1;
@@ -60,9 +60,31 @@ impl<W: Write> Exporter<W> {
 
     /// Adds `graph`, which is the one at `index` in `dump` or a subgraph of it.
     pub fn add(&mut self, dump: &Dump, index: usize, graph: &Graph) -> Result<(), Error> {
+        self.write(None, dump, index, graph)
+    }
+
+    /// [`add`](Self::add), with `outermost` written to BGV in place of the graph's outermost group,
+    /// unless that is open already.
+    pub fn add_under(
+        &mut self,
+        outermost: &Group,
+        dump: &Dump,
+        index: usize,
+        graph: &Graph,
+    ) -> Result<(), Error> {
+        self.write(Some(outermost), dump, index, graph)
+    }
+
+    fn write(
+        &mut self,
+        outermost: Option<&Group>,
+        dump: &Dump,
+        index: usize,
+        graph: &Graph,
+    ) -> Result<(), Error> {
         let written = match &mut self.0 {
-            Sink::Bgv(regrouper) => regrouper.add(dump, index, graph),
-            Sink::GzippedBgv(regrouper) => regrouper.add(dump, index, graph),
+            Sink::Bgv(regrouper) => regrouper.add(outermost, dump, index, graph),
+            Sink::GzippedBgv(regrouper) => regrouper.add(outermost, dump, index, graph),
             Sink::Json { output, is_empty } => {
                 let separator = if std::mem::take(is_empty) { "\n" } else { ",\n" };
                 let object = Place::new(dump, index).with(GraphJson(graph));
@@ -97,7 +119,13 @@ impl<W: Write> Regrouper<W> {
         Ok(Self { writer: Writer::new(output)?, file: None, open_groups: Vec::new() })
     }
 
-    fn add(&mut self, dump: &Dump, index: usize, graph: &Graph) -> io::Result<()> {
+    fn add(
+        &mut self,
+        outermost: Option<&Group>,
+        dump: &Dump,
+        index: usize,
+        graph: &Graph,
+    ) -> io::Result<()> {
         let groups = dump.group_path(index);
         let is_same_file = self.file.as_deref() == Some(dump.path());
         let pairs = self.open_groups.iter().zip(&groups);
@@ -106,8 +134,9 @@ impl<W: Write> Regrouper<W> {
         if !is_same_file && !dump.properties().is_empty() {
             self.writer.document_properties(dump.properties())?;
         }
-        for &group in &groups[kept..] {
-            self.writer.begin_group(&dump.groups()[group].group)?;
+        for (depth, &group) in groups.iter().enumerate().skip(kept) {
+            let own = &dump.groups()[group].group;
+            self.writer.begin_group(outermost.filter(|_| depth == 0).unwrap_or(own))?;
         }
         self.file = Some(dump.path().into());
         self.open_groups = groups;

@@ -46,7 +46,9 @@ pub use address::{Address, GraphSelector};
 pub use bgv::{Dump, GraphEntry, GraphReader, GroupEntry, Version, Writer};
 pub use error::{Error, Warning, WarningKind};
 pub use export::{ExportFormat, Exporter};
-pub use folder::{Change, DumpFolder, Follower, Listener, dump_files, open_all, open_in_order};
+pub use folder::{
+    Change, DumpFolder, Follower, Listener, dump_files, listing_order, open_all, open_in_order,
+};
 pub use inert::escaped;
 pub use model::{
     Block, Class, Edge, EdgeKind, EnumValue, Field, Graph, Group, Location, Method, Node,

@@ -20,8 +20,7 @@ pub struct WholeFile {
 impl WholeFile {
     /// Starts the file that is to be at `path`. One that it replaces hands its permissions on.
     pub fn create(path: &Path) -> io::Result<Self> {
-        let existing = fs::metadata(path).ok();
-        if existing.as_ref().map_or(path.is_symlink(), |found| !found.is_file()) {
+        if Self::is_direct(path) {
             return Ok(Self { file: File::create(path)?, rename: None });
         }
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
@@ -29,7 +28,7 @@ impl WholeFile {
         let (file, hidden) = (tempfile::Builder::new().prefix(".seaglass-").suffix(".part"))
             .make_in(path.parent().unwrap_or(&path), |hidden| File::create_new(hidden))?
             .into_parts();
-        if let Some(existing) = existing {
+        if let Ok(existing) = fs::metadata(&path) {
             // Some file systems have no permissions to set.
             _ = file.set_permissions(existing.permissions());
         }
@@ -43,9 +42,9 @@ impl WholeFile {
         file.finish()
     }
 
-    /// Whether what is written goes straight to a pipe or a device.
-    pub fn is_direct(&self) -> bool {
-        self.rename.is_none()
+    /// Whether `path` would be written to directly: it is no regular file, or is a link to nothing.
+    pub fn is_direct(path: &Path) -> bool {
+        fs::metadata(path).map_or(path.is_symlink(), |found| !found.is_file())
     }
 
     /// Gives the file its name.

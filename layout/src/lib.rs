@@ -18,11 +18,13 @@
 mod arrange;
 pub mod export;
 mod geometry;
+mod marks;
 pub mod paint;
 mod picture;
 mod system_font;
 mod text;
 
 pub use geometry::{Point, Rect};
+pub use marks::Rule;
 pub use picture::{Edge, EdgeClass, Hit, NodeBox, Picture, Step, TooLargeToCurve, Transition};
 pub use system_font::SystemFont;

@@ -3,7 +3,8 @@
 use std::ffi::OsString;
 use std::ops::ControlFlow;
 
-use seaglass_analysis::compilation::{Column, Row, RowMatch, sort_rows, summarise_all};
+use seaglass_analysis::compilation::Ending;
+use seaglass_analysis::run::{Column, Order, Row, RowMatch, summarise_all};
 use seaglass_formats::Progress;
 use serde::Serialize;
 
@@ -13,6 +14,8 @@ use crate::terminal::{Cell, Meter, Output, Table, note, style, warn};
 
 const EXAMPLES: &str = "\
 The counts are those of the last graph before lowering, whose address ends each row.
+A remark follows if the compilation failed, or its dump stops early or has no compiler graph.
+GraalVM states tiers from 23.1 on. Before that they are inferred from the phases that ran.
 
 Examples:
   seaglass compilations graal_dumps
@@ -42,10 +45,12 @@ struct Listed<'a> {
     function: &'a str,
     id: Option<u64>,
     tier: Option<u32>,
+    tier_inferred: bool,
     split: Option<&'a str>,
     latest: bool,
     bailout: Option<&'a str>,
-    size: usize,
+    ending: &'static str,
+    size: Option<usize>,
     calls: Option<usize>,
     allocations: Option<usize>,
     boxes: Option<usize>,
@@ -56,19 +61,17 @@ struct Listed<'a> {
 }
 
 pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
-    let mut rows = summarised(&Scope::open(&arguments.addresses)?);
-    let is_count = !matches!(arguments.sort, Column::Function | Column::Id | Column::Split);
-    sort_rows(&mut rows, arguments.sort, is_count);
+    let rows = summarised(&Scope::open(&arguments.addresses)?);
+    let rows = Order::by(arguments.sort).arrange(rows, &arguments.filter);
     let titles: Vec<_> = Column::ALL.iter().map(|column| column.name()).chain(["graph"]).collect();
     let mut output = Output::new();
     let mut table = Table::new(&titles);
-    for row in &rows {
-        let Some(matched) = row.matches(&arguments.filter) else { continue };
+    for (row, matched) in &rows {
         if arguments.json {
             output.json(&place(row.compilation.landing()).with(listed(row)))?;
             continue;
         }
-        let cells = Column::ALL.iter().map(|column| match (column, &matched) {
+        let cells = Column::ALL.iter().map(|column| match (column, matched) {
             (Column::Function, RowMatch::Own) => Cell::text(column.cell(row)),
             (Column::Function, RowMatch::Inlined(callee)) => {
                 Cell::text(format!("{} (inlined {callee})", column.cell(row)))
@@ -76,8 +79,9 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
             _ => Cell::number(column.cell(row)),
         });
         let landing = row.compilation.landing();
-        let failure = landing.bailout().map(|cause| Cell::text(format!("failed: {cause}")));
-        table.row(cells.chain([Cell::text(landing).styled(style::FAINT)]).chain(failure));
+        let remark =
+            row.compilation.remark().map(|remark| Cell::text(remark).styled(style::WARNING));
+        table.row(cells.chain([Cell::text(landing).styled(style::FAINT)]).chain(remark));
     }
     if table.is_empty() && !arguments.json {
         note("no compilation passes the filter");
@@ -95,8 +99,6 @@ fn summarised(scope: &Scope) -> Vec<Row> {
     let mut rows = Vec::new();
     summarise_all(&compilations, |compilation, summary| {
         let summary = summary.inspect_err(|error| meter.suspend(|| warn(error))).ok();
-        // A call tree has no calls or guards of its own, which must not read as none being left.
-        let summary = summary.filter(|_| !compilation.phases().is_empty());
         rows.push(Row::new(compilation, summary));
         progress.advance(1);
         ControlFlow::Continue(())
@@ -110,10 +112,16 @@ fn listed(Row { compilation, summary, .. }: &Row) -> Listed<'_> {
         function: compilation.function(),
         id: compilation.id(),
         tier: compilation.tier(),
+        tier_inferred: compilation.is_tier_inferred(),
         split: compilation.split(),
         latest: compilation.is_latest(),
-        bailout: compilation.landing().bailout(),
-        size: compilation.size(),
+        bailout: if let Ending::Failed(reason) = compilation.ending() {
+            Some(reason)
+        } else {
+            None
+        },
+        ending: compilation.ending().name(),
+        size: compilation.ir_size(),
         calls: summary.map(|left| left.calls),
         allocations: summary.map(|left| left.allocations),
         boxes: summary.map(|left| left.boxes),

@@ -11,6 +11,8 @@ mod stack;
 
 use std::process::ExitCode;
 
+use seaglass_analysis::numbers::frequency as frequency_text;
+
 /// What `search` exits with when nothing matches, and `diff` when something differs.
 const NEGATIVE_ANSWER: u8 = 1;
 
@@ -47,15 +49,4 @@ fn one_of<T: Copy + Send + Sync + 'static>(
     PossibleValuesParser::new(values.iter().map(|&value| name(value))).try_map(move |chosen| {
         values.iter().copied().find(|&value| name(value) == chosen).ok_or("not a possible value")
     })
-}
-
-/// A frequency to about three digits.
-fn frequency_text(frequency: f64) -> String {
-    match frequency {
-        0.0 => "0".to_owned(),
-        ..0.0005 | 1e9.. => format!("{frequency:.0e}"),
-        ..0.9995 => format!("{frequency:.3}"),
-        ..99.95 => format!("{frequency:.1}"),
-        _ => format!("{frequency:.0}"),
-    }
 }

@@ -2,14 +2,17 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, bail};
-use seaglass_formats::{ExportFormat, Exporter, Progress};
+use seaglass_analysis::run::Export;
+use seaglass_formats::{ExportFormat, Progress};
 
 use crate::terminal::{Meter, Selection, ensure_not_input, for_each_selection, write_file};
 
 const EXAMPLES: &str = "\
+In BGV, a phase that is asked for by name takes its compilation's last call tree along, so that the
+inlining decisions are kept. A position copies only that graph.
+
 Examples:
   seaglass export dump.bgv:2 dump.bgv:3 --out two-phases.bgv
   seaglass export 'graal_dumps:before lowering' --out report.bgv.gz
@@ -31,29 +34,15 @@ pub(super) fn execute(Arguments { addresses, out }: &Arguments) -> anyhow::Resul
     let format = ExportFormat::for_path(out).with_context(|| {
         format!("{}: the name must end in .bgv, .bgv.gz or .json", out.display())
     })?;
-    let progress = Progress::default();
-    let mut selections = Vec::new();
+    let mut export = Export::new(format);
     for_each_selection(addresses, |selection| {
         check(&selection, out)?;
-        let entries = selection.graphs.iter().map(|&index| &selection.dump.graphs()[index]);
-        progress.expect(entries.map(|entry| entry.size()).sum());
-        selections.push(selection);
+        export.add(selection);
         Ok(())
     })?;
+    let progress = Progress::default();
     let _meter = Meter::start("Exporting", &progress);
-    write_file(out, |file| {
-        let mut exporter = Exporter::new(file, format)?;
-        for Selection { dump, graphs, address } in selections {
-            let mut reader = dump.reader();
-            for index in graphs {
-                let graph = address.descend(&dump, Arc::new(reader.graph(index)?))?;
-                exporter.add(&dump, index, &graph)?;
-                progress.advance(dump.graphs()[index].size());
-            }
-        }
-        exporter.finish()?;
-        Ok(())
-    })
+    write_file(out, |file| Ok(export.write(file, &progress)?))
 }
 
 fn check(Selection { dump, address, .. }: &Selection, out: &Path) -> anyhow::Result<()> {

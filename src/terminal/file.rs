@@ -1,15 +1,12 @@
-//! Writes a command's `--out` file whole or not at all.
+//! Writes a command's `--out` file whole or not at all, even on Ctrl-C.
 
-use std::ffi::c_int;
-use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use anyhow::{Context, ensure};
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::{flag, low_level};
+use seaglass_formats::WholeFile;
+
+use crate::platform::HeldSignals;
 
 /// Fails if `out` is the file `input`, by whatever path.
 pub(crate) fn ensure_not_input(out: &Path, input: &Path) -> anyhow::Result<()> {
@@ -19,81 +16,41 @@ pub(crate) fn ensure_not_input(out: &Path, input: &Path) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Lets `write` fill a hidden file beside `path`, which takes that name only if all went well, and
-/// is removed on an error or on Ctrl-C. A link is followed. A pipe or a device is written to
-/// directly, since renaming would replace it.
+/// Lets `write` fill a [`WholeFile`]. A signal to end the process waits until that is cleared away.
 pub(crate) fn write_file(
     path: &Path,
     write: impl FnOnce(&mut BufWriter<&mut dyn Write>) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     let cannot_write = || format!("cannot write {}", path.display());
-    let fill = |file: &mut dyn Write| {
-        let mut buffered = BufWriter::new(file);
-        write(&mut buffered)?;
-        buffered.flush().with_context(cannot_write)
-    };
-    let existing = fs::metadata(path);
-    if existing.as_ref().map_or(path.is_symlink(), |found| !found.is_file()) {
-        return fill(&mut File::create(path).with_context(cannot_write)?);
-    }
-    let path = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let partial = path.with_file_name(format!(".seaglass-{}.part", std::process::id()));
-    let signals = HeldSignals::hold()?;
-    let file = File::create_new(&partial).with_context(cannot_write)?;
-    let written = fill(&mut Interruptible { file, signals: &signals });
-    let outcome = written.and_then(|()| fs::rename(&partial, path).with_context(cannot_write));
-    if outcome.is_err() {
-        // The first failure is the one to report.
-        _ = fs::remove_file(&partial);
-    }
-    outcome
-}
-
-/// Puts off the signals that ask the process to end, until it is dropped.
-struct HeldSignals {
-    /// The number of the one that came, or 0.
-    pending: Arc<AtomicUsize>,
-    is_released: Arc<AtomicBool>,
-}
-
-impl HeldSignals {
-    fn hold() -> io::Result<Self> {
-        let held = Self { pending: Arc::default(), is_released: Arc::default() };
-        for signal in [SIGINT, SIGTERM] {
-            flag::register_conditional_default(signal, Arc::clone(&held.is_released))?;
-            flag::register_usize(signal, Arc::clone(&held.pending), signal as usize)?;
-        }
-        Ok(held)
-    }
-
-    fn pending(&self) -> Option<c_int> {
-        Some(self.pending.load(Ordering::SeqCst) as c_int).filter(|&signal| signal != 0)
-    }
-}
-
-impl Drop for HeldSignals {
-    fn drop(&mut self) {
-        self.is_released.store(true, Ordering::SeqCst);
-        if let Some(signal) = self.pending() {
-            // A shell stops its script only if the command died of the signal itself.
-            _ = low_level::emulate_default_handler(signal);
-        }
+    // A pipe leaves nothing behind, and may block for ever.
+    let signals = (!WholeFile::is_direct(path)).then(HeldSignals::hold).transpose()?;
+    let file = WholeFile::create(path).with_context(cannot_write)?;
+    let mut output = Interruptible { file, signals: signals.as_ref(), failure: None };
+    let mut buffered = BufWriter::new(&mut output as &mut dyn Write);
+    let written = write(&mut buffered).and_then(|()| Ok(buffered.flush()?));
+    drop(buffered);
+    match output.failure {
+        Some(failure) => Err(failure).with_context(cannot_write),
+        None => written.and_then(|()| output.file.finish().with_context(cannot_write)),
     }
 }
 
 /// A file that takes no more once a signal has come.
 struct Interruptible<'a> {
-    file: File,
-    signals: &'a HeldSignals,
+    file: WholeFile,
+    signals: Option<&'a HeldSignals>,
+    /// Kept here, since the writer's own error may not name the file.
+    failure: Option<io::Error>,
 }
 
 impl Write for Interruptible<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self.signals.pending() {
+        let written = match self.signals.and_then(HeldSignals::pending) {
             // Not `ErrorKind::Interrupted`, which callers take as a reason to try again.
             Some(_) => Err(io::Error::other("interrupted")),
-            None => self.file.write(bytes),
-        }
+            None => self.file.write_all(bytes),
+        };
+        written.map(|()| bytes.len()).map_err(|error| self.failure.insert(error).kind().into())
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -17,6 +17,7 @@ pub(crate) use file::{ensure_not_input, write_file};
 pub(crate) use meter::Meter;
 pub(crate) use open::{Selection, for_each_selection, open_graph};
 pub(crate) use output::Output;
+pub(crate) use seaglass_analysis::numbers::counted;
 pub(crate) use seaglass_formats::escaped;
 pub(crate) use table::{Cell, Table};
 
@@ -85,14 +86,4 @@ pub(crate) fn note(message: impl Display) {
 fn report(label: &str, style: anstyle::Style, message: impl Display) {
     // With stderr closed, there is nowhere left to complain.
     _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", escaped(&message.to_string()));
-}
-
-/// `1 node`, `2 nodes`, `2 boxes`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    let ending = match count {
-        1 => "",
-        _ if noun.ends_with('x') || noun.ends_with("ch") => "es",
-        _ => "s",
-    };
-    format!("{count} {noun}{ending}")
 }

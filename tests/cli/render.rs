@@ -90,3 +90,44 @@ fn a_picture_does_not_replace_its_dump() {
     seaglass(&[&"render", &address(&dump, "0"), &"--out", &dump]).fails_with("not overwritten");
     assert_eq!(dump.metadata().unwrap().len(), size);
 }
+
+#[test]
+fn a_diff_is_drawn_with_the_nodes_that_were_removed() {
+    let older = address(&real_dump(), "after truffletier");
+    let differences = seaglass(&[&"diff", &"--json", &older, &address(&real_dump(), "3")]);
+    let lines = differences.json_lines();
+    let removed = lines.iter().filter(|line| line["kind"] == "removed").count();
+    let drawn = geometry("", &["--style", "raw", "--diff", &older]);
+    assert!(removed > 0);
+    assert_eq!(count(&drawn, "nodes"), 700 + removed);
+}
+
+#[test]
+fn a_query_hides_or_marks_nodes_as_a_rule_does_in_the_window() {
+    let found = seaglass(&[&"search", &"--json", &"is:call", &address(&real_dump(), "3")]);
+    let without = geometry("", &["--style", "raw", "--hide-matching", "is:call"]);
+    assert_eq!(count(&without, "nodes"), 700 - found.succeeds().json_lines().len());
+
+    let folder = tempfile::tempdir().unwrap();
+    let (graph, out) = (address(&real_dump(), "3"), folder.path().join("out.svg"));
+    seaglass(&[&"render", &graph, &"--mark", &"is:call", &"--out", &out]).succeeds();
+    let picture = fs::read_to_string(&out).unwrap();
+    assert!(picture.contains(">is:call<") && picture.contains("#f0e442"));
+    seaglass(&[&"render", &graph, &"--mark", &"(", &"--out", &out]).fails_with("in the query `(`");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_limit_on_file_size_is_an_error_that_leaves_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    for (command, name) in [("render", "out.svg"), ("export", "out.bgv")] {
+        let out = folder.path().join(name);
+        fs::write(&out, "precious").unwrap();
+        let mut limited = std::process::Command::new("sh");
+        limited.args(["-c", r#"ulimit -f 8 && exec "$@""#, "sh", env!("CARGO_BIN_EXE_seaglass")]);
+        limited.args([command, &address(&real_dump(), "3"), "--out"]).arg(&out);
+        crate::common::Outcome::of(&mut limited).fails_with(&format!("{name}: File too large"));
+        assert_eq!(fs::read_to_string(&out).unwrap(), "precious");
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+}

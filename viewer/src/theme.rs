@@ -5,6 +5,7 @@ use std::sync::Arc;
 use egui::epaint::text::{FallbackRequest, FontInsert};
 use egui::{Color32, CornerRadius, FontFamily, FontId, Margin, Shadow, Stroke, TextStyle, vec2};
 use seaglass_layout::SystemFont;
+use seaglass_layout::paint::Colour;
 
 const STRONG_FAMILY: &str = "Inter SemiBold";
 
@@ -19,6 +20,11 @@ pub(crate) const RADIUS: u8 = 5;
 
 pub(crate) fn strong(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name(STRONG_FAMILY.into()))
+}
+
+/// One of a picture's colours, as egui takes it.
+pub(crate) fn colour(colour: Colour) -> Color32 {
+    Color32::from_rgb(colour.r, colour.g, colour.b)
 }
 
 /// The colours of one theme. Added and removed are blue and orange, which every eye tells apart.

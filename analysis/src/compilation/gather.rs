@@ -28,8 +28,8 @@ fn compilations_in(dump: &Arc<Dump>) -> impl Iterator<Item = Contents> {
 
 fn contents_of(dump: &Arc<Dump>, entries: &[GraphEntry]) -> Contents {
     let dialect = dialect::of(&**dump);
-    let graph_at = |index| GraphRef::new(dump, index);
-    let graphs: Vec<_> = entries.iter().filter_map(|entry| graph_at(entry.index)).collect();
+    let graph_at = |index| GraphRef::at(dump, index);
+    let graphs: Vec<_> = entries.iter().map(|entry| graph_at(entry.index)).collect();
     let showing = |wanted: &[Shows]| {
         graphs.iter().filter(|graph| wanted.contains(&graph.shows())).cloned().collect()
     };
@@ -38,8 +38,8 @@ fn contents_of(dump: &Arc<Dump>, entries: &[GraphEntry]) -> Contents {
         identity: dialect.identity(dump, entries),
         ending,
         is_latest: false,
-        phases: phases.into_iter().filter_map(graph_at).collect(),
-        landing: landing.and_then(graph_at),
+        phases: phases.into_iter().map(graph_at).collect(),
+        landing: landing.map(graph_at),
         asts: showing(&[Shows::Ast, Shows::InlinedAst]),
         call_trees: showing(&[Shows::CallTree]),
         graphs,

@@ -23,6 +23,12 @@ impl GraphRef {
         (index < dump.graphs().len()).then(|| Self { dump: Arc::clone(dump), index })
     }
 
+    /// The graph at a position that the dump itself gave.
+    pub(crate) fn at(dump: &Arc<Dump>, index: usize) -> Self {
+        debug_assert!(index < dump.graphs().len());
+        Self { dump: Arc::clone(dump), index }
+    }
+
     /// Every graph of the dump, in order.
     pub fn all(dump: &Arc<Dump>) -> impl Iterator<Item = Self> {
         (0..dump.graphs().len()).map(|index| Self { dump: Arc::clone(dump), index })

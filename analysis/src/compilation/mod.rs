@@ -167,7 +167,6 @@ impl Compilation {
     }
 
     /// Adds to its outermost group what a copy of only some of its graphs could no longer tell.
-    #[expect(dead_code)]
     pub(crate) fn note_for_excerpt(&self, group: &mut Group) {
         self.dialect().note_for_excerpt(group, &self.0.identity, &self.0.ending);
     }

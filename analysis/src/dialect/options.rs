@@ -60,6 +60,12 @@ pub(crate) trait OptionWords {
     /// What to add to the command line, in each spelling that could be the right one.
     fn spell(&self, setting: Setting, making: &Making) -> Option<String>;
 
+    /// Ways to get a dump: what of, and the options or the command.
+    fn recipes(&self) -> &'static [(&'static str, &'static str)];
+
+    /// Which of its releases cannot send dumps to a port, and what to do with those.
+    fn limit_on_sending(&self) -> &'static str;
+
     /// Whether the setting was on, if the dump tells.
     fn was_on(&self, setting: Setting, making: &Making) -> Option<bool>;
 }

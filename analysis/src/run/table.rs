@@ -26,8 +26,9 @@ pub enum RowMatch {
 }
 
 impl Row {
-    /// A row for a compilation.
+    /// A row for a compilation. One with no IR gets no counts, which would read as nothing being left.
     pub fn new(compilation: Compilation, summary: Option<Summary>) -> Self {
+        let summary = summary.filter(|_| !compilation.phases().is_empty());
         Self { compilation, summary }
     }
 
@@ -136,6 +137,48 @@ impl Column {
         let right = right.compilation.function();
         let folded = |name| str::chars(name).flat_map(char::to_lowercase);
         folded(left).cmp(folded(right)).then(left.cmp(right))
+    }
+}
+
+/// How the table is sorted. By default, by function from A to Z.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Order {
+    /// The column.
+    pub column: Column,
+    /// Whether the largest come first.
+    pub descending: bool,
+}
+
+impl Order {
+    /// Names and numbers that only identify go upwards. Of the others the largest come first.
+    pub fn by(column: Column) -> Self {
+        Self {
+            column,
+            descending: !matches!(column, Column::Function | Column::Id | Column::Split),
+        }
+    }
+
+    /// The order after a click on a heading: by that column, or the other way if it was already.
+    #[must_use]
+    pub fn toggled(self, column: Column) -> Self {
+        if column == self.column {
+            Self { descending: !self.descending, ..self }
+        } else {
+            Self::by(column)
+        }
+    }
+
+    /// The rows that pass a filter, in this order. By function, those that only inlined what was
+    /// asked for come last.
+    pub fn arrange(self, mut rows: Vec<Row>, filter: &str) -> Vec<(Row, RowMatch)> {
+        sort_rows(&mut rows, self.column, self.descending);
+        let matched = |row: Row| row.matches(filter).map(|why| (row, why));
+        let mut kept: Vec<_> = rows.into_iter().filter_map(matched).collect();
+        if self.column == Column::Function {
+            kept.sort_by_key(|(_, why)| *why != RowMatch::Own);
+        }
+        kept
     }
 }
 

@@ -2,10 +2,12 @@
 
 #![allow(clippy::unwrap_used, reason = "a panic fails the test")]
 
+mod advice;
 mod calls;
 mod compilations;
 mod constructed;
 mod diff;
+mod endings;
 mod findings;
 mod loops;
 mod malformed;

@@ -31,7 +31,7 @@ pub(super) fn find(path: &Path, mut is_dump: impl FnMut(&Path) -> bool) -> Vec<P
             Err(error) => error.path().map(Path::to_owned),
         })
         .collect();
-    files.sort_by_cached_key(|path| (natural_key(path), path.clone()));
+    files.sort_by_cached_key(|path| listing_order(path));
     files
 }
 
@@ -39,6 +39,11 @@ pub(super) fn is_dump(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let content = || Stored::open(path).and_then(Source::new)?.kind();
     Kind::claimed_by(&name).is_some() || content().is_ok_and(|kind| kind == Kind::Bgv)
+}
+
+/// A key that sorts paths as [`dump_files`] does.
+pub fn listing_order(path: &Path) -> impl Ord + use<> {
+    (natural_key(path), path.to_owned())
 }
 
 /// Puts each number's length in front of it, so that compilation 9 sorts before 10.

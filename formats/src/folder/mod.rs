@@ -8,7 +8,7 @@ mod listen;
 mod open;
 
 pub use create::DumpFolder;
-pub use find::dump_files;
+pub use find::{dump_files, listing_order};
 pub use follow::{Change, Follower};
 pub use listen::Listener;
 pub use open::{open_all, open_in_order};

@@ -1,9 +1,11 @@
 //! Which of these files is my hot function?
 
+use std::path::PathBuf;
+
 use seaglass_formats::Properties;
 
 use super::constructed::{Ir, write_compilation};
-use super::{columns, rows};
+use super::{ask, columns, rows};
 use crate::common::{address, real_dump, sample, seaglass};
 
 #[test]
@@ -44,4 +46,62 @@ fn a_compilation_that_failed_lands_where_it_did() {
     let folder = tempfile::tempdir().unwrap();
     let path = write_compilation(folder.path(), "f", None, &[ir.graph("Before lowering"), failure]);
     assert_eq!(columns(&rows(&[&"compilations", &path]), &["index", "bailout"]), ["1 why"]);
+}
+
+fn fixture(name: &str) -> PathBuf {
+    sample("../tests/fixtures").join(name)
+}
+
+#[test]
+fn a_compilation_that_graal_gave_up_is_marked_with_the_reason() {
+    let found = rows(&[&"compilations", &fixture("failed")]);
+    assert_eq!(columns(&found, &["function", "id", "ending"]), ["work 3052 failed"]);
+    let reason = "GraphTooBigBailoutException: Graph too big to safely compile. Node count: 176.";
+    assert!(found[0]["bailout"].as_str().unwrap().contains(reason));
+    let table = seaglass(&[&"compilations", &fixture("failed")]).exits(0).stdout;
+    assert!(table.contains("failed: jdk.graal.compiler.truffle.GraphTooBig"), "{table}");
+    assert!(seaglass(&[&"findings", &fixture("failed")]).exits(0).stderr.contains(reason));
+}
+
+#[test]
+fn a_dump_that_stops_after_lowering_does_not_pass_for_whole() {
+    let listed = ask(&[&"compilations", &fixture("stopped")]).exits(0);
+    assert_eq!(columns(&listed.json_lines(), &["id", "ending"]), ["3692 stopped", "3590 whole"]);
+    assert!(listed.stderr.contains("ends at \"After mid tier\""), "{}", listed.stderr);
+}
+
+#[test]
+fn the_second_tier_of_2022_is_known_by_its_own_flag() {
+    let found = rows(&[&"compilations", &fixture("tier")]);
+    assert_eq!(columns(&found, &["function", "tier", "tier_inferred"]), ["Cart#total 2 true"]);
+}
+
+#[test]
+fn a_compilation_with_only_trees_has_its_name_and_no_size() {
+    let alone = fixture("orphan/TruffleHotSpotCompilation-7083[checksum].bgv.gz");
+    for path in [fixture("orphan"), alone] {
+        let listed = ask(&[&"compilations", &path]).exits(0);
+        assert_eq!(
+            columns(&listed.json_lines(), &["function", "id", "size", "calls", "ending"]),
+            ["<bytecode checksum at 4023d23f> 7083 null null no-ir"]
+        );
+        assert!(listed.stderr.contains("has no compiler graph"), "{}", listed.stderr);
+    }
+}
+
+#[test]
+fn an_export_by_phase_gives_the_same_answers() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("out.bgv");
+    for run in [sample("graalvm-runs/first"), sample("graalvm"), fixture("tier")] {
+        seaglass(&[&"export", &address(&run, "before lowering"), &"--out", &out]).succeeds();
+        let questions: [(&str, &[&str]); 2] = [
+            ("compilations", &["function", "id", "tier", "latest", "ending", "size", "inlined"]),
+            ("findings", &["id", "what", "explanation", "decision"]),
+        ];
+        for (command, keys) in questions {
+            let [before, after] = [&run, &out].map(|path| columns(&rows(&[&command, path]), keys));
+            assert_eq!(before, after, "{command} {run:?}");
+        }
+    }
 }

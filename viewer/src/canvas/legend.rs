@@ -3,7 +3,6 @@
 use egui::{Rect, Ui, vec2};
 use seaglass_layout::paint::{Colour, Stroke};
 
-use super::surface;
 use crate::state::Scene;
 use crate::theme;
 use crate::widgets::{self, Line};
@@ -59,12 +58,12 @@ fn entries(scene: &Scene) -> Vec<(String, Sample)> {
 
 fn paint_entry(ui: &Ui, line: &mut Line, (name, sample): &(String, Sample)) {
     match sample {
-        Sample::Fill(fill) => line.swatch(surface::colour(*fill)),
+        Sample::Fill(fill) => line.swatch(theme::colour(*fill)),
         Sample::Edge(stroke) => {
             let start = line.room().left_center();
             let ends = [start, start + vec2(LINE_SAMPLE, 0.0)];
             let [dash, gap] = if stroke.dashed { Stroke::DASH } else { [LINE_SAMPLE, 1.0] };
-            let pen = egui::Stroke::new(stroke.width, surface::colour(stroke.colour));
+            let pen = egui::Stroke::new(stroke.width, theme::colour(stroke.colour));
             ui.painter().extend(egui::Shape::dashed_line(&ends, pen, dash, gap));
             line.indent(LINE_SAMPLE + 4.0);
         }

@@ -19,9 +19,9 @@ use self::camera::Camera;
 use self::legend::Legend;
 use self::map::Map;
 use self::surface::Surface;
-pub(crate) use self::surface::colour;
 use crate::state::{Scene, Selection, Tab, Workspace};
-use crate::{theme, widgets};
+use crate::theme::{self, colour};
+use crate::widgets;
 
 const TRANSITION_SECONDS: f32 = 0.25;
 

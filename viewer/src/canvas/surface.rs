@@ -8,6 +8,7 @@ use seaglass_layout::Point;
 use seaglass_layout::paint::{Canvas, Colour, Stroke};
 
 use super::projection::Projection;
+use crate::theme::colour;
 
 /// Font sizes are rounded down to this step, or zooming would fill the glyph atlas.
 const FONT_STEP: f32 = 0.25;
@@ -19,10 +20,6 @@ const LEAST_ZOOM_FOR_SMOOTH_LINES: f32 = 0.25;
 /// Far out, a slanted segment this small on the screen is only part of a corner.
 const ROUNDED_CORNER: f32 = 1.5;
 const LEAST_ROUNDED_TO_PIXELS: f32 = 4.0;
-
-pub(crate) fn colour(colour: Colour) -> Color32 {
-    Color32::from_rgb(colour.r, colour.g, colour.b)
-}
 
 pub(super) fn position(point: Point) -> Pos2 {
     pos2(point.x, point.y)

@@ -59,8 +59,11 @@ pub(crate) fn ui(ui: &mut Ui, workspace: &mut Workspace, tab: &Tab, phases: &Pha
             }
         });
     });
-    if let Some(reason) = tab.scene().and_then(|scene| scene.subject.bailout()) {
-        widgets::warning(ui, &format!("This compilation failed: {}", reason));
+    let run = workspace.library.run();
+    let compilation = workspace.library.compilation_of(&showing.place);
+    let settled = compilation.filter(|compilation| !run.is_growing(compilation));
+    if let Some(caveat) = settled.and_then(|compilation| compilation.caveat()) {
+        widgets::warning(ui, &widgets::sentence(&caveat));
     }
 }
 

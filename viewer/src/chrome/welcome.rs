@@ -1,6 +1,7 @@
 //! What stands in place of the canvas while no graph is open: how to get a dump, and open it.
 
 use egui::{RichText, Ui};
+use seaglass_analysis::advice::{Producer, recipes};
 
 use crate::action::{Action, Purpose};
 use crate::command::Command;
@@ -8,18 +9,6 @@ use crate::state::Workspace;
 use crate::{theme, widgets};
 
 const WIDTH: f32 = 720.0;
-
-const RECIPES: [(&str, &str); 3] = [
-    ("From a SimpleLanguage program", "seaglass run --dump-graphs --view program.sl"),
-    (
-        "From a Truffle language on GraalVM (before JDK 22, leave out “jdk.”)",
-        "--experimental-options --engine.NodeSourcePositions --vm.Djdk.graal.Dump=Truffle:1 --vm.Djdk.graal.PrintGraph=File",
-    ),
-    (
-        "From Java on GraalVM",
-        "java -Djdk.graal.Dump=:2 -Djdk.graal.TrackNodeSourcePosition=true -Djdk.graal.PrintGraph=File Main",
-    ),
-];
 
 pub(crate) fn ui(ui: &mut Ui, workspace: &mut Workspace) {
     let room = ui.available_rect_before_wrap();
@@ -47,14 +36,10 @@ pub(crate) fn ui(ui: &mut Ui, workspace: &mut Workspace) {
 fn situation(workspace: &Workspace) -> String {
     let library = &workspace.library;
     match (&library.listener, library.paths().last()) {
-        _ if !library.catalogue().compilations().is_empty() => {
-            "Pick a compilation on the left.".into()
-        }
+        _ if !library.run().compilations().is_empty() => "Pick a compilation on the left.".into(),
         (Some(listener), _) => {
-            format!(
-                "Listening on {}. Run GraalVM with -Djdk.graal.PrintGraph=Network.",
-                listener.address()
-            )
+            let advice = Producer::default().advice_on_sending();
+            format!("Listening on {}. {}", listener.address(), widgets::sentence(&advice))
         }
         (_, Some(path)) if library.scan().is_some() => format!("Reading {}…", path.display()),
         (_, Some(path)) => {
@@ -95,7 +80,8 @@ fn recent_ui(ui: &mut Ui, workspace: &mut Workspace) {
 
 fn recipes_ui(ui: &mut Ui) {
     heading(ui, "How to get a dump");
-    for (source, command) in RECIPES {
+    let own = ("From a SimpleLanguage program", "seaglass run --dump-graphs --view program.sl");
+    for (source, command) in std::iter::once(own).chain(recipes()) {
         ui.weak(source);
         let frame = egui::Frame::NONE
             .fill(theme::colours(ui).chrome)

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use egui::Ui;
+use seaglass_formats::WholeFile;
 use seaglass_layout::Picture;
 use seaglass_layout::export::{self, Format};
 
@@ -118,7 +119,7 @@ impl ExportDialog {
             };
             let picture = picture.as_ref().unwrap_or(&scene.picture);
             export::to_bytes(picture, &scene.fills, format)
-                .and_then(|bytes| std::fs::write(&path, bytes))
+                .and_then(|bytes| WholeFile::write(&path, &bytes))
                 .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
             Ok(Exported { path, shortcoming: export::shortcoming(picture, &scene.fills, format) })
         })

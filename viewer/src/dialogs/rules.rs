@@ -7,10 +7,6 @@ use crate::panes::query_error_ui;
 use crate::settings::Rule;
 use crate::widgets;
 
-/// New rules take these in turn. They stay apart under every kind of colour blindness.
-const COLOURS: [[u8; 3]; 5] =
-    [[240, 228, 66], [86, 180, 233], [230, 159, 0], [204, 121, 167], [0, 158, 115]];
-
 pub(super) fn ui(ui: &mut Ui, rules: &mut Vec<Rule>) {
     ui.weak(
         "A rule takes any query of the search box, and applies to every graph. Later rules win.",
@@ -21,7 +17,8 @@ pub(super) fn ui(ui: &mut Ui, rules: &mut Vec<Rule>) {
         ui.push_id(position, |ui| rule_ui(ui, rule, position)).inner
     });
     if ui.button("Add a rule").clicked() {
-        rules.push(Rule { colour: COLOURS[rules.len() % COLOURS.len()], ..Rule::default() });
+        let colours = seaglass_layout::Rule::COLOURS;
+        rules.push(Rule { colour: colours[rules.len() % colours.len()], ..Rule::default() });
     }
 }
 

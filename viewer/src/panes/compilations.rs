@@ -1,11 +1,12 @@
 //! The table of compilations.
 
 use egui::{Id, Sense, Ui, vec2};
-use seaglass_analysis::compilation::{Column, Row, RowMatch, sort_rows};
+use seaglass_analysis::compilation::Ending;
+use seaglass_analysis::run::{Column, Order, Row, RowMatch, Run};
 
 use crate::action::Action;
 use crate::jobs::Shared;
-use crate::state::{Catalogue, Library, Place, Tab, Workspace};
+use crate::state::{Library, Place, Tab, Workspace};
 use crate::theme;
 use crate::widgets::{self, Line, ROW_HEIGHT};
 
@@ -27,24 +28,18 @@ const COLUMNS: [(Column, &str, f32); 7] = [
     (Column::Split, "Split", 42.0),
 ];
 
-#[derive(Clone, Default, PartialEq)]
-struct Order {
-    filter: String,
-    column: Column,
-    descending: bool,
-}
-
 #[derive(Default)]
 pub(crate) struct CompilationsPane {
+    filter: String,
     order: Order,
     rows: Vec<(Row, RowMatch)>,
     /// What `rows` was made from, with the number of summaries known then.
-    made_from: Option<(Shared<Catalogue>, usize, Order)>,
+    made_from: Option<(Shared<Run>, usize, String, Order)>,
 }
 
 impl CompilationsPane {
     pub(crate) fn focus_filter(&self, context: &egui::Context) {
-        widgets::focus_and_select(context, Self::filter_id(), &self.order.filter);
+        widgets::focus_and_select(context, Self::filter_id(), &self.filter);
     }
 
     /// What it would take to show every row, with the headings and a row to spare.
@@ -61,8 +56,7 @@ impl CompilationsPane {
         widgets::heading_bar(ui, |ui| {
             widgets::title(ui, "Compilations");
             ui.weak(widgets::grouped(self.rows.len()));
-            let field =
-                widgets::text_field(&mut self.order.filter, "Filter…").id(Self::filter_id());
+            let field = widgets::text_field(&mut self.filter, "Filter…").id(Self::filter_id());
             let response = ui.add(field.desired_width(ui.available_width()));
             entered = widgets::was_entered(
                 &response.on_hover_text("Also finds the compilations that inlined a function"),
@@ -73,7 +67,7 @@ impl CompilationsPane {
             workspace.ask(Action::Show(row.compilation.landing().into(), None));
         }
         if self.rows.is_empty() {
-            let is_filtered = !workspace.library.catalogue().compilations().is_empty();
+            let is_filtered = !workspace.library.run().compilations().is_empty();
             return widgets::hint(
                 ui,
                 if is_filtered { "No compilation matches." } else { "None yet." },
@@ -88,7 +82,8 @@ impl CompilationsPane {
         });
         widgets::List::new("compilations", self.rows.len()).follow(open).show(ui, |ui, index| {
             let (row, why) = &self.rows[index];
-            let response = row_ui(ui, row, why, &columns, open == Some(index));
+            let is_growing = workspace.library.run().is_growing(&row.compilation);
+            let response = row_ui(ui, row, why, &columns, open == Some(index), is_growing);
             let place = Place::from(row.compilation.landing());
             workspace.ask_all(super::phases::open_action(&response, &place));
             response.context_menu(|ui| super::phases::graph_menu(ui, workspace, tab, &place));
@@ -97,22 +92,17 @@ impl CompilationsPane {
 
     fn refresh(&mut self, library: &Library) {
         let inputs =
-            Some((library.catalogue().clone(), library.summary_count(), self.order.clone()));
+            Some((library.run().clone(), library.summary_count(), self.filter.clone(), self.order));
         if self.made_from == inputs {
             return;
         }
-        let compilations = library.catalogue().compilations().iter();
-        let mut rows: Vec<Row> = compilations
+        let compilations = library.run().compilations().iter();
+        let rows = compilations
             .map(|compilation| {
                 Row::new(compilation.clone(), library.summary_of(compilation).cloned())
             })
             .collect();
-        sort_rows(&mut rows, self.order.column, self.order.descending);
-        self.rows = rows
-            .into_iter()
-            .filter_map(|row| row.matches(&self.order.filter).map(|why| (row, why)))
-            .collect();
-        self.rows.sort_by_key(|(_, why)| *why != RowMatch::Own);
+        self.rows = self.order.arrange(rows, &self.filter);
         self.made_from = inputs;
     }
 
@@ -145,10 +135,7 @@ impl CompilationsPane {
             cell.right(&format!("{arrow}{heading}"), theme::SMALL, ink);
         }
         if response.on_hover_text(name).clicked() {
-            // Of numbers, the largest are the interesting ones.
-            order.descending =
-                if is_sorted { !order.descending } else { column != Column::Function };
-            order.column = column;
+            *order = order.toggled(column);
         }
     }
 }
@@ -171,6 +158,7 @@ fn row_ui(
     why: &RowMatch,
     columns: &[(Column, &str, f32)],
     is_open: bool,
+    is_growing: bool,
 ) -> egui::Response {
     let colours = theme::colours(ui);
     let compilation = &row.compilation;
@@ -182,6 +170,13 @@ fn row_ui(
         let ink = if count == Some(0) { colours.faint.gamma_multiply(0.6) } else { colours.weak };
         line.right_column(*width).right(&count.map_or(text, widgets::brief), theme::SMALL, ink);
     }
+    match compilation.ending() {
+        Ending::Whole => {}
+        Ending::Failed(_) => line.right("failed", theme::SMALL, colours.error),
+        _ if is_growing => line.right("…", theme::SMALL, colours.faint),
+        Ending::NoIr => line.right("no IR", theme::SMALL, colours.warning),
+        _ => line.right("cut", theme::SMALL, colours.warning),
+    }
     if *why != RowMatch::Own {
         line.right("inlines", theme::SMALL, colours.accent);
     }
@@ -189,8 +184,8 @@ fn row_ui(
         line.right(&format!("#{split}"), theme::SMALL, colours.faint);
     }
     // Cutting a long name would lose the end, which tells a loop from its function.
-    let (name, is_loop) = match compilation.function().split_once("<OSR") {
-        Some((name, _)) if line.room().width() < GENEROUS_NAME_WIDTH => (name, true),
+    let (name, is_loop) = match compilation.function_around_loop() {
+        Some(name) if line.room().width() < GENEROUS_NAME_WIDTH => (name, true),
         _ => (compilation.function(), false),
     };
     if is_loop {
@@ -205,6 +200,12 @@ fn row_ui(
 fn describe(ui: &mut Ui, row: &Row) {
     let compilation = &row.compilation;
     ui.strong(widgets::one_line(&compilation.title()));
+    if let Some(caveat) = compilation.caveat() {
+        ui.label(widgets::paragraph(&widgets::sentence(&caveat)));
+    }
+    if let Some(tier) = compilation.tier().filter(|_| compilation.is_tier_inferred()) {
+        ui.label(format!("Tier {tier} is inferred from the phases that ran."));
+    }
     if !compilation.is_latest() {
         ui.label("This function was compiled again later.");
     }

@@ -1,7 +1,9 @@
 //! The file that the settings are kept in. A damaged one is set aside, never overwritten.
 
-use std::io::{ErrorKind, Read, Write};
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
+
+use seaglass_formats::WholeFile;
 
 use super::Settings;
 
@@ -86,14 +88,9 @@ fn set_aside(path: &Path) -> std::io::Result<PathBuf> {
 
 /// Replaces the file in one step, so that a crash or a second window cannot leave half of one.
 fn write(path: &Path, settings: &Settings) -> std::io::Result<()> {
-    // A link into somebody's dotfiles stays a link.
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(&path);
-    std::fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(&serde_json::to_vec_pretty(settings)?)?;
-    file.persist(&path)?;
-    Ok(())
+    let path = std::path::absolute(path)?;
+    std::fs::create_dir_all(path.parent().unwrap_or(&path))?;
+    WholeFile::write(&path, &serde_json::to_vec_pretty(settings)?)
 }
 
 #[cfg(test)]

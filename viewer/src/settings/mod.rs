@@ -84,7 +84,23 @@ pub(crate) struct Rule {
 
 impl Default for Rule {
     fn default() -> Self {
-        Self { enabled: true, query: String::new(), hide: false, colour: [240, 228, 66] }
+        Self {
+            enabled: true,
+            query: String::new(),
+            hide: false,
+            colour: seaglass_layout::Rule::COLOURS[0],
+        }
+    }
+}
+
+impl Rule {
+    /// Nothing if it is off, or if its query is malformed; the rules dialog then says why.
+    pub(crate) fn in_force(&self) -> Option<seaglass_layout::Rule> {
+        match (self.enabled, self.hide) {
+            (false, _) => None,
+            (true, true) => seaglass_layout::Rule::hiding(&self.query).ok(),
+            (true, false) => seaglass_layout::Rule::colouring(&self.query, self.colour).ok(),
+        }
     }
 }
 

@@ -1,16 +1,14 @@
-//! The dumps that are open: their files, their compilations, and what is wrong with them.
+//! The run that is open, kept up to date in the background.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use seaglass_analysis::compilation::{Compilation, GraphRef, Summary, summarise_all};
-use seaglass_formats::{Address, Change, Dump, Error, Listener, NodeId, Progress, WarningKind};
+use seaglass_analysis::compilation::{Compilation, GraphRef};
+use seaglass_analysis::run::{Files, Run, Summary, summarise_all};
+use seaglass_formats::{Address, Listener, NodeId, Progress};
 
-use super::catalogue::Snapshot;
+use super::Place;
 use super::watch::{Event, Watch};
-use super::{Catalogue, Place};
 use crate::jobs::{Derived, Jobs, Shared, Streamed};
 
 /// Equal for as long as a compilation has the same graphs.
@@ -42,20 +40,16 @@ pub(crate) struct Arrival {
 pub(crate) struct Library {
     opened: Vec<Opened>,
     pub(crate) listener: Option<Listener>,
-    files: BTreeMap<PathBuf, Result<Arc<Dump>, Error>>,
-    /// Files that may be being written, so that being cut short is no fault.
-    growing: BTreeSet<PathBuf>,
-    /// How often each file has been replaced.
-    revisions: FxHashMap<PathBuf, u64>,
+    files: Files,
     /// Whether `files` has changed since `snapshot` was taken from it.
     is_stale: bool,
-    snapshot: Shared<Snapshot>,
-    cataloguing: Derived<Shared<Snapshot>, Shared<Catalogue>>,
-    catalogue: Shared<Catalogue>,
+    snapshot: Shared<Files>,
+    joining: Derived<Shared<Files>, Shared<Run>>,
+    run: Shared<Run>,
+    summaries: FxHashMap<CompilationKey, Result<Summary, String>>,
+    summarising: Streamed<Shared<Run>, (CompilationKey, Result<Summary, String>)>,
+    /// The run's warnings, and why compilations could not be summarised.
     problems: Vec<String>,
-    /// Nothing where a compilation cannot be read.
-    summaries: FxHashMap<CompilationKey, Option<Summary>>,
-    summarising: Streamed<Shared<Catalogue>, (CompilationKey, Option<Summary>)>,
 }
 
 impl Library {
@@ -72,95 +66,58 @@ impl Library {
     }
 
     pub(super) fn update(&mut self, jobs: &Jobs) {
-        let mut events = Vec::new();
         for opened in &mut self.opened {
             for event in opened.watch.events() {
-                opened.is_scanned |= matches!(event, Event::Scanned);
-                events.push((event, opened.is_scanned));
+                match event {
+                    Event::Changed(change) => {
+                        self.files.take(change, opened.is_scanned);
+                        self.is_stale = true;
+                    }
+                    Event::Scanned => opened.is_scanned = true,
+                    Event::Settled => self.is_stale |= self.files.settle(),
+                }
             }
         }
-        let has_news = !events.is_empty();
-        for (event, is_live) in events {
-            self.take(event, is_live);
-        }
-        if has_news {
-            self.problems = self.find_problems();
-        }
-        // While files keep coming, each catalogue is finished before the next is begun.
-        self.build_catalogue(jobs);
-        if self.is_stale && self.cataloguing.progress().is_none() {
-            let dumps = self.files.values().flatten().cloned().collect();
-            self.snapshot = Shared::new(Snapshot { dumps, revisions: self.revisions.clone() });
+        // While files keep coming, each run is finished before the next is begun.
+        self.join(jobs);
+        if self.is_stale && self.joining.progress().is_none() {
+            self.snapshot = Shared::new(self.files.clone());
             self.is_stale = false;
-            self.build_catalogue(jobs);
+            self.join(jobs);
         }
         self.summarise(jobs);
     }
 
-    fn take(&mut self, event: Event, is_live: bool) {
-        let change = match event {
-            Event::Changed(change) => change,
-            Event::Scanned => return,
-            Event::Settled => return self.growing.clear(),
-        };
-        let (path, file, keeps_graphs) = match change {
-            Change::Grew(dump) => (dump.path().to_owned(), Some(Ok(dump)), true),
-            Change::Opened(dump) => {
-                let known = self.files.get(dump.path()).and_then(|known| known.as_ref().ok());
-                let is_intact = known.is_none_or(|known| known.is_intact());
-                (dump.path().to_owned(), Some(Ok(dump)), is_intact)
-            }
-            Change::Replaced(dump) => (dump.path().to_owned(), Some(Ok(dump)), false),
-            Change::Failed(path, error) => (path, Some(Err(error)), false),
-            Change::Removed(path) => (path, None, false),
-            _ => return,
-        };
-        if !keeps_graphs {
-            *self.revisions.entry(path.clone()).or_default() += 1;
+    fn join(&mut self, jobs: &Jobs) {
+        let joined = self.joining.get(jobs, self.snapshot.clone(), |files, _| {
+            Shared::new(Run::new(Files::clone(files).sorted()))
+        });
+        if let Some(run) = joined.filter(|run| **run != self.run).cloned() {
+            self.run = run;
+            self.gather_problems();
         }
-        self.growing.extend(is_live.then(|| path.clone()));
-        match file {
-            Some(file) => self.files.insert(path, file),
-            None => self.files.remove(&path),
-        };
-        self.is_stale = true;
     }
 
-    fn find_problems(&self) -> Vec<String> {
-        let mut problems = Vec::new();
-        for (path, file) in &self.files {
-            let is_growing = self.growing.contains(path);
-            match file {
-                Err(Error::Empty { .. }) if is_growing => {}
-                Err(error) => problems.push(error.to_string()),
-                Ok(dump) => {
-                    let warnings = dump.warnings().iter();
-                    let real = warnings
-                        .filter(|warning| !is_growing || warning.kind != WarningKind::CutShort);
-                    problems.extend(real.map(ToString::to_string));
-                }
-            }
-        }
-        problems
-    }
-
-    fn build_catalogue(&mut self, jobs: &Jobs) {
-        let built = self
-            .cataloguing
-            .get(jobs, self.snapshot.clone(), |snapshot, _| Shared::new(Catalogue::new(snapshot)));
-        if let Some(catalogue) = built {
-            self.catalogue = catalogue.clone();
-        }
+    fn gather_problems(&mut self) {
+        let summary = |compilation| self.summaries.get(&self.key_of(compilation));
+        let unreadable =
+            self.run.compilations().iter().filter_map(|it| summary(it)?.as_ref().err());
+        self.problems = self.run.warnings().iter().chain(unreadable).cloned().collect();
     }
 
     /// Counts the calls, allocations and guards of the compilations that are new.
     fn summarise(&mut self, jobs: &Jobs) {
-        self.summaries.extend(self.summarising.take());
-        if self.summarising.progress().is_some() || self.summarising.is_for(&self.catalogue) {
+        let new = self.summarising.take();
+        let has_failure = new.iter().any(|(_, summary)| summary.is_err());
+        self.summaries.extend(new);
+        if has_failure {
+            self.gather_problems();
+        }
+        if self.summarising.progress().is_some() || self.summarising.is_for(&self.run) {
             return;
         }
         let keyed = self
-            .catalogue
+            .run
             .compilations()
             .iter()
             .map(|compilation| (self.key_of(compilation), compilation));
@@ -168,10 +125,11 @@ impl Library {
         let (mut keys, compilations): (FxHashMap<_, _>, Vec<_>) = missing
             .map(|(key, compilation)| ((key.landing.clone(), key), compilation.clone()))
             .unzip();
-        self.summarising.get(jobs, self.catalogue.clone(), move |_, emit| {
+        self.summarising.get(jobs, self.run.clone(), move |_, emit| {
             summarise_all(&compilations, |compilation, summary| {
                 let key = keys.remove(compilation.landing());
-                key.map_or(std::ops::ControlFlow::Continue(()), |key| emit((key, summary.ok())))
+                let summary = summary.map_err(|error| error.to_string());
+                key.map_or(std::ops::ControlFlow::Continue(()), |key| emit((key, summary)))
             });
         });
     }
@@ -179,7 +137,7 @@ impl Library {
     /// What has been opened and can now be shown, or why it cannot.
     pub(crate) fn take_arrivals(&mut self) -> Vec<Result<Arrival, String>> {
         let mut arrivals = Vec::new();
-        if self.is_stale || self.cataloguing.progress().is_some() {
+        if self.is_stale || self.joining.progress().is_some() {
             return arrivals;
         }
         for opened in self.opened.iter_mut().filter(|opened| opened.is_scanned) {
@@ -188,11 +146,10 @@ impl Library {
                 opened.awaited.drain(..).partition(|address| address.graph.is_some());
             let arrival = |address: &Address| {
                 let (node, is_named) = (address.node, address.graph.is_some());
-                Some(self.catalogue.resolve(address)?.map(|place| Arrival {
-                    place,
-                    node,
-                    is_named,
-                }))
+                let graph = self.run.resolve(address)?.map_err(|error| error.to_string());
+                let place =
+                    graph.map(|graph| Place { graph, subgraphs: address.subgraphs.clone() });
+                Some(place.map(|place| Arrival { place, node, is_named }))
             };
             match plain.iter().find_map(arrival) {
                 Some(first) => arrivals.push(first),
@@ -245,8 +202,8 @@ impl Library {
         &self.problems
     }
 
-    pub(crate) fn catalogue(&self) -> &Shared<Catalogue> {
-        &self.catalogue
+    pub(crate) fn run(&self) -> &Shared<Run> {
+        &self.run
     }
 
     pub(crate) fn summary_count(&self) -> usize {
@@ -254,35 +211,36 @@ impl Library {
     }
 
     pub(crate) fn summary_of(&self, compilation: &Compilation) -> Option<&Summary> {
-        self.summaries.get(&self.key_of(compilation))?.as_ref()
+        self.summaries.get(&self.key_of(compilation))?.as_ref().ok()
     }
 
     pub(crate) fn key_of(&self, compilation: &Compilation) -> CompilationKey {
         let landing = compilation.landing().clone();
-        let revision = self.catalogue.revision_of(landing.dump().path());
+        let revision = self.run.revision_of(landing.dump().path());
         CompilationKey { landing, graphs: compilation.graphs().len(), revision }
     }
 
     pub(crate) fn revision_of(&self, path: &Path) -> u64 {
-        self.catalogue.revision_of(path)
+        self.run.revision_of(path)
     }
 
     pub(crate) fn compilation_of(&self, place: &Place) -> Option<&Compilation> {
-        self.catalogue.find(&place.graph).map(|(_, compilation)| compilation)
+        self.run.find(&place.graph).map(|(_, compilation)| compilation)
     }
 
     /// The same place, in the file as it is now.
     pub(crate) fn newest(&self, place: &Place) -> Place {
-        let graph = self.catalogue.find(&place.graph).map_or(&place.graph, |(graph, _)| graph);
+        let graph = self.run.find(&place.graph).map_or(&place.graph, |(graph, _)| graph);
         Place { graph: graph.clone(), subgraphs: place.subgraphs.clone() }
     }
 
     /// The first of the graphs along which a node of `place` keeps its id.
     pub(crate) fn lineage_of(&self, place: &Place) -> Place {
-        let compilation = self.compilation_of(place).filter(|_| place.subgraphs.is_empty());
-        let phases =
-            compilation.map(Compilation::phases).filter(|phases| phases.contains(&place.graph));
-        phases.and_then(<[_]>::first).map_or_else(|| place.clone(), Place::from)
+        if place.subgraphs.is_empty() {
+            self.run.lineage_of(&place.graph).into()
+        } else {
+            place.clone()
+        }
     }
 
     /// The function and the phase: `primesNext · Before lowering`.

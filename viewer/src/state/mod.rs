@@ -1,6 +1,5 @@
 //! What the window knows and shows, apart from how it is drawn.
 
-mod catalogue;
 mod library;
 mod place;
 mod scene;
@@ -12,7 +11,6 @@ mod undo;
 mod watch;
 mod workspace;
 
-pub(crate) use catalogue::Catalogue;
 pub(crate) use library::{Arrival, CompilationKey, Library};
 pub(crate) use place::Place;
 pub(crate) use scene::Scene;

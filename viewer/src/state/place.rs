@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use seaglass_analysis::Analysis;
 use seaglass_analysis::compilation::GraphRef;
-use seaglass_formats::{Address, Graph, GraphSelector, NodeId};
+use seaglass_formats::{Address, GraphSelector, NodeId};
 
 /// A graph of a dump, or a subgraph that a property of one of its nodes holds.
 #[derive(Clone, PartialEq, Debug)]
@@ -44,8 +45,9 @@ impl Place {
         std::iter::once(self.graph.entry().phase.to_string()).chain(steps).collect()
     }
 
-    pub(super) fn load(&self) -> Result<Arc<Graph>, seaglass_formats::Error> {
-        let dump = self.graph.dump();
-        self.address().descend(dump, Arc::new(dump.graph(self.graph.index())?))
+    pub(super) fn load(&self) -> Result<Analysis, seaglass_formats::Error> {
+        let (dump, index) = (self.graph.dump(), self.graph.index());
+        let graph = self.address().descend(dump, Arc::new(dump.graph(index)?))?;
+        Ok(Analysis::in_dump(graph, dump, index))
     }
 }

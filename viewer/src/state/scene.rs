@@ -21,7 +21,7 @@ pub(crate) struct Scene {
 
 impl Scene {
     pub(crate) fn fill_of(&self, id: NodeId) -> Color32 {
-        crate::canvas::colour(self.fills.of(id))
+        crate::theme::colour(self.fills.of(id))
     }
 
     pub(crate) fn name_of(&self, id: NodeId) -> Cow<'_, str> {

@@ -3,12 +3,9 @@
 //! Its subject, picture and colours are each made again only when what they depend on has changed,
 //! and take the screen together.
 
-use seaglass_analysis::diff::Status;
-use seaglass_analysis::query::Query;
 use seaglass_analysis::simplify::View;
-use seaglass_formats::NodeId;
 use seaglass_layout::Picture;
-use seaglass_layout::paint::{Colour, Colouring, Fills, Theme};
+use seaglass_layout::paint::{Colouring, Fills, Theme};
 
 use super::subject::Recipe;
 use super::{Scene, Showing, Subject, Workspace};
@@ -85,16 +82,11 @@ impl SceneBuilder {
     }
 }
 
-/// A rule whose query is malformed matches nothing; the rules dialog says why.
-fn matches_of(rule: &Rule, subject: &Subject) -> Vec<NodeId> {
-    Query::parse(&rule.query).map(|query| query.matches(&subject.analysis)).unwrap_or_default()
-}
-
-/// `view` without what the rules hide. A node that the user has revealed stays.
+/// `view` without what the rules hide.
 pub(crate) fn narrowed_by_rules(view: &View, subject: &Subject, rules: &[Rule]) -> View {
     let mut narrowed = view.clone();
-    for rule in rules.iter().filter(|rule| rule.enabled && rule.hide) {
-        narrowed.hide(matches_of(rule, subject).into_iter().filter(|id| !view.is_revealed(*id)));
+    for rule in rules.iter().filter_map(Rule::in_force) {
+        rule.narrow(&mut narrowed, &subject.analysis);
     }
     narrowed
 }
@@ -103,34 +95,10 @@ pub(crate) fn narrowed_by_rules(view: &View, subject: &Subject, rules: &[Rule]) 
 fn fills_of(subject: &Subject, colouring: Colouring, theme: Theme, rules: &[Rule]) -> Fills {
     let mut fills = Fills::new(subject.graph(), subject.analysis.flow(), colouring, theme);
     if let Some(comparison) = &subject.comparison {
-        for (id, status) in &comparison.statuses {
-            fills.set(*id, status_fill(*status, theme));
-        }
-        let statuses = [Status::Added, Status::Removed, Status::Changed, Status::Same];
-        fills.set_legend(
-            statuses.map(|status| (status.name().to_owned(), status_fill(status, theme))).into(),
-        );
+        fills.mark_diff(&comparison.statuses, theme);
     }
-    for rule in rules {
-        let [r, g, b] = rule.colour;
-        let fill = Colour { r, g, b };
-        let matches = matches_of(rule, subject);
-        if !matches.is_empty() {
-            fills.set_legend([&[(rule.query.clone(), fill)], fills.legend()].concat());
-        }
-        for id in matches {
-            fills.set(id, fill);
-        }
+    for rule in rules.iter().filter_map(Rule::in_force) {
+        fills.mark_rule(&rule, &subject.analysis);
     }
     fills
-}
-
-fn status_fill(status: Status, theme: Theme) -> Colour {
-    let (light, dark) = match status {
-        Status::Added => (0x8fc4ff, 0x1f62b5),
-        Status::Removed => (0xffab70, 0xa8480f),
-        Status::Changed => (0xfff3a8, 0x77702a),
-        Status::Same => (0xf1f3f5, 0x262b32),
-    };
-    Colour::hex(if theme == Theme::Dark { dark } else { light })
 }

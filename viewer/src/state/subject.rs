@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use seaglass_analysis::Analysis;
 use seaglass_analysis::diff::{GraphDiff, Status};
+use seaglass_analysis::run::Overlay;
 use seaglass_formats::{Error, Graph, NodeId};
 
 use super::Place;
@@ -38,18 +39,12 @@ pub(crate) struct Comparison {
 
 impl Subject {
     pub(super) fn load(recipe: &Recipe) -> Result<Self, Error> {
-        let mut analysis = Arc::new(Analysis::new(recipe.place.load()?));
+        let mut analysis = Arc::new(recipe.place.load()?);
         let mut comparison = None;
         if let Some((baseline, its_lineage)) = &recipe.baseline {
-            let older = Analysis::new(baseline.load()?);
-            let diff = if *its_lineage == recipe.lineage {
-                GraphDiff::by_id(&older, &analysis)
-            } else {
-                GraphDiff::by_content(&older, &analysis)
-            };
-            let (merged, statuses) = diff.merged();
-            let newer = std::mem::replace(&mut analysis, Arc::new(Analysis::new(merged)));
-            let statuses = statuses.into_iter().collect();
+            let Overlay { merged, diff, statuses, .. } =
+                Overlay::new(&baseline.load()?, &analysis, *its_lineage == recipe.lineage);
+            let newer = std::mem::replace(&mut analysis, Arc::new(merged));
             comparison = Some(Comparison { baseline: baseline.clone(), diff, statuses, newer });
         }
         // Panes ask for these on the UI thread, so build them here.
@@ -76,16 +71,6 @@ impl Subject {
 
     pub(crate) fn shares_ids_with(&self, other: &Self) -> bool {
         self.lineage == other.lineage
-    }
-
-    /// Why the compilation failed, if this graph is its last.
-    pub(crate) fn bailout(&self) -> Option<&str> {
-        self.graph().properties().get_str("bailout")
-    }
-
-    /// The node that the compilation failed on.
-    pub(crate) fn bailout_node(&self) -> Option<NodeId> {
-        self.graph().properties().get("bailoutNode")?.as_i64()?.try_into().ok()
     }
 
     /// Whether it is compiler IR, and not an AST or a call tree.

@@ -159,7 +159,7 @@ impl Tab {
     fn select_culprit(&mut self, scene: &Scene) {
         let is_new = self.scene().is_none_or(|old| old.subject != scene.subject);
         let is_free = self.showing().selection.focus().is_none();
-        if let Some(node) = scene.subject.bailout_node().filter(|_| is_new && is_free) {
+        if let Some(node) = scene.subject.place.graph.bailout_node().filter(|_| is_new && is_free) {
             self.edit(Aim::Centre).amend(|showing| showing.selection = Selection::one(node));
         }
     }

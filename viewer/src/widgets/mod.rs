@@ -7,9 +7,8 @@ mod words;
 use egui::{Color32, Frame, Margin, Response, RichText, Ui, vec2};
 pub(crate) use list::List;
 pub(crate) use row::{Line, PADDING, ROW_HEIGHT, TALL_ROW_HEIGHT, row, tall_row};
-pub(crate) use words::{
-    brief, capitalised, counted, frequency, grouped, one_line, paragraph, sentence,
-};
+pub(crate) use seaglass_analysis::numbers::{brief, counted, frequency, grouped};
+pub(crate) use words::{capitalised, one_line, paragraph, sentence};
 
 use crate::jobs::Derived;
 use crate::theme;

@@ -2,6 +2,7 @@
 
 mod actions;
 mod commands;
+mod edits;
 mod pages;
 
 use egui::{Frame, Margin, Panel, Ui};

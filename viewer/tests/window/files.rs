@@ -106,3 +106,18 @@ fn damaged_settings_are_set_aside_with_a_message() {
     window.click("Dismiss");
     assert!(window.find("⚠").is_none());
 }
+
+#[test]
+fn the_window_warns_of_the_endings_that_commands_warn_of() {
+    for (fixture, warning) in [
+        ("failed", "*The compilation of work (tier 2) failed: "),
+        ("stopped", "*ends at \"After mid tier\""),
+        ("orphan", "*has no compiler graph"),
+    ] {
+        let window = Driver::open(opening(
+            crate::sample_folder().join("../../tests/fixtures").join(fixture),
+        ));
+        window.get(warning);
+        window.get("*1 problem");
+    }
+}

@@ -115,6 +115,27 @@ impl OptionWords for Graal {
         })
     }
 
+    fn recipes(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            (
+                "From a Truffle language's launcher (before GraalVM 24.0, leave out “jdk.”; before 23.1, \
+                 write “engine.” for “compiler.”)",
+                "--experimental-options --compiler.NodeSourcePositions --vm.Djdk.graal.Dump=Truffle:1 \
+                 --vm.Djdk.graal.PrintGraph=File",
+            ),
+            (
+                "From Java on GraalVM (before 24.0, leave out “jdk.”)",
+                "java -Djdk.graal.Dump=:2 -Djdk.graal.TrackNodeSourcePosition=true \
+                 -Djdk.graal.PrintGraph=File Main",
+            ),
+        ]
+    }
+
+    fn limit_on_sending(&self) -> &'static str {
+        "A stock GraalVM from 24.2 on cannot send, and writes files instead: open its graal_dumps \
+         folder, which is followed as it grows"
+    }
+
     fn was_on(&self, setting: Setting, making: &Making) -> Option<bool> {
         if making.is_ours {
             return (setting == Setting::Positions).then_some(true);

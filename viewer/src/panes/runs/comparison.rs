@@ -1,20 +1,19 @@
 //! Reads the other run and compares it with what is open. It all runs in the background.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
 use seaglass_analysis::compilation::Compilation;
 use seaglass_analysis::diff::RunDiff;
-use seaglass_formats::{Progress, dump_files, open_all};
+use seaglass_analysis::run::Run;
+use seaglass_formats::Progress;
 
 use crate::jobs::Shared;
-use crate::state::Catalogue;
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Request {
     pub(super) other_run: PathBuf,
     /// What was open when the user asked. A growing folder does not restart the work.
-    pub(super) open: Shared<Catalogue>,
+    pub(super) open: Shared<Run>,
     pub(super) other_is_newer: bool,
 }
 
@@ -34,10 +33,10 @@ pub(super) enum Entry {
 
 impl Comparison {
     pub(super) fn new(request: &Request, progress: &Progress) -> Result<Self, String> {
-        let (other, troubles) = read_run(&request.other_run, progress);
+        let other_run = Run::open(&request.other_run, progress);
+        let (other, troubles) = (other_run.compilations(), other_run.warnings().to_vec());
         let open = request.open.compilations();
-        let (old, new) =
-            if request.other_is_newer { (open, &other[..]) } else { (&other[..], open) };
+        let (old, new) = if request.other_is_newer { (open, other) } else { (other, open) };
         let diff = RunDiff::new(old, new, progress).map_err(|error| error.to_string())?;
         if other.is_empty() {
             let nothing = format!("{} holds no compilation", request.other_run.display());
@@ -60,18 +59,4 @@ impl Comparison {
             filled.flat_map(|(name, entries)| std::iter::once(Entry::Section(name)).chain(entries));
         Ok(Self { entries: entries.collect(), diff })
     }
-}
-
-/// The compilations under a path, and what could not be read of it.
-fn read_run(path: &Path, progress: &Progress) -> (Vec<Compilation>, Vec<String>) {
-    let mut dumps = std::collections::BTreeMap::new();
-    let mut troubles = Vec::new();
-    open_all(&dump_files(path), progress, |position, opened| match opened {
-        Ok(dump) => {
-            troubles.extend(dump.warnings().iter().map(ToString::to_string));
-            dumps.insert(position, Arc::new(dump));
-        }
-        Err(error) => troubles.push(error.to_string()),
-    });
-    (Compilation::find_all(&dumps.into_values().collect::<Vec<_>>()), troubles)
 }

@@ -23,7 +23,7 @@ pub(super) struct RunsPane {
 
 impl RunsPane {
     pub(super) fn compare_with(&mut self, other_run: PathBuf, workspace: &Workspace) {
-        let open = workspace.library.catalogue().clone();
+        let open = workspace.library.run().clone();
         *self = Self {
             request: Some(Request { other_run, open, other_is_newer: false }),
             ..Self::default()

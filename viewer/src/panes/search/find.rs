@@ -5,10 +5,11 @@ use std::ops::ControlFlow;
 use seaglass_analysis::compilation::Compilation;
 use seaglass_analysis::findings::{DeoptTrace, Traced};
 use seaglass_analysis::query::{Hit, Query, Search};
+use seaglass_analysis::run::Run;
 use seaglass_formats::{NodeId, Progress};
 
 use crate::jobs::{Emit, Shared};
-use crate::state::{Catalogue, Place, Subject};
+use crate::state::{Place, Subject};
 
 /// The search stops after the graph in which it passes this many hits.
 pub(super) const MOST_RESULTS: usize = 100_000;
@@ -37,7 +38,7 @@ pub(super) struct Request {
     pub(super) scope: Scope,
     pub(super) subject: Option<Shared<Subject>>,
     pub(super) compilation: Option<Compilation>,
-    pub(super) catalogue: Shared<Catalogue>,
+    pub(super) run: Shared<Run>,
 }
 
 /// Whether the text is a line of a deoptimisation trace, and not just a number.
@@ -66,7 +67,7 @@ impl Request {
                 return count;
             }
             (Scope::Graph | Scope::Compilation, Some(_)) => self.compilation.as_slice(),
-            _ => self.catalogue.compilations(),
+            _ => self.run.compilations(),
         };
         let mut count = 0;
         let only = self.subject.as_ref().filter(|_| self.scope == Scope::Graph);
@@ -88,7 +89,7 @@ impl Request {
 
     fn locate(&self, trace: &DeoptTrace, emit: Emit<Found>) -> ControlFlow<()> {
         let open = self.subject.as_ref().map(|subject| &subject.place.graph);
-        let compilations = self.catalogue.compilations();
+        let compilations = self.run.compilations();
         let Traced { guards, fate, .. } = match trace.answer(compilations, open) {
             Ok(answer) => answer,
             Err(error) => {

@@ -5,13 +5,14 @@ mod rows;
 
 use egui::{Id, Key, Modifiers, Ui};
 use seaglass_analysis::query::{CHEAT_SHEET, Query, QueryError};
+use seaglass_analysis::run::Run;
 
 use self::find::{Found, MOST_RESULTS, Request, Scope, is_trace};
 pub(crate) use self::rows::query_error_ui;
 use self::rows::result_ui;
 use crate::action::Action;
 use crate::jobs::{Shared, Streamed};
-use crate::state::{Catalogue, CompilationKey, Scene, Selection, Subject, Tab, Workspace};
+use crate::state::{CompilationKey, Scene, Selection, Subject, Tab, Workspace};
 use crate::{theme, widgets};
 
 const BOX_WIDTH: f32 = 300.0;
@@ -23,7 +24,7 @@ const ROWS_IN_VIEW: usize = 16;
 enum Within {
     Graph(Shared<Subject>),
     Compilation(CompilationKey),
-    Folder(Shared<Catalogue>),
+    Folder(Shared<Run>),
 }
 
 #[derive(Default)]
@@ -121,14 +122,14 @@ impl SearchBox {
             (Scope::Compilation, _, Some(compilation)) => {
                 Within::Compilation(library.key_of(compilation))
             }
-            _ => Within::Folder(library.catalogue().clone()),
+            _ => Within::Folder(library.run().clone()),
         };
         let request = Request {
             text: self.text.clone(),
             scope: self.scope,
             subject,
             compilation: compilation.cloned(),
-            catalogue: library.catalogue().clone(),
+            run: library.run().clone(),
         };
         self.results.get(&workspace.jobs, (self.text.clone(), within), move |progress, emit| {
             request.run(progress, emit);

@@ -9,7 +9,7 @@ use super::{Graal, noted};
 use crate::dialect::{CompilationWords, Course, Ending, Shows};
 
 /// Only a dump from the compiler, and not a choice of its graphs, is likely to have one of these.
-const FIRST_PHASES: [&str; 3] = ["after pe tier", "after partial evaluation", "after parsing"];
+const FIRST_PHASES: [&str; 2] = ["after pe tier", "after partial evaluation"];
 const LATE_PHASES: [&str; 4] = ["lowering", "high tier", "mid tier", "low tier"];
 
 pub(super) fn failure(graph: &GraphEntry) -> Option<&str> {
@@ -78,7 +78,11 @@ fn silent_ending(phases: &[&GraphEntry], has_call_tree: bool) -> Ending {
     let names: Vec<_> = phases.iter().map(|graph| graph.phase.to_lowercase()).collect();
     let has_any =
         |wanted: &[&str]| names.iter().any(|name| wanted.iter().any(|it| name.contains(it)));
-    let has_start = has_any(&FIRST_PHASES) || (has_call_tree && has_any(&["after truffletier"]));
+    // Any compiler parses.
+    let is_graal_s = phases.iter().any(|graph| graph.properties.get("StageFlags").is_some());
+    let has_start = has_any(&FIRST_PHASES)
+        || (is_graal_s && has_any(&["after parsing"]))
+        || (has_call_tree && has_any(&["after truffletier"]));
     if phases.is_empty() {
         Ending::NoIr
     } else if !has_any(&LATE_PHASES) && (has_call_tree || has_start) {

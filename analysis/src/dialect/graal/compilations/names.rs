@@ -14,15 +14,22 @@ static RUN_SPECIFIC: LazyLock<Regex> = LazyLock::new(|| {
     fixed_regex(r"[ _]?<split-[0-9a-f]+>|(?:@| at |_at_|0x)[0-9a-f]{5,}|-?[0-9]{13,}")
 });
 
-/// A name in lower case, in three parts. Before the function's own comes the mark of a Ruby block.
-/// After it come Java's parameters or a continuation's `(resume_bci=12)`, and a loop's `<osr@12>`.
+/// A name in lower case, in four parts. Before the function's own comes the mark of a Ruby block.
+/// After it come Java's parameters or a continuation's `(resume_bci=12)`, and then a loop's `<osr@12>`,
+/// which in Java is `@12`.
 static PARTS: LazyLock<Regex> = LazyLock::new(|| {
     fixed_regex(concat!(
         r"(?s)^((?:(?:block|rescue|ensure)(?: \([0-9]+ levels\))? in )*)",
         r"(.*?)",
-        r"((?: ?\([^()]*\))?(?:[~ _]?<osr[^<>]*>)?)$"
+        r"((?: ?\([^()]*\))?)",
+        r"([~ _]?<osr[^<>]*>|@[0-9]+|)$"
     ))
 });
+
+/// The function in GraalPy's `<bytecode f>` and `<bytecode f (generator resume bci=12)>`, and in
+/// the name of a JavaScript loop, `WhileNode$WhileDoRepeatingNode shop.js:77~ 'f'`.
+static WRAPPED: LazyLock<Regex> =
+    LazyLock::new(|| fixed_regex(r"(?s)^<bytecode[ _](.*?)(?:[ _]\([^()]*\))?>$|~ '(.*)'$"));
 
 /// Without the split number, and without what SL and isolated compilation put in front.
 pub(super) fn plain(name: &str) -> String {
@@ -55,10 +62,13 @@ pub(super) fn covers(wanted: &str, own: &str) -> bool {
     }
     let lasting = without_run_specifics(&own);
     let Some(parts) = PARTS.captures(&lasting) else { return false };
-    let [before, function, after] = parts.extract().1;
-    let in_python = ["<bytecode ", "<bytecode_"].iter().find_map(|it| function.strip_prefix(it));
-    let qualified = in_python.and_then(|rest| rest.strip_suffix('>')).unwrap_or(function);
+    let [block, function, parameters, in_loop] = parts.extract().1;
+    let wrapped = WRAPPED.captures(function).and_then(|found| found.get(1).or(found.get(2)));
+    let qualified = wrapped.map_or(function, |inner| inner.as_str());
     let unqualified = qualified.rsplit(['.', '#']).next().unwrap_or(qualified);
-    let rest = wanted.strip_prefix(before).unwrap_or(&wanted);
-    [function, qualified, unqualified].contains(&rest.strip_suffix(after).unwrap_or(rest))
+    let mut rest = wanted.strip_prefix(block).unwrap_or(&wanted);
+    for ending in [in_loop, parameters] {
+        rest = rest.strip_suffix(ending).unwrap_or(rest);
+    }
+    [function, qualified, unqualified].contains(&rest)
 }
