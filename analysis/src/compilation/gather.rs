@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use seaglass_formats::{Dump, GraphEntry};
 
 use super::{Contents, GraphRef};
-use crate::dialect::{self, Course, Shows};
+use crate::dialect::{self, Course, Identity, Shows};
 
 pub(super) fn compilations(dumps: &[Arc<Dump>]) -> Vec<Contents> {
     let mut all: Vec<Contents> = dumps.iter().flat_map(compilations_in).collect();
@@ -51,7 +51,8 @@ fn by_target(all: &[Contents]) -> Vec<Vec<usize>> {
     let mut groups = FxHashMap::<_, Vec<usize>>::default();
     for (position, contents) in all.iter().enumerate() {
         let folder = contents.graphs[0].dump().path().parent();
-        groups.entry((folder, &contents.identity.target)).or_default().push(position);
+        let Identity { process, target, .. } = &contents.identity;
+        groups.entry((folder, process, target)).or_default().push(position);
     }
     groups.into_values().collect()
 }

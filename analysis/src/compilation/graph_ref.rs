@@ -60,6 +60,11 @@ impl GraphRef {
         dialect::of(&*self.dump).failed_node(self.entry())
     }
 
+    /// Its phase's name without the words that nearly all of them start with, for a narrow list.
+    pub fn short_phase(&self) -> &str {
+        dialect::of(&*self.dump).short_phase(self.entry())
+    }
+
     pub(crate) fn shows(&self) -> Shows {
         dialect::of(&*self.dump).shows(&self.dump, self.entry())
     }

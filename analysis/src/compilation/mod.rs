@@ -153,7 +153,7 @@ impl Compilation {
     /// Whether its dump stops short of lowering with no word of a failure, as when
     /// its process was killed or is still running. Its landing graph may then be far from optimised.
     pub fn is_unfinished(&self) -> bool {
-        self.0.ending == Ending::Unfinished
+        matches!(self.0.ending, Ending::Unfinished(_))
     }
 
     /// The number of nodes in its [`landing`](Self::landing) graph.

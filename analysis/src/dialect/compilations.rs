@@ -16,6 +16,8 @@ pub(crate) struct Identity {
     pub(crate) is_guest: bool,
     /// The same for all compilations of one function, or of one split, in one process.
     pub(crate) target: String,
+    /// Tells the process from others whose compilations are in the same folder or file.
+    pub(crate) process: String,
 }
 
 /// What a graph shows.
@@ -37,10 +39,10 @@ pub enum Ending {
     Whole,
     /// It failed, for this reason.
     Failed(String),
-    /// The dump stops before the optimised graph, with no word of why.
-    Unfinished,
-    /// The dump has the optimised graph, but stops before the last phase with no word of why.
-    Stopped,
+    /// The dump stops at this phase, before the optimised graph, with no word of why.
+    Unfinished(String),
+    /// The dump has the optimised graph, but stops at this phase before the last, with no word of why.
+    Stopped(String),
     /// The dump has only syntax trees or call trees.
     NoIr,
 }
@@ -51,8 +53,8 @@ impl Ending {
         match self {
             Self::Whole => "whole",
             Self::Failed(_) => "failed",
-            Self::Unfinished => "unfinished",
-            Self::Stopped => "stopped",
+            Self::Unfinished(_) => "unfinished",
+            Self::Stopped(_) => "stopped",
             Self::NoIr => "no-ir",
         }
     }
@@ -87,6 +89,9 @@ pub(crate) trait CompilationWords {
 
     /// Adds to an outermost group what a copy of only some of its graphs could no longer tell.
     fn note_for_excerpt(&self, group: &mut Group, identity: &Identity, ending: &Ending);
+
+    /// A phase's name without the words that nearly all of them start with.
+    fn short_phase<'a>(&self, graph: &'a GraphEntry) -> &'a str;
 
     /// A call target's name as a person would say it.
     fn plain_function_name(&self, name: &str) -> String;

@@ -11,8 +11,8 @@ impl Compilation {
         match self.ending() {
             Ending::Whole => None,
             Ending::Failed(reason) => Some(format!("failed: {reason}")),
-            Ending::Unfinished | Ending::Stopped => {
-                Some(format!("unfinished: ends at \"{}\"", self.last_phase()))
+            Ending::Unfinished(last) | Ending::Stopped(last) => {
+                Some(format!("unfinished: ends at \"{last}\""))
             }
             Ending::NoIr => Some("no compiler graph".to_owned()),
         }
@@ -20,16 +20,16 @@ impl Compilation {
 
     /// A sentence on how it ended and what that means for its graphs, unless it is whole.
     pub fn caveat(&self) -> Option<String> {
-        let (title, last) = (self.title(), self.last_phase());
+        let title = self.title();
         Some(match self.ending() {
             Ending::Whole => return None,
             Ending::Failed(reason) => format!("the compilation of {title} failed: {reason}"),
-            Ending::Unfinished => {
+            Ending::Unfinished(last) => {
                 format!(
                     "the dump of {title} ends at \"{last}\", so its graph is not the optimised one"
                 )
             }
-            Ending::Stopped => {
+            Ending::Stopped(last) => {
                 format!(
                     "the dump of {title} ends at \"{last}\", so its code may never have run: {UNTOLD}"
                 )
@@ -39,10 +39,6 @@ impl Compilation {
             ),
         })
     }
-
-    fn last_phase(&self) -> &str {
-        &self.phases().last().unwrap_or(self.landing()).entry().phase
-    }
 }
 
 /// One warning for each kind of ending, however many compilations have it.
@@ -50,7 +46,7 @@ pub(super) fn warnings<'a>(compilations: impl Iterator<Item = &'a Compilation>) 
     let is_news = |compilation: &&Compilation| match compilation.ending() {
         Ending::Whole => false,
         // The warning of a damaged file has said why it stops.
-        Ending::Stopped => compilation.landing().dump().warnings().is_empty(),
+        Ending::Stopped(_) => compilation.landing().dump().warnings().is_empty(),
         _ => true,
     };
     let mut amiss: Vec<_> = compilations.filter(is_news).collect();
@@ -61,7 +57,7 @@ pub(super) fn warnings<'a>(compilations: impl Iterator<Item = &'a Compilation>) 
 
 fn warning(first: &Compilation, others: usize) -> Option<String> {
     let mut warning = first.caveat()?;
-    if *first.ending() == Ending::Stopped
+    if let Ending::Stopped(_) = first.ending()
         && let Some(trace) = first.producer().option(Setting::TraceCompilation)
     {
         warning += &format!("; the log of {trace} says which");

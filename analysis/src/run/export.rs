@@ -1,66 +1,81 @@
 //! Copies chosen graphs into one file, with what is needed to get the same answers from it.
 
 use std::io::Write;
-use std::slice;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-use seaglass_formats::{Error, ExportFormat, Exporter, GraphSelector, Group, Progress};
+use rustc_hash::FxHashMap;
+use seaglass_formats::{Address, Error, ExportFormat, Exporter, GraphSelector, Group, Progress};
 
-use super::Selection;
+use super::{Run, Selection};
 use crate::compilation::{Compilation, GraphRef};
 
 /// What goes into an export.
 ///
 /// A position means exactly that graph. A phase's name means compilations as they were in that
-/// phase, so in BGV each also takes along its last call tree, its number, its tier and its failure.
+/// phase, so in BGV each also takes along its last call tree, and what its other graphs told of it.
 #[derive(Debug)]
 pub struct Export {
     format: ExportFormat,
     parts: Vec<Part>,
+    /// The position in `parts` of each compilation's excerpt, by its landing graph.
+    excerpts: FxHashMap<GraphRef, usize>,
 }
 
+/// Graphs of one file.
 #[derive(Debug)]
 struct Part {
-    selection: Selection,
-    /// Those of its file, if they are wanted as compilations.
-    compilations: Vec<Compilation>,
+    graphs: Vec<GraphRef>,
+    /// It may go on into a subgraph.
+    address: Address,
+    excerpt_of: Option<Compilation>,
 }
 
 impl Export {
     /// An export with nothing in it yet.
     pub fn new(format: ExportFormat) -> Self {
-        Self { format, parts: Vec::new() }
+        Self { format, parts: Vec::new(), excerpts: FxHashMap::default() }
     }
 
     /// Adds a file's graphs.
-    pub fn add(&mut self, selection: Selection) {
-        let Selection { dump, address, .. } = &selection;
-        let is_excerpt = matches!(address.graph, Some(GraphSelector::Phase(_)))
-            && address.subgraphs.is_empty()
-            && self.format != ExportFormat::Json;
-        let compilations = is_excerpt.then(|| Compilation::find_all(slice::from_ref(dump)));
-        self.parts.push(Part { compilations: compilations.unwrap_or_default(), selection });
+    pub fn add(&mut self, Selection { dump, graphs, address }: Selection) {
+        let graphs = graphs.iter().map(|&index| GraphRef::at(&dump, index));
+        let is_by_phase = matches!(address.graph, Some(GraphSelector::Phase(_)));
+        if !is_by_phase || !address.subgraphs.is_empty() || self.format == ExportFormat::Json {
+            return self.parts.push(Part { graphs: graphs.collect(), address, excerpt_of: None });
+        }
+        let run = Run::of_file(&dump);
+        for graph in graphs {
+            let owner = run.find(&graph).map(|(_, compilation)| compilation.clone());
+            self.add_to_excerpt(graph, owner, &address);
+        }
+    }
+
+    fn add_to_excerpt(&mut self, graph: GraphRef, owner: Option<Compilation>, address: &Address) {
+        let excerpt_of = owner.filter(|owner| owner.phases().contains(&graph));
+        let next = self.parts.len();
+        let position = (excerpt_of.as_ref())
+            .map_or(next, |owner| *self.excerpts.entry(owner.landing().clone()).or_insert(next));
+        if position == next {
+            self.parts.push(Part { graphs: Vec::new(), address: address.clone(), excerpt_of });
+        }
+        let graphs = &mut self.parts[position].graphs;
+        if let Err(place) = graphs.binary_search_by_key(&graph.index(), GraphRef::index) {
+            graphs.insert(place, graph);
+        }
     }
 
     /// Writes it. JSON needs a buffered output.
     pub fn write(&self, output: impl Write, progress: &Progress) -> Result<(), Error> {
-        let chosen: FxHashSet<_> = self.parts.iter().flat_map(Part::graphs).collect();
         progress.expect(self.parts.iter().flat_map(Part::graphs).map(|it| it.entry().size()).sum());
         let mut exporter = Exporter::new(output, self.format)?;
         for part in &self.parts {
-            let Selection { dump, address, .. } = &part.selection;
-            let mut reader = dump.reader();
+            let Some(dump) = part.graphs.first().map(GraphRef::dump) else { continue };
+            let (mut reader, group) = (dump.reader(), part.noted_group());
             for graph in part.graphs() {
-                let decoded = address.descend(dump, Arc::new(reader.graph(graph.index())?))?;
-                let owner = part.compilations.iter().find(|it| it.phases().contains(&graph));
-                match owner.and_then(|owner| noted_group(owner, &graph)) {
-                    Some(group) => exporter.add_under(&group, dump, graph.index(), &decoded)?,
+                let decoded = part.address.descend(dump, Arc::new(reader.graph(graph.index())?))?;
+                match &group {
+                    Some(group) => exporter.add_under(group, dump, graph.index(), &decoded)?,
                     None => exporter.add(dump, graph.index(), &decoded)?,
-                }
-                let tree = owner.and_then(|owner| owner.call_trees().last());
-                if let Some(tree) = tree.filter(|tree| !chosen.contains(tree)) {
-                    exporter.add(dump, tree.index(), &reader.graph(tree.index())?)?;
                 }
                 progress.advance(graph.entry().size());
             }
@@ -70,13 +85,15 @@ impl Export {
 }
 
 impl Part {
-    fn graphs(&self) -> impl Iterator<Item = GraphRef> {
-        self.selection.graphs.iter().map(|&index| GraphRef::at(&self.selection.dump, index))
+    fn graphs(&self) -> impl Iterator<Item = &GraphRef> {
+        let call_tree = self.excerpt_of.as_ref().and_then(|owner| owner.call_trees().last());
+        self.graphs.iter().chain(call_tree)
     }
-}
 
-fn noted_group(compilation: &Compilation, graph: &GraphRef) -> Option<Group> {
-    let mut group = (*graph.dump().groups_of(graph.index()).first()?).clone();
-    compilation.note_for_excerpt(&mut group);
-    Some(group)
+    fn noted_group(&self) -> Option<Group> {
+        let (compilation, graph) = (self.excerpt_of.as_ref()?, self.graphs.first()?);
+        let mut group = (*graph.dump().groups_of(graph.index()).first()?).clone();
+        compilation.note_for_excerpt(&mut group);
+        Some(group)
+    }
 }

@@ -63,6 +63,12 @@ impl Run {
         Self::new(files)
     }
 
+    fn of_file(dump: &Arc<Dump>) -> Self {
+        let mut files = Files::default();
+        files.put(dump.path(), Ok(Arc::clone(dump)));
+        Self::new(files)
+    }
+
     /// Its compilations, in the order of the files.
     pub fn compilations(&self) -> &[Compilation] {
         &self.compilations

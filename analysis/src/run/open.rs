@@ -10,6 +10,7 @@ use seaglass_formats::{
     open_in_order,
 };
 
+use super::Run;
 use crate::Analysis;
 use crate::compilation::GraphRef;
 use crate::numbers::counted;
@@ -194,9 +195,7 @@ impl OpenGraph {
 
     /// Whether a node has the same id in both, because they are phases of one compilation.
     pub fn shares_ids_with(&self, other: &Self) -> bool {
-        let mut files = super::Files::default();
-        files.put(self.dump.path(), Ok(Arc::clone(&self.dump)));
-        let run = super::Run::new(files);
+        let run = Run::of_file(&self.dump);
         let [one, two] = [self, other].map(|open| GraphRef::at(&open.dump, open.index));
         match (&self.address.subgraphs[..], &other.address.subgraphs[..]) {
             ([], []) => run.lineage_of(&one) == run.lineage_of(&two),

@@ -109,3 +109,16 @@ fn trees_of_inlined_functions_after_the_phases_are_not_taken_for_them() {
     let [compilation] = &Compilation::find_all(&[dump.into()])[..] else { panic!() };
     assert_eq!((compilation.landing().index(), compilation.asts().len()), (0, 1));
 }
+
+#[test]
+fn ids_go_upwards_and_counts_downwards_until_a_second_click() {
+    use seaglass_analysis::run::{Column, Order};
+    let found = compilations_in(&sample("graalvm-runs/first"));
+    let ids = |order: Order| -> Vec<_> {
+        let rows = found.iter().map(|it| Row::new(it.clone(), None)).collect();
+        order.arrange(rows, "").iter().filter_map(|(row, _)| row.compilation.id()).collect()
+    };
+    let by_id = Order::default().toggled(Column::Id);
+    assert_eq!((ids(by_id), ids(by_id.toggled(Column::Id))), (vec![2346, 2597], vec![2597, 2346]));
+    assert_eq!(ids(Order::by(Column::Tier)), [2597, 2346]);
+}

@@ -60,9 +60,9 @@ fn a_second_attempt_for_diagnosis_does_not_hide_the_failure() {
 
 #[test]
 fn a_dump_that_just_stops_says_how_far_it_came() {
-    check_ending(&["After PE Tier"], Ending::Unfinished, "After PE Tier");
+    check_ending(&["After PE Tier"], Ending::Unfinished("After PE Tier".into()), "After PE Tier");
     let cut = ["After PE Tier", "Before phase Lowering", "After high tier"];
-    check_ending(&cut, Ending::Stopped, "Before phase Lowering");
+    check_ending(&cut, Ending::Stopped("After high tier".into()), "Before phase Lowering");
     check_ending(&["+Call Tree", "Before Inline"], Ending::NoIr, "Before Inline");
 }
 

@@ -93,7 +93,7 @@ fn a_compilation_with_only_trees_has_its_name_and_no_size() {
 fn an_export_by_phase_gives_the_same_answers() {
     let folder = tempfile::tempdir().unwrap();
     let out = folder.path().join("out.bgv");
-    for run in [sample("graalvm-runs/first"), sample("graalvm"), fixture("tier")] {
+    for run in [sample("graalvm-runs"), sample("graalvm"), fixture("tier"), fixture("stopped")] {
         seaglass(&[&"export", &address(&run, "before lowering"), &"--out", &out]).succeeds();
         let questions: [(&str, &[&str]); 2] = [
             ("compilations", &["function", "id", "tier", "latest", "ending", "size", "inlined"]),
@@ -104,4 +104,14 @@ fn an_export_by_phase_gives_the_same_answers() {
             assert_eq!(before, after, "{command} {run:?}");
         }
     }
+}
+
+#[test]
+fn an_export_of_two_phases_keeps_each_compilation_in_one_piece() {
+    let folder = tempfile::tempdir().unwrap();
+    let (run, out) = (sample("graalvm-runs/first"), folder.path().join("out.bgv"));
+    let [late, early] = ["before lowering", "after truffletier"].map(|it| address(&run, it));
+    seaglass(&[&"export", &late, &early, &"--out", &out]).succeeds();
+    let found = ask(&[&"compilations", &out]).succeeds().json_lines();
+    assert_eq!(columns(&found, &["id", "index", "ending"]), ["2597 4 whole", "2346 1 whole"]);
 }

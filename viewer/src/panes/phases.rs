@@ -140,10 +140,12 @@ impl PhasesPane {
         if is_baseline {
             line.badge("from", colours.removed);
         }
-        // Nearly every title of a full dump starts so, and the rest is what tells them apart.
-        let name = entry.phase.strip_prefix("After phase ").unwrap_or(&entry.phase);
         let is_dim = self.is_unchanged(graph) && !is_open;
-        line.left(name, theme::BODY, if is_dim { colours.faint } else { colours.text });
+        line.left(
+            graph.short_phase(),
+            theme::BODY,
+            if is_dim { colours.faint } else { colours.text },
+        );
         response.on_hover_ui(|ui| {
             ui.strong(widgets::one_line(&entry.name));
             ui.label(format!(

@@ -24,10 +24,18 @@ pub(super) fn read(dump: &Dump, graphs: &[GraphEntry]) -> Course {
     let phases = main_line(dump, &ir);
 
     let outermost = dump.groups_of(graphs[0].index).first().copied();
-    let noted = outermost.and_then(|group| group.properties.get_str(noted::FAILURE));
-    let ending = match fatal.and_then(failure).or(noted) {
-        Some(reason) => Ending::Failed(reason.to_owned()),
-        None => silent_ending(&phases, showing(Shows::CallTree).next().is_some()),
+    let noted = |key| outermost?.properties.get_str(key);
+    let has_call_tree = showing(Shows::CallTree).next().is_some();
+    let ending = match (fatal.and_then(failure).or(noted(noted::FAILURE)), noted(noted::PROCESS)) {
+        (Some(reason), _) => Ending::Failed(reason.to_owned()),
+        (None, None) => silent_ending(&phases, has_call_tree),
+        // An excerpt stops wherever its maker chose.
+        (None, Some(_)) => match silent_ending(&phases, has_call_tree) {
+            Ending::Whole | Ending::Stopped(_) => {
+                noted(noted::STOPPED_AT).map_or(Ending::Whole, |at| Ending::Stopped(at.to_owned()))
+            }
+            short_of_lowering => short_of_lowering,
+        },
     };
     let landing = fatal.or_else(|| last_before_lowering(&phases)).map(|graph| graph.index);
     Course { phases: phases.iter().map(|graph| graph.index).collect(), landing, ending }
@@ -83,12 +91,11 @@ fn silent_ending(phases: &[&GraphEntry], has_call_tree: bool) -> Ending {
     let has_start = has_any(&FIRST_PHASES)
         || (is_graal_s && has_any(&["after parsing"]))
         || (has_call_tree && has_any(&["after truffletier"]));
-    if phases.is_empty() {
-        Ending::NoIr
-    } else if !has_any(&LATE_PHASES) && (has_call_tree || has_start) {
-        Ending::Unfinished
+    let Some(last) = phases.last() else { return Ending::NoIr };
+    if !has_any(&LATE_PHASES) && (has_call_tree || has_start) {
+        Ending::Unfinished(last.phase.clone())
     } else if has_start && !has_any(&["after low tier"]) {
-        Ending::Stopped
+        Ending::Stopped(last.phase.clone())
     } else {
         Ending::Whole
     }

@@ -1,5 +1,6 @@
 //! Reads a compilation's function, number, split and tier, wherever a GraalVM release puts them.
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -65,8 +66,9 @@ pub(super) fn read(dump: &Dump, graphs: &[GraphEntry]) -> Identity {
     let stated_tier = part("tier").and_then(|digit| digit.parse().ok()).or_else(|| number("tier"));
     let inferred_tier = || number(noted::INFERRED_TIER).or_else(|| tier::inferred(graphs));
     let tier = stated_tier.or_else(|| inferred_tier().filter(|_| is_guest));
-    let process = dump.properties().get_str("vm.uuid").unwrap_or_default();
-    let target = names::with_underscores(name.trim_start_matches("Isolated: "));
+    let folder = dump.path().parent().and_then(Path::file_name).unwrap_or_default().display();
+    let vm = dump.properties().get_str("vm.uuid").unwrap_or_default();
+    let process = property(noted::PROCESS).map_or(format!("{folder} {vm}"), |it| it.text().into());
     Identity {
         function: names::plain(&name),
         split: names::split_in(&name),
@@ -74,7 +76,8 @@ pub(super) fn read(dump: &Dump, graphs: &[GraphEntry]) -> Identity {
         tier,
         is_tier_inferred: tier != stated_tier,
         is_guest,
-        target: format!("{process} {target}"),
+        target: names::with_underscores(name.trim_start_matches("Isolated: ")),
+        process,
     }
 }
 

@@ -14,9 +14,12 @@ use crate::dialect::{CompilationWords, Course, Ending, Identity, Shows};
 
 /// Our own properties of an excerpt's outermost group.
 mod noted {
+    /// Every excerpt has this one.
+    pub(super) const PROCESS: &str = "seaglass.process";
     pub(super) const ID: &str = "seaglass.id";
     pub(super) const INFERRED_TIER: &str = "seaglass.inferredTier";
     pub(super) const FAILURE: &str = "seaglass.failure";
+    pub(super) const STOPPED_AT: &str = "seaglass.stoppedAt";
 }
 
 impl CompilationWords for Graal {
@@ -55,15 +58,22 @@ impl CompilationWords for Graal {
     }
 
     fn note_for_excerpt(&self, group: &mut Group, identity: &Identity, ending: &Ending) {
+        group.properties.insert(noted::PROCESS, identity.process.as_str());
         if let Some(id) = identity.id {
             group.properties.insert(noted::ID, id.to_string().as_str());
         }
         if let Some(tier) = identity.tier.filter(|_| identity.is_tier_inferred) {
             group.properties.insert(noted::INFERRED_TIER, i64::from(tier));
         }
-        if let Ending::Failed(reason) = ending {
-            group.properties.insert(noted::FAILURE, reason.as_str());
+        match ending {
+            Ending::Failed(reason) => group.properties.insert(noted::FAILURE, reason.as_str()),
+            Ending::Stopped(phase) => group.properties.insert(noted::STOPPED_AT, phase.as_str()),
+            Ending::Whole | Ending::Unfinished(_) | Ending::NoIr => {}
         }
+    }
+
+    fn short_phase<'a>(&self, graph: &'a GraphEntry) -> &'a str {
+        graph.phase.strip_prefix("After phase ").unwrap_or(&graph.phase)
     }
 
     fn plain_function_name(&self, name: &str) -> String {
