@@ -68,7 +68,7 @@ fn listen(port: u16) -> anyhow::Result<Listener> {
         .inspect_err(|_| drop(std::fs::remove_dir(&path)))
         .with_context(|| format!("cannot listen on 127.0.0.1:{port}"))?;
     eprintln!("Listening on {}, and saving dumps in {}", listener.address(), path.display());
-    note(Producer::default().advice_on_sending());
+    note(Producer::default().advice_on_sending(listener.address().port()));
     Ok(listener)
 }
 

@@ -109,10 +109,9 @@ impl Producer {
         }
     }
 
-    /// How to send dumps to a listener, and what to do where that cannot be done.
-    pub fn advice_on_sending(&self) -> String {
-        let option = self.option(Setting::Network).map(|option| format!("add {option}. "));
-        format!("{}{}", option.unwrap_or_default(), self.dialect.limit_on_sending())
+    /// How to send dumps to a listener on a port, and what to do where that cannot be done.
+    pub fn advice_on_sending(&self, port: u16) -> String {
+        self.dialect.how_to_send(port)
     }
 
     fn advice_on_positions(&self) -> String {

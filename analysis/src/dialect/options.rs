@@ -26,8 +26,6 @@ pub enum Setting {
     TraceCompilation,
     /// Log each deoptimisation with the id of its node.
     TraceDeoptimization,
-    /// Send dumps to a port instead of saving them.
-    Network,
 }
 
 /// A release's major and minor numbers.
@@ -46,6 +44,10 @@ pub(crate) struct Making {
     pub(crate) is_guest: Option<bool>,
     /// Whether a guest language's own launcher ran the program, which takes options in its own way.
     pub(crate) has_launcher: Option<bool>,
+    /// Whether the program was compiled ahead of time, and has no ordinary VM round it.
+    pub(crate) is_native: bool,
+    /// Whether the graph came with the compiler's own blocks.
+    pub(crate) has_schedule: bool,
     /// Those of the process's arguments that the dump has.
     pub(crate) arguments: Vec<String>,
 }
@@ -63,8 +65,8 @@ pub(crate) trait OptionWords {
     /// Ways to get a dump: what of, and the options or the command.
     fn recipes(&self) -> &'static [(&'static str, &'static str)];
 
-    /// Which of its releases cannot send dumps to a port, and what to do with those.
-    fn limit_on_sending(&self) -> &'static str;
+    /// How to send dumps to a port, which releases cannot, and what to do with those.
+    fn how_to_send(&self, port: u16) -> String;
 
     /// Whether the setting was on, if the dump tells.
     fn was_on(&self, setting: Setting, making: &Making) -> Option<bool>;

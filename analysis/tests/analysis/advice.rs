@@ -85,3 +85,21 @@ fn an_interpreter_that_records_no_lines_is_not_blamed_on_the_option() {
     assert!(advice.starts_with("this interpreter recorded no guest lines"), "{advice}");
     assert!(!advice.contains("NodeSourcePositions"), "{advice}");
 }
+
+#[test]
+fn a_schedule_is_not_advised_for_a_graph_that_has_one() {
+    let advice = |path: &str| {
+        let analysis = compilations_in(&sample(path))[0].landing().load().unwrap();
+        analysis.producer().advice(Lack::Frequencies)
+    };
+    assert!(!advice("graalvm").contains("dump with"));
+    let unscheduled = advice("../tests/fixtures/no-lines");
+    assert!(unscheduled.ends_with("dump with -Djdk.graal.PrintGraphWithSchedule=true"));
+}
+
+#[test]
+fn a_listener_says_which_releases_cannot_send() {
+    let [usual, other] = [4445, 9000].map(|port| Producer::default().advice_on_sending(port));
+    assert!(usual.contains("from 24.2 on cannot send") && !usual.contains("PrintGraphPort"));
+    assert!(other.contains("-Djdk.graal.PrintGraphPort=9000"));
+}

@@ -77,7 +77,7 @@ pub(crate) struct Banners {
 }
 
 impl Banners {
-    pub(crate) fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+    pub(crate) fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, tab: Option<&Tab>) {
         let colours = theme::colours(ui);
         if let Some(error) = workspace.errors.last()
             && banner(ui, &widgets::sentence(error), colours.error, |_| {})
@@ -85,11 +85,13 @@ impl Banners {
             workspace.errors.pop();
         }
         let problems = workspace.library.problems();
-        let Some(problem) =
-            problems.iter().find(|problem| !self.dismissed_problems.contains(*problem))
-        else {
-            return;
+        // The toolbar says how the open compilation ended.
+        let open = tab.and_then(|tab| workspace.library.compilation_of(&tab.showing().place));
+        let said = open.and_then(|compilation| compilation.caveat());
+        let is_news = |problem: &&String| {
+            !self.dismissed_problems.contains(*problem) && said.as_ref() != Some(*problem)
         };
+        let Some(problem) = problems.iter().find(is_news) else { return };
         let mut wants_all = false;
         let more = |ui: &mut Ui| {
             wants_all =

@@ -38,7 +38,7 @@ fn situation(workspace: &Workspace) -> String {
     match (&library.listener, library.paths().last()) {
         _ if !library.run().compilations().is_empty() => "Pick a compilation on the left.".into(),
         (Some(listener), _) => {
-            let advice = Producer::default().advice_on_sending();
+            let advice = Producer::default().advice_on_sending(listener.address().port());
             format!("Listening on {}. {}", listener.address(), widgets::sentence(&advice))
         }
         (_, Some(path)) if library.scan().is_some() => format!("Reading {}…", path.display()),

@@ -98,7 +98,7 @@ impl Window {
             self.panes.ui(ui, &mut self.workspace, self.pages.active_tab());
         }
         panes::rest(ui, |ui| {
-            self.banners.ui(ui, &mut self.workspace);
+            self.banners.ui(ui, &mut self.workspace, self.pages.active_tab());
             if self.pages.active_tab().is_some() {
                 self.pages.ui(ui, &mut self.workspace, &self.panes.phases);
             } else {

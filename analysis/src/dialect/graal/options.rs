@@ -4,7 +4,7 @@
 //! options from `engine.` to `compiler.`, and 24.0 renamed the packages as it moved `-Dgraal.` to
 //! `-Djdk.graal.`. So a dump shows just what is needed to spell an option.
 
-use seaglass_formats::{Dump, Graph, Group};
+use seaglass_formats::{Dump, Graph, Group, Listener};
 
 use super::Graal;
 use crate::dialect::{CompilationWords, Making, OptionWords, Release, Setting};
@@ -43,7 +43,6 @@ fn option(setting: Setting, making: &Making) -> (Reader, &'static str, Option<&'
         Setting::TraceCompilation if is_java => (Reader::Graal, "PrintCompilation", Some("true")),
         Setting::TraceCompilation => (Reader::Engine, "TraceCompilation", Some("true")),
         Setting::TraceDeoptimization => (Reader::HotSpot, "TraceDeoptimization", Some("true")),
-        Setting::Network => (Reader::Graal, "PrintGraph", Some("Network")),
     }
 }
 
@@ -56,7 +55,10 @@ impl OptionWords for Graal {
             let is_guest = self.is_guest(&groups, properties);
             let is_compiled = properties.get("compilationIdentifier").is_some();
             making.is_guest = (is_guest || is_compiled).then_some(is_guest);
+            making.is_native =
+                properties.get_str("graph").is_some_and(|it| it.contains("SubstrateMethod<"));
         }
+        making.has_schedule = graph.is_some_and(|graph| !graph.blocks().is_empty());
         let class =
             graph.and_then(|graph| graph.nodes().first()).map_or("", |it| it.class().name());
         if class.starts_with("jdk.graal.compiler.") {
@@ -85,7 +87,7 @@ impl OptionWords for Graal {
         let assigned = value.map_or(name.to_owned(), |value| format!("{name}={value}"));
         let to_vm = if making.has_launcher == Some(true) { "--vm." } else { "-" };
         let to_truffle = |group: &str| {
-            let is_experimental = reader == Reader::Truffle && value.is_some();
+            let is_experimental = reader == Reader::Truffle;
             let [flag, property] = match is_experimental {
                 true => {
                     ["--experimental-options ", "-Dpolyglot.engine.AllowExperimentalOptions=true "]
@@ -111,6 +113,7 @@ impl OptionWords for Graal {
                 let spellings = ["graal", "jdk.graal"].map(|it| format!("{to_vm}D{it}.{assigned}"));
                 by_release(making, JDK_PREFIX, spellings)
             }
+            Reader::HotSpot if making.is_native => format!("{to_vm}XX:+{name}"),
             Reader::HotSpot => format!("{to_vm}XX:+UnlockDiagnosticVMOptions {to_vm}XX:+{name}"),
         })
     }
@@ -131,14 +134,25 @@ impl OptionWords for Graal {
         ]
     }
 
-    fn limit_on_sending(&self) -> &'static str {
-        "A stock GraalVM from 24.2 on cannot send, and writes files instead: open its graal_dumps \
-         folder, which is followed as it grows"
+    fn how_to_send(&self, port: u16) -> String {
+        let port = match port {
+            Listener::DEFAULT_PORT => String::new(),
+            other => format!(" -Djdk.graal.PrintGraphPort={other}"),
+        };
+        format!(
+            "dump with -Djdk.graal.PrintGraph=Network{port} (-Dgraal. before GraalVM 24.0). A stock \
+             GraalVM from 24.2 on cannot send, and writes files instead: open its graal_dumps \
+             folder, which is followed as it grows"
+        )
     }
 
     fn was_on(&self, setting: Setting, making: &Making) -> Option<bool> {
         if making.is_ours {
             return (setting == Setting::Positions).then_some(true);
+        }
+        // GraalVM 23.0 writes one unasked, and the option then adds no frequency to it.
+        if setting == Setting::Schedule && making.has_schedule {
+            return Some(true);
         }
         let (_, name, wanted) = option(setting, making);
         // An option that is not among the arguments may have been set in code or in a file.
@@ -167,9 +181,9 @@ fn told_by(group: &Group) -> Making {
         is_ours: text("version.seaglass").is_some(),
         from: name.starts_with("TruffleIR.Tier").then_some(COMPILER_GROUP),
         before: is_old.then_some(COMPILER_GROUP),
-        is_guest: None,
         has_launcher: has_launcher.filter(|_| name.starts_with("Truffle")),
         arguments: arguments.map(str::to_owned).collect(),
+        ..Making::default()
     }
 }
 
