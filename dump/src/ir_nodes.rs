@@ -93,6 +93,7 @@ fn expression(op: &Op) -> Option<WithPorts> {
         Op::Untag => (own("UntagNode", "Untag"), &["value"]),
         Op::TagObject => (own("TagObjectNode", "TagObject"), &["address"]),
         Op::StackPointer => (own("StackPointerNode", "StackPointer"), &[]),
+        Op::CallerRecord => (own("CallerRecordNode", "CallerRecord"), &[]),
         Op::Conditional => {
             (graal("calc.ConditionalNode", ""), &["condition", "trueValue", "falseValue"])
         }

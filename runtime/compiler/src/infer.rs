@@ -28,7 +28,7 @@ pub(crate) fn stamp(op: &Op, inputs: &[Stamp]) -> Stamp {
         Op::LoadField(_) => Stamp::Value(Kinds::PRESENT),
         Op::Parameter(_) | Op::LoadIndexed | Op::LoadVariable(_) => Stamp::Value(Kinds::all()),
         Op::Call(callee) => callee.result.map_or(Stamp::WORD, Stamp::Value),
-        Op::Address(..) | Op::StackPointer | Op::Read(_) => Stamp::WORD,
+        Op::Address(..) | Op::StackPointer | Op::CallerRecord | Op::Read(_) => Stamp::WORD,
         Op::LoadShape | Op::LoadElements => Stamp::WORD,
         condition if condition.is_condition() => Stamp::Condition(outcome(condition, inputs)),
         _ => Stamp::Void,

@@ -7,7 +7,7 @@ use crate::ir::{Graph, NodeId};
 use crate::phases::conditions::{self, Tracking};
 use crate::phases::schedule::Schedule;
 use crate::phases::{
-    canonicalize, check_beliefs, clean_up, dead_code, division, escape, force_failures,
+    call_depth, canonicalize, check_beliefs, clean_up, dead_code, division, escape, force_failures,
     if_conversion, loop_limits, lower, peel, read_elimination, safepoints, unbox, unroll,
 };
 use crate::verify::verify;
@@ -71,6 +71,9 @@ pub struct Settings {
     pub allow_escapes: bool,
     /// Whether the code checks, as it runs, what the phases took to be true.
     pub verify_beliefs: bool,
+    /// If set, the first reserved word of each record counts the guest calls that are active, and
+    /// code that makes calls deoptimises on entry if its caller's counts this many.
+    pub call_depth_limit: Option<u32>,
 }
 
 /// The graph at one point of a compilation.
@@ -182,6 +185,9 @@ fn run_phases(
         force_failures::run(graph, &linkage.force_failure);
     }
     show("Before lowering", graph)?;
+    if let Some(limit) = settings.call_depth_limit {
+        call_depth::run(graph, limit);
+    }
     lower::run(graph, linkage);
     show("After phase Lowering", graph)?;
 

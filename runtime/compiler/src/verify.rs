@@ -91,7 +91,7 @@ fn check_operands(graph: &Graph, node: NodeId) -> Verdict {
         Op::Call(_) => "v".repeat(inputs.len()),
         Op::If(_) | Op::Guard { .. } => "c".into(),
         Op::Return | Op::Untag | Op::IsKind(_) | Op::EnsureVirtualized => "v".into(),
-        Op::LoadShape | Op::LoadField(_) | Op::LoadElements | Op::StoreVariable(_) => "v".into(),
+        Op::LoadShape | Op::LoadField(_) | Op::LoadElements => "v".into(),
         Op::BothSmall | Op::Identical | Op::StoreField(_) | Op::AddField(_) => "vv".into(),
         Op::Tag | Op::TagObject | Op::InRange(_) | Op::ArrayLength | Op::Count => "i".into(),
         // A write barrier masks a tagged object down to its block.

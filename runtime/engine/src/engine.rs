@@ -13,13 +13,16 @@ use crate::compile::Compilations;
 use crate::error::ErrorTrap;
 use crate::function::Functions;
 use crate::instrument::Instrumentation;
+use crate::interpret::MOST_CALLS;
 use crate::interrupt::{InterruptHandler, Interrupter};
 use crate::native::NativeState;
 use crate::report::CompilationListener;
 use crate::{Language, Options, printable};
 
-/// How much native stack guest calls may take before they overflow.
-const GUEST_STACK_BYTES: usize = 64 << 20;
+/// What an interpreted call may take of the native stack on average, if the count of calls is to be
+/// what overflows. Without optimisation, Rust's frames are several times as large.
+const BYTES_PER_CALL: usize = if cfg!(debug_assertions) { 12 << 10 } else { 3 << 10 };
+const GUEST_STACK_BYTES: usize = MOST_CALLS * BYTES_PER_CALL;
 /// What lies beyond that, for all that runs between two safepoints: the deepest expression, the
 /// parser, partial evaluation and tools. Pages that are never touched cost nothing.
 const STACK_RESERVE_BYTES: usize = 192 << 20;

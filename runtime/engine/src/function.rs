@@ -68,6 +68,9 @@ impl Signature {
     }
 }
 
+/// Few enough to cost nothing, and more than a look in the debugger takes.
+const EXPOSED_AFTER: u32 = 8;
+
 type Build = dyn Fn(&mut TreeBuilder<'_>) -> Child;
 
 /// A function's code.
@@ -77,6 +80,12 @@ pub struct Definition {
     /// One for each node, in the order in which `build` makes them.
     pub(crate) probes: RefCell<Vec<Rc<Probe>>>,
     pub(crate) same_instruments: Rc<Assumption>,
+    /// How often a builtin or a tool has needed one of its compiled frames rebuilt.
+    pub(crate) frames_rebuilt: Cell<u32>,
+    /// How many of its function's earlier definitions were compiled, and whether it has been.
+    pub(crate) compiled_before: u32,
+    pub(crate) is_compiled: Cell<bool>,
+    pub(crate) is_replaced: Cell<bool>,
     build: Box<Build>,
 }
 
@@ -89,6 +98,11 @@ impl Definition {
     /// The probes of its nodes, children before their parents.
     pub fn probes(&self) -> Vec<Rc<Probe>> {
         self.probes.borrow().clone()
+    }
+
+    /// Whether its compiled code keeps the variables where they can be read and written.
+    pub(crate) fn exposes_frames(&self) -> bool {
+        self.frames_rebuilt.get() >= EXPOSED_AFTER
     }
 
     pub(crate) fn node_count(&self) -> usize {
@@ -220,6 +234,12 @@ impl Engine {
             same_instruments: Assumption::new(format!("instruments of {}", signature.name)),
             signature: Arc::new(signature),
             probes: RefCell::default(),
+            frames_rebuilt: Cell::new(0),
+            compiled_before: function.target().map_or(0, |old| {
+                old.definition.compiled_before.saturating_add(old.definition.is_compiled.get().into())
+            }),
+            is_compiled: Cell::new(false),
+            is_replaced: Cell::new(false),
             build: Box::new(build),
         });
         let target = CallTarget::new(self, &definition, SplitState::default());

@@ -8,7 +8,7 @@ use crate::collector::Marker;
 use crate::{Exhausted, Heap, Value};
 
 /// How many variables and arguments all active calls can have together.
-const STACK_VALUES: usize = 4 << 20;
+const STACK_VALUES: usize = 20_000_000;
 
 #[derive(Default)]
 pub(crate) struct RootTable {

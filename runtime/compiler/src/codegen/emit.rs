@@ -15,7 +15,7 @@ use crate::Schedule;
 use crate::ir::{BlockId, Callee, CalleeAddress, Division, Graph, NodeId, Op};
 
 /// The words of a record, and the parameters of an entry, that come before the values.
-const FIXED_WORDS: usize = 2;
+pub(crate) const FIXED_WORDS: usize = 2;
 const CALLER_WORD: usize = 1;
 /// A block this much rarer than the branch before it is moved out of the way.
 const COLD: f64 = 0.002;
@@ -126,9 +126,12 @@ impl Emitter<'_> {
     fn enter(&mut self) {
         let entry = self.block(self.graph.entry());
         self.builder.append_block_params_for_function_params(entry);
-        let parameters = self.builder.block_params(entry).to_vec();
-        self.arguments = parameters[FIXED_WORDS..].to_vec();
-        self.store(self.record, CALLER_WORD, parameters[0]);
+        self.arguments = self.builder.block_params(entry)[FIXED_WORDS..].to_vec();
+        self.store(self.record, CALLER_WORD, self.caller_record());
+    }
+
+    pub(super) fn caller_record(&self) -> clif::Value {
+        self.builder.block_params(self.block(self.graph.entry()))[0]
     }
 
     /// Writes a word of a stack slot, which grows to hold it.

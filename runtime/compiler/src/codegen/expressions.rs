@@ -25,6 +25,7 @@ impl Emitter<'_> {
             Op::Shape(shape) => self.word(shape.id().bits() as u64),
             Op::Address(_, address) => self.word(*address as u64),
             Op::StackPointer => self.builder.ins().get_stack_pointer(I64),
+            Op::CallerRecord => self.caller_record(),
             _ => self.values[node].expect("the schedule puts a node before its uses"),
         }
     }

@@ -56,6 +56,8 @@ pub enum Op {
     Arithmetic(Arithmetic),
     /// The top of the native stack.
     StackPointer,
+    /// The address of the caller's record.
+    CallerRecord,
 
     // Floating conditions.
     /// Always this.
@@ -156,6 +158,7 @@ impl Op {
         self.is_constant()
             || self.is_condition()
             || matches!(self, Self::Parameter(_) | Self::StackPointer | Self::Arithmetic(_))
+            || matches!(self, Self::CallerRecord)
             || matches!(self, Self::Tag | Self::Untag | Self::TagObject | Self::Conditional)
     }
 
@@ -282,6 +285,8 @@ pub enum Reason {
     LoopExit,
     /// A test asked for guards to fail.
     Forced,
+    /// Calls nest so deeply that only the interpreter can count the last ones.
+    CallDepth,
 }
 
 impl Reason {
@@ -296,11 +301,13 @@ impl Reason {
         Self::Interrupt,
         Self::LoopExit,
         Self::Forced,
+        Self::CallDepth,
     ];
 
     /// Whether the code rests on a wrong guess, and should be compiled again.
     pub fn invalidates(self) -> bool {
         !matches!(self, Self::GuestError | Self::Interrupt | Self::LoopExit | Self::Forced)
+            && self != Self::CallDepth
     }
 }
 

@@ -1,5 +1,6 @@
 //! The phases. Each file opens with what its phase does and why that is right.
 
+pub(crate) mod call_depth;
 pub(crate) mod canonicalize;
 pub(crate) mod check_beliefs;
 mod close_loops;

@@ -1,12 +1,9 @@
 //! The life of machine code: when it is made, how it is installed, and when it goes.
-//!
-//! Code that has guessed wrong is *retired*: no new call enters it, but its activations may
-//! finish. Code whose assumption has broken is retired too, and its activations are stopped.
-//! Retired code is freed once it has none.
 
 mod background;
 pub mod report;
 mod request;
+mod retire;
 mod slot;
 mod statistics;
 mod trace;
@@ -16,14 +13,13 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-use seaglass_compiler::{Code, PointId, Reason, Site};
+use seaglass_compiler::{Code, PointId};
 
 use self::background::{CompilerThread, Finished};
 use self::report::{Compilation, CompilationListener};
+use self::retire::Cause;
 pub(crate) use self::slot::CodeSlot;
 use self::statistics::Statistics;
-use crate::assumption::Assumption;
 use crate::evaluate::Dependencies;
 use crate::interpret::ResumePoint;
 use crate::{Definition, Engine};
@@ -49,20 +45,14 @@ pub(crate) struct Compiled {
     slot: Rc<CodeSlot>,
     definition: Rc<Definition>,
     retired: Cell<bool>,
+    /// How often it has left for the interpreter though it had guessed nothing wrong.
+    handovers: Cell<u32>,
 }
 
 impl Compiled {
     pub(crate) fn point(&self, point: PointId) -> &Rc<ResumePoint> {
         &self.dependencies.points[point.0 as usize]
     }
-}
-
-/// Why code is retired.
-#[derive(Clone, Copy)]
-enum Cause<'a> {
-    WrongGuess(Reason),
-    /// Something that it relied on has changed.
-    Change(&'a str),
 }
 
 fn assumptions_hold(dependencies: &Dependencies) -> bool {
@@ -79,6 +69,8 @@ pub(crate) struct Compilations {
     installed: RefCell<BTreeMap<u32, Rc<Compiled>>>,
     /// The numbers of the installed code that is waiting to be freed.
     retired: RefCell<Vec<u32>>,
+    /// The code that came after its function was redefined, for the calls that were under way.
+    late: RefCell<Vec<Rc<Compiled>>>,
     statistics: RefCell<Statistics>,
 }
 
@@ -91,6 +83,7 @@ impl Compilations {
             requested: RefCell::default(),
             installed: RefCell::default(),
             retired: RefCell::default(),
+            late: RefCell::default(),
             statistics: RefCell::default(),
         }
     }
@@ -126,6 +119,7 @@ impl Engine {
             slot,
             definition,
             retired,
+            handovers: Cell::new(0),
         });
         if assumptions_hold(&code.dependencies) {
             for reliance in &code.dependencies.assumptions {
@@ -134,72 +128,11 @@ impl Engine {
         } else {
             self.retire(&code, Cause::Change("An assumption broke during compilation"));
         }
+        if code.definition.is_replaced.get() {
+            self.compilations.late.borrow_mut().push(Rc::clone(&code));
+        }
         self.compilations.installed.borrow_mut().insert(finished.number, code);
         self.free_retired_code();
-    }
-
-    fn retire(&self, code: &Compiled, cause: Cause<'_>) {
-        if !code.retired.replace(true) {
-            let reason = match cause {
-                Cause::WrongGuess(reason) => format!("{reason:?}"),
-                Cause::Change(what) => what.to_owned(),
-            };
-            self.compilations.retired.borrow_mut().push(code.report.number);
-            code.slot.invalidate(matches!(cause, Cause::WrongGuess(_)));
-            self.compilations.statistics.borrow_mut().count_invalidation(&reason);
-            self.trace_invalidation(&code.report, &reason);
-        }
-    }
-
-    /// Only called from the interpreter, so every activation is waiting in a call, or is being
-    /// finished by a deoptimisation that holds its code.
-    fn free_retired_code(&self) {
-        let mut retired = self.compilations.retired.borrow_mut();
-        if retired.is_empty() {
-            return;
-        }
-        let active: FxHashSet<u32> = self.active_compilations().collect();
-        let mut installed = self.compilations.installed.borrow_mut();
-        let is_unused = |number: &mut u32| {
-            !active.contains(number) && Rc::strong_count(&installed[number]) == 1
-        };
-        let unused: Vec<u32> = retired.extract_if(.., is_unused).collect();
-        for number in &unused {
-            installed.remove(number);
-        }
-        self.compilations.statistics.borrow_mut().freed += unused.len();
-    }
-
-    /// Announces that what an assumption stands for has changed.
-    pub(crate) fn invalidate(&self, assumption: &Assumption) {
-        let outdated = assumption.renew();
-        if outdated.is_empty() {
-            return;
-        }
-        for code in outdated.iter().filter(|code| !code.retired.get()) {
-            self.trace_assumption(assumption, &code.report);
-            self.retire(code, Cause::Change(&assumption.name));
-        }
-        self.deoptimize_frames(|code| !assumptions_hold(&code.dependencies));
-    }
-
-    /// Lets go of the code of a function that has been redefined.
-    pub(crate) fn discard_code_of(&self, old: &Rc<Definition>) {
-        // Whatever has some of a function in it relies on that function's instruments.
-        for code in old.same_instruments.dependents() {
-            if Rc::ptr_eq(&code.definition, old) {
-                self.retire(&code, Cause::Change(&old.signature().name));
-            }
-        }
-    }
-
-    pub(crate) fn note_deoptimization(&self, code: &Compiled, site: &Site) {
-        self.compilations.statistics.borrow_mut().deoptimizations += 1;
-        if let Some(reason) = site.reason.filter(|reason| reason.invalidates()) {
-            self.trace_deoptimization(&code.report, site, reason);
-            code.slot.has_passed_loop_limit.update(|passed| passed || reason == Reason::LoopLimit);
-            self.retire(code, Cause::WrongGuess(reason));
-        }
     }
 
     /// Lets the compiler's thread finish what someone is waiting to see, and reports the totals.

@@ -13,7 +13,12 @@ use super::slot::State;
 use super::{CodeSlot, Request};
 use crate::evaluate::{self, Evaluation, Speculation};
 use crate::function::CallTarget;
+use crate::interpret::MOST_COMPILED_CALLS;
 use crate::{Engine, Loop, native, tree};
+
+/// A loop's own code ends by handing back to the interpreter, which takes longer than a few rounds.
+/// So whenever the loop is entered, this share of the threshold is interpreted first.
+const SHORT_LOOP_DIVISOR: u32 = 250;
 
 impl Engine {
     /// Counts a call, and says whether there is code to run.
@@ -21,30 +26,35 @@ impl Engine {
     pub(crate) fn is_compiled_after_call(&self, target: &Rc<CallTarget>) -> bool {
         let threshold =
             if self.options.compile_immediately { 1 } else { self.options.compilation_threshold };
-        self.warm_up(&target.code, threshold, || self.compile(target, None))
+        self.warm_up(target, None, threshold)
     }
 
     /// Counts a round of a loop, which warms its function too, and says whether there is code to run.
+    /// `earlier` is how many rounds there have been since the loop was entered.
     #[inline]
-    pub(crate) fn is_compiled_after_round(&self, target: &Rc<CallTarget>, rounds: &Loop) -> bool {
+    pub(crate) fn is_compiled_after_round(&self, target: &Rc<CallTarget>, rounds: &Loop, earlier: u64) -> bool {
         target.code.heat.update(|heat| heat + 1);
-        self.warm_up(&rounds.code, self.options.osr_threshold, || {
-            self.compile(target, Some(rounds))
-        })
+        let threshold = self.options.osr_threshold;
+        if earlier < u64::from(threshold / SHORT_LOOP_DIVISOR) || self.call_depth() >= MOST_COMPILED_CALLS {
+            rounds.code.heat.update(|heat| heat + 1);
+            return false;
+        }
+        self.warm_up(target, Some(rounds), threshold)
     }
 
     #[inline]
-    fn warm_up(&self, slot: &CodeSlot, threshold: u32, compile: impl FnOnce()) -> bool {
+    fn warm_up(&self, target: &Rc<CallTarget>, only_loop: Option<&Loop>, threshold: u32) -> bool {
+        let slot = only_loop.map_or(&target.code, |rounds| &rounds.code);
         match slot.state.get() {
             State::Installed => return true,
             State::NeverCompiled => return false,
             State::Compiling => {}
             State::Interpreted => {
                 slot.heat.update(|heat| heat + 1);
-                if !slot.is_hot(threshold) {
+                if !slot.is_hot(threshold) || !slot.is_hot_after(threshold, target.definition.compiled_before) {
                     return false;
                 }
-                compile();
+                self.compile(target, only_loop, slot);
             }
         }
         self.install_finished(slot);
@@ -62,8 +72,7 @@ impl Engine {
     }
 
     #[cold]
-    fn compile(&self, target: &Rc<CallTarget>, only_loop: Option<&Loop>) {
-        let slot = only_loop.map_or(&target.code, |rounds| &rounds.code);
+    fn compile(&self, target: &Rc<CallTarget>, only_loop: Option<&Loop>, slot: &Rc<CodeSlot>) {
         // A builtin is a call to the runtime or is inlined, so code of its own would gain nothing.
         let is_wanted =
             target.signature().section.is_some() && self.options.may_compile(&target.name);
@@ -77,6 +86,7 @@ impl Engine {
         } else {
             Speculation::Full
         };
+        target.definition.is_compiled.set(true);
         self.compilations.started.update(|count| count + 1);
         let number = self.compilations.last_number + self.compilations.started.get();
         let mut report = Compilation::new(number, target, only_loop, self.language());
@@ -96,7 +106,7 @@ impl Engine {
         if is_observed {
             report.details = self.details(&evaluation);
         }
-        let Evaluation { graph, before_inlining, dependencies, positions, calls, .. } = evaluation;
+        let Evaluation { graph, before_inlining, dependencies, positions, calls, evaluated } = evaluation;
         (report.positions, report.calls) = (positions, calls);
         self.trace_inlining(&report);
 
@@ -105,7 +115,9 @@ impl Engine {
         settings
             .disabled
             .extend(slot.has_passed_loop_limit.get().then_some(Optimization::LoopLimits));
-        settings.allow_escapes = dependencies.has_instruments();
+        settings.allow_escapes = dependencies.has_instruments()
+            || evaluated.iter().any(|target| target.definition.exposes_frames());
+        settings.call_depth_limit = Some(MOST_COMPILED_CALLS as u32);
         let report = Arc::new(report);
         let job = Job {
             report: Arc::clone(&report),

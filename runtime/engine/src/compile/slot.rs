@@ -10,6 +10,9 @@ const MOST_WRONG_GUESSES: u32 = 32;
 /// After this many other invalidations the wait for the next compilation doubles each time, so
 /// that their number grows only with the logarithm of the running time.
 const PATIENT_AFTER: u32 = 6;
+/// The wait doubles too for a function that keeps getting new code, but only this often, since any
+/// of its definitions may be the one that runs for long.
+const MOST_INHERITED_DOUBLINGS: u32 = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum State {
@@ -50,6 +53,12 @@ impl CodeSlot {
     pub(super) fn is_hot(&self, threshold: u32) -> bool {
         let doublings = self.invalidations.get().saturating_sub(PATIENT_AFTER).min(u32::BITS);
         self.heat.get() >= u64::from(threshold.max(1)) << doublings
+    }
+
+    /// Whether it is hot even for a function whose earlier definitions were compiled this often.
+    pub(super) fn is_hot_after(&self, threshold: u32, compiled_before: u32) -> bool {
+        let doublings = compiled_before.saturating_sub(PATIENT_AFTER).min(MOST_INHERITED_DOUBLINGS);
+        self.heat.get() >= u64::from(threshold) << doublings
     }
 
     pub(super) fn has_guessed_too_often(&self) -> bool {

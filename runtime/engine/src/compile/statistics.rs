@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use seaglass_compiler::Reason;
+
 use super::background::Finished;
 use super::report::Compilation;
 use crate::Engine;
@@ -51,7 +53,8 @@ const SERIES: [&str; 7] = [
 pub(super) struct Statistics {
     succeeded: usize,
     pub(super) failed: usize,
-    pub(super) deoptimizations: usize,
+    deoptimizations: usize,
+    loop_exits: usize,
     pub(super) splits: usize,
     pub(super) freed: usize,
     invalidations: BTreeMap<String, usize>,
@@ -79,6 +82,11 @@ impl Statistics {
         }
     }
 
+    pub(super) fn count_leaving(&mut self, reason: Option<Reason>) {
+        let is_exit = reason == Some(Reason::LoopExit);
+        *(if is_exit { &mut self.loop_exits } else { &mut self.deoptimizations }) += 1;
+    }
+
     pub(super) fn count_invalidation(&mut self, reason: &str) {
         *self.invalidations.entry(reason.to_owned()).or_default() += 1;
     }
@@ -98,6 +106,7 @@ impl Statistics {
         rows.extend([
             row("Freed", &self.freed),
             row("Deoptimizations", &self.deoptimizations),
+            row("Ends of compiled loops", &self.loop_exits),
             row("Splits", &self.splits),
             row("Collections", &engine.heap().collections()),
         ]);

@@ -42,6 +42,9 @@ impl Evaluator<'_> {
         called: Called,
         arguments: &[NodeId],
     ) -> Reached {
+        if callee.effects == Effects::Reenters && self.target.definition.exposes_frames() {
+            self.hold_only(&[]);
+        }
         let has_effects = callee.effects > Effects::Pure;
         let call = self.graph.append(self.path.block, Op::Call(Arc::new(callee)), arguments);
         self.under_way(Step::Calling(called), |this| {

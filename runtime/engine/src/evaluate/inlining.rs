@@ -21,6 +21,8 @@ const TRIVIAL_NODES: usize = 8;
 const LEAST_FREQUENCY: f64 = 0.01;
 /// Stops chains of trivial functions, which cost no budget.
 const MOST_DEPTH: usize = 24;
+/// The most that one activation has: its own function, such a chain, and a builtin.
+pub(crate) const MOST_INLINED_FRAMES: usize = 1 + MOST_DEPTH + 1;
 
 impl Evaluator<'_> {
     pub(super) fn inline_calls(&mut self) {
@@ -85,7 +87,7 @@ impl Evaluator<'_> {
         let decision = match call.tree_size {
             _ if !options.inlining => Decision::Disabled,
             _ if is_crowded => Decision::OverBudget,
-            _ if is_builtin => Decision::Trivial,
+            _ if is_builtin && call.depth < MOST_INLINED_FRAMES => Decision::Trivial,
             _ if recursion_depth > options.inlining_recursion_depth as usize => {
                 Decision::TooRecursive
             }

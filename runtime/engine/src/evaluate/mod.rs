@@ -24,6 +24,7 @@ use seaglass_compiler::{Bailout, Graph, NodeId, Op, Reason, Stamp};
 use seaglass_heap::Kinds;
 
 use self::calls::PendingCall;
+pub(crate) use self::inlining::MOST_INLINED_FRAMES;
 use self::path::{Logged, Path};
 use self::positions::{Positions, Scope};
 use self::variables::Variables;
@@ -32,7 +33,7 @@ use crate::function::CallTarget;
 use crate::instrument::Attachments;
 use crate::interpret::{ResumePoint, Step};
 use crate::report::{CallNode, Position};
-use crate::{Child, Engine, Exit, Loop};
+use crate::{Child, Engine, Exit, Loop, native};
 
 /// How deeply nodes may nest in one function, since the evaluator recurses as they do.
 const MOST_DEPTH: usize = 1000;
@@ -122,6 +123,7 @@ pub(crate) fn evaluate(
         None => (signature.parameters, Kinds::PRESENT),
     };
     let mut graph = Graph::new(parameters as u32);
+    graph.reserve_words(native::LINK_VALUES);
     let arguments: Vec<NodeId> =
         (0..parameters as u32).map(|index| graph.pure(Op::Parameter(index), &[])).collect();
     arguments.iter().for_each(|&argument| graph[argument].stamp = Stamp::Value(kinds));

@@ -5,6 +5,8 @@
 //! time. Such a function gives each variable a word of the native frame, and holds only a few: those
 //! that it has used last, or in a loop those that it names most outside its inner loops. The word of
 //! a held variable may be out of date.
+//!
+//! A function that exposes its frames has such words too, and holds nothing during a call.
 
 use std::cmp::Reverse;
 
@@ -54,7 +56,8 @@ impl Evaluator<'_> {
         let count = self.target.signature().variables.len();
         let mut values = arguments.to_vec();
         values.resize(count, self.graph.constant(Value::ABSENT));
-        if count <= self.engine.options.held_variables as usize {
+        let are_few = count <= self.engine.options.held_variables as usize;
+        if are_few && !self.target.definition.exposes_frames() {
             *self.path.variables_mut() = Variables { values, in_memory: None };
             return;
         }
@@ -119,7 +122,7 @@ impl Evaluator<'_> {
 
     fn word_of(&self, slot: usize) -> u32 {
         let memory = self.path.variables().in_memory.as_ref();
-        (memory.expect("the function has too many variables to hold").first_word + slot) as u32
+        (memory.expect("not all variables are held").first_word + slot) as u32
     }
 
     fn release_or_load(&mut self, slot: usize) -> NodeId {

@@ -3,12 +3,19 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use seaglass_heap::Value;
+use seaglass_heap::{Exhausted, Value};
 
 use super::{Afresh, Called, Ending, Frame, Mode, Outcome, Runner};
+use crate::evaluate::MOST_INLINED_FRAMES;
 use crate::function::CallTarget;
 use crate::native::Link;
 use crate::{CallSite, Child, Engine, GuestError, Span};
+
+/// How many guest calls can be active, in whatever way they run.
+pub(crate) const MOST_CALLS: usize = 200_000;
+/// From this depth on, calls are interpreted, so that compiled code need not test the depth at each
+/// inlined frame. That leaves room for the frames of two activations.
+pub(crate) const MOST_COMPILED_CALLS: usize = MOST_CALLS - 2 * MOST_INLINED_FRAMES;
 
 impl Engine {
     /// Calls a guest function.
@@ -25,6 +32,10 @@ impl Engine {
         arguments: impl Iterator<Item = Value>,
     ) -> Outcome {
         self.safepoint()?;
+        let depth = self.call_depth();
+        if depth >= MOST_CALLS {
+            return Err(Exhausted::Stack.into());
+        }
         let signature = target.signature();
         let slots = self.heap().slots(signature.variables.len())?;
         let parameters = &slots[..signature.parameters];
@@ -33,7 +44,7 @@ impl Engine {
         {
             slot.set(argument);
         }
-        if self.is_compiled_after_call(target) {
+        if depth < MOST_COMPILED_CALLS && self.is_compiled_after_call(target) {
             return self.run_compiled(&target.code, parameters);
         }
         self.in_function(target, &slots, |frame| {

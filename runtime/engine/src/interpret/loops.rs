@@ -12,8 +12,10 @@ impl<M: Mode> Runner<'_, M> {
             self.run_child(&rounds.round)?;
         }
         let mut interpreter = self.interpreter();
+        let mut earlier = 0;
         loop {
-            interpreter.run_rounds(rounds)?;
+            interpreter.run_rounds(rounds, earlier)?;
+            earlier += 1;
         }
     }
 }
@@ -21,10 +23,10 @@ impl<M: Mode> Runner<'_, M> {
 impl Interpreter<'_> {
     /// Runs one round, or as many as compiled code will.
     #[inline]
-    fn run_rounds(&mut self, rounds: &Loop) -> Result<(), Unwinding> {
+    fn run_rounds(&mut self, rounds: &Loop, earlier: u64) -> Result<(), Unwinding> {
         self.frame.place.set(rounds.round.probe.span());
         self.engine.safepoint().map_err(|error| self.throw(error))?;
-        if self.engine.is_compiled_after_round(self.frame.target, rounds) {
+        if self.engine.is_compiled_after_round(self.frame.target, rounds, earlier) {
             return self.run_compiled_rounds(rounds);
         }
         self.run_child(&rounds.round).map(drop)

@@ -14,6 +14,7 @@ use std::rc::Rc;
 
 use seaglass_heap::Value;
 
+pub(crate) use self::calls::{MOST_CALLS, MOST_COMPILED_CALLS};
 pub(crate) use self::replay::{InMemory, Log, ResumePoint, SavedFrame, Step};
 use crate::function::CallTarget;
 use crate::instrument::Attachments;

@@ -14,7 +14,7 @@ use crate::instrument::{Action, Attachment, Exited};
 impl<M: Mode> Runner<'_, M> {
     #[cold]
     pub(super) fn run_probed(&mut self, child: &Child, attachments: &[Rc<Attachment>]) -> Ending {
-        // The first instrument to supply a value or fail decides, but all are still told.
+        // All instruments are told, whatever an earlier one has decided.
         let mut decided: Option<Ending> = None;
         for attachment in attachments {
             if !self.mode.already_told() {
@@ -34,7 +34,8 @@ impl<M: Mode> Runner<'_, M> {
             (Err(_), Some(error)) => Exited::Failed(error),
             (Err(_), None) => Exited::Left,
         };
-        let mut decided = None;
+        // A value that was supplied on entry stands, but an error can be recovered from.
+        let mut decided = decided.filter(|_| skipped);
         for attachment in attachments.iter().filter(|attachment| attachment.hears_exits()) {
             if !self.mode.already_told() {
                 self.frame.place.set(child.probe.span());
@@ -53,12 +54,11 @@ impl<M: Mode> Runner<'_, M> {
         ending
     }
 
-    /// An instrument that has nothing to say yields `ABSENT`.
+    /// The first error wins, or else the first value. An instrument with neither yields `ABSENT`.
     fn decide(&self, decided: &mut Option<Ending>, outcome: Outcome) {
-        match outcome {
-            Ok(Value::ABSENT) => {}
-            _ if decided.is_some() => {}
-            outcome => *decided = Some(outcome.map_err(|error| self.throw(error))),
+        match (outcome, *decided) {
+            (Ok(Value::ABSENT), _) | (Ok(_), Some(_)) | (_, Some(Err(_))) => {}
+            (outcome, _) => *decided = Some(outcome.map_err(|error| self.throw(error))),
         }
     }
 

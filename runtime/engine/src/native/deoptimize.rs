@@ -6,15 +6,20 @@ use std::rc::Rc;
 use seaglass_compiler::{FrameLayout, Site, Source};
 use seaglass_heap::{Root, Value};
 
-use super::{Link, link};
+use super::{LINK_VALUES, Link, bottom, link};
 use crate::compile::Compiled;
 use crate::interpret::{ResumePoint, SavedFrame};
 use crate::{Engine, GuestError};
 
+/// The address of one of a record's values.
+pub(super) fn address(record: *const Link, index: usize) -> *mut Value {
+    record.wrapping_add(1).cast::<Value>().wrapping_sub(LINK_VALUES as usize).wrapping_add(index).cast_mut()
+}
+
 /// The value that `source` gives in this record, unless it is an object that was removed.
 pub(super) fn read(record: *const Link, source: Source) -> Option<Value> {
-    // SAFETY: the site's values follow the link, and the source belongs to the record's site.
-    let word = |index: usize| unsafe { record.add(1).cast::<Value>().add(index).read() };
+    // SAFETY: the source belongs to the record's site, which has filled that word.
+    let word = |index: usize| unsafe { address(record, index).read() };
     match source {
         Source::Constant(value) => Some(value),
         Source::Word(index) => Some(word(index)),
@@ -78,7 +83,7 @@ impl Engine {
                 &refutation.explain(word),
             )));
         }
-        let caller = link(record).map_or(std::ptr::null(), |link| link.caller);
+        let caller = link(record).map_or(bottom(), |link| link.caller);
         let already_rebuilt = self.native.rebuilt.borrow_mut().remove(&record);
         let held = match self.native.held.take() {
             Some(Err(error))

@@ -2,7 +2,8 @@
 //!
 //! Interpreted, compiled and inlined frames look alike. Reading a compiled frame costs it nothing.
 //! Writing one, or reading an object that escape analysis removed, rebuilds that activation's
-//! frames and has it go on in the interpreter.
+//! frames and has it go on in the interpreter. A function that this keeps happening to is compiled
+//! again with its frames *exposed*: during a call, all its variables are in its record.
 
 use std::rc::Rc;
 
@@ -11,7 +12,7 @@ use seaglass_heap::Value;
 use super::{Link, deoptimize, link};
 use crate::compile::Compiled;
 use crate::function::CallTarget;
-use crate::interpret::{Frame, SavedFrame};
+use crate::interpret::{Frame, ResumePoint, SavedFrame};
 use crate::{Child, Definition, Engine, GuestError, Section};
 
 /// The active guest calls, innermost first.
@@ -79,11 +80,27 @@ impl CompiledFrame {
         &self.code.machine_code.sites()[self.site].frames[self.depth]
     }
 
+    fn point(&self) -> &ResumePoint {
+        self.code.point(self.layout().point)
+    }
+
     /// A variable, unless it is an object that was removed.
     fn read(&self, slot: usize) -> Option<Value> {
-        let layout = self.layout();
-        let source = deoptimize::variable(self.code.point(layout.point), layout, slot);
-        deoptimize::read(self.record, source)
+        deoptimize::read(self.record, deoptimize::variable(self.point(), self.layout(), slot))
+    }
+
+    fn write(&self, engine: &Engine, slot: usize, value: Value) {
+        let memory = self.point().in_memory.as_ref().filter(|memory| !memory.held.contains(&slot));
+        match memory.filter(|_| !self.is_rebuilt(engine)) {
+            // SAFETY: the record has this word, and its code loads it afresh after the call.
+            Some(memory) => unsafe {
+                deoptimize::address(self.record, memory.first_word + slot).write(value);
+            },
+            None => {
+                let root = engine.heap().root(value);
+                self.with_rebuilt(engine, |saved| saved.values[slot] = root);
+            }
+        }
     }
 
     fn is_rebuilt(&self, engine: &Engine) -> bool {
@@ -96,6 +113,7 @@ impl CompiledFrame {
                 engine.rebuild(self.record, &self.code, &self.code.machine_code.sites()[self.site]);
             engine.native.rebuilt.borrow_mut().insert(self.record, frames);
             engine.mark_down_to(self.record);
+            engine.note_rebuilt_frame(&self.code, &self.point().target.definition);
         }
         let mut rebuilt = engine.native.rebuilt.borrow_mut();
         work(&mut rebuilt.get_mut(&self.record).expect("it was just rebuilt")[self.depth])
@@ -106,7 +124,7 @@ impl FrameRef<'_> {
     fn target(&self) -> &Rc<CallTarget> {
         match &self.kind {
             Kind::Interpreted(frame) => frame.target,
-            Kind::Compiled(frame) => &frame.code.point(frame.layout().point).target,
+            Kind::Compiled(frame) => &frame.point().target,
         }
     }
 
@@ -130,7 +148,7 @@ impl FrameRef<'_> {
     pub fn section(&self) -> Option<Section> {
         self.target().signature().section_at(match &self.kind {
             Kind::Interpreted(frame) => frame.place.get(),
-            Kind::Compiled(frame) => frame.code.point(frame.layout().point).place,
+            Kind::Compiled(frame) => frame.point().place,
         })
     }
 
@@ -155,10 +173,7 @@ impl FrameRef<'_> {
         );
         match &self.kind {
             Kind::Interpreted(frame) => frame.slots[slot].set(value),
-            Kind::Compiled(frame) => {
-                let root = self.engine.heap().root(value);
-                frame.with_rebuilt(self.engine, |saved| saved.values[slot] = root);
-            }
+            Kind::Compiled(frame) => frame.write(self.engine, slot, value),
         }
     }
 

@@ -18,6 +18,7 @@ mod linkage;
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
+use std::mem::MaybeUninit;
 use std::ptr;
 use std::rc::Rc;
 
@@ -43,12 +44,24 @@ thread_local! {
     static CURRENT: Cell<*const Engine> = const { Cell::new(ptr::null()) };
 }
 
-/// The start of an active call. In compiled code, the site's values follow it.
+/// The start of an active call. In compiled code, more of the record's values follow it.
 #[repr(C)]
 pub(crate) struct Link {
     /// 0 in an interpreter frame.
     header: Cell<u64>,
     caller: *const Link,
+    /// How many guest calls are active, this one and those inlined into it included. Compiled code
+    /// has it as its record's first value, and only sets it for a call that may look.
+    depth: MaybeUninit<usize>,
+}
+
+/// How many of a record's values are part of its link.
+pub(crate) const LINK_VALUES: u32 = 1;
+
+/// Ends the chain. It is no null pointer, so that its callee can read a depth of 0 without a test.
+fn bottom() -> *const Link {
+    static ZEROS: [usize; size_of::<Link>() / size_of::<usize>()] = [0; _];
+    ZEROS.as_ptr().cast()
 }
 
 /// An outcome on its way past compiled code.
@@ -71,7 +84,7 @@ pub(crate) struct NativeState {
 impl Default for NativeState {
     fn default() -> Self {
         Self {
-            top: Cell::new(ptr::null()),
+            top: Cell::new(bottom()),
             held: Cell::new(None),
             rebuilt: RefCell::default(),
             from_loop: Cell::default(),
@@ -83,7 +96,8 @@ impl Default for NativeState {
 impl Link {
     #[inline]
     pub(crate) fn interpreted(engine: &Engine) -> Self {
-        Self { header: Cell::new(0), caller: engine.native.top.get() }
+        let depth = MaybeUninit::new(engine.call_depth() + 1);
+        Self { header: Cell::new(0), caller: engine.native.top.get(), depth }
     }
 
     /// The compilation's number and the site's index, if this is a record.
@@ -95,8 +109,8 @@ impl Link {
 
 /// The link behind a pointer that came from the chain or from compiled code.
 fn link<'stack>(pointer: *const Link) -> Option<&'stack Link> {
-    // SAFETY: such a pointer is null or points into an active call below the running code.
-    unsafe { pointer.as_ref() }
+    // SAFETY: such a pointer is the bottom, or points into an active call below the running code.
+    (pointer != bottom()).then(|| unsafe { &*pointer })
 }
 
 impl Engine {
@@ -126,9 +140,16 @@ impl Engine {
         self.with_top(ptr::from_ref(frame).cast(), work)
     }
 
+    /// How many guest calls are active.
+    #[inline]
+    pub(crate) fn call_depth(&self) -> usize {
+        // SAFETY: the top is the bottom, an interpreter frame, or a record in a call that may look.
+        unsafe { (*self.native.top.get()).depth.assume_init() }
+    }
+
     /// The active calls, innermost first.
     fn links(&self) -> impl Iterator<Item = *const Link> + use<> {
-        let known = |pointer: *const Link| Some(pointer).filter(|pointer| !pointer.is_null());
+        let known = |pointer: *const Link| Some(pointer).filter(|&pointer| pointer != bottom());
         std::iter::successors(known(self.native.top.get()), move |&pointer| {
             known(link(pointer)?.caller)
         })
