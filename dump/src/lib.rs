@@ -8,16 +8,16 @@ mod ast;
 mod call_tree;
 mod ir;
 mod ir_nodes;
+mod numbers;
 mod positions;
 mod sketch;
 mod sources;
 
-use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 
 use seaglass_compiler::Snapshot;
-use seaglass_engine::report::{Compilation, CompilationListener, PhaseListener};
+use seaglass_engine::report::{Compilation, CompilationListener, NumberClaim, PhaseListener};
 use seaglass_formats::{DumpFolder, Graph, Group, Properties, Writer};
 
 use self::positions::Positions;
@@ -66,11 +66,13 @@ impl CompilationListener for Dumper {
 
     /// So that the newest compilation of a function in a folder has the highest number.
     fn last_number(&self) -> u32 {
-        let number = |name: OsString| {
-            name.to_str()?.strip_prefix(NAME_PREFIX)?.split_once('[')?.0.parse().ok()
-        };
-        let entries = self.folder.path().read_dir().into_iter().flatten().flatten();
-        entries.filter_map(|entry| number(entry.file_name())).max().unwrap_or(0)
+        numbers::highest_in(self.folder.path())
+    }
+
+    fn number_claim(&self) -> Option<NumberClaim> {
+        let folder = self.folder.path().to_owned();
+        // A folder that cannot be written is reported when the dump fails.
+        Some(Box::new(move |least| numbers::claim(&folder, least).unwrap_or(least)))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use seaglass_engine::{Section, Source, file_uri};
@@ -11,8 +11,8 @@ use seaglass_formats::Location;
 
 pub(crate) struct SourceCopies {
     folder: PathBuf,
-    /// The URI of each guest source, by its address. Holding the source keeps that unique.
-    guest: FxHashMap<usize, (Arc<Source>, Arc<str>)>,
+    /// The URI of each guest source, by its address. The weak reference keeps that unique.
+    guest: FxHashMap<usize, (Weak<Source>, Arc<str>)>,
     interpreter: FxHashSet<Arc<str>>,
     /// How many copies have needed a number in their name.
     numbered: usize,
@@ -33,7 +33,11 @@ impl SourceCopies {
         let key = Arc::as_ptr(&section.source).addr();
         if !self.guest.contains_key(&key) {
             let uri = self.copy_guest(language, source)?;
-            self.guest.insert(key, (Arc::clone(source), uri.into()));
+            if self.guest.len() == self.guest.capacity() {
+                self.guest.retain(|_, (known, _)| known.strong_count() > 0);
+                self.guest.reserve(self.guest.len());
+            }
+            self.guest.insert(key, (Arc::downgrade(source), uri.into()));
         }
         let first = i32::from(source.has_byte_order_mark());
         let [start, end] = [section.span.start, section.span.end]
@@ -82,7 +86,11 @@ impl SourceCopies {
 fn write_once(path: &Path, text: &str) -> io::Result<bool> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     match File::create_new(path) {
-        Ok(mut file) => file.write_all(text.as_bytes()).map(|()| true),
+        Ok(mut file) => {
+            // Half a copy would pass for a source that has changed.
+            let written = file.write_all(text.as_bytes());
+            written.inspect_err(|_| drop(fs::remove_file(path))).map(|()| true)
+        }
         Err(error) if error.kind() == ErrorKind::AlreadyExists => {
             Ok(fs::read(path).is_ok_and(|old| old == text.as_bytes()))
         }

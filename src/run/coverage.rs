@@ -1,13 +1,12 @@
 //! `--coverage` and its options, named as GraalVM names them.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use seaglass_tools::coverage::{Filter, Patterns, Report, Style};
 
-use crate::terminal::{ensure_not_input, escaped};
+use crate::terminal::{ensure_not_input, escaped, write_file};
 
 /// A switch that is given without a value means true.
 fn setting(switch: Option<Option<bool>>) -> Option<bool> {
@@ -109,18 +108,13 @@ impl CoveragePlan {
         match &self.file {
             None => report.write(self.style, &mut out)?,
             Some(path) => {
-                self.write_to(path, report).with_context(|| cannot_write(path))?;
+                write_file(path, |file| {
+                    report.write(self.style, file).with_context(|| cannot_write(path))
+                })?;
                 writeln!(out, "Printing output to {}", escaped(&path.to_string_lossy()))?;
             }
         }
         Ok(out.flush()?)
-    }
-
-    /// In place, since the path may be a link or a pipe.
-    fn write_to(&self, path: &Path, report: &Report) -> io::Result<()> {
-        let mut file = io::BufWriter::new(File::create(path)?);
-        report.write(self.style, &mut file)?;
-        file.flush()
     }
 }
 

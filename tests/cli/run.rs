@@ -1,7 +1,9 @@
 //! `seaglass run`: programs, errors, options and dumps.
 
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
 
 use crate::common::{Outcome, address, command, sample, seaglass};
 
@@ -128,6 +130,28 @@ fn a_second_run_into_one_folder_overwrites_nothing() {
     assert!(dumps.join("TruffleHotSpotCompilation-2[get].bgv").exists(), "it numbers on");
     assert_eq!(fs::read_to_string(dumps.join("sources/test.sl")).unwrap(), HOT);
     assert!(fs::read_to_string(dumps.join("sources/test-1.sl")).unwrap().starts_with("// changed"));
+}
+
+#[test]
+fn runs_at_the_same_time_into_one_folder_get_distinct_numbers() {
+    let folder = tempfile::tempdir().unwrap();
+    let program = "function hot() {} function main() { println(1); readln(); hot(); }";
+    fs::write(folder.path().join("test.sl"), program).unwrap();
+    let options = ["--engine.CompileImmediately", "--engine.CompileOnly=hot", "--dump-path=dumps"];
+    let runs = [(); 3].map(|()| {
+        let mut run = command();
+        run.current_dir(folder.path()).arg("run").args(options).arg("test.sl");
+        let mut run =
+            run.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        // It has looked at the folder, and waits.
+        run.stdout.as_mut().unwrap().read_exact(&mut [0; 2]).unwrap();
+        run
+    });
+    runs.into_iter().for_each(|mut run| assert!(run.wait().unwrap().success()));
+    for number in 1..=3 {
+        let name = format!("dumps/TruffleHotSpotCompilation-{number}[hot].bgv");
+        assert!(folder.path().join(&name).exists(), "{name}");
+    }
 }
 
 #[test]

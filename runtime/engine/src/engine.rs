@@ -17,7 +17,7 @@ use crate::interpret::MOST_CALLS;
 use crate::interrupt::{InterruptHandler, Interrupter};
 use crate::native::NativeState;
 use crate::report::CompilationListener;
-use crate::{Language, Options, printable};
+use crate::{Budget, Language, Options, printable};
 
 /// What an interpreted call may take of the native stack on average, if the count of calls is to be
 /// what overflows. Without optimisation, Rust's frames are several times as large.
@@ -61,6 +61,7 @@ pub struct Engine {
     pub(crate) split_nodes: Cell<usize>,
     language: Box<dyn Language>,
     log: RefCell<Box<dyn Write + Send>>,
+    budget: Budget,
     heap: Heap,
 }
 
@@ -93,8 +94,9 @@ impl Engine {
         let on_exhausted = interrupter.clone();
         Self {
             heap: Heap::new(setup.options.heap(), move || on_exhausted.interrupt()),
+            budget: Budget::new(setup.options.heap().limit),
             functions: Functions::default(),
-            compilations: Compilations::new(setup.listener),
+            compilations: Compilations::new(setup.listener, setup.options.heap().limit),
             instrumentation: Instrumentation::default(),
             native: NativeState::default(),
             stack_limit,
@@ -113,6 +115,11 @@ impl Engine {
     #[inline]
     pub fn heap(&self) -> &Heap {
         &self.heap
+    }
+
+    /// The memory outside the heap that the program has a hand in. It may be as large as the heap.
+    pub fn budget(&self) -> &Budget {
+        &self.budget
     }
 
     /// The guest language.

@@ -6,7 +6,7 @@
 //! - a *call target* is one tree built from a definition, with its own profiles and machine code.
 //!   Splitting makes more than one.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ use crate::assumption::Assumption;
 use crate::compile::CodeSlot;
 use crate::instrument::Probe;
 use crate::splitting::SplitState;
-use crate::{Child, Engine, Section, Span, TreeBuilder};
+use crate::{Charge, Child, Engine, Section, Span, TreeBuilder};
 
 /// A slot in a function's frame.
 #[derive(Clone, Debug)]
@@ -71,6 +71,12 @@ impl Signature {
 /// Few enough to cost nothing, and more than a look in the debugger takes.
 const EXPOSED_AFTER: u32 = 8;
 
+/// About what a name's entry takes, what a tree does however small, and what each of its nodes does
+/// with its probe and its syntax.
+const FUNCTION_BYTES: usize = 320;
+const TREE_BYTES: usize = 1024;
+const NODE_BYTES: usize = 320;
+
 type Build = dyn Fn(&mut TreeBuilder<'_>) -> Child;
 
 /// A function's code.
@@ -87,6 +93,7 @@ pub struct Definition {
     pub(crate) is_compiled: Cell<bool>,
     pub(crate) is_replaced: Cell<bool>,
     build: Box<Build>,
+    charge: OnceCell<Charge>,
 }
 
 impl Definition {
@@ -105,6 +112,12 @@ impl Definition {
         self.frames_rebuilt.get() >= EXPOSED_AFTER
     }
 
+    /// Names and literals are copies of the text, in the syntax and in the nodes.
+    fn bytes(&self) -> usize {
+        let text = self.signature.section.as_ref().map_or(0, |section| section.text().len());
+        TREE_BYTES + self.node_count() * NODE_BYTES + 2 * text
+    }
+
     pub(crate) fn node_count(&self) -> usize {
         self.probes.borrow().len()
     }
@@ -118,6 +131,8 @@ pub(crate) struct CallTarget {
     pub(crate) root: Child,
     pub(crate) code: Rc<CodeSlot>,
     pub(crate) splitting: SplitState,
+    /// For a copy. The original's is its definition's, which a tool may keep for longer.
+    _charge: Charge,
 }
 
 impl CallTarget {
@@ -138,6 +153,11 @@ impl CallTarget {
             definition: Rc::clone(definition),
             root: (definition.build)(&mut TreeBuilder::new(engine, Some(definition))),
             code: CodeSlot::new(),
+            _charge: engine.budget().charge(if splitting.is_copy() {
+                definition.bytes()
+            } else {
+                0
+            }),
             splitting,
         })
     }
@@ -152,6 +172,8 @@ pub(crate) struct Function {
     name: Arc<str>,
     target: RefCell<Option<Rc<CallTarget>>>,
     pub(crate) same_target: Rc<Assumption>,
+    /// A name is never forgotten, since any value may stand for it.
+    _charge: Charge,
 }
 
 impl Function {
@@ -198,7 +220,8 @@ impl Engine {
         let function = Value::function(by_index.len() as u32);
         self.functions.by_name.borrow_mut().insert(Arc::clone(&name), function);
         let same_target = Assumption::new(name.to_string());
-        by_index.push(Rc::new(Function { name, target: RefCell::new(None), same_target }));
+        let _charge = self.budget().charge(FUNCTION_BYTES + 2 * name.len());
+        by_index.push(Rc::new(Function { name, target: RefCell::new(None), same_target, _charge }));
         function
     }
 
@@ -236,13 +259,18 @@ impl Engine {
             probes: RefCell::default(),
             frames_rebuilt: Cell::new(0),
             compiled_before: function.target().map_or(0, |old| {
-                old.definition.compiled_before.saturating_add(old.definition.is_compiled.get().into())
+                old.definition
+                    .compiled_before
+                    .saturating_add(old.definition.is_compiled.get().into())
             }),
             is_compiled: Cell::new(false),
             is_replaced: Cell::new(false),
             build: Box::new(build),
+            charge: OnceCell::new(),
         });
         let target = CallTarget::new(self, &definition, SplitState::default());
+        definition.charge.get_or_init(|| self.budget().charge(definition.bytes()));
+        definition.signature.section.iter().for_each(|at| at.source.charge_to(self.budget()));
         self.functions.nodes_defined.update(|count| count + definition.node_count());
         if let Some(old) = function.target.replace(Some(target)) {
             self.invalidate(&function.same_target);

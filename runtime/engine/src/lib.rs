@@ -10,6 +10,7 @@
 //! The engine knows no guest language. What it needs of one is in [`Language`].
 
 mod assumption;
+mod budget;
 mod compile;
 mod engine;
 mod error;
@@ -28,6 +29,7 @@ mod source;
 mod splitting;
 mod tree;
 
+pub use budget::{Budget, Charge};
 pub use compile::report;
 pub use engine::{Engine, Setup};
 pub use error::{GuestError, StackEntry};

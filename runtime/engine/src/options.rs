@@ -145,7 +145,7 @@ options! {
     IfConversion if_conversion: bool = "true";
     /// Run several rounds of a tiny loop for each jump back
     LoopUnrolling loop_unrolling: bool = "true";
-    /// Megabytes that the program may keep alive
+    /// Megabytes that the program may keep alive, and again for code that it adds
     HeapLimit heap_limit: u32 = "2048";
 
     /// Report each compilation, invalidation and deoptimisation

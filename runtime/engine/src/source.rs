@@ -3,9 +3,11 @@
 use std::fmt;
 use std::ops::Range;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+
+use crate::{Budget, Charge};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 const STRETCH_BYTES: usize = 128;
@@ -30,6 +32,7 @@ pub struct Source {
     line_starts: Vec<usize>,
     /// The start of every stretch of about `STRETCH_BYTES`, so that no count goes far back.
     milestones: Vec<Milestone>,
+    charge: OnceLock<Charge>,
 }
 
 /// How much text lies before a point, by each way of counting.
@@ -78,7 +81,14 @@ impl Source {
             has_byte_order_mark,
             line_starts,
             milestones,
+            charge: OnceLock::new(),
         })
+    }
+
+    /// Counts it against the budget for as long as anything keeps it, unless that has been done.
+    pub(crate) fn charge_to(&self, budget: &Budget) {
+        let indices = size_of_val(&*self.line_starts) + size_of_val(&*self.milestones);
+        self.charge.get_or_init(|| budget.charge(size_of::<Self>() + self.text.len() + indices));
     }
 
     /// A file's base name, or a name such as `(eval)`.

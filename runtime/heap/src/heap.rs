@@ -58,6 +58,12 @@ pub enum Exhausted {
     /// An integer would be too large.
     #[error("A number can have at most {} bits", crate::integer::MOST_BITS)]
     Integer,
+    /// The program has added more code, names and the like than it may keep outside the heap.
+    #[error("Out of memory outside the heap, for code and the like: the limit is {} MB", .limit >> 20)]
+    Outside {
+        /// The limit, in bytes.
+        limit: usize,
+    },
 }
 
 /// The run of free cells that a size class allocates from.
@@ -157,10 +163,21 @@ impl Heap {
         self.check_room_for(0)
     }
 
+    #[inline]
     fn check_room_for(&self, bytes: usize) -> Result<(), Exhausted> {
         let limit = self.options.limit;
         let fits = self.surviving_bytes.get().saturating_add(bytes) <= limit;
         if fits { Ok(()) } else { Err(Exhausted::Memory { limit }) }
+    }
+
+    /// Fails if even a full collection leaves no room for this many more bytes. Whatever can be
+    /// large asks for itself, since there may be any number of such between two safepoints.
+    #[inline]
+    pub fn make_room_for(&self, bytes: usize) -> Result<(), Exhausted> {
+        self.check_room_for(bytes).or_else(|_| {
+            self.collect();
+            self.check_room_for(bytes)
+        })
     }
 
     /// An uninitialised cell of at most the largest size class.
@@ -180,10 +197,7 @@ impl Heap {
         if size_class(bytes).is_some() {
             return Ok(self.allocate(bytes));
         }
-        if self.check_room_for(bytes).is_err() {
-            self.collect();
-            self.check_room_for(bytes)?;
-        }
+        self.make_room_for(bytes)?;
         self.spend(bytes);
         Ok(RawCell(self.space.borrow_mut().take_large(bytes)))
     }

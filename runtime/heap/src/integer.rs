@@ -30,6 +30,7 @@ impl Heap {
         if bytes(&integer) * 8 > MOST_BITS {
             return Err(Exhausted::Integer);
         }
+        self.make_room_for(bytes(&integer))?;
         self.spend(bytes(&integer));
         let cell = self.allocate(WORD + size_of::<BigInteger>());
         cell.write(0, header::BIG_INTEGER);

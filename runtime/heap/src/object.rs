@@ -129,7 +129,10 @@ impl Object {
             Key::Integer(index) if self.make_room_for(heap, index)? => {
                 self.elements().set(index as usize, value);
             }
-            _ => self.own_table(heap)?.set(heap, key, value),
+            _ => {
+                heap.make_room_for(0)?;
+                self.own_table(heap)?.set(heap, key, value);
+            }
         }
         Ok(())
     }

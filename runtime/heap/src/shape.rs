@@ -13,6 +13,8 @@ use crate::Heap;
 const MOST_FIELDS: usize = 64;
 /// Past this many shapes no more are made, since they are never freed.
 const MOST_SHAPES: usize = 100_000;
+/// For the same reason, a longer name gets no field.
+const LONGEST_NAME: usize = 256;
 const FIELD_COUNT_BITS: u32 = 8;
 
 /// The first word of an object. It holds the field count too, which is all the collector needs.
@@ -142,7 +144,7 @@ impl Heap {
         if let Some(known) = transitions.get(name) {
             return Some(known.clone());
         }
-        if slot == MOST_FIELDS || index == MOST_SHAPES {
+        if slot == MOST_FIELDS || index == MOST_SHAPES || name.len() > LONGEST_NAME {
             return None;
         }
         let name: Arc<str> = name.into();

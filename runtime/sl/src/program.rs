@@ -10,11 +10,15 @@ use crate::{SimpleLanguage, builtins, errors, syntax, translate};
 const MOST_CODE_BYTES: usize = 32 << 20;
 /// Even the shortest function takes as much room as this much text does.
 const LEAST_FUNCTION_BYTES: usize = 64;
+/// About the most that a token takes, as syntax and then as nodes.
+const TOKEN_BYTES: usize = 400;
 
 /// Defines the builtins and the program's functions, and runs nothing.
 pub fn load(engine: &Engine, source: &Arc<Source>) -> Result<(), GuestError> {
     builtins::install(engine);
-    define_functions(engine, source).map(drop)
+    define_functions(engine, source)?;
+    engine.budget().exempt_present_use();
+    Ok(())
 }
 
 /// Calls `main`, prints its result unless that is null, and then runs the shutdown hooks.
@@ -40,8 +44,16 @@ pub fn run(engine: &Engine, source: &Arc<Source>) -> Result<(), GuestError> {
     run_main(engine)
 }
 
+/// Like `define_functions`, for code that the running program supplies.
+pub(crate) fn add_code(engine: &Engine, name: &str, text: &str) -> Result<bool, GuestError> {
+    check_size(text.len())?;
+    let check_room = |tokens: usize| engine.budget().check_room(text.len() + tokens * TOKEN_BYTES);
+    check_room(text.len()).or_else(|_| check_room(syntax::count_tokens(text)))?;
+    define_functions(engine, &Source::new(name, None, text))
+}
+
 /// Says whether one of the source's functions is `main`. After a syntax error none is defined.
-pub(crate) fn define_functions(engine: &Engine, source: &Arc<Source>) -> Result<bool, GuestError> {
+fn define_functions(engine: &Engine, source: &Arc<Source>) -> Result<bool, GuestError> {
     check_size(source.text().len())?;
     let functions = syntax::parse(source.text()).map_err(|error| errors::syntax(source, &error))?;
     let has_main = functions.iter().any(|function| function.name == "main");

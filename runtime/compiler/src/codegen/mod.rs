@@ -28,8 +28,8 @@ use memmap2::{Mmap, MmapMut};
 use seaglass_heap::Value;
 use seaglass_heap::layout::Allocator;
 
-pub use self::refutation::Refutation;
 pub(crate) use self::emit::FIXED_WORDS;
+pub use self::refutation::Refutation;
 pub use self::site::{FrameLayout, Site, Source};
 use crate::ir::{Callee, Graph};
 use crate::{Bailout, Schedule};

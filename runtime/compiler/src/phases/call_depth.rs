@@ -48,7 +48,8 @@ pub(crate) fn run(graph: &mut Graph, limit: u32) {
 
 /// How many frames the activation has during a call that can lead to more.
 fn frames_during(graph: &Graph, node: NodeId) -> Option<usize> {
-    let reenters = matches!(&graph[node].op, Op::Call(callee) if callee.effects == Effects::Reenters);
+    let reenters =
+        matches!(&graph[node].op, Op::Call(callee) if callee.effects == Effects::Reenters);
     reenters.then(|| std::iter::successors(graph.state(node), |&state| graph.state(state)).count())
 }
 

@@ -67,7 +67,11 @@ impl Lowering<'_> {
                     self.graph.set_state(node, None);
                 }
             }
-            Op::Call(_) | Op::Divide(_) | Op::LoadVariable(_) | Op::StoreVariable(_) | Op::Read(_) => {
+            Op::Call(_)
+            | Op::Divide(_)
+            | Op::LoadVariable(_)
+            | Op::StoreVariable(_)
+            | Op::Read(_) => {
                 self.graph[self.block].body.push(node);
             }
             Op::EnsureVirtualized => {}

@@ -1,6 +1,7 @@
 //! The life of machine code: when it is made, how it is installed, and when it goes.
 
 mod background;
+mod numbers;
 pub mod report;
 mod request;
 mod retire;
@@ -16,16 +17,17 @@ use std::sync::Arc;
 use seaglass_compiler::{Code, PointId};
 
 use self::background::{CompilerThread, Finished};
+use self::numbers::Numbers;
 use self::report::{Compilation, CompilationListener};
 use self::retire::Cause;
 pub(crate) use self::slot::CodeSlot;
 use self::statistics::Statistics;
 use crate::evaluate::Dependencies;
 use crate::interpret::ResumePoint;
-use crate::{Definition, Engine};
+use crate::{Budget, Charge, Definition, Engine};
 
-/// A number has to fit in a record's header, with room for this run's.
-const MOST_EARLIER: u32 = 1 << 30;
+/// However small the heap, compiled code may take this much.
+const LEAST_CODE_BUDGET: usize = 64 << 20;
 
 /// A compilation, whether or not its machine code is there yet.
 struct Request {
@@ -34,6 +36,7 @@ struct Request {
     definition: Rc<Definition>,
     dependencies: Dependencies,
     is_loop: bool,
+    charge: Charge,
 }
 
 /// Machine code that has been installed.
@@ -47,6 +50,7 @@ pub(crate) struct Compiled {
     retired: Cell<bool>,
     /// How often it has left for the interpreter though it had guessed nothing wrong.
     handovers: Cell<u32>,
+    _charge: Charge,
 }
 
 impl Compiled {
@@ -61,9 +65,10 @@ fn assumptions_hold(dependencies: &Dependencies) -> bool {
 
 pub(crate) struct Compilations {
     thread: CompilerThread,
-    /// Of the compilations before this run.
-    last_number: u32,
-    started: Cell<u32>,
+    numbers: Numbers,
+    /// For graphs that wait and for machine code. It is apart from the program's, so that whether
+    /// a program meets a limit does not depend on what is compiled.
+    budget: Budget,
     /// Both by their number.
     requested: RefCell<BTreeMap<u32, Request>>,
     installed: RefCell<BTreeMap<u32, Rc<Compiled>>>,
@@ -75,11 +80,11 @@ pub(crate) struct Compilations {
 }
 
 impl Compilations {
-    pub(crate) fn new(listener: Option<Box<dyn CompilationListener>>) -> Self {
+    pub(crate) fn new(listener: Option<Box<dyn CompilationListener>>, heap_limit: usize) -> Self {
         Self {
-            last_number: listener.as_ref().map_or(0, |it| it.last_number()).min(MOST_EARLIER),
+            numbers: Numbers::new(listener.as_deref()),
             thread: CompilerThread::new(listener),
-            started: Cell::new(0),
+            budget: Budget::new(heap_limit.max(LEAST_CODE_BUDGET)),
             requested: RefCell::default(),
             installed: RefCell::default(),
             retired: RefCell::default(),
@@ -96,7 +101,7 @@ impl Compilations {
 impl Engine {
     /// How many compilations have begun, whatever came of them.
     pub fn compilations_started(&self) -> u32 {
-        self.compilations.started.get()
+        self.compilations.numbers.count()
     }
 
     #[cold]
@@ -105,7 +110,7 @@ impl Engine {
         else {
             return;
         };
-        let Request { report, slot, definition, dependencies, is_loop } = request;
+        let Request { report, slot, definition, dependencies, is_loop, charge } = request;
         self.compilations.statistics.borrow_mut().count_finished(&report, &finished);
         self.trace_finished(&report, &finished);
         let Ok(machine_code) = finished.code else { return slot.give_up() };
@@ -120,6 +125,7 @@ impl Engine {
             definition,
             retired,
             handovers: Cell::new(0),
+            _charge: charge,
         });
         if assumptions_hold(&code.dependencies) {
             for reliance in &code.dependencies.assumptions {

@@ -21,7 +21,15 @@ pub trait CompilationListener: Send {
     fn last_number(&self) -> u32 {
         0
     }
+
+    /// How to get numbers that no run at the same time has, if there can be such runs.
+    fn number_claim(&self) -> Option<NumberClaim> {
+        None
+    }
 }
+
+/// Gives a compilation a number that is at least the one passed. It runs on the program's thread.
+pub type NumberClaim = Box<dyn Fn(u32) -> u32>;
 
 /// Sees the graphs of one compilation.
 pub trait PhaseListener {
@@ -76,7 +84,7 @@ impl Compilation {
         }
     }
 
-    /// Its place among the compilations, from 1 past [`CompilationListener::last_number`].
+    /// Its place among the compilations, past [`CompilationListener::last_number`].
     pub fn number(&self) -> u32 {
         self.number
     }

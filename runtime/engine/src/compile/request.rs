@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Instant;
 
-use seaglass_compiler::{Graph, Op, Optimization};
+use seaglass_compiler::{Bailout, Graph, Op, Optimization};
 use seaglass_heap::Kinds;
 
 use super::background::{Job, catch_faults};
@@ -19,6 +19,10 @@ use crate::{Engine, Loop, native, tree};
 /// A loop's own code ends by handing back to the interpreter, which takes longer than a few rounds.
 /// So whenever the loop is entered, this share of the threshold is interpreted first.
 const SHORT_LOOP_DIVISOR: u32 = 250;
+/// About what a compilation takes however small, and what each node adds: first in the graph, and
+/// then in machine code and its tables.
+const CODE_BYTES: usize = 8 << 10;
+const NODE_BYTES: usize = 400;
 
 impl Engine {
     /// Counts a call, and says whether there is code to run.
@@ -32,10 +36,17 @@ impl Engine {
     /// Counts a round of a loop, which warms its function too, and says whether there is code to run.
     /// `earlier` is how many rounds there have been since the loop was entered.
     #[inline]
-    pub(crate) fn is_compiled_after_round(&self, target: &Rc<CallTarget>, rounds: &Loop, earlier: u64) -> bool {
+    pub(crate) fn is_compiled_after_round(
+        &self,
+        target: &Rc<CallTarget>,
+        rounds: &Loop,
+        earlier: u64,
+    ) -> bool {
         target.code.heat.update(|heat| heat + 1);
         let threshold = self.options.osr_threshold;
-        if earlier < u64::from(threshold / SHORT_LOOP_DIVISOR) || self.call_depth() >= MOST_COMPILED_CALLS {
+        if earlier < u64::from(threshold / SHORT_LOOP_DIVISOR)
+            || self.call_depth() >= MOST_COMPILED_CALLS
+        {
             rounds.code.heat.update(|heat| heat + 1);
             return false;
         }
@@ -51,7 +62,9 @@ impl Engine {
             State::Compiling => {}
             State::Interpreted => {
                 slot.heat.update(|heat| heat + 1);
-                if !slot.is_hot(threshold) || !slot.is_hot_after(threshold, target.definition.compiled_before) {
+                if !slot.is_hot(threshold)
+                    || !slot.is_hot_after(threshold, target.definition.compiled_before)
+                {
                     return false;
                 }
                 self.compile(target, only_loop, slot);
@@ -86,14 +99,20 @@ impl Engine {
         } else {
             Speculation::Full
         };
+        let has_room = self.has_room_for_code();
+        if !has_room && !self.compilations.requested.borrow().is_empty() {
+            return slot.heat.set(0);
+        }
         target.definition.is_compiled.set(true);
-        self.compilations.started.update(|count| count + 1);
-        let number = self.compilations.last_number + self.compilations.started.get();
+        let number = self.compilations.numbers.next();
         let mut report = Compilation::new(number, target, only_loop, self.language());
         let start = Instant::now();
         let is_observed = self.compilations.thread.has_listener();
-        let evaluation =
-            catch_faults(|| evaluate::evaluate(self, target, only_loop, speculation, is_observed));
+        let evaluation = if has_room {
+            catch_faults(|| evaluate::evaluate(self, target, only_loop, speculation, is_observed))
+        } else {
+            Err(Bailout::new("Compiled code has taken all the memory that HeapLimit allows it"))
+        };
         report.evaluation_time = start.elapsed();
         let evaluation = match evaluation {
             Ok(evaluation) => evaluation,
@@ -106,7 +125,8 @@ impl Engine {
         if is_observed {
             report.details = self.details(&evaluation);
         }
-        let Evaluation { graph, before_inlining, dependencies, positions, calls, evaluated } = evaluation;
+        let Evaluation { graph, before_inlining, dependencies, positions, calls, evaluated } =
+            evaluation;
         (report.positions, report.calls) = (positions, calls);
         self.trace_inlining(&report);
 
@@ -118,6 +138,7 @@ impl Engine {
         settings.allow_escapes = dependencies.has_instruments()
             || evaluated.iter().any(|target| target.definition.exposes_frames());
         settings.call_depth_limit = Some(MOST_COMPILED_CALLS as u32);
+        let charge = self.compilations.budget.charge(CODE_BYTES + graph.nodes_made() * NODE_BYTES);
         let report = Arc::new(report);
         let job = Job {
             report: Arc::clone(&report),
@@ -129,12 +150,29 @@ impl Engine {
         let slot = Rc::clone(slot);
         let definition = Rc::clone(&target.definition);
         slot.state.set(State::Compiling);
-        let request =
-            Request { report, slot, definition, dependencies, is_loop: only_loop.is_some() };
+        let request = Request {
+            report,
+            slot,
+            definition,
+            dependencies,
+            is_loop: only_loop.is_some(),
+            charge,
+        };
         self.compilations.requested.borrow_mut().insert(number, request);
         if let Err(refused) = self.compilations.thread.submit(job) {
             self.install(*refused);
         }
+    }
+
+    fn has_room_for_code(&self) -> bool {
+        let has_room = || self.compilations.budget.check_room(0).is_ok();
+        if !has_room() {
+            while let Some(finished) = self.compilations.thread.next_finished(false) {
+                self.install(finished);
+            }
+            self.free_retired_code();
+        }
+        has_room()
     }
 
     /// What only this thread can find out, and only a listener wants.

@@ -107,7 +107,9 @@ impl Engine {
         match site.reason {
             Some(reason) if reason.invalidates() => {
                 self.trace_deoptimization(&code.report, site, reason);
-                code.slot.has_passed_loop_limit.update(|passed| passed || reason == Reason::LoopLimit);
+                code.slot
+                    .has_passed_loop_limit
+                    .update(|passed| passed || reason == Reason::LoopLimit);
                 self.retire(code, Cause::WrongGuess(reason));
             }
             // These are how the code is meant to end, or are asked for from outside.

@@ -123,6 +123,9 @@ impl<M: Mode> Runner<'_, M> {
             let target = target.ok_or_else(|| engine.language().not_callable(engine, callee))?;
             engine.call_target(&target, values.iter().map(Cell::get))
         });
+        // A deep recursion can allocate all the way back, and meets no safepoint there.
+        let outcome =
+            outcome.and_then(|result| Ok(engine.heap().make_room_for(0).map(|()| result)?));
         outcome.and_then(|result| engine.after_call(result)).map_err(|error| self.throw(error))
     }
 }

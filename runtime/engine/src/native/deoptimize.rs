@@ -13,7 +13,12 @@ use crate::{Engine, GuestError};
 
 /// The address of one of a record's values.
 pub(super) fn address(record: *const Link, index: usize) -> *mut Value {
-    record.wrapping_add(1).cast::<Value>().wrapping_sub(LINK_VALUES as usize).wrapping_add(index).cast_mut()
+    record
+        .wrapping_add(1)
+        .cast::<Value>()
+        .wrapping_sub(LINK_VALUES as usize)
+        .wrapping_add(index)
+        .cast_mut()
 }
 
 /// The value that `source` gives in this record, unless it is an object that was removed.

@@ -52,6 +52,9 @@ pub(super) fn register_shutdown_hook(engine: &Engine, [hook]: [Value; 1]) -> Out
     if !hook.is(Kinds::FUNCTION) {
         return Err(errors::type_error(engine, "registerShutdownHook", &[hook]));
     }
-    SimpleLanguage::of(engine).shutdown_hooks.borrow_mut().push(hook);
+    let mut hooks = SimpleLanguage::of(engine).shutdown_hooks.borrow_mut();
+    // The list has up to twice the room that it uses.
+    engine.budget().check_room(2 * size_of_val(hooks.as_slice()))?;
+    hooks.push(hook);
     Ok(Value::NULL)
 }

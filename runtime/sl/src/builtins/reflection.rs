@@ -1,19 +1,16 @@
 //! The builtins with which a program looks at itself, or changes itself.
 
-use seaglass_engine::{Engine, FrameRef, Frames, GuestError, Kinds, Source, Value};
+use seaglass_engine::{Engine, Exhausted, FrameRef, Frames, GuestError, Kinds, Value};
 
 use super::Outcome;
-use crate::values::{Style, Type, describe};
+use crate::values::{Style, Type, text};
 use crate::{errors, program};
 
 pub(super) fn define_function(engine: &Engine, [code]: [Value; 1]) -> Outcome {
     if !code.is(Kinds::TEXT) {
         return Err(errors::type_error(engine, "defineFunction", &[code]));
     }
-    program::define_functions(
-        engine,
-        &Source::new("[defineFunction]", None, engine.heap().text(code)?),
-    )?;
+    program::add_code(engine, "[defineFunction]", engine.heap().text(code)?)?;
     Ok(code)
 }
 
@@ -26,8 +23,7 @@ pub(super) fn eval(engine: &Engine, [language, code]: [Value; 2]) -> Outcome {
     if language != engine.language().id() {
         return Err(GuestError::new(format!("Unknown language: {language}")));
     }
-    let has_main =
-        program::define_functions(engine, &Source::new("(eval)", None, engine.heap().text(code)?))?;
+    let has_main = program::add_code(engine, "(eval)", engine.heap().text(code)?)?;
     if has_main { engine.call(engine.function("main"), &[]) } else { Ok(Value::NULL) }
 }
 
@@ -37,15 +33,22 @@ fn callers(frames: Frames<'_>) -> impl Iterator<Item = FrameRef<'_>> {
 }
 
 pub(super) fn stacktrace(engine: &Engine, []: [Value; 0]) -> Outcome {
-    let line = |frame: FrameRef<'_>| {
+    let mut trace = String::new();
+    // Every frame may show the same long string, so the trace is measured as it grows.
+    let add_line = |frame: FrameRef<'_>| -> Result<(), Exhausted> {
         let signature = frame.definition().signature();
-        let written = signature.variables.iter().enumerate().filter_map(|(slot, variable)| {
-            Some(format!(", {}={}", variable.name, describe(engine, frame.get(slot)?, Style::Raw)))
-        });
-        format!("Frame: root {}{}", signature.name, written.collect::<String>())
+        let separator = if trace.is_empty() { "" } else { "\n" };
+        trace.extend([separator, "Frame: root ", &signature.name]);
+        for (slot, variable) in signature.variables.iter().enumerate() {
+            if let Some(value) = frame.get(slot) {
+                trace.extend([", ", &variable.name, "=", &text(engine, value, Style::Raw)?]);
+            }
+            engine.heap().make_room_for(trace.len())?;
+        }
+        engine.heap().make_room_for(trace.len())
     };
-    let lines: Vec<String> = engine.with_frames(|frames| callers(frames).map(line).collect());
-    Ok(engine.heap().new_text(&lines.join("\n"))?)
+    engine.with_frames(|frames| callers(frames).try_for_each(add_line))?;
+    Ok(engine.heap().new_text(&trace)?)
 }
 
 /// Sets the caller's first variable named `hello`, if it has one.

@@ -14,8 +14,10 @@ mod tests;
 mod token;
 pub(crate) mod tree;
 
+use lexer::Lexer;
 use parser::Parser;
 use scopes::Scopes;
+use token::TokenKind;
 use tree::{Expression, Function, Span};
 
 /// The most levels of blocks and expressions on any path through a tree.
@@ -41,6 +43,13 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Function>, SyntaxError> {
         scopes.resolve_function(function);
     }
     Ok(functions)
+}
+
+/// How many tokens a text has before its end or its first bad character.
+pub(crate) fn count_tokens(text: &str) -> usize {
+    let mut lexer = Lexer::new(text);
+    let tokens = std::iter::from_fn(|| lexer.next_token().ok());
+    tokens.take_while(|token| token.kind != TokenKind::End).count()
 }
 
 /// Parses one expression, with or without a `;`, to be evaluated in an existing frame.

@@ -60,6 +60,55 @@ fn recompiling_slows_down_and_old_code_is_freed() {
 }
 
 #[test]
+fn a_function_that_keeps_getting_new_code_is_compiled_less_readily() {
+    let text = "function main() { i = 0; while (i < 50) { defineFunction(\"function f() {}\");
+          n = 0; while (n < 20) { f(); n = n + 1; } i = i + 1; } }";
+    assert_eq!(run(text, "CompilationThreshold=4 CompileOnly=f").traces(&["opt done"]).len(), 9);
+}
+
+#[test]
+fn a_function_whose_frames_are_changed_or_looked_into_stops_deoptimising() {
+    let programs = [
+        "function main() { hello = 0; s = 0; i = 0;
+           while (i < 900) { hello = i; if (i / 3 * 3 == i) { helloEqualsWorld(); } s = hello; i = i + 1; }
+           println(s); helloEqualsWorld(); println(hello); }",
+        "function f(n) { hello = n; helloEqualsWorld(); return hello + n; }
+         function main() { i = 0; while (i < 900) { println(f(i)); i = i + 1; } }",
+        "function look() { return stacktrace(); }
+         function f(n) { o = new(); o.n = n; look(); return o.n; }
+         function main() { i = 0; while (i < 900) { println(f(i)); i = i + 1; } }",
+    ];
+    for text in programs {
+        let run =
+            run(text, "CompilationThreshold=20 OSRCompilationThreshold=50 CompilationStatistics");
+        assert!((8..20).contains(&run.statistic("Deoptimizations")), "{}", run.log);
+        assert!(run.statistic("Compilations") < 8, "{}", run.log);
+    }
+}
+
+#[test]
+fn a_short_loop_is_not_handed_to_code_of_its_own() {
+    let text = "function f(n) { i = 0; while (i < n) { i = i + 1; } }
+        function main() { f(5000); n = 0; while (n < 2000) { f(3); n = n + 1; } f(99); }";
+    let run = run(text, "CompilationThreshold=999999 CompilationStatistics");
+    assert_eq!((run.statistic("Deoptimizations"), run.statistic("Ends of compiled loops")), (1, 1));
+    assert_eq!(run.traces(&["opt done", "f<OSR"]).len(), 2);
+}
+
+#[test]
+fn the_graph_of_a_function_with_many_variables_grows_only_as_the_function_does() {
+    let loops: String = (0..400)
+        .map(|k| format!("i{k} = 0; while (i{k} < x) {{ s = s + i{k}; i{k} = i{k} + 1; }}"))
+        .collect();
+    let text = format!(
+        "function f(x) {{ s = 0; {loops} return s + i0; }} function main() {{ f(3); return f(4); }}"
+    );
+    let run = Program::new(&text)
+        .run("CompileOnly=f TraceCompilation VerifyGraphs=false LoopPeeling=false");
+    assert_eq!((&*run.behaviour.output, run.traces(&["opt done"]).len()), ("2404\n", 1));
+}
+
+#[test]
 fn a_sum_that_starts_near_overflow_costs_one_recompilation() {
     let text = "function f(sum) { i = 0; while (i < 9) { sum = sum + i; i = i + 1; } return sum; }
         function main() { n = 0; while (n < 30) { f(4611686018427387000); n = n + 1; } return f(4611686018427387900); }";

@@ -136,6 +136,12 @@ fn without_addresses(text: &str) -> String {
 }
 
 impl Run {
+    /// A figure from `CompilationStatistics`.
+    pub(crate) fn statistic(&self, name: &str) -> usize {
+        let row = self.traces(&[&format!("  {name} ")])[0];
+        row.rsplit_once(": ").unwrap().1.parse().unwrap()
+    }
+
     /// The lines of the log that hold all of these words.
     pub(crate) fn traces(&self, words: &[&str]) -> Vec<&str> {
         self.log.lines().filter(|line| words.iter().all(|word| line.contains(word))).collect()

@@ -14,13 +14,16 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use seaglass_engine::instrument::{Attached, Probe, Tool};
-use seaglass_engine::{Engine, Section, Source, Span, Tags};
+use seaglass_engine::{Charge, Engine, Section, Source, Span, Tags};
 
 pub use self::filter::{Filter, Patterns};
 pub use self::report::{
     Counted, Format, FunctionCoverage, Report, SourceCoverage, Style, UnknownFormat,
 };
 use crate::builtin_source::builtin_source;
+
+/// About what a counter takes, with its place in a map.
+const COUNTER_BYTES: usize = 80;
 
 type Counter = Rc<Cell<u64>>;
 
@@ -42,16 +45,17 @@ struct Sources {
 struct SourceCounters {
     source: Arc<Source>,
     functions: BTreeMap<(Span, Arc<str>), FunctionCounters>,
+    /// The counters outlive the code, so a program could pile them up by redefining.
+    charge: Charge,
 }
 
-#[derive(Default)]
 struct FunctionCounters {
     calls: Counter,
     statements: BTreeMap<Span, Counter>,
 }
 
 impl Sources {
-    fn counters_of(&mut self, source: &Arc<Source>) -> &mut SourceCounters {
+    fn counters_of(&mut self, engine: &Engine, source: &Arc<Source>) -> &mut SourceCounters {
         let index = match &self.latest {
             Some((latest, index)) if Arc::ptr_eq(latest, source) => *index,
             _ => {
@@ -60,7 +64,8 @@ impl Sources {
                 *self.by_content.entry(content).or_insert_with(|| {
                     let source = Arc::clone(source);
                     let functions = BTreeMap::new();
-                    self.counters.push(SourceCounters { source, functions });
+                    let charge = engine.budget().charge(source.text().len());
+                    self.counters.push(SourceCounters { source, functions, charge });
                     self.counters.len() - 1
                 })
             }
@@ -92,12 +97,18 @@ impl Coverage {
         let builtin = || Section { source: builtin_source(engine), span: Span::default() };
         let Section { source, span } = function.section.clone().unwrap_or_else(builtin);
         let mut sources = self.sources.borrow_mut();
-        let functions = &mut sources.counters_of(&source).functions;
-        let counters = functions.entry((span, Arc::clone(&function.name))).or_default();
+        let SourceCounters { functions, charge, .. } = sources.counters_of(engine, &source);
+        let mut new_counter = || {
+            charge.add(COUNTER_BYTES);
+            Counter::default()
+        };
+        let counters = functions.entry((span, Arc::clone(&function.name))).or_insert_with(|| {
+            FunctionCounters { calls: new_counter(), statements: BTreeMap::new() }
+        });
         Some(Rc::clone(if probe.tags().contains(Tags::ROOT) {
             &counters.calls
         } else {
-            counters.statements.entry(probe.section()?.span).or_default()
+            counters.statements.entry(probe.section()?.span).or_insert_with(new_counter)
         }))
     }
 }

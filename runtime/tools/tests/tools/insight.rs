@@ -1,9 +1,11 @@
 //! Insight scripts.
 
-use seaglass_engine::Source;
+use seaglass_engine::{Setup, Source};
 use seaglass_tools::insight::Insight;
 
-use crate::harness::{COMPILED, INTERPRETED, assert_same, in_engine, load, run_main, setup};
+use crate::harness::{
+    COMPILED, EAGER, INTERPRETED, Transcript, assert_same, in_engine, load, run_main, setup,
+};
 
 const PROGRAM: &str = "function add(a, b) {
   s = a + b;
@@ -23,7 +25,11 @@ function main() {
 ";
 
 fn run(options: &str, program: &str, script: &str) -> String {
-    in_engine(setup(options), |engine, transcript| {
+    run_in(setup(options), program, script)
+}
+
+fn run_in(setup: Setup, program: &str, script: &str) -> String {
+    in_engine(setup, |engine, transcript| {
         let outcome =
             Insight::start(engine, &Source::new("hooks.js", None, script), transcript.clone());
         let closed = outcome.and_then(|insight| {
@@ -122,6 +128,46 @@ fn handlers_write_frames_return_early_and_leave() {
          sees null
          99",
     );
+}
+
+#[test]
+fn the_first_value_wins_across_enter_and_return_but_an_error_is_never_lost() {
+    let program = "function price() { return 1; } function main() { println(price()); }";
+    let on = |event: &str, body: &str| {
+        format!(
+            "insight.on('{event}', ctx => {{ {body} }}, {{ roots: true, rootNameFilter: 'price' }});"
+        )
+    };
+    let (early, late) = (on("enter", "ctx.returnNow(50)"), on("return", "ctx.returnNow(99)"));
+    check_on(program, &format!("{early} {late}"), "50");
+    check_on(program, &format!("{late} {early}"), "50");
+    check_on(program, &format!("{late} {}", on("return", "ctx.returnNow(7)")), "99");
+    check_on(program, &format!("{} {late}", on("enter", "throw 'early'")), "99");
+    let failing = format!("{early} {}", on("return", "throw 'late'"));
+    check_on(program, &failing, "error: insight: hooks.js:1: late");
+}
+
+#[test]
+fn a_script_that_steers_every_call_does_not_deoptimise_every_call() {
+    let program = "function f(n) { return 1 / n; }
+        function main() { i = 0; while (i < 6000) { f(i - i / 2 * 2); i = i + 1; } }";
+    for (event, body) in
+        [("enter", "frame.n = 1"), ("enter", "ctx.returnNow(1)"), ("return", "ctx.returnNow(1)")]
+    {
+        let script = format!(
+            "insight.on('{event}', (ctx, frame) => {{ {body} }}, {{ roots: true, rootNameFilter: 'f' }});"
+        );
+        let (mut setup, log) = (
+            setup(&format!("{EAGER} CompileOnly=f CompilationStatistics=true")),
+            Transcript::default(),
+        );
+        setup.log = Box::new(log.clone());
+        assert_eq!(run_in(setup, program, &script), "");
+        let log = log.text();
+        let row = log.lines().find(|line| line.contains("Deoptimizations")).unwrap();
+        let count: u32 = row.rsplit_once(": ").unwrap().1.parse().unwrap();
+        assert!((8..2000).contains(&count), "{script}: {log}");
+    }
 }
 
 #[test]
