@@ -2,8 +2,8 @@
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
-use crate::Cfg;
 use crate::ir::{Arithmetic, BlockId, Graph, NodeId, Op, Stamp};
+use crate::{Cfg, infer};
 
 type Verdict<T = ()> = Result<T, String>;
 
@@ -103,6 +103,12 @@ fn check_operands(graph: &Graph, node: NodeId) -> Verdict {
     };
     ensure!(found == expected, "{node} ({op}) takes inputs of the sorts {expected}, not {found}");
 
+    // A pure node can gain users anywhere, so it must not keep what held only for its old ones.
+    if op.is_pure() && !inputs.is_empty() {
+        let (stamp, implied) = (graph[node].stamp, infer::stamp(op, &graph.stamps(&inputs)));
+        ensure!(stamp.allows(implied), "{node} ({op}) is {stamp}, but its inputs allow {implied}");
+    }
+
     let needs_state = matches!(op, Op::Guard { .. } | Op::Safepoint | Op::Deoptimize { .. });
     ensure!(!needs_state || graph.state(node).is_some(), "{node} ({op}) has no frame state");
     let uses_virtual = inputs.iter().any(|&input| graph[input].op == Op::VirtualInstance);
@@ -199,6 +205,17 @@ mod tests {
         let tagged = graph.pure(Op::Tag, &[load]);
         graph.finish(merge, Op::Return, &[tagged]);
         assert!(verify(&graph).unwrap_err().contains("does not reach its use"));
+    }
+
+    #[test]
+    fn a_shared_node_knows_no_more_than_its_inputs_imply() {
+        let mut graph = Graph::new(1);
+        let parameter = graph.pure(Op::Parameter(0), &[]);
+        let integer = graph.pure(Op::Untag, &[parameter]);
+        let tagged = graph.pure(Op::Tag, &[integer]);
+        graph.finish(graph.entry(), Op::Return, &[tagged]);
+        graph[integer].stamp = Stamp::Integer(crate::Range::unsigned(8));
+        assert!(verify(&graph).unwrap_err().contains("but its inputs allow"));
     }
 
     #[test]

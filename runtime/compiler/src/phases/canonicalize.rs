@@ -36,6 +36,12 @@ impl Refresher {
         if graph[node].op.is_pure() { graph.revisit(node) } else { node }
     }
 
+    /// Replaces a phi or a fixed node.
+    fn replace(&mut self, graph: &mut Graph, old: NodeId, new: NodeId) {
+        self.done.insert(old);
+        graph.replace(old, new);
+    }
+
     pub(super) fn refresh_operands(&mut self, graph: &mut Graph, node: NodeId) {
         for operand in graph.operands(node) {
             self.refresh(graph, operand);
@@ -56,7 +62,7 @@ fn sweep(graph: &mut Graph) -> bool {
             continue;
         }
         reached.insert(block);
-        changed |= simplify_phis(graph, block);
+        changed |= simplify_phis(graph, block, &mut refresher);
         let mut folds = Folds::in_block(block);
         changed |= simplify_body(graph, block, &mut refresher, &mut folds);
         let end = graph[block].end();
@@ -78,7 +84,7 @@ fn sweep(graph: &mut Graph) -> bool {
     changed | graph.prune_unreachable() | join_blocks(graph)
 }
 
-fn simplify_phis(graph: &mut Graph, block: BlockId) -> bool {
+fn simplify_phis(graph: &mut Graph, block: BlockId, refresher: &mut Refresher) -> bool {
     let mut changed = false;
     let mut phis = std::mem::take(&mut graph[block].phis);
     phis.retain(|&phi| {
@@ -94,7 +100,7 @@ fn simplify_phis(graph: &mut Graph, block: BlockId) -> bool {
         let Some(simpler) = same.or_else(|| simplify::constant_for(graph, stamp)) else {
             return true;
         };
-        graph.replace(phi, simpler);
+        refresher.replace(graph, phi, simpler);
         changed = true;
         false
     });
@@ -130,7 +136,7 @@ fn simplify_body(
                 let quotient = infer::stamp(&graph[node].op, &graph.stamps(&graph.inputs(node)));
                 if let Some(constant) = simplify::constant_for(graph, quotient) {
                     graph.believe_result(block, node, constant);
-                    graph.replace(node, constant);
+                    refresher.replace(graph, node, constant);
                     continue;
                 }
             }

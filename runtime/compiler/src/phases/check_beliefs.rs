@@ -67,7 +67,8 @@ impl Folds {
         Self { block, seen: FxHashSet::default() }
     }
 
-    /// Looks under some of the inputs of `user`. `swept` are the nodes that the sweep has visited.
+    /// Looks under some of the inputs of `user`, as they were before the sweep. `swept` are the
+    /// nodes that it has visited or replaced. What replaced them may have been made elsewhere.
     pub(super) fn check(
         &mut self,
         graph: &mut Graph,
@@ -85,8 +86,11 @@ impl Folds {
                 continue;
             }
             let replacement = graph.replacement(node);
-            pending.extend(replacement);
-            if !graph[node].op.is_pure() || replacement.is_some() && !swept.contains(node) {
+            if !swept.contains(node) {
+                pending.extend(replacement);
+                continue;
+            }
+            if !graph[node].op.is_pure() {
                 continue;
             }
             if graph[node].op == Op::Conditional {

@@ -6,6 +6,7 @@ use seaglass_engine::{
 };
 
 use crate::harness::{INTERPRETED, Program, Run};
+use crate::loops;
 
 /// Says that it returns a small integer, and returns its first argument.
 static AS_SMALL: RuntimeFunction<2> =
@@ -120,4 +121,24 @@ fn a_compiled_loop_stops_too_and_names_the_line() {
     let run = run(text, "OSRCompilationThreshold=10 VerifyBeliefs");
     assert_eq!((run.behaviour.status, run.traces(&["opt wrong", "<OSR@2>"]).len()), (70, 1));
     assert!(run.log.contains("main(test.sl:3)"), "{}", run.log);
+}
+
+/// The branches, guards, calls and allocations that are left of the first compilation.
+fn skeleton(text: &str, options: &str) -> Vec<String> {
+    let options = format!("CompilationThreshold=40 CompileOnly=f {options}");
+    let graphs = Program { keeps_graphs: true, ..Program::new(text) }.run(&options).graphs;
+    let last = graphs.iter().find(|[_, title, _]| title == "Before lowering");
+    let words = last.into_iter().flat_map(|[.., graph]| graph.split([' ', '(', '{']));
+    let kept = ["If", "Guard", "GuardNot", "NewInstance"];
+    words
+        .filter(|word| kept.contains(word) || word.starts_with("Call["))
+        .map(String::from)
+        .collect()
+}
+
+#[test]
+fn checks_seldom_change_what_the_phases_do() {
+    let is_changed = |text: &String| skeleton(text, "") != skeleton(text, "VerifyBeliefs");
+    let changed = (0..20).map(loops::program).filter(is_changed).count();
+    assert!(changed <= 4, "{changed} of 20");
 }

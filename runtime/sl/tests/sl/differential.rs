@@ -4,6 +4,8 @@
 //! For a long run, from a seed of your choice:
 //!
 //!     FUZZ_SECONDS=3600 FUZZ_SEED=1000 cargo test --release -p seaglass-sl -- --ignored --nocapture
+//!
+//! `FUZZ_FAMILY=loops`, `arithmetic` or `general` keeps to one maker of programs.
 
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -145,7 +147,12 @@ fn many_random_programs_behave_alike_in_every_mode() {
         std::env::var(name).map_or(default, |value| value.parse().unwrap())
     };
     let end = Instant::now() + Duration::from_secs(setting("FUZZ_SECONDS", 60));
-    let mut families = [LOOPS, ARITHMETIC, GENERAL].map(|family| (family, Tally::default()));
+    let mut families =
+        Vec::from([LOOPS, ARITHMETIC, GENERAL].map(|family| (family, Tally::default())));
+    if let Ok(only) = std::env::var("FUZZ_FAMILY") {
+        families.retain(|(family, _)| family.name == only);
+        assert!(!families.is_empty(), "there is no family {only}");
+    }
     for turn in (setting("FUZZ_SEED", 0)..).take_while(|_| Instant::now() < end) {
         for (family, tally) in &mut families {
             for seed in turn * family.share..(turn + 1) * family.share {
