@@ -140,5 +140,5 @@ fn skeleton(text: &str, options: &str) -> Vec<String> {
 fn checks_seldom_change_what_the_phases_do() {
     let is_changed = |text: &String| skeleton(text, "") != skeleton(text, "VerifyBeliefs");
     let changed = (0..20).map(loops::program).filter(is_changed).count();
-    assert!(changed <= 4, "{changed} of 20");
+    assert!(changed <= 1, "{changed} of 20");
 }

@@ -25,7 +25,11 @@ pub(crate) fn program(seed: u64) -> String {
     let tameness = [2, 4, 12][random.usize(..3)];
     let mut generator = Generator { random, tameness, open: Vec::new() };
     let [a, b, c] = [(); 3].map(|()| generator.start());
-    let nest = generator.repetition(Generator::block);
+    // Most other statements hide a sum from range analysis, so some nests have none.
+    let nest = match generator.random.u32(..4) {
+        0 => generator.repetition(|this| this.carry("b", "a")),
+        _ => generator.repetition(Generator::block),
+    };
     let (tail, divisor) = (generator.statement(), generator.divisor());
     let [u, v, late_u, late_v] = [(); 4].map(|()| literal(near_any(&mut generator.random)));
     let [first, second, third] = [(); 3].map(|()| literal(generator.constant()));
@@ -150,7 +154,8 @@ impl Generator {
         let first = if self.random.bool() { from.to_owned() } else { self.start() };
         let inner = self.repetition(|this| {
             let more = if this.random.u32(..3) == 0 { this.statement() } else { String::new() };
-            this.sum(by, from) + &more
+            let term = if this.random.bool() { this.counter() } else { this.term() };
+            format!("{by} = {from} {} {term}; {more}", this.pick(&["+", "-"]))
         });
         let back = if self.random.bool() { format!("{from} = {by};") } else { self.sum(from, by) };
         format!("{by} = {first}; {inner} {back}")
