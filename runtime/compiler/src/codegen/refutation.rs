@@ -25,8 +25,10 @@ impl Refutation {
         let (belief, shown) = (&self.belief, shown.collect::<Vec<_>>());
         match belief.claim {
             Claim::Stamp(_) => format!("{belief}, but it is {}", shown[0]),
-            Claim::Outcome(..) => format!("{belief}, but it tests {}", shown.join(" and ")),
-            Claim::Result(_) => format!("{belief}, but it is {} and not {}", shown[0], shown[1]),
+            Claim::Outcome(..) => format!("{belief}, but it is given {}", shown.join(" and ")),
+            Claim::Result(_) | Claim::Found(_) => {
+                format!("{belief} as {}, but it is {}", shown[1], shown[0])
+            }
         }
     }
 }

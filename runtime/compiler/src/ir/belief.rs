@@ -30,6 +30,8 @@ pub(crate) enum Claim {
     Outcome(Op, bool),
     /// This operation or load on (operands) gives (result).
     Result(Op),
+    /// This load, which has been done on a virtual object and found (value), gives (result).
+    Found(Op),
 }
 
 /// The part of a graph that only exists while its beliefs are checked.
@@ -92,12 +94,12 @@ impl Graph {
 
 impl fmt::Display for Belief {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{} took node {} to be ", self.phase, self.node.as_u32())?;
+        write!(out, "{} took node {} ", self.phase, self.node.as_u32())?;
         match &self.claim {
-            Claim::Stamp(Stamp::Integer(range)) => write!(out, "in {range}"),
-            Claim::Stamp(stamp) => write!(out, "{}", stamp.kinds()),
-            Claim::Outcome(condition, outcome) => write!(out, "a {outcome} {condition}"),
-            Claim::Result(operation) => write!(out, "a known {operation}"),
+            Claim::Stamp(Stamp::Integer(range)) => write!(out, "to be in {range}"),
+            Claim::Stamp(stamp) => write!(out, "to be {}", stamp.kinds()),
+            Claim::Outcome(condition, outcome) => write!(out, "({condition}) to be {outcome}"),
+            Claim::Result(op) | Claim::Found(op) => write!(out, "({op}) to be known"),
         }
     }
 }

@@ -30,6 +30,7 @@ impl Lowering<'_> {
             Claim::Stamp(Stamp::Integer(range)) => (Op::InRange(range), true),
             Claim::Stamp(stamp) => (Op::IsKind(stamp.kinds()), true),
             Claim::Outcome(condition, outcome) => (condition, outcome),
+            Claim::Found(_) => (sameness(self.graph[inputs[1]].stamp), true),
             Claim::Result(operation) => {
                 let (&believed, operands) = inputs.split_last().expect("the result is an input");
                 evidence = vec![self.compute(operation, operands), believed];
@@ -55,6 +56,6 @@ impl Lowering<'_> {
 }
 
 /// The condition that two values of this sort are the same.
-pub(super) fn sameness(stamp: Stamp) -> Op {
+fn sameness(stamp: Stamp) -> Op {
     if let Stamp::Value(_) = stamp { Op::Identical } else { Op::Compare(Comparison::Equal) }
 }

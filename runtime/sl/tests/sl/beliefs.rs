@@ -101,7 +101,7 @@ fn a_wrongly_forwarded_load_is_caught() {
             "point(), 1",
             "point(), 2"
         ),
-        "ReadElimination took node N to be a known LoadField[x], but it is 2 and not 1"
+        "ReadElimination took node N (LoadField[x]) to be known as 1, but it is 2"
     );
 }
 
@@ -109,7 +109,7 @@ fn a_wrongly_forwarded_load_is_caught() {
 fn a_wrong_shape_is_caught() {
     let function = "function f(o, p) { o.y; setX(p, 1); return o.y; }";
     let reason = refutation(function, "other(), point()", "o = other(), o");
-    assert!(reason.starts_with("ReadElimination took node N to be a known LoadShape"), "{reason}");
+    assert!(reason.starts_with("ReadElimination took node N (LoadShape) to be known"), "{reason}");
 }
 
 #[test]

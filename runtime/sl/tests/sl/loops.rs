@@ -9,6 +9,9 @@ use fastrand::Rng;
 use crate::boundaries::{literal, near_any};
 
 const CARRIED: [&str; 3] = ["a", "b", "c"];
+/// Which of these are the same word changes from call to call.
+const PLACES: [&str; 7] =
+    ["w.n", "z.n", "o.n", "w.last.n", "w[4]", "z[4]", "z[4 + (t - t / 2 * 2)]"];
 const MOST_DEPTH: usize = 3;
 const CALLS: u32 = 36;
 
@@ -42,12 +45,13 @@ function f(t, u, v, w, z) {{ a = {a}; b = {b}; c = {c}; i0 = 0; i1 = 0; i2 = 0; 
 z.b = b; z.c = c + o.n; return a / {divisor}; }}
 function main() {{ w = link(0, link({first}, link({second}, link({third}, 0)))); other = link(0, 0);
   w[0] = {third}; w[1] = {first}; w[2] = {second}; w[3] = 0; w.b = 0; w.c = 0; other.b = 0; other.c = 0;
+  w.last = link(5, 0); other.last = link(6, 0);
   t = 0; u = {early_u}; v = {early_v};
   while (t < {CALLS}) {{
     if (t == 20) {{ u = {late_u}; }}
     if (t == 28) {{ v = {late_v}; }}
     z = w; if (t / 3 * 3 == t) {{ z = other; }}
-    w.n = t; other.n = 1;
+    w.n = t; other.n = 1; w.last.n = 2; w[4] = 3; w[5] = 4; other[4] = 5; other[5] = 6;
     println(f(t, u + (t - t / 5 * 5 - 2), v + (t / 2 * 2 - t), w, z) + \" \" + z.b + \" \" + z.c + \" \" + w.n);
     t = t + 1; }} }}\n"
     )
@@ -89,7 +93,7 @@ impl Generator {
             0..6 => self.counter(),
             6..10 => self.start(),
             10 => self.pick(&CARRIED).to_owned(),
-            11 => self.pick(&["w.n", "z.n", "o.n"]).to_owned(),
+            11 => self.pick(&PLACES).to_owned(),
             12 => format!("{} * {}", self.counter(), self.start()),
             13 => format!("{} / {}", self.operand(), self.divisor()),
             14 => format!("({0} - {0} / {1} * {1})", self.operand(), self.divisor()),
@@ -126,8 +130,11 @@ impl Generator {
             4 => self.sum(to, from),
             5 => format!("{to} = {};", self.term()),
             6 => {
-                let [to, from] = [(); 2].map(|()| self.pick(&["w.n", "z.n", "o.n"]));
-                self.sum(to, from)
+                let [first, second, third] = [(); 3].map(|()| self.pick(&PLACES));
+                format!("{to} = {first}; {} {from} = {first};", self.sum(second, third))
+            }
+            7 if self.random.u32(..3) == 0 => {
+                format!("o = link({from}, 0); w.last = o; z.last.x = 1; o.y = 2; {to} = z.last.x;")
             }
             7 => format!("o = link({} + {from}, 0);", self.pick(&["o.n", "1"])),
             8..10 => format!("if ({}) {{ {} }}", self.condition(), self.sum(to, to)),
@@ -180,7 +187,13 @@ impl Generator {
     fn rounds(&mut self, depth: usize) -> [String; 3] {
         let [i, k] = ["i", "k"].map(|name| format!("{name}{depth}"));
         match self.random.u32(..16) {
-            0..8 => self.counting(&i),
+            0..7 => self.counting(&i),
+            // It stands still in every other round.
+            7 => {
+                let step =
+                    format!("if ({k} == 0) {{ {k} = 1; }} else {{ {k} = 0; {i} = {i} + 1; }}");
+                [format!("{i} = 0; {k} = 0;"), format!("{i} < 2"), step]
+            }
             8 => {
                 let (start, rounds) = (self.start(), self.pick(&["2", "t / 9"]));
                 let test = format!("{i} {} {start} + {rounds}", self.pick(&["<", "!="]));

@@ -7,7 +7,6 @@ use seaglass_heap::Kinds;
 use super::Walk;
 use super::objects::Objects;
 use crate::ir::{Belief, Claim, Inputs, NodeId, Op};
-use crate::phases::lower_beliefs::sameness;
 
 impl Walk<'_> {
     /// Says whether the walk's own knowledge of the objects bears the belief out. If it does not,
@@ -17,7 +16,7 @@ impl Walk<'_> {
         if inputs.iter().all(|&input| objects.as_virtual(input).is_none()) {
             return false;
         }
-        let loaded = match (&belief.claim, objects.as_virtual(inputs[0])) {
+        let (load, found) = match (&belief.claim, objects.as_virtual(inputs[0])) {
             (Claim::Stamp(stamp), _) => return stamp.kinds().contains(Kinds::OBJECT),
             (Claim::Outcome(Op::Identical, outcome), _) => {
                 return (inputs[0] == inputs[1]) == *outcome;
@@ -26,21 +25,21 @@ impl Walk<'_> {
                 let test = self.graph.pure(condition.clone(), &inputs);
                 return self.graph[test].stamp.truth() == Some(*outcome);
             }
-            (Claim::Result(Op::LoadShape), Some(object)) => {
-                self.graph.pure(Op::Shape(object.shape.clone()), &[])
+            (Claim::Result(load @ Op::LoadShape), Some(object)) => {
+                (load, self.graph.pure(Op::Shape(object.shape.clone()), &[]))
             }
-            (Claim::Result(Op::LoadField(field)), Some(object))
+            (Claim::Result(load @ Op::LoadField(field)), Some(object))
                 if field.slot < object.fields.len() =>
             {
-                objects.real_or_same(object.fields[field.slot])
+                (load, objects.real_or_same(object.fields[field.slot]))
             }
             _ => return false,
         };
         // Each phase makes its own phis, so only a run can tell whether these two are the same.
-        let claim = Claim::Outcome(sameness(self.graph[loaded].stamp), true);
+        let claim = Claim::Found(load.clone());
         let belief = Arc::new(Belief { claim, phase: Arc::clone(&belief.phase), ..*belief });
         self.graph[check].op = Op::Check { belief, only_if: None };
-        *self.graph.inputs_mut(check) = Inputs::from_slice(&[loaded, inputs[1]]);
-        loaded == inputs[1]
+        *self.graph.inputs_mut(check) = Inputs::from_slice(&[found, inputs[1]]);
+        found == inputs[1]
     }
 }
