@@ -8,10 +8,11 @@ use std::str::FromStr;
 
 use anyhow::{Context, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use seaglass_analysis::flow::Flow;
+use seaglass_analysis::Analysis;
+use seaglass_analysis::query::Query;
 use seaglass_analysis::run::Overlay;
 use seaglass_analysis::simplify::{Fold, Style, Switch, UnknownName, View};
-use seaglass_formats::{Graph, Node, NodeId};
+use seaglass_formats::{Node, NodeId};
 use seaglass_layout::export::{self, Format};
 use seaglass_layout::paint::{Colouring, Fills, Theme};
 use seaglass_layout::{Picture, Rule};
@@ -71,6 +72,9 @@ pub(crate) struct Arguments {
     /// Draw the innermost inlined call round each of these nodes as one node
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     fold_call: Vec<NodeId>,
+    /// Draw the guest's bytecode instruction round each of these nodes as one node. For all, use --with fold-bytecode
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    fold_bytecode: Vec<NodeId>,
     /// What the colour of a node says
     #[arg(long, alias = "color", default_value = "auto", value_parser = one_of(Colouring::ALL, |colouring| colouring.name().into()))]
     colour: Colouring,
@@ -110,7 +114,13 @@ pub(crate) fn execute(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
     let analysis = overlay.as_ref().map_or(&own, |overlay| &overlay.merged);
 
     let (graph, flow) = (&**analysis.graph(), analysis.flow());
-    let mut view = arguments.view(graph, flow)?;
+    let mut view = arguments.view(analysis)?;
+    if view.is_on(Switch::Instructions) && !analysis.has_bytecode_indices() {
+        warn("no bytecode index can be inferred from this graph, so no instruction is folded");
+    }
+    for query in arguments.hide_matching.iter().chain(&arguments.mark) {
+        Query::parse(query)?.caveats(analysis).iter().for_each(warn);
+    }
     let mut fills = Fills::new(graph, flow, arguments.colour, arguments.theme);
     if let Some(overlay) = &overlay {
         fills.mark_diff(&overlay.statuses, arguments.theme);
@@ -142,8 +152,11 @@ impl Arguments {
             .collect()
     }
 
-    fn view(&self, graph: &Graph, flow: &Flow) -> anyhow::Result<View> {
-        for &id in [&self.nodes, &self.hide, &self.fold_loop, &self.fold_call].into_iter().flatten()
+    fn view(&self, analysis: &Analysis) -> anyhow::Result<View> {
+        let (graph, flow) = (&**analysis.graph(), analysis.flow());
+        for &id in [&self.nodes, &self.hide, &self.fold_loop, &self.fold_call, &self.fold_bytecode]
+            .into_iter()
+            .flatten()
         {
             ensure!(graph.node(id).is_some(), "the graph \"{}\" has no node {id}", graph.name());
         }
@@ -163,7 +176,12 @@ impl Arguments {
             let innermost = Fold::calls_around(graph, id).next();
             innermost.with_context(|| format!("node {id} is not in an inlined call"))
         });
-        for fold in loops.chain(calls) {
+        let instructions = self.fold_bytecode.iter().map(|&id| {
+            let instruction = Fold::instruction_around(analysis, id);
+            instruction
+                .with_context(|| format!("no frame state places node {id} in an instruction"))
+        });
+        for fold in loops.chain(calls).chain(instructions) {
             let fold = fold?;
             if !view.is_folded(&fold) {
                 view.toggle_fold(fold);

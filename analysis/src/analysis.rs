@@ -1,6 +1,7 @@
 //! A graph together with what is derived from it, each part worked out when first asked for.
 
 use std::borrow::Cow;
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
@@ -9,7 +10,7 @@ use seaglass_formats::{Dump, Graph, NodeId};
 use crate::advice::{Lack, Producer};
 use crate::flow::{Flow, Kind};
 use crate::origin::origin;
-use crate::stack::Stacks;
+use crate::stack::{BytecodeIndex, Bytecodes, Stacks};
 
 /// A graph and its derived facts. Keep one for as long as a graph is open: later questions about
 /// it then cost a fraction of the first.
@@ -17,8 +18,11 @@ use crate::stack::Stacks;
 pub struct Analysis {
     graph: Arc<Graph>,
     producer: Producer,
+    /// Where to look for sources, if the dump has offsets and no lines.
+    dump: Option<PathBuf>,
     flow: OnceLock<Flow>,
     stacks: OnceLock<Stacks>,
+    bytecodes: OnceLock<Bytecodes>,
     kinds: OnceLock<Vec<Kind>>,
     names: OnceLock<Names>,
 }
@@ -27,26 +31,32 @@ impl Analysis {
     /// Wraps a graph. Nothing is computed yet.
     pub fn new(graph: impl Into<Arc<Graph>>) -> Self {
         let graph = graph.into();
-        Self::wrap(Producer::of_graph(&graph, None), graph)
+        Self::wrap(Producer::of_graph(&graph, None), graph, None)
     }
 
     /// Wraps the graph at `index` in a dump, or one made from it. That makes its advice exact.
     pub fn in_dump(graph: impl Into<Arc<Graph>>, dump: &Dump, index: usize) -> Self {
         let graph = graph.into();
-        Self::wrap(Producer::of_graph(&graph, Some((dump, index))), graph)
+        Self::wrap(
+            Producer::of_graph(&graph, Some((dump, index))),
+            graph,
+            Some(dump.path().to_owned()),
+        )
     }
 
     /// Wraps a graph that was made from this one.
     pub(crate) fn with_graph(&self, graph: Graph) -> Self {
-        Self::wrap(self.producer.clone(), Arc::new(graph))
+        Self::wrap(self.producer.clone(), Arc::new(graph), self.dump.clone())
     }
 
-    fn wrap(producer: Producer, graph: Arc<Graph>) -> Self {
+    fn wrap(producer: Producer, graph: Arc<Graph>, dump: Option<PathBuf>) -> Self {
         Self {
             producer,
             graph,
+            dump,
             flow: OnceLock::new(),
             stacks: OnceLock::new(),
+            bytecodes: OnceLock::new(),
             kinds: OnceLock::new(),
             names: OnceLock::new(),
         }
@@ -78,7 +88,28 @@ impl Analysis {
 
     /// Its nodes' inlining stacks.
     pub fn stacks(&self) -> &Stacks {
-        self.stacks.get_or_init(|| Stacks::new(&self.graph))
+        self.stacks.get_or_init(|| self.with_lines(Stacks::new(&self.graph)))
+    }
+
+    pub(crate) fn with_lines(&self, mut stacks: Stacks) -> Stacks {
+        if let Some(dump) = &self.dump {
+            stacks.find_lines(dump);
+        }
+        stacks
+    }
+
+    /// Where a node is in the bytecode of a guest function, if frame states tell.
+    pub fn bytecode_index(&self, id: NodeId) -> Option<BytecodeIndex> {
+        self.bytecodes().index_of(self.graph.index_of(id)?)
+    }
+
+    /// Whether any node has a [bytecode index](Self::bytecode_index).
+    pub fn has_bytecode_indices(&self) -> bool {
+        self.bytecodes().indices().next().is_some()
+    }
+
+    pub(crate) fn bytecodes(&self) -> &Bytecodes {
+        self.bytecodes.get_or_init(|| Bytecodes::new(&self.graph, || (self.flow(), self.stacks())))
     }
 
     /// The node whose stack best says where a node came from. That is the node itself, unless only

@@ -24,7 +24,9 @@ pub(crate) fn stand_ins<'a>(graph: &'a Graph, node: &'a Node) -> impl Iterator<I
 pub(crate) fn origin(graph: &Graph, index: usize) -> usize {
     let nodes = graph.nodes();
     let has_guest = |index: &usize| {
-        nodes[*index].position().is_some_and(|position| position.locations().len() > 1)
+        nodes[*index]
+            .position()
+            .is_some_and(|it| !dialect::of(graph).split_locations(it).1.is_empty())
     };
     std::iter::once(index).chain(stand_ins(graph, &nodes[index])).find(has_guest).unwrap_or(index)
 }

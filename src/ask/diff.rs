@@ -6,13 +6,13 @@ use std::{io, slice};
 use anyhow::bail;
 use seaglass_analysis::compilation::GraphRef;
 use seaglass_analysis::diff::{Change, GraphDiff, RunDiff, Status};
-use seaglass_analysis::stack::Frame;
+use seaglass_analysis::stack::{Frame, WHOLE_FUNCTION_CAVEAT};
 use seaglass_formats::{NodeId, Progress};
 use serde_json::{Value, json};
 
 use super::frequency_text;
 use super::scope::Scope;
-use crate::terminal::{Cell, Meter, Output, Table, counted, is_closed_pipe, note, style};
+use crate::terminal::{Cell, Meter, Output, Table, counted, is_closed_pipe, note, style, warn};
 
 const EXAMPLES: &str = "\
 Compilations are paired by function and tier, and compared just before lowering. When each address
@@ -51,6 +51,9 @@ struct NodeChange {
 
 pub(super) fn finds_them_alike(arguments: &Arguments) -> anyhow::Result<bool> {
     let (run, nodes) = compare(&arguments.old, &arguments.new)?;
+    if run.has_whole_functions() {
+        warn(WHOLE_FUNCTION_CAVEAT);
+    }
     let mut output = Output::new();
     let printed = if arguments.json {
         json_lines(&run, &nodes).try_for_each(|line| output.json(&line))
@@ -118,6 +121,7 @@ fn json_lines<'a>(run: &'a RunDiff, nodes: &'a [NodeChange]) -> impl Iterator<It
             "frequency": change.frequency,
             "guest_file": change.guest.as_ref().map(|frame| frame.source().as_dumped()),
             "guest_line": change.guest.as_ref().and_then(Frame::line),
+            "whole_function": change.guest.as_ref().is_some_and(Frame::is_whole_function),
             "method": change.interpreter.as_ref().and_then(Frame::qualified_method),
             "compilation": pair.title,
             "old": place(&pair.old),
@@ -173,9 +177,10 @@ fn change_table(run: &RunDiff) -> Table {
     for change in shown {
         let method = change.interpreter.as_ref().and_then(Frame::method);
         let context = format!(
-            "{}, frequency {}",
+            "{}, frequency {}{}",
             run.pairs()[change.pair].title,
-            frequency_text(change.frequency)
+            frequency_text(change.frequency),
+            if change.is_in_loop { ", in a loop" } else { "" }
         );
         table.row([
             Cell::text(change.place().map_or("(no line)".into(), Frame::file_and_line))

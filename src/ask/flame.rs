@@ -5,7 +5,8 @@ use std::slice;
 
 use anyhow::bail;
 use seaglass_analysis::Analysis;
-use seaglass_analysis::stack::{Flame, FlameLevels, NO_POSITIONS_ADVICE};
+use seaglass_analysis::advice::Lack;
+use seaglass_analysis::stack::{Flame, FlameLevels, WHOLE_FUNCTION_CAVEAT};
 use seaglass_formats::Address;
 use serde_json::json;
 
@@ -43,11 +44,16 @@ pub(crate) struct Arguments {
 
 pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     let analysis = load(&arguments.address)?;
-    if analysis.stacks().is_empty() {
-        warn(NO_POSITIONS_ADVICE);
+    let shows_guest_lines = arguments.frames != Some(FlameLevels::Interpreter);
+    match analysis.lack_of_positions() {
+        Some(Lack::GuestLines) if !shows_guest_lines => {}
+        Some(lack) => warn(analysis.producer().advice(lack)),
+        None if shows_guest_lines && analysis.stacks().has_whole_functions() => {
+            warn(WHOLE_FUNCTION_CAVEAT);
+        }
+        None => {}
     }
-    let usual =
-        if analysis.stacks().has_guest_frames() { FlameLevels::Guest } else { FlameLevels::All };
+    let usual = FlameLevels::usual_for(&analysis);
     let flame = Flame::new(&analysis, arguments.frames.unwrap_or(usual));
     let total = analysis.graph().nodes().len().max(1) as f64;
     let mut output = Output::new();
@@ -79,9 +85,11 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
 
 fn load(address: &OsString) -> anyhow::Result<Analysis> {
     if Address::parse(address)?.graph.is_some() {
-        return Ok(Analysis::new(open_graph(address)?.graph));
+        return Ok(open_graph(address)?.analysis());
     }
-    match &Scope::open(slice::from_ref(address))?.compilations()[..] {
+    let scope = Scope::open(slice::from_ref(address))?;
+    scope.warn_of_unfinished();
+    match &scope.compilations()[..] {
         [only] => Ok(only.landing().load()?),
         all => bail!(
             "{} has {}; name one graph as FILE:GRAPH, which `seaglass compilations` shows",

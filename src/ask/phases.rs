@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::slice;
 
 use anyhow::{Context, bail};
+use seaglass_analysis::advice::{Lack, Producer};
 use seaglass_analysis::compilation::{Compilation, GraphRef};
 use seaglass_analysis::diff::{EventKind, History, phase_steps};
 use seaglass_formats::{Address, NodeId, Progress};
@@ -39,7 +40,7 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
         let mut compilations = Scope::open(slice::from_ref(&arguments.address))?.compilations();
         compilations.retain(|compilation| !compilation.phases().is_empty());
         if compilations.is_empty() {
-            bail!("there are no phases here, only ASTs or call trees");
+            bail!(Producer::default().advice(Lack::Ir));
         }
         for (position, compilation) in compilations.iter().enumerate() {
             if position > 0 && !arguments.json {

@@ -6,16 +6,18 @@ use std::io;
 use std::ops::ControlFlow;
 
 use anyhow::bail;
-use seaglass_analysis::query::{CHEAT_SHEET, GraphHits, Query, QueryError, Search};
+use seaglass_analysis::query::{Audit, CHEAT_SHEET, Caveat, GraphHits, Query, QueryError, Search};
 use seaglass_formats::{NodeId, Progress};
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use super::scope::{Scope, heading, place};
-use crate::terminal::{Cell, Illustrated, Output, Table, escaped, for_each_selection, style, warn};
+use crate::terminal::{
+    Cell, Illustrated, Output, Table, bytecode_json, escaped, for_each_selection, style, warn,
+};
 
 const EXAMPLES: &str = "\
-Exits with 0 if a node matches, 1 if none does, and 2 on an error.
+Exits with 0 if a node matches, 1 if none does, and 2 on an error or if the dumps cannot tell.
 
 Examples:
   seaglass search LoadField 'graal_dumps:before lowering'
@@ -54,11 +56,13 @@ struct Found<'a> {
     id: NodeId,
     name: &'a str,
     class: &'a str,
+    bytecode: serde_json::Value,
 }
 
 pub(super) fn finds_any(arguments: &Arguments) -> anyhow::Result<bool> {
     let query = Query::parse(&arguments.query).map_err(|error| marked(&arguments.query, &error))?;
-    let mut searcher = Searcher::new(&query, arguments.json);
+    let audit = Audit::new(&query);
+    let mut searcher = Searcher::new(&query, &audit, arguments.json);
     let mut waiting = Scope::default();
     let mut nodes_to_wait_for = 0_usize;
     let opened = for_each_selection(&arguments.addresses, |selection| {
@@ -77,45 +81,36 @@ pub(super) fn finds_any(arguments: &Arguments) -> anyhow::Result<bool> {
     }
     searcher.search(&waiting)?;
     opened?;
+    let caveats = audit.caveats();
+    caveats.iter().for_each(warn);
     if searcher.unreadable > 0 {
         bail!("the search is incomplete: not all graphs could be read");
     }
-    // A misspelt function must not pass for a clean one.
-    if searcher.searched == 0 && query.chooses_graphs() {
-        bail!(
-            "no graph passes the query's function:, compilation: and phase: tests; \
-             `seaglass compilations` shows what there is"
-        );
+    if !searcher.has_found && caveats.iter().any(Caveat::leaves_answer_open) {
+        bail!("nothing was found, but this search cannot show that there is nothing");
     }
     Ok(searcher.has_found)
 }
 
 struct Searcher<'a> {
     query: &'a Query,
+    audit: &'a Audit<'a>,
     output: Output,
     prints_json: bool,
-    searched: usize,
     unreadable: usize,
     has_found: bool,
 }
 
 impl<'a> Searcher<'a> {
-    fn new(query: &'a Query, prints_json: bool) -> Self {
-        Self {
-            query,
-            output: Output::new(),
-            prints_json,
-            searched: 0,
-            unreadable: 0,
-            has_found: false,
-        }
+    fn new(query: &'a Query, audit: &'a Audit<'a>, prints_json: bool) -> Self {
+        Self { query, audit, output: Output::new(), prints_json, unreadable: 0, has_found: false }
     }
 
     fn search(&mut self, scope: &Scope) -> io::Result<()> {
         let search = Search::new(self.query, &scope.compilations())
+            .audited_by(self.audit)
             .only(|graph| scope.includes(graph))
             .with_lines(!self.prints_json);
-        self.searched += search.graph_count();
         let mut outcome = Ok(());
         search.run(&Progress::default(), |found| {
             match found {
@@ -138,14 +133,18 @@ impl<'a> Searcher<'a> {
                     id: hit.id,
                     name: &hit.name,
                     class: &hit.class,
+                    bytecode: bytecode_json(hit.bytecode.as_ref()),
                 }))?;
             }
             return self.output.flush();
         }
         let mut table = Table::new(&[]);
         for hit in &found.hits {
-            let line = Cell::text(hit.guest_line.as_deref().unwrap_or_default());
-            table.row([Cell::id(hit.id), Cell::text(&hit.name), line.styled(style::FAINT)]);
+            let line = hit.guest_line.as_deref();
+            let bytecode = hit.bytecode.as_ref().map(|index| index.beside(line));
+            let place = [line.unwrap_or_default()].into_iter().chain(bytecode.as_deref());
+            let place = place.map(|text| Cell::text(text).styled(style::FAINT));
+            table.row([Cell::id(hit.id), Cell::text(&hit.name)].into_iter().chain(place));
         }
         if !is_first {
             self.output.end_line()?;

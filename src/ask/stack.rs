@@ -4,15 +4,15 @@ use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::io;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Context, bail};
 use seaglass_analysis::Analysis;
 use seaglass_analysis::source::{Editor, SourceError, SourceFile, SourceName, Sources};
-use seaglass_analysis::stack::{Frame, NO_POSITIONS_ADVICE, Stack, StackRow};
+use seaglass_analysis::stack::{Frame, Stack, StackRow, WHOLE_FUNCTION_CAVEAT};
+use seaglass_formats::NodeId;
 use serde::Serialize;
 
-use crate::terminal::{Cell, Output, Table, counted, open_graph, style, warn};
+use crate::terminal::{Cell, Output, Table, bytecode_json, counted, note, open_graph, style, warn};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,6 +51,8 @@ struct Shown<'a> {
     expression: Option<&'a str>,
     method: Option<String>,
     repeats: usize,
+    whole_function: bool,
+    bytecode: serde_json::Value,
 }
 
 type Files<'a> = HashMap<&'a SourceName, Result<SourceFile, SourceError>>;
@@ -64,15 +66,9 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     let Some(node) = open.node()? else {
         bail!("name a node as FILE:GRAPH:NODE; `seaglass search` finds its id");
     };
-    let mut stack = Stack::of(node);
-    let analysis = Analysis::new(Arc::clone(&open.graph));
-    let origin = analysis.origin_of(node.id());
-    if origin != node.id() {
-        warn(format!("node {} has no guest line, but node {origin}, a part of it, has", node.id()));
-    } else if stack.rows().is_empty() {
-        let cause = format!("the compiler gave node {} no source position", node.id());
-        warn(if analysis.stacks().is_empty() { NO_POSITIONS_ADVICE } else { &cause });
-    }
+    let analysis = open.analysis();
+    let mut stack = Stack::in_graph(&analysis, node.id());
+    report_limits(&analysis, node.id(), &stack);
     if let Some(language) = arguments.language.as_ref().filter(|_| !stack.rows().is_empty()) {
         let known = stack.languages().join(", ");
         stack = stack.narrowed_to(language);
@@ -98,27 +94,48 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     output.flush()?;
     report_trouble(&stack, &files);
     if arguments.edit {
-        let first = rows.iter().find_map(|&(row, file)| Some((file?, row.frame.line()?)));
+        let first =
+            rows.iter().find_map(|&(row, file)| Some((file?, file?.line_number_of(&row.frame)?)));
         let (file, line) = first.context("no frame has a source to edit")?;
         Editor::from_environment()?.run(file, line)?;
     }
     Ok(())
 }
 
+/// Says what the stack does not tell.
+fn report_limits(analysis: &Analysis, id: NodeId, stack: &Stack) {
+    let origin = analysis.origin_of(id);
+    if origin != id {
+        warn(format!("node {id} has no guest line, but node {origin}, a part of it, has"));
+    } else if let Some(lack) = analysis.lack_of_positions() {
+        warn(analysis.producer().advice(lack));
+    } else if stack.rows().is_empty() {
+        warn(format!("the compiler gave node {id} no source position"));
+    } else if stack.has_whole_functions() {
+        warn(WHOLE_FUNCTION_CAVEAT);
+    }
+    let is_shown = stack.rows().iter().any(|row| row.bytecode.is_some());
+    if let Some(index) = analysis.bytecode_index(id).filter(|_| !is_shown) {
+        note(format_args!("node {id}: {index}"));
+    }
+}
+
 /// A frame of the stack, and its file if that was found.
 type Row<'a> = (&'a StackRow, Option<&'a SourceFile>);
 
 fn print_json(output: &mut Output, rows: &[Row<'_>]) -> io::Result<()> {
-    for &(StackRow { frame, repeats, .. }, file) in rows {
+    for &(StackRow { frame, repeats, bytecode, .. }, file) in rows {
         output.json(&Shown {
             language: frame.language(),
             file: frame.source().as_dumped(),
-            line: frame.line(),
+            line: file.map_or(frame.line(), |file| file.line_number_of(frame)),
             path: file.map(|file| file.place().to_string()),
             text: file.and_then(|file| file.line_of(frame)),
             expression: file.and_then(|file| file.text().as_str().get(file.expression_of(frame)?)),
             method: frame.qualified_method(),
             repeats: *repeats,
+            whole_function: frame.is_whole_function(),
+            bytecode: bytecode_json(bytecode.as_ref()),
         })?;
     }
     Ok(())
@@ -126,11 +143,20 @@ fn print_json(output: &mut Output, rows: &[Row<'_>]) -> io::Result<()> {
 
 fn print_table(output: &mut Output, rows: &[Row<'_>]) -> io::Result<()> {
     let mut table = Table::new(&[]);
-    for &(StackRow { frame, repeats, .. }, file) in rows {
+    let has_guest_rows = rows.iter().any(|(row, _)| row.frame.is_whole_function());
+    for &(StackRow { frame, repeats, bytecode, .. }, file) in rows {
+        let frame = &file.map_or_else(|| frame.clone(), |file| file.place_frame(frame));
         let times = if *repeats > 1 { format!(" x{repeats}") } else { String::new() };
         let (label, place) = match frame.method() {
             Some(method) => (Cell::text(format!("  {method}{times}")), frame.file_and_line()),
             None => (Cell::text(frame).styled(style::HEADING), String::new()),
+        };
+        // A guest's row has room for its index. A dispatch loop shows it only for want of that row.
+        let place = match bytecode.as_ref().filter(|_| frame.is_guest() || !has_guest_rows) {
+            Some(index) if frame.is_guest() => index.beside(Some(&frame.to_string())),
+            Some(index) => format!("{place}, {index}"),
+            None if frame.is_whole_function() => "the whole function".to_owned(),
+            None => place,
         };
         let line = file.and_then(|file| source_line(file, frame));
         table.row([label, Cell::text(place).styled(style::FAINT)].into_iter().chain(line));

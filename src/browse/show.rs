@@ -6,13 +6,16 @@ use std::sync::Arc;
 
 use seaglass_analysis::Analysis;
 use seaglass_analysis::compilation::Summary;
+use seaglass_analysis::stack::{Stack, WHOLE_FUNCTION_CAVEAT};
 use seaglass_formats::json::{GraphJson, NodeJson, Place, PropertiesJson};
 use seaglass_formats::{
     Address, Dump, Edge, Graph, Length, Node, NodeId, Port, Properties, SourcePosition, Value,
 };
 use serde_json::json;
 
-use crate::terminal::{Cell, Output, Table, counted, for_each_selection, open_graph, style};
+use crate::terminal::{
+    Cell, Output, Table, bytecode_json, counted, for_each_selection, open_graph, style,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,6 +36,13 @@ pub(crate) struct Arguments {
     json: bool,
 }
 
+#[derive(serde::Serialize)]
+struct ShownNode<'a> {
+    #[serde(flatten)]
+    node: NodeJson<'a>,
+    bytecode: serde_json::Value,
+}
+
 pub(super) fn execute(Arguments { address, json }: &Arguments) -> anyhow::Result<()> {
     let output = &mut Output::new();
     if Address::parse(address)?.graph.is_none() {
@@ -43,9 +53,13 @@ pub(super) fn execute(Arguments { address, json }: &Arguments) -> anyhow::Result
     }
     let opened = open_graph(address)?;
     let place = Place::new(&opened.dump, opened.index);
+    let analysis = opened.analysis();
     match (opened.node()?, json) {
-        (Some(shown), true) => output.json(&place.with(NodeJson(&opened.graph, shown))),
-        (Some(shown), false) => node(output, &opened.graph, shown),
+        (Some(shown), true) => {
+            let bytecode = bytecode_json(analysis.bytecode_index(shown.id()).as_ref());
+            output.json(&place.with(ShownNode { node: NodeJson(&opened.graph, shown), bytecode }))
+        }
+        (Some(shown), false) => node(output, &analysis, shown),
         (None, true) => output.json(&place.with(GraphJson(&opened.graph))),
         (None, false) => graph(output, &opened.dump, opened.index, &opened.graph),
     }?;
@@ -147,12 +161,15 @@ fn id_list(ids: &[i32]) -> String {
     present.map(ToString::to_string).collect::<Vec<_>>().join(" ")
 }
 
-fn node(output: &mut Output, graph: &Graph, node: &Node) -> io::Result<()> {
-    let id = node.id();
+fn node(output: &mut Output, analysis: &Analysis, node: &Node) -> io::Result<()> {
+    let (graph, id) = (&**analysis.graph(), node.id());
     output.line(style::HEADING, format!("{id} {}", node.name()))?;
     output.line(style::PLAIN, format!("  {}", node.class().name()))?;
     let block = graph.block_of(id).map(|block| format!(", block {}", block.id));
     output.line(style::PLAIN, format!("  in {}{}", graph.name(), block.unwrap_or_default()))?;
+    if let Some(index) = analysis.bytecode_index(id) {
+        output.line(style::PLAIN, format!("  {index}"))?;
+    }
     section(output, "Properties", &property_table(node.properties()))?;
     let from = |edge: &Edge<'_>| edge.from;
     let to = |edge: &Edge<'_>| edge.to;
@@ -160,7 +177,12 @@ fn node(output: &mut Output, graph: &Graph, node: &Node) -> io::Result<()> {
     section(output, "Inputs", &edge_table(graph, node.inputs(), from))?;
     section(output, "Successors", &edge_table(graph, node.successors(), to))?;
     section(output, "Users", &edge_table(graph, graph.users(id), to))?;
-    node.position().map_or(Ok(()), |position| section(output, "Position", &frame_table(position)))
+    let title = if Stack::of(node).has_whole_functions() {
+        format!("Position ({WHOLE_FUNCTION_CAVEAT})")
+    } else {
+        "Position".to_owned()
+    };
+    node.position().map_or(Ok(()), |position| section(output, &title, &frame_table(position)))
 }
 
 fn section(output: &mut Output, title: &str, table: &Table) -> io::Result<()> {

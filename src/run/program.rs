@@ -5,12 +5,13 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, bail, ensure};
-use encoding_rs::{DecoderResult, Encoding, UTF_8};
+use anyhow::{Context, ensure};
+use encoding_rs::UTF_8;
 use seaglass_engine::Source;
 
 /// Far more than anyone writes, and it keeps a device such as `/dev/zero` from filling memory.
 const MOST_BYTES: u64 = 32 << 20;
+const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// From the file, or from standard input if there is none or it is `-`.
 pub(super) fn read(path: Option<&Path>) -> anyhow::Result<Arc<Source>> {
@@ -37,25 +38,20 @@ fn text_of(input: impl Read) -> anyhow::Result<String> {
         MOST_BYTES >> 20
     );
 
-    // A UTF-8 mark is left to the source, since offsets in a dump count it.
-    let utf16 = Encoding::for_bom(&bytes).filter(|&(encoding, _)| encoding != UTF_8);
-    let (encoding, mark) = utf16.unwrap_or((UTF_8, 0));
+    let (text, encoding, is_malformed) = UTF_8.decode(&bytes);
     ensure!(
-        utf16.is_some() || !bytes.iter().take(2).any(|&byte| byte == 0),
+        !text.chars().take(2).any(|character| character == '\0'),
         "it looks like UTF-16 with no byte order mark; save the file as UTF-8"
     );
-    let mut decoder = encoding.new_decoder_without_bom_handling();
-    let mut text =
-        String::with_capacity(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
-    let (outcome, _) =
-        decoder.decode_to_string_without_replacement(&bytes[mark..], &mut text, true);
-    if outcome != DecoderResult::InputEmpty {
-        bail!(
-            "line {} is not {}; save the file as UTF-8",
-            text.split('\n').count(),
-            encoding.name()
-        );
-    }
-    text.shrink_to_fit();
-    Ok(text)
+    let lines_up_to_fault =
+        || text.split('\u{fffd}').next().unwrap_or_default().split('\n').count();
+    ensure!(
+        !is_malformed,
+        "line {} is not {}; save the file as UTF-8",
+        lines_up_to_fault(),
+        encoding.name()
+    );
+    // Offsets in a dump count UTF-8's mark, so the source has to know of it.
+    let mark = if bytes.starts_with(BYTE_ORDER_MARK.as_bytes()) { BYTE_ORDER_MARK } else { "" };
+    Ok([mark, &text].concat())
 }

@@ -3,6 +3,7 @@
 //! Results go to stdout through [`Output`]; progress, warnings and errors go to stderr. Text from
 //! a dump is escaped on its way to either, so it can never steer the terminal.
 
+mod bytecode;
 mod file;
 mod meter;
 mod open;
@@ -13,6 +14,7 @@ use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+pub(crate) use bytecode::bytecode_json;
 pub(crate) use file::{ensure_not_input, write_file};
 pub(crate) use meter::Meter;
 pub(crate) use open::{Selection, for_each_selection, open_graph};

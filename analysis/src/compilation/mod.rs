@@ -17,10 +17,6 @@ use crate::dialect::{self, Dialect, Identity};
 // These belong to `run`, and were released under this path.
 pub use crate::run::{Column, Row, RowMatch, Summary, sort_rows, summarise_all};
 
-pub(crate) fn plain_function_name(name: &str) -> String {
-    dialect::ALL[0].plain_function_name(name)
-}
-
 /// One run of the compiler on one function. It has at least one graph, and is cheap to clone.
 #[derive(Debug, Clone)]
 pub struct Compilation(Arc<Contents>);

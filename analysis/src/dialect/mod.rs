@@ -4,6 +4,7 @@
 //! compiler is a folder that answers them all. Everything else asks [`of`] for the dialect.
 
 mod calls;
+mod changes;
 mod compilations;
 mod glossary;
 mod graal;
@@ -12,13 +13,16 @@ mod labels;
 mod nodes;
 mod objects;
 mod options;
+mod positions;
 mod profile;
+mod states;
 mod values;
 
 use seaglass_formats::NodeClass;
 
 pub use self::calls::CallState;
 pub(crate) use self::calls::{CallFacts, CallKind, CallWords, Callee};
+pub(crate) use self::changes::{ChangeWords, Lifetime};
 pub use self::compilations::Ending;
 pub(crate) use self::compilations::{CompilationWords, Course, Identity, Shows};
 pub(crate) use self::glossary::GlossaryWords;
@@ -30,7 +34,9 @@ pub(crate) use self::nodes::{NodeWords, Op, Role};
 pub(crate) use self::objects::ObjectWords;
 pub use self::options::Setting;
 pub(crate) use self::options::{Making, OptionWords, Release};
+pub(crate) use self::positions::{PositionWords, Purpose};
 pub(crate) use self::profile::{ProfileWords, Rounds};
+pub(crate) use self::states::{DispatchState, StateWords};
 pub use self::values::ValueType;
 pub(crate) use self::values::{Form, ValueWords};
 
@@ -45,6 +51,9 @@ pub(crate) trait Dialect:
     + CallWords
     + GuardWords
     + ProfileWords
+    + PositionWords
+    + StateWords
+    + ChangeWords
     + LabelWords
     + GlossaryWords
 {

@@ -5,17 +5,9 @@ use std::fmt;
 use seaglass_formats::{Length, Node, NodeId, Value};
 
 use super::hash;
-use crate::pattern::without_run_specifics;
+use crate::dialect::{self, Lifetime};
 use crate::stack::Stack;
 
-/// Properties that come from the last schedule. They change whenever blocks are renumbered.
-const SCHEDULE_KEYS: [&str; 5] = [
-    "nodeToBlock",
-    "relativeFrequency",
-    "probability",
-    "localLoopFrequency",
-    "localLoopFrequencySource",
-];
 const ABSENT: &str = "none";
 
 /// A property or a port that differs. `Display` gives `stamp: i32 -> i32 [0 - 9]`.
@@ -55,7 +47,7 @@ pub(super) fn changes(old: &Node, new: &Node, relation: Relation<'_>) -> Vec<Cha
     }
     let dropped = old.properties().iter().filter(|(key, _)| new.property(key).is_none());
     for (key, _) in new.properties().iter().chain(dropped) {
-        if !is_same_property(key, old.property(key), new.property(key), relation) {
+        if !is_same_property(key, old, new, relation) {
             note(key, property_text(old, key), property_text(new, key));
         }
     }
@@ -75,37 +67,25 @@ pub(super) fn changes(old: &Node, new: &Node, relation: Relation<'_>) -> Vec<Cha
     changes
 }
 
-fn is_same_property(
-    key: &str,
-    old: Option<&Value>,
-    new: Option<&Value>,
-    relation: Relation<'_>,
-) -> bool {
+fn is_same_property(key: &str, old: &Node, new: &Node, relation: Relation<'_>) -> bool {
+    let dialect = dialect::of(new);
+    let (old, new) = (old.property(key), new.property(key));
     match relation {
-        _ if SCHEDULE_KEYS.contains(&key) => true,
+        _ if dialect.lifetime(key) == Lifetime::Schedule => true,
         Relation::SameIds => match (old.unwrap_or(&Value::Null), new.unwrap_or(&Value::Null)) {
             // A frame keeps its hash, while comparing would walk the whole stack for every node.
             (Value::Position(old), Value::Position(new)) => hash(old) == hash(new),
             (old, new) => old == new,
         },
-        Relation::Renumbered(_) if is_particular_to_a_run(key) => true,
+        Relation::Renumbered(_) if dialect.lifetime(key) == Lifetime::Compilation => true,
         Relation::Renumbered(_) => {
             old == new
                 || old.zip(new).is_some_and(|(old, new)| {
-                    without_run_specifics(&old.text()) == without_run_specifics(&new.text())
+                    dialect.without_run_specifics(&old.text())
+                        == dialect.without_run_specifics(&new.text())
                 })
         }
     }
-}
-
-/// These hold node ids, offsets in the source, or counts from a profile.
-fn is_particular_to_a_run(key: &str) -> bool {
-    key.starts_with("object(")
-        || key.ends_with("Position")
-        || matches!(
-            key,
-            "debugId" | "objectId" | "speculation" | "profileData" | "loopOrigFrequency"
-        )
 }
 
 fn property_text(node: &Node, key: &str) -> String {

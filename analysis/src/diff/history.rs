@@ -1,23 +1,14 @@
 //! A compilation from phase to phase: what each phase did, and what happened to one node.
-//!
-//! A dump does not say which node replaced which. The likely ones are those that took over the old
-//! node's users, and new ones from the same source position.
 
 use std::fmt;
 
-use rustc_hash::FxHashMap;
-use seaglass_formats::{EdgeKind, Error, Graph, Node, NodeId, Progress};
+use seaglass_formats::{Error, Graph, NodeId, Progress};
 
 use super::change::{Change, Relation, changes};
+use super::replacement::{Replacement, replacements};
 use super::{Counts, GraphDiff};
 use crate::Analysis;
 use crate::compilation::{Compilation, GraphRef};
-
-const MAX_REPLACEMENTS: usize = 6;
-/// Taking a node's place as an input outweighs sharing its position, which many nodes may do.
-const TOOK_A_USER: u32 = 4;
-const SHARES_POSITION: u32 = 2;
-const FOLLOWS_IN_CONTROL: u32 = 1;
 
 /// Reports how each phase differs from the one before, until `progress` is cancelled. The first
 /// phase adds all its nodes. A phase that cannot be read is passed over by the next.
@@ -42,16 +33,6 @@ fn phases<'a>(
     progress: &'a Progress,
 ) -> impl Iterator<Item = (&'a GraphRef, Result<Analysis, Error>)> {
     GraphRef::load_each(compilation.phases().iter().take_while(|_| !progress.is_cancelled()))
-}
-
-/// A node that probably took another's place.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Replacement {
-    /// Its id.
-    pub id: NodeId,
-    /// Its name.
-    pub name: String,
 }
 
 /// What a phase did to a node. `Display` says it in words.
@@ -124,34 +105,6 @@ impl History {
     pub fn events(&self) -> &[Event] {
         &self.events
     }
-}
-
-fn replacements(gone: &Node, before: &Graph, after: &Graph) -> Vec<Replacement> {
-    let is_new = |id: &NodeId| before.node(*id).is_none();
-    let mut scores = FxHashMap::<NodeId, u32>::default();
-    for edge in before.users(gone.id()).chain(before.predecessors(gone.id())) {
-        let is_control = edge.kind() == EdgeKind::Successor;
-        let holder = after.node(if is_control { edge.from } else { edge.to });
-        let heir = holder.and_then(|holder| holder.ids_at(edge.port.name()).get(edge.index));
-        if let Some(&heir) = heir.filter(|heir| !is_control || is_new(heir)) {
-            let score = scores.entry(heir).or_default();
-            *score |= if is_control { FOLLOWS_IN_CONTROL } else { TOOK_A_USER };
-        }
-    }
-    // The root's position is on all manner of nodes, so it says nothing.
-    let position = gone.position().filter(|position| position.caller().is_some());
-    for node in after.nodes().iter().filter(|node| is_new(&node.id())) {
-        let is_lowered_guard = node.property("debugId") == Some(&gone.id().into());
-        if is_lowered_guard || (position.is_some() && node.position() == position) {
-            let score = scores.entry(node.id()).or_default();
-            *score |= if is_lowered_guard { TOOK_A_USER } else { SHARES_POSITION };
-        }
-    }
-    let mut ranked: Vec<_> = scores.into_iter().collect();
-    ranked.sort_by_key(|&(id, score)| (std::cmp::Reverse(score), id));
-    (ranked.into_iter().filter_map(|(id, _)| after.node(id)).take(MAX_REPLACEMENTS))
-        .map(|node| Replacement { id: node.id(), name: node.name().into_owned() })
-        .collect()
 }
 
 impl fmt::Display for EventKind {

@@ -11,9 +11,8 @@ use rustc_hash::FxHashMap;
 use seaglass_formats::Node;
 
 use super::hash;
-use crate::Analysis;
-use crate::pattern::without_run_specifics;
 use crate::stack::Frame;
+use crate::{Analysis, dialect};
 
 /// How many edges away a neighbour still counts towards the sharpest fingerprint.
 const NEIGHBOURHOOD: usize = 3;
@@ -86,17 +85,9 @@ impl Side {
     }
 }
 
-/// A name that spells out ids is of no use, so such a node goes by its class alone. A virtual
-/// object's name holds its number, so it goes by its type.
 fn operation(node: &Node) -> u64 {
-    let class = node.class();
-    let has_ids =
-        ["{i#", "{p#id", "{p#objectId"].iter().any(|part| class.template().contains(part));
-    let name = match node.property("type").or(node.property("componentType")) {
-        _ if !has_ids => node.name(),
-        object_type => object_type.map(|name| name.text()).unwrap_or_default(),
-    };
-    hash((class.simple_name(), without_run_specifics(&name)))
+    let dialect = dialect::of(node);
+    hash((node.class().simple_name(), dialect.without_run_specifics(&dialect.operation(node))))
 }
 
 fn with_stacks(analysis: &Analysis, own: &[u64], frame_hash: fn(&Frame) -> u64) -> Vec<u64> {

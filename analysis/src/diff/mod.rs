@@ -3,9 +3,12 @@
 mod change;
 mod graph;
 mod history;
+mod inventory;
 mod matching;
 mod merge;
 mod pairing;
+mod peeling;
+mod replacement;
 mod run;
 mod run_change;
 mod tally;
@@ -16,7 +19,8 @@ use rustc_hash::FxBuildHasher;
 
 pub use change::Change;
 pub use graph::{Counts, GraphDiff, Status};
-pub use history::{Event, EventKind, History, Replacement, phase_steps};
+pub use history::{Event, EventKind, History, phase_steps};
+pub use replacement::Replacement;
 pub use run::{Pair, RunDiff};
 pub use run_change::{ChangeKind, RunChange};
 

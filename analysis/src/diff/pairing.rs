@@ -5,16 +5,16 @@ use std::collections::BTreeMap;
 use seaglass_formats::{Error, Progress};
 
 use super::hash;
-use super::tally::Inventory;
+use super::inventory::Inventory;
 use crate::compilation::{Compilation, GraphRef};
+use crate::dialect;
 use crate::parallel::try_map_in_order;
-use crate::pattern::without_run_specifics;
 
 /// A compilation, and the graph of it that is compared.
 pub(super) type Subject = (Compilation, GraphRef);
 
 /// What a compilation's like would share with it, from the most to the least exact.
-type Likeness = [u64; 3];
+type Likeness = [u64; 4];
 
 /// Which compilation of the old run is to be compared with which of the new.
 #[derive(Default)]
@@ -71,9 +71,11 @@ impl<'a> Pairing<'a> {
 }
 
 fn likeness(subject: &Subject) -> Result<Likeness, Error> {
-    let (compilation, _) = subject;
+    let (compilation, graph) = subject;
+    let name = dialect::of(&**graph.dump()).without_run_specifics(compilation.function());
     let contents = hash(Inventory::load(subject)?.contents());
-    Ok([hash((contents, compilation.size())), contents, compilation.split().is_some().into()])
+    let is_split = compilation.split().is_some();
+    Ok([hash((contents, compilation.size())), contents, hash((name, is_split)), is_split.into()])
 }
 
 /// The compilations of one function in one tier, from each run, oldest first.
@@ -106,8 +108,10 @@ fn rivals<'a>(old: &'a [Subject], new: &'a [Subject]) -> Vec<Rivals<'a>> {
     // Older GraalVMs give no way to tell the tier.
     let knows_tiers = |all: &[&Subject]| all.iter().any(|(one, _)| one.tier().is_some());
     let by_tier = knows_tiers(&old) && knows_tiers(&new);
-    let key = |(one, _): &Subject| {
-        (without_run_specifics(one.function()).into_owned(), one.tier().filter(|_| by_tier))
+    let key = |(one, graph): &Subject| {
+        let dialect = dialect::of(&**graph.dump());
+        let function = dialect.without_run_specifics(one.function());
+        (dialect.without_place(&function).into_owned(), one.tier().filter(|_| by_tier))
     };
     let mut groups = BTreeMap::<_, Rivals<'a>>::new();
     for one in old {

@@ -2,12 +2,13 @@
 
 use seaglass_formats::{Error, Progress};
 
+use super::inventory::Inventory;
 use super::pairing::{Pairing, Subject};
-use super::tally::{self, Inventory};
-use super::{Counts, GraphDiff, RunChange};
+use super::{Counts, GraphDiff, RunChange, tally};
 use crate::Analysis;
 use crate::compilation::{Compilation, GraphRef};
 use crate::parallel::try_map_in_order;
+use crate::stack::Frame;
 
 /// Two graphs that were compared.
 #[derive(Debug, Clone)]
@@ -117,6 +118,11 @@ impl RunDiff {
     /// The changes, the most telling first: objects that escape, calls, inlining, guards, size.
     pub fn changes(&self) -> &[RunChange] {
         &self.changes
+    }
+
+    /// Whether any change's line stands for a [whole function](Frame::is_whole_function).
+    pub fn has_whole_functions(&self) -> bool {
+        self.changes.iter().filter_map(|change| change.guest.as_ref()).any(Frame::is_whole_function)
     }
 
     /// The graphs that were compared, alike or not.

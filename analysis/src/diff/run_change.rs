@@ -53,6 +53,8 @@ pub struct RunChange {
     pub after: usize,
     /// The frequency of the hottest of them.
     pub frequency: f64,
+    /// Whether any of them is in a loop. It is not worked out for inlining and plain nodes.
+    pub is_in_loop: bool,
     /// Their nodes in the old graph.
     pub old_nodes: Vec<NodeId>,
     /// Their nodes in the new graph.

@@ -2,110 +2,19 @@
 //!
 //! Each side is a list of items: findings, inlining decisions and plain nodes. Items cancel in
 //! pairs, first those whose nodes were matched, then those alike on one line, then those alike on
-//! any line, since an edit shifts lines. What is left is counted by line and method.
+//! any line, since an edit shifts lines, and last those that only crossed the edge of a loop. What is left is counted by line and method.
 
 use std::collections::BTreeMap;
-use std::hash::Hash;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use seaglass_formats::{Error, Node, NodeId};
+use seaglass_formats::NodeId;
 
-use super::pairing::Subject;
+use super::inventory::{Inventory, Item, cancel};
 use super::run_change::{Importance, rank};
 use super::{ChangeKind, GraphDiff, RunChange, Status};
-use crate::Analysis;
-use crate::compilation::plain_function_name;
-use crate::findings::{CallTree, Report};
-use crate::flow::Kind;
-use crate::pattern::without_run_specifics;
-use crate::stack::Frame;
+use crate::findings::FindingKind;
 
-#[derive(Clone)]
-struct Item {
-    kind: ChangeKind,
-    what: String,
-    node: Option<NodeId>,
-    guest: Option<Frame>,
-    interpreter: Option<Frame>,
-    frequency: f64,
-    is_in_loop: bool,
-}
-
-impl Item {
-    fn likeness(&self) -> (ChangeKind, String, bool, Option<String>) {
-        let method = self.interpreter.as_ref().and_then(Frame::method);
-        (self.kind, self.what.clone(), self.is_in_loop, method)
-    }
-
-    fn line(&self) -> Option<String> {
-        self.guest.as_ref().or(self.interpreter.as_ref()).map(Frame::file_and_line)
-    }
-}
-
-/// One graph, and the findings and inlining decisions that go with it.
-pub(super) struct Inventory {
-    pub(super) analysis: Analysis,
-    items: Vec<Item>,
-}
-
-impl Inventory {
-    pub(super) fn load((compilation, graph): &Subject) -> Result<Self, Error> {
-        Ok(Self::new(graph.load()?, CallTree::load(compilation)?.as_ref()))
-    }
-
-    fn new(analysis: Analysis, tree: Option<&CallTree>) -> Self {
-        let report = Report::new(&analysis, tree);
-        let findings = report.findings().iter().map(|finding| Item {
-            kind: ChangeKind::Finding(finding.kind),
-            what: without_run_specifics(&finding.what).into_owned(),
-            node: Some(finding.node),
-            guest: finding.guest.clone(),
-            interpreter: finding.interpreter.clone(),
-            frequency: finding.frequency,
-            is_in_loop: finding.loop_depth > 0,
-        });
-        let inlined = tree.into_iter().flat_map(CallTree::inlined).map(|row| Item {
-            kind: ChangeKind::Inlining,
-            what: without_run_specifics(&plain_function_name(&row.callee)).into_owned(),
-            node: None,
-            guest: row.guest.clone(),
-            interpreter: None,
-            frequency: row.frequency.unwrap_or(1.0),
-            is_in_loop: false,
-        });
-        Self { items: findings.chain(inlined).collect(), analysis }
-    }
-
-    /// What it holds, in an order that does not depend on ids, frequencies or lines.
-    pub(super) fn contents(&self) -> impl Hash {
-        let mut contents: Vec<_> = self.items.iter().map(Item::likeness).collect();
-        contents.sort();
-        contents
-    }
-
-    fn other_nodes<'a>(
-        &'a self,
-        nodes: impl Iterator<Item = &'a Node>,
-    ) -> impl Iterator<Item = Item> {
-        let analysis = &self.analysis;
-        let stacks = self.analysis.stacks();
-        let reported: FxHashSet<_> = self.items.iter().filter_map(|item| item.node).collect();
-        nodes.filter(move |node| !reported.contains(&node.id())).filter_map(move |node| {
-            let index = analysis.graph().index_of(node.id())?;
-            let is_bookkeeping =
-                matches!(analysis.kind(index), Kind::State | Kind::Virtual | Kind::Allocation);
-            (!is_bookkeeping).then(|| Item {
-                kind: ChangeKind::Nodes,
-                what: node.class().short_name().to_owned(),
-                node: Some(node.id()),
-                guest: stacks.guest_frame(index).cloned(),
-                interpreter: stacks.interpreter_frame(index).cloned(),
-                frequency: analysis.flow().frequency(index),
-                is_in_loop: false,
-            })
-        })
-    }
-}
+/// Frequencies that differ by less than this factor count as the same.
+const LIKE_FREQUENCY: f64 = 1.5;
 
 pub(super) fn changes(old: &Inventory, new: &Inventory, diff: &GraphDiff) -> Vec<RunChange> {
     let mut before = old.items.clone();
@@ -123,47 +32,69 @@ pub(super) fn changes(old: &Inventory, new: &Inventory, diff: &GraphDiff) -> Vec
     cancel((&mut before, on_one_line), (&mut after, on_one_line));
     let on_any_line = |item: &Item| Some(item.likeness());
     cancel((&mut before, on_any_line), (&mut after, on_any_line));
+    cancel_as_frequent(&mut before, &mut after);
+    place_inlining(&mut before, &after);
+    place_inlining(&mut after, &before);
 
+    let is_tree = new.analysis.flow().is_tree();
     let mut groups = BTreeMap::<_, [Vec<Item>; 2]>::new();
     for (side, items) in [before, after].into_iter().enumerate() {
         for item in items {
             // A finding that moved into a loop shows as one gone and one new, not as no change.
-            let (kind, what, _, method) = item.likeness();
-            let detail = (kind != ChangeKind::Nodes).then_some((kind, what, method, side));
+            // A tree's nodes are the program's own, so each sort of them is worth a row.
+            let is_told_apart = item.kind != ChangeKind::Nodes || is_tree;
+            let detail = is_told_apart.then(|| (item.sort(), side));
             groups.entry((item.line(), detail)).or_default()[side].push(item);
         }
     }
-    let mut changes: Vec<_> =
-        groups.values().filter_map(|[old, new]| summed_up(old, new)).collect();
+    let mut changes: Vec<_> = groups.values().flat_map(|[old, new]| rows(old, new)).collect();
     rank(&mut changes);
     changes
 }
 
-/// Removes items in pairs, one from each side, that have equal keys.
-fn cancel<K: Hash + Eq>(
-    (before, old_key): (&mut Vec<Item>, impl Fn(&Item) -> Option<K>),
-    (after, new_key): (&mut Vec<Item>, impl Fn(&Item) -> Option<K>),
-) {
-    let mut unpaired = FxHashMap::<K, usize>::default();
-    for key in before.iter().filter_map(&old_key) {
-        *unpaired.entry(key).or_default() += 1;
-    }
-    let mut paired = FxHashMap::<K, usize>::default();
-    after.retain(|item| {
-        let Some(key) = new_key(item).filter(|key| take_one(&mut unpaired, key)) else {
-            return true;
-        };
-        *paired.entry(key).or_default() += 1;
-        false
+/// Escape analysis may allocate one object on some rounds of a loop, or once on the way out. Only
+/// what runs every round stays apart: a loop's own frequency is often a guess, and far too low.
+fn cancel_as_frequent(before: &mut Vec<Item>, after: &mut Vec<Item>) {
+    let [mut old, mut new] = [&mut *before, &mut *after].map(|items| {
+        let mut movable: Vec<_> = items.extract_if(.., |item| !item.runs_every_round).collect();
+        movable.sort_by(|left, right| left.frequency.total_cmp(&right.frequency));
+        movable.sort_by_cached_key(Item::sort);
+        movable.into_iter().peekable()
     });
-    before.retain(|item| !old_key(item).is_some_and(|key| take_one(&mut paired, &key)));
+    while let (Some(one), Some(other)) = (old.peek(), new.peek()) {
+        let (low, high) = (one.frequency.min(other.frequency), one.frequency.max(other.frequency));
+        let order = one.sort().cmp(&other.sort());
+        if order.is_eq() && high <= low * LIKE_FREQUENCY {
+            old.next();
+            new.next();
+        } else if order.then(one.frequency.total_cmp(&other.frequency)).is_lt() {
+            before.extend(old.next());
+        } else {
+            after.extend(new.next());
+        }
+    }
+    before.extend(old);
+    after.extend(new);
 }
 
-/// Counts a key down, and says whether there was one left to take.
-fn take_one<K: Hash + Eq>(counts: &mut FxHashMap<K, usize>, key: &K) -> bool {
-    let Some(count @ 1..) = counts.get_mut(key) else { return false };
-    *count -= 1;
-    true
+/// A call tree may give no lines. A call that only one run inlined is then where the other makes it.
+fn place_inlining(items: &mut [Item], others: &[Item]) {
+    let mut places = BTreeMap::new();
+    for call in others.iter().filter(|item| item.kind == ChangeKind::Finding(FindingKind::Call)) {
+        let place = places.entry(&call.what).or_insert(Some(call));
+        *place = place.filter(|first| first.line() == call.line());
+    }
+    for item in items.iter_mut().filter(|it| it.kind == ChangeKind::Inlining && it.guest.is_none())
+    {
+        item.guest = places.get(&item.what).and_then(|&call| call?.guest.clone());
+    }
+}
+
+/// Nodes that give way to as many others would sum up to nothing, so each side gets a row.
+fn rows(old: &[Item], new: &[Item]) -> Vec<RunChange> {
+    let sides =
+        if old.len() == new.len() { vec![(old, &[][..]), (&[], new)] } else { vec![(old, new)] };
+    sides.into_iter().filter_map(|(old, new)| summed_up(old, new)).collect()
 }
 
 fn summed_up(old: &[Item], new: &[Item]) -> Option<RunChange> {
@@ -182,6 +113,7 @@ fn summed_up(old: &[Item], new: &[Item]) -> Option<RunChange> {
         before: old.len(),
         after: new.len(),
         frequency: larger.iter().map(|item| item.frequency).fold(0.0, f64::max),
+        is_in_loop: larger.iter().any(|item| item.is_in_loop),
         old_nodes: nodes(old),
         new_nodes: nodes(new),
         pair: 0,

@@ -205,6 +205,11 @@ impl Flow {
         self.loops_round(block).find(|&index| index <= outer) == Some(outer)
     }
 
+    /// The nearest block that every way to this one passes through.
+    pub(crate) fn dominator(&self, block: usize) -> Option<usize> {
+        self.dominators.parent(block)
+    }
+
     pub(crate) fn op(&self, node: usize) -> Op {
         self.ops[node]
     }

@@ -10,10 +10,10 @@ use seaglass_formats::{Graph, Node, NodeId, Value};
 
 use super::syntax::{Expression, GraphTest, Key, NodeTest};
 use super::{Hit, rank, stack_text};
-use crate::Analysis;
 use crate::flow::Kind;
 use crate::origin::stand_ins;
-use crate::stack::Frame;
+use crate::stack::{BytecodeIndex, Frame};
+use crate::{Analysis, dialect};
 
 pub(super) struct Evaluator<'a> {
     analysis: &'a Analysis,
@@ -37,6 +37,8 @@ impl<'a> Evaluator<'a> {
                 class: node.class().name().to_owned(),
                 rank: rank::of(expression, &|key| self.value(key, index)).unwrap_or_default(),
                 guest_line: None,
+                is_whole_function: false,
+                bytecode: self.analysis.bytecodes().index_of(index),
             }
         };
         let mut hits: Vec<Hit> = self.matching(expression).into_iter().map(describe).collect();
@@ -84,7 +86,7 @@ impl<'a> Evaluator<'a> {
     fn retain_passing(&self, nodes: &mut Vec<usize>, test: &NodeTest) {
         let all = self.graph.nodes();
         match test {
-            NodeTest::Name(text) => {
+            NodeTest::Name(text, _) => {
                 nodes.retain(|&node| text.is_match(self.analysis.names().get(node)))
             }
             NodeTest::Id(id) => nodes.retain(|&node| i64::from(all[node].id()) == *id),
@@ -110,13 +112,18 @@ impl<'a> Evaluator<'a> {
             NodeTest::Line { file, first, last } => {
                 let is_under = self.nodes_under(|frame| {
                     frame.line().is_some_and(|line| (*first..=*last).contains(&line))
-                        && file
-                            .as_ref()
-                            .map_or(frame.is_guest(), |file| frame.source().ends_with(file))
+                        && is_in_file(frame, file.as_deref())
                 });
                 nodes.retain(|&node| is_under[node]);
             }
-            NodeTest::Method(text) => {
+            NodeTest::Bytecode(test) => nodes.retain(|&node| {
+                self.analysis.bytecodes().indices_of(node).iter().any(|index| {
+                    test.indices.contains(&index.index)
+                        && (index.is_exact || test.takes_later)
+                        && is_in_function(index, test.function.as_deref())
+                })
+            }),
+            NodeTest::Method(text, _) => {
                 let is_under = self.nodes_under(|frame| {
                     frame.qualified_method().is_some_and(|method| text.is_match(&method))
                 });
@@ -146,10 +153,10 @@ impl<'a> Evaluator<'a> {
             Key::Class => node.class().name().into(),
             Key::Block => self.graph.block_of(node.id())?.id.into(),
             Key::HasPredecessor => node.has_predecessor().into(),
-            Key::Frequency => match node.property("Frequency") {
-                Some(of_call_tree) => of_call_tree.clone(),
-                None => self.analysis.flow().frequency(index).into(),
-            },
+            Key::Frequency => {
+                let of_call_tree = dialect::of(node).call_facts(node).frequency;
+                of_call_tree.unwrap_or_else(|| self.analysis.flow().frequency(index)).into()
+            }
             Key::LoopDepth => count(self.analysis.flow().loop_depth(index)),
             Key::InputCount => count(node.inputs().count()),
             Key::UserCount => count(self.graph.users(node.id()).count()),
@@ -168,6 +175,15 @@ impl<'a> Evaluator<'a> {
         }
         marks
     }
+}
+
+/// With no file named, any guest file will do.
+pub(super) fn is_in_file(frame: &Frame, file: Option<&str>) -> bool {
+    file.map_or(frame.is_guest(), |file| frame.source().ends_with(file))
+}
+
+pub(super) fn is_in_function(index: &BytecodeIndex, function: Option<&str>) -> bool {
+    function.is_none_or(|function| index.function.as_deref() == Some(function))
 }
 
 /// The property with this key, or else one whose key differs only in case.

@@ -4,8 +4,20 @@
 //! So a word runs to the next space or unmatched `)`, and keeps the brackets that it closes itself.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::QueryError;
+use crate::pattern::fixed_regex;
+
+/// A function's name may have spaces in angle brackets, or go on with `in` and the name of another:
+/// `<bytecode f at 4e0c9>`, `f <split-12>`, `block (2 levels) in <top (required)>`.
+static FUNCTION_TEST: LazyLock<Regex> = LazyLock::new(|| {
+    const WORD: &str = r#"(?:<[A-Za-z][^<>"]*[^<>"\s]>\B|\([^()"]*\)|[^\s()"])+"#;
+    const JOINT: &str = r"(?:\s+\([^():]*\))?\s+in\s+";
+    fixed_regex(&format!(r"\Afunction:{WORD}(?:{JOINT}{WORD}|\s+<[A-Za-z]+[-@]\w+>)*"))
+});
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum TokenKind {
@@ -56,6 +68,7 @@ pub(super) fn tokens(query: &str) -> Result<Vec<Token>, QueryError> {
                 let length = word_length(rest).map_err(|quote| {
                     QueryError::new(query, start + quote..query.len(), "this quote is never closed")
                 })?;
+                let length = FUNCTION_TEST.find(rest).map_or(length, |test| length.max(test.len()));
                 (word_kind(&rest[..length]), length)
             }
         };

@@ -7,10 +7,12 @@
 //! assert_eq!(error.span(), 14..30);
 //! ```
 
+mod audit;
 mod evaluate;
 mod lexer;
 mod parser;
 mod patterns;
+mod premise;
 mod rank;
 mod search;
 mod stack_text;
@@ -22,7 +24,10 @@ use std::ops::Range;
 use seaglass_formats::NodeId;
 
 use crate::Analysis;
+use crate::stack::BytecodeIndex;
+pub use audit::{Audit, Caveat};
 use evaluate::Evaluator;
+use premise::Premise;
 use rank::Rank;
 pub use search::{GraphHits, Search};
 use syntax::Expression;
@@ -44,6 +49,7 @@ pub const CHEAT_SHEET: &[(&str, &str)] = &[
     ("is:call", "a kind: call, allocation (boxes too), box, guard, deopt, memory and more"),
     ("in:loop", "nodes in a loop"),
     ("line:sieve.sl:41", "nodes from a line, or from a range such as line:39-52"),
+    ("bytecode:18", "nodes of a guest's instruction (inferred); also fib:18, 7-18 and 18+"),
     ("method:SLAddNode", "nodes from an interpreter method"),
     ("input(is:phi)", "nodes with such an input; user(..) tests their users"),
     ("a and not (b or c)", "tests combined; a space also means and"),
@@ -91,18 +97,26 @@ pub struct Hit {
     rank: Rank,
     /// The guest line that it came from, or else the interpreter's, such as `sieve.sl:41`.
     pub guest_line: Option<String>,
+    /// Whether that line only stands for a [whole function](crate::stack::Frame::is_whole_function).
+    pub is_whole_function: bool,
+    /// Where it is in the bytecode of a guest function, if frame states tell.
+    pub bytecode: Option<BytecodeIndex>,
 }
 
 /// A parsed query.
 #[derive(Debug, Clone)]
 pub struct Query {
     expression: Expression,
+    premises: Vec<Premise>,
 }
 
 impl Query {
     /// Parses a query. See [`CHEAT_SHEET`] for its forms.
     pub fn parse(text: &str) -> Result<Self, QueryError> {
-        parser::parse(text).map(|expression| Self { expression })
+        let (written, as_igv_reads_it) = parser::parse(text)?;
+        let premises = Premise::all_of(&written, as_igv_reads_it.as_ref());
+        let expression = Expression::Any([written].into_iter().chain(as_igv_reads_it).collect());
+        Ok(Self { expression, premises })
     }
 
     /// The nodes that match, in the graph's order. The graph is taken as already chosen, so it
@@ -117,6 +131,13 @@ impl Query {
         let mut hits = Evaluator::new(analysis, None).hits(&self.expression);
         search::add_lines(&mut hits, analysis);
         hits
+    }
+
+    /// Why its [`matches`](Self::matches) in one graph may not be what was meant.
+    pub fn caveats(&self, analysis: &Analysis) -> Vec<Caveat> {
+        let audit = Audit::new(self);
+        audit.examine(analysis, &Evaluator::new(analysis, None).hits(&self.expression));
+        audit.caveats()
     }
 
     /// Whether it has `function:`, `compilation:` or `phase:`, and so chooses among graphs.

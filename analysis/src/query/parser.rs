@@ -11,7 +11,8 @@ use super::patterns::Patterns;
 use super::syntax::Expression;
 use super::{MAX_QUERY_BYTES, MAX_QUERY_NESTING, QueryError, words};
 
-pub(super) fn parse(query: &str) -> Result<Expression, QueryError> {
+/// Gives the query as it is written, and as IGV reads it if that differs.
+pub(super) fn parse(query: &str) -> Result<(Expression, Option<Expression>), QueryError> {
     if query.len() > MAX_QUERY_BYTES {
         let message = format!("a query may have at most {MAX_QUERY_BYTES} bytes");
         let limit = query.floor_char_boundary(MAX_QUERY_BYTES);
@@ -23,10 +24,7 @@ pub(super) fn parse(query: &str) -> Result<Expression, QueryError> {
     if parser.peek().is_some() {
         return Err(parser.error_here("this `)` has no `(` to close"));
     }
-    Ok(match words::with_spaces_in_key(query, &mut parser.patterns) {
-        Some(as_igv_reads_it) => Expression::Any(vec![expression, as_igv_reads_it]),
-        None => expression,
-    })
+    Ok((expression, words::with_spaces_in_key(query, &mut parser.patterns)))
 }
 
 struct Parser<'a> {

@@ -34,7 +34,7 @@ pub(super) fn of<'a>(
         Expression::All(parts) | Expression::Any(parts) => {
             parts.iter().filter_map(|part| of(part, value_of)).min()
         }
-        Expression::Node(NodeTest::Name(pattern)) => in_text(&Key::Name, pattern),
+        Expression::Node(NodeTest::Name(pattern, _)) => in_text(&Key::Name, pattern),
         Expression::Node(NodeTest::Matches { key, pattern, .. }) => in_text(key, pattern),
         _ => None,
     }

@@ -7,7 +7,7 @@ use seaglass_formats::{Error, GraphSelector, Progress};
 
 use super::evaluate::Evaluator;
 use super::syntax::GraphTest;
-use super::{Hit, Query};
+use super::{Audit, Hit, Query};
 use crate::Analysis;
 use crate::compilation::{Compilation, GraphRef};
 use crate::origin::origin;
@@ -35,6 +35,7 @@ pub struct Search<'a> {
     query: &'a Query,
     targets: Vec<Target<'a>>,
     finds_lines: bool,
+    audit: Option<&'a Audit<'a>>,
 }
 
 #[derive(Debug)]
@@ -67,7 +68,7 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        Self { query, targets, finds_lines: true }
+        Self { query, targets, finds_lines: true, audit: None }
     }
 
     /// Leaves out the graphs that fail a test.
@@ -81,6 +82,12 @@ impl<'a> Search<'a> {
     #[must_use]
     pub fn with_lines(self, finds_lines: bool) -> Self {
         Self { finds_lines, ..self }
+    }
+
+    /// Shows each graph that is searched to an audit of the query.
+    #[must_use]
+    pub fn audited_by(self, audit: &'a Audit<'a>) -> Self {
+        Self { audit: Some(audit), ..self }
     }
 
     /// How many graphs will be searched.
@@ -136,6 +143,9 @@ impl<'a> Search<'a> {
         if self.finds_lines {
             add_lines(&mut hits, analysis);
         }
+        if let Some(audit) = self.audit {
+            audit.examine(analysis, &hits);
+        }
         GraphHits { graph: target.graph.clone(), hits }
     }
 }
@@ -151,7 +161,7 @@ pub(super) fn add_lines(hits: &mut [Hit], analysis: &Analysis) {
         set_lines(hits, stacks, origins);
     } else {
         let origins = nodes.iter().map(|&node| &graph.nodes()[origin(graph, node)]);
-        set_lines(hits, &Stacks::of_nodes(origins), 0..nodes.len());
+        set_lines(hits, &analysis.with_lines(Stacks::of_nodes(origins)), 0..nodes.len());
     }
 }
 
@@ -159,6 +169,7 @@ fn set_lines(hits: &mut [Hit], stacks: &Stacks, nodes: impl Iterator<Item = usiz
     let mut texts = FxHashMap::<*const Frame, String>::default();
     for (hit, node) in hits.iter_mut().zip(nodes) {
         let frame = stacks.guest_frame(node).or_else(|| stacks.interpreter_frame(node));
+        hit.is_whole_function = frame.is_some_and(Frame::is_whole_function);
         hit.guest_line =
             frame.map(|frame| texts.entry(frame).or_insert_with(|| frame.file_and_line()).clone());
     }

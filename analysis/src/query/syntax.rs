@@ -1,5 +1,7 @@
 //! The tree that a query is parsed into, and the words that it is written with.
 
+use std::ops::RangeInclusive;
+
 use regex_automata::meta::Regex;
 
 use super::stack_text::Piece;
@@ -19,7 +21,8 @@ pub(super) enum Expression {
 
 #[derive(Debug, Clone)]
 pub(super) enum NodeTest {
-    Name(Regex),
+    /// The pattern, and the text that it was made from.
+    Name(Regex, String),
     Id(i64),
     Matches {
         key: Key,
@@ -41,7 +44,17 @@ pub(super) enum NodeTest {
         first: u32,
         last: u32,
     },
-    Method(Regex),
+    Method(Regex, String),
+    Bytecode(BytecodeTest),
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct BytecodeTest {
+    /// With none, any function will do.
+    pub(super) function: Option<String>,
+    pub(super) indices: RangeInclusive<u32>,
+    /// Whether a node also passes if it is only known to come after such an index.
+    pub(super) takes_later: bool,
 }
 
 /// A test that all nodes of a graph pass or fail together.
@@ -71,6 +84,19 @@ pub(super) enum Key {
 }
 
 impl Key {
+    /// The keys that no dump has to state.
+    pub(super) const DERIVED: [&str; 9] = [
+        "id",
+        "name",
+        "class",
+        "block",
+        "hasPredecessor",
+        "frequency",
+        "loop_depth",
+        "inputs",
+        "users",
+    ];
+
     pub(super) fn named(name: &str) -> Self {
         match name {
             "id" | "idx" => Self::Id,
@@ -110,13 +136,25 @@ impl Comparison {
 impl Expression {
     /// Its tests of whole graphs.
     pub(super) fn graph_tests(&self) -> Vec<&GraphTest> {
+        let tests = self.leaves().into_iter();
+        tests
+            .filter_map(|leaf| if let Self::Graph(test) = leaf { Some(test) } else { None })
+            .collect()
+    }
+
+    /// Its tests of single nodes.
+    pub(super) fn node_tests(&self) -> Vec<&NodeTest> {
+        let tests = self.leaves().into_iter();
+        tests
+            .filter_map(|leaf| if let Self::Node(test) = leaf { Some(test) } else { None })
+            .collect()
+    }
+
+    fn leaves(&self) -> Vec<&Self> {
         match self {
-            Self::All(parts) | Self::Any(parts) => {
-                parts.iter().flat_map(Self::graph_tests).collect()
-            }
-            Self::Not(inner) | Self::HasInput(inner) | Self::HasUser(inner) => inner.graph_tests(),
-            Self::Node(_) => Vec::new(),
-            Self::Graph(test) => vec![test],
+            Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::leaves).collect(),
+            Self::Not(inner) | Self::HasInput(inner) | Self::HasUser(inner) => inner.leaves(),
+            Self::Node(_) | Self::Graph(_) => vec![self],
         }
     }
 

@@ -9,11 +9,12 @@ use super::QueryError;
 use super::lexer::{Token, TokenKind, quoted, unquote};
 use super::patterns::Patterns;
 use super::stack_text::Piece;
-use super::syntax::{Comparison, Expression, GraphTest, Key, NodeTest};
+use super::syntax::{BytecodeTest, Comparison, Expression, GraphTest, Key, NodeTest};
 use crate::flow::Kind;
 use crate::pattern::fixed_regex;
 
-const PREFIXES: [&str; 7] = ["is", "in", "line", "method", "function", "phase", "compilation"];
+pub(super) const PREFIXES: [&str; 8] =
+    ["is", "in", "line", "bytecode", "method", "function", "phase", "compilation"];
 
 /// A key, plain or quoted, and an operator.
 static PROPERTY_TEST: LazyLock<Regex> = LazyLock::new(|| {
@@ -106,7 +107,7 @@ fn single_test(text: &str, patterns: &mut Patterns) -> Result<Expression, String
     let is_id = text.bytes().all(|byte| byte.is_ascii_digit());
     Ok(Expression::Node(match text.parse() {
         Ok(id) if is_id => NodeTest::Id(id),
-        _ => NodeTest::Name(patterns.literal(&unquote(text))?),
+        _ => NodeTest::Name(patterns.literal(&unquote(text))?, text.to_owned()),
     }))
 }
 
@@ -163,8 +164,13 @@ fn prefixed_test(prefix: &str, value: &str, patterns: &mut Patterns) -> Result<E
         ("line", _) => line_test(value).map(Expression::Node).ok_or_else(|| {
             "`line:` takes a line such as `41`, `sieve.sl:41` or `sieve.sl:39-52`".into()
         }),
+        ("bytecode", _) => bytecode_test(value).map(Expression::Node).ok_or_else(|| {
+            "`bytecode:` takes an index such as `18`, `18-40`, `18+` or `fib:18`".into()
+        }),
         (_, "") => Err(format!("`{prefix}:` needs something after it")),
-        ("method", _) => Ok(Expression::Node(NodeTest::Method(patterns.literal(value)?))),
+        ("method", _) => {
+            Ok(Expression::Node(NodeTest::Method(patterns.literal(value)?, value.to_owned())))
+        }
         ("function", _) => graph(GraphTest::Function(value.to_owned())),
         ("phase", "optimized" | "optimised") => graph(GraphTest::OptimizedPhase),
         ("phase", _) => graph(GraphTest::Phase(value.to_owned())),
@@ -185,13 +191,25 @@ fn kind_test(value: &str) -> Result<NodeTest, String> {
 }
 
 fn line_test(value: &str) -> Option<NodeTest> {
-    let (file, lines) = match value.rsplit_once(':') {
-        Some((file, lines)) => (Some(file.to_owned()), lines),
+    let (file, first, last) = range_within(value)?;
+    Some(NodeTest::Line { file, first, last })
+}
+
+fn bytecode_test(value: &str) -> Option<NodeTest> {
+    let (function, first, last) = range_within(value.strip_suffix('+').unwrap_or(value))?;
+    let takes_later = value.ends_with('+');
+    Some(NodeTest::Bytecode(BytecodeTest { function, indices: first..=last, takes_later }))
+}
+
+/// `41`, `39-52`, or either after a name and a colon.
+fn range_within(value: &str) -> Option<(Option<String>, u32, u32)> {
+    let (name, range) = match value.rsplit_once(':') {
+        Some((name, range)) => (Some(name.to_owned()), range),
         None => (None, value),
     };
-    let (first, last) = lines.split_once('-').unwrap_or((lines, lines));
+    let (first, last) = range.split_once('-').unwrap_or((range, range));
     let (first, last) = (first.parse().ok()?, last.parse().ok()?);
-    (first <= last).then_some(NodeTest::Line { file, first, last })
+    (first <= last).then_some((name, first, last))
 }
 
 /// `inf` and `NaN` are words here, though Rust would read them as numbers.

@@ -1,4 +1,4 @@
-//! Folds a loop, or a call that was inlined, into one node.
+//! Folds a loop, a call that was inlined, or a guest's instruction into one node.
 
 use std::fmt;
 use std::sync::Arc;
@@ -6,19 +6,19 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use seaglass_formats::{Graph, Location, NodeId, SourcePosition};
 
-use super::Chip;
 use super::draft::{Draft, Fate, Guise};
+use super::{Chip, Switch};
+use crate::Analysis;
+use crate::dialect::{self, Dialect, Purpose};
 use crate::flow::{Flow, Kind, Lists, Op};
+use crate::stack::BytecodeIndex;
 
-/// The method through which Truffle enters a guest function.
-const GUEST_ENTRY: &str = "executeRootNode";
-
-/// A loop or an inlined call. `Display` describes it.
+/// A loop, an inlined call or an instruction of a guest's bytecode. `Display` describes it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Fold(Target);
+pub struct Fold(pub(super) Target);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Target {
+pub(super) enum Target {
     Loop {
         header: NodeId,
     },
@@ -27,6 +27,8 @@ enum Target {
         site: Arc<SourcePosition>,
         description: String,
     },
+    /// An instruction of the outermost bytecode function, with all that is inlined there.
+    Instruction(BytecodeIndex),
 }
 
 impl Fold {
@@ -47,10 +49,21 @@ impl Fold {
     /// calls count.
     pub fn calls_around(graph: &Graph, id: NodeId) -> impl Iterator<Item = Fold> {
         let position = graph.node(id).and_then(|node| node.position());
-        position.into_iter().flat_map(|innermost| calls(innermost))
+        position.into_iter().flat_map(|innermost| calls(dialect::of(graph), innermost))
     }
 
-    /// Whether it is a loop, and not a call.
+    /// The instruction of the outermost bytecode function that a node is inferred to belong to.
+    pub fn instruction_around(analysis: &Analysis, id: NodeId) -> Option<Fold> {
+        let index = analysis.bytecodes().outermost_index(analysis.graph().index_of(id)?)?;
+        Some(Fold(Target::Instruction(index)))
+    }
+
+    /// Whether it is an instruction.
+    pub fn is_instruction(&self) -> bool {
+        matches!(self.0, Target::Instruction(_))
+    }
+
+    /// Whether it is a loop.
     pub fn is_loop(&self) -> bool {
         matches!(self.0, Target::Loop { .. })
     }
@@ -61,37 +74,22 @@ impl fmt::Display for Fold {
         match &self.0 {
             Target::Loop { header } => write!(formatter, "loop {header}"),
             Target::Call { description, .. } => formatter.write_str(description),
+            Target::Instruction(index) => index.fmt(formatter),
         }
     }
 }
 
-/// The first frame of each inlined guest function. `None` if this is not guest code.
-fn guest_entries(position: &SourcePosition) -> Option<Vec<&SourcePosition>> {
-    if position.locations().first().is_some_and(|host| &*host.language == "Rust") {
-        // A frame of our own runtime has one location more for each guest call round it.
-        let count = |frame: &SourcePosition| frame.locations().len();
-        let is_entry = |frame: &&SourcePosition| {
-            frame.caller().is_some_and(|caller| (2..count(frame)).contains(&count(caller)))
-        };
-        return Some(position.frames().filter(is_entry).collect());
-    }
-    let mut entries: Vec<_> =
-        position.frames().filter(|it| &*it.method().name == GUEST_ENTRY).collect();
-    // The outermost is that of the function being compiled.
-    entries.pop().map(|_| entries)
-}
-
-fn calls(position: &SourcePosition) -> impl Iterator<Item = Fold> {
-    let entries = guest_entries(position);
+fn calls<'a>(dialect: &'a dyn Dialect, position: &'a SourcePosition) -> impl Iterator<Item = Fold> {
+    let entries = dialect.guest_entries(position);
     let is_guest_code = entries.is_some();
     let callees = entries.unwrap_or_else(|| position.frames().collect());
     let fold = move |callee: &SourcePosition| {
         let site = callee.caller()?;
         let method = callee.method();
-        // Truffle's own frames just outside the entry still bear the callee's location.
-        let mut outside =
-            site.frames().skip_while(|it| it.method().class.simple_name().starts_with("Optimized"));
-        let description = match outside.find_map(|frame| frame.locations().get(1)) {
+        let description = match dialect.calling_location(site) {
+            Some(guest) if is_in_bytecode(dialect, site) => {
+                format!("call in the function at {}", file_and_line(guest))
+            }
             Some(guest) => format!("call at {}", file_and_line(guest)),
             None if is_guest_code => "inlined guest call".to_owned(),
             None => format!("call of {}.{}", method.class.simple_name(), method.name),
@@ -101,14 +99,24 @@ fn calls(position: &SourcePosition) -> impl Iterator<Item = Fold> {
     callees.into_iter().filter_map(fold)
 }
 
+/// Whether the guest function that a frame belongs to is run by a bytecode interpreter.
+fn is_in_bytecode(dialect: &dyn Dialect, frame: &SourcePosition) -> bool {
+    let purposes = frame.frames().map(|frame| dialect.purpose(frame.method()));
+    purposes.take_while(|&it| it != Purpose::FunctionEntry).any(|it| it == Purpose::Dispatch)
+}
+
 fn file_and_line(location: &Location) -> String {
     format!("{}:{}", location.uri.rsplit('/').next().unwrap_or_default(), location.line)
 }
 
 impl Draft<'_> {
     pub(super) fn fold(&mut self) {
-        let mut folds: Vec<_> =
-            self.view.folds.iter().map(|fold| (fold, self.members(fold))).collect();
+        let members = |fold: &Fold| Some((fold.clone(), self.members(fold)?));
+        let mut folds: Vec<_> = self.view.folds.iter().filter_map(members).collect();
+        if self.view.is_on(Switch::Instructions) || self.view.folds.iter().any(Fold::is_instruction)
+        {
+            folds.extend(self.folded_instructions());
+        }
         // An outer fold swallows those inside it.
         folds.sort_by_key(|(_, members)| std::cmp::Reverse(members.len()));
         let mut is_group = vec![false; self.fates.len()];
@@ -116,7 +124,7 @@ impl Draft<'_> {
             members.retain(|&node| self.fates[node] == Fate::Shown && !is_group[node]);
             let program_order = |&&node: &&usize| (!self.is_control(node), self.turn(node));
             let Some(&first) = members.iter().min_by_key(program_order) else { continue };
-            let guise = self.guise_of_fold(fold, first, &members);
+            let guise = self.guise_of_fold(&fold, first, &members);
             for node in members.into_iter().filter(|&node| node != first) {
                 self.fates[node] = Fate::Within(first);
             }
@@ -149,13 +157,14 @@ impl Draft<'_> {
         }
     }
 
-    /// The nodes that a fold takes in. Those that the user has revealed stay outside.
-    fn members(&self, fold: &Fold) -> Vec<usize> {
+    /// The nodes that a loop or a call takes in. Those that the user has revealed stay outside.
+    fn members(&self, fold: &Fold) -> Option<Vec<usize>> {
         let inside = match &fold.0 {
             Target::Loop { header } => self.nodes_in_loop(*header),
             Target::Call { site, .. } => self.nodes_inlined_at(site),
+            Target::Instruction(_) => return None,
         };
-        self.removable(|node| inside[node])
+        Some(self.removable(|node| inside[node]))
     }
 
     fn nodes_in_loop(&self, header: NodeId) -> Vec<bool> {
@@ -186,13 +195,7 @@ impl Draft<'_> {
 
         self.close_gaps(&mut inside);
 
-        // A node with no position goes with what leads to it, or else with what uses it.
-        let company = self.links.iter().filter_map(|link| match self.flow.op(link.to) {
-            _ if link.is_control() => Some((link.to, link.from)),
-            Op::Phi | Op::Proxy if self.is_control(link.from) => Some((link.to, link.from)),
-            _ if self.is_control(link.from) || self.flow.kind(link.from) == Kind::Phi => None,
-            _ => Some((link.from, link.to)),
-        });
+        let company = self.company();
         let company = company.filter(|&(node, _)| inside[node].is_none());
         let company = Lists::new(inside.len(), company);
         company.post_order(0..inside.len(), |node| {
@@ -201,6 +204,17 @@ impl Draft<'_> {
             inside[node].get_or_insert(follows);
         });
         inside.into_iter().map(|verdict| verdict == Some(true)).collect()
+    }
+
+    /// Pairs each node with those that it goes with if nothing else places it: what leads to it,
+    /// or else what uses it.
+    pub(super) fn company(&self) -> impl Iterator<Item = (usize, usize)> + Clone {
+        self.links.iter().filter_map(|link| match self.flow.op(link.to) {
+            _ if link.is_control() => Some((link.to, link.from)),
+            Op::Phi | Op::Proxy if self.is_control(link.from) => Some((link.to, link.from)),
+            _ if self.is_control(link.from) || self.flow.kind(link.from) == Kind::Phi => None,
+            _ => Some((link.from, link.to)),
+        })
     }
 
     /// The compiler moves allocations, and makes merges and deoptimisations, with positions from

@@ -8,6 +8,7 @@ mod draft;
 mod extract;
 mod finish;
 mod fold;
+mod instructions;
 mod listing;
 mod names;
 mod passes;

@@ -57,6 +57,8 @@ pub enum Switch {
     Names,
     /// Hides everything but control flow.
     Floating,
+    /// Folds each instruction of a guest's bytecode, where frame states tell which nodes it has.
+    Instructions,
 }
 
 impl Switch {
@@ -74,6 +76,7 @@ impl Switch {
         Switch::Unused,
         Switch::Names,
         Switch::Floating,
+        Switch::Instructions,
     ];
 
     /// Its name on the command line and in settings, which never changes.
@@ -100,6 +103,9 @@ impl Switch {
             Switch::Unused => ("hide-unused", "Hide values that only hidden nodes use"),
             Switch::Names => ("plain-names", "Plainer names for constants, guards and phis"),
             Switch::Floating => ("hide-floating", "Hide everything but control flow"),
+            Switch::Instructions => {
+                ("fold-bytecode", "One node for each guest bytecode (inferred)")
+            }
         }
     }
 }
@@ -153,12 +159,14 @@ impl Style {
 
     /// Whether the style starts with the switch on.
     pub fn includes(self, switch: Switch) -> bool {
-        use Switch::{Arguments, BeginEnd, Constants, Floating, Tags};
+        use Switch::{Arguments, BeginEnd, Constants, Floating, Instructions, Tags};
         match self {
-            Style::Simple => switch != Floating,
+            Style::Simple => !matches!(switch, Floating | Instructions),
             Style::Igv => switch == Constants,
             Style::Raw => false,
-            Style::Blocks => !matches!(switch, Arguments | BeginEnd | Floating | Tags),
+            Style::Blocks => {
+                !matches!(switch, Arguments | BeginEnd | Floating | Instructions | Tags)
+            }
         }
     }
 }

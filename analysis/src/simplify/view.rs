@@ -17,6 +17,7 @@ pub struct View {
     pub(super) extracted: BTreeSet<NodeId>,
     pub(super) hidden: BTreeSet<NodeId>,
     pub(super) revealed: BTreeSet<NodeId>,
+    /// While all instructions are folded, those listed here are the exceptions.
     pub(super) folds: Vec<Fold>,
     faint_neighbours: bool,
 }
@@ -58,6 +59,9 @@ impl View {
 
     /// Turns one simplification on or off.
     pub fn set(&mut self, switch: Switch, on: bool) {
+        if switch == Switch::Instructions {
+            self.folds.retain(|fold| !fold.is_instruction());
+        }
         if on {
             self.switches.insert(switch);
         } else {
@@ -132,22 +136,23 @@ impl View {
         self.faint_neighbours = on;
     }
 
-    /// Folds a loop or call into one node, or unfolds it.
+    /// Folds a loop, a call or an instruction into one node, or unfolds it.
     pub fn toggle_fold(&mut self, fold: Fold) {
-        if self.is_folded(&fold) {
+        if self.folds.contains(&fold) {
             self.folds.retain(|folded| *folded != fold);
         } else {
             self.folds.push(fold);
         }
     }
 
-    /// Whether a loop or call is folded.
+    /// Whether a loop, a call or an instruction is folded.
     pub fn is_folded(&self, fold: &Fold) -> bool {
-        self.folds.contains(fold)
+        self.folds.contains(fold) != (fold.is_instruction() && self.is_on(Switch::Instructions))
     }
 
-    /// Unfolds every loop and call.
+    /// Unfolds every loop, call and instruction.
     pub fn unfold_all(&mut self) {
+        self.switches.remove(&Switch::Instructions);
         self.folds.clear();
     }
 }

@@ -153,11 +153,10 @@ fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.trim().is_empty())
 }
 
+/// Its whole path, since Windows does not find `code.cmd` by the name `code`.
 fn first_installed(programs: &[&str]) -> Option<String> {
-    let folders: Vec<_> = env::split_paths(&env::var_os("PATH")?).collect();
-    let is_installed =
-        |program: &&&str| folders.iter().any(|folder| folder.join(program).is_file());
-    programs.iter().find(is_installed).map(|program| (*program).to_owned())
+    let found = programs.iter().find_map(|program| which::which(program).ok())?;
+    found.into_os_string().into_string().ok()
 }
 
 #[cfg(test)]

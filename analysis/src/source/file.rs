@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::text::Saving;
-use super::{Place, SourceError, SourceText};
-use crate::stack::Frame;
+use super::{Frame, Place, SourceError, SourceText, jvm};
 
 /// A sign that a file is no longer the one that was compiled.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -19,14 +18,16 @@ pub struct Misfit {
 pub struct SourceFile {
     place: Place,
     text: SourceText,
-    /// The offset by which the text is known to have moved, and the sign of that.
+    /// The offset by which the text is known to have moved, and the sign of that. Frames with no
+    /// offsets cannot say where the change is, so for them it is 0.
     first_change: Option<(u32, String)>,
 }
 
 impl SourceFile {
     /// `frames` are those that cite the file. They show how it was saved when it was compiled.
     pub(super) fn read(place: Place, frames: &[&Frame]) -> Result<Self, SourceError> {
-        let (text, as_it_is) = SourceText::decode(&place.read()?);
+        let bytes = place.read()?;
+        let (text, as_it_is) = (SourceText::decode(&bytes), Saving::of(&bytes));
         if text.as_str().chars().take(2).any(|character| character == '\0') {
             let cause = "it looks like UTF-16 with no byte order mark; save it as UTF-8";
             return Err(place.unreadable(cause));
@@ -39,7 +40,7 @@ impl SourceFile {
             }
         }
         file.text.count_as(as_it_is);
-        let change = |frame: &&Frame| Some((frame.span()?.end, file.sign_of_change(frame)?));
+        let change = |frame: &&Frame| Some((reach(frame)?, file.sign_of_change(frame)?));
         file.first_change = frames.iter().filter_map(change).min();
         Ok(file)
     }
@@ -54,13 +55,30 @@ impl SourceFile {
         &self.text
     }
 
-    /// The text of a frame's line.
-    pub fn line_of(&self, frame: &Frame) -> Option<&str> {
-        self.text.line(frame.line()?)
+    /// A frame's line, from 1. If the dump gives only offsets, it is where those fall.
+    pub fn line_number_of(&self, frame: &Frame) -> Option<u32> {
+        frame.line().or_else(|| Some(self.text.line_of_byte(self.bytes_of(frame)?.start)))
     }
 
-    /// The bytes of a frame's expression, if the dump gives offsets and they still fit.
+    /// The frame with its [line](Self::line_number_of).
+    pub fn place_frame(&self, frame: &Frame) -> Frame {
+        let mut placed = frame.clone();
+        placed.set_line(self.line_number_of(frame));
+        placed
+    }
+
+    /// The text of a frame's line.
+    pub fn line_of(&self, frame: &Frame) -> Option<&str> {
+        self.text.line(self.line_number_of(frame)?)
+    }
+
+    /// The bytes of a frame's expression, if the dump gives offsets and they still fit. A
+    /// [whole function](Frame::is_whole_function) is no expression.
     pub fn expression_of(&self, frame: &Frame) -> Option<Range<usize>> {
+        self.bytes_of(frame).filter(|_| !frame.is_whole_function())
+    }
+
+    fn bytes_of(&self, frame: &Frame) -> Option<Range<usize>> {
         self.text.bytes_of(frame.span()?).filter(|_| self.misfit(frame).is_none())
     }
 
@@ -69,45 +87,51 @@ impl SourceFile {
         // After an edit, an expression that still fits does so by chance.
         let earlier = || {
             let (offset, sign) = self.first_change.as_ref()?;
-            (frame.span()?.end >= *offset).then(|| sign.clone())
+            (reach(frame)? >= *offset).then(|| sign.clone())
         };
         let sign = self.sign_of_change(frame).or_else(earlier)?;
         Some(Misfit { file: self.place.to_string(), sign })
     }
 
     fn sign_of_change(&self, frame: &Frame) -> Option<String> {
-        let line = frame.line()?;
         let line_count = self.text.line_count();
-        if line > line_count {
-            return Some(format!("the dump cites line {line}, but the file ends at {line_count}"));
+        match frame.line() {
+            Some(line) if line > line_count => {
+                Some(format!("the dump cites line {line}, but the file ends at {line_count}"))
+            }
+            // Some compilers put the methods that they make up on line 1.
+            Some(line @ 2..) if frame.source().is_java() && jvm::has_no_code(&self.text, line) => {
+                Some(format!("the dump cites line {line}, which has no code"))
+            }
+            _ => self.sign_in_offsets(frame),
         }
+    }
+
+    fn sign_in_offsets(&self, frame: &Frame) -> Option<String> {
         let span = frame.span().filter(|span| !span.is_empty())?;
-        let Some(bytes) = self.text.bytes_of(span) else {
-            return Some(format!(
-                "an expression on line {line} would end past the end of the file"
-            ));
+        let would = |what: &str| match frame.line() {
+            Some(line) => format!("an expression on line {line} would {what}"),
+            None => format!("the expression at offset {} would {what}", span.start),
+        };
+        let Some(bytes) = self.text.bytes_of(span.clone()) else {
+            return Some(would("end past the end of the file"));
         };
         let actual = self.text.line_of_byte(bytes.start);
-        if actual != line {
-            return Some(format!("an expression on line {line} would now start on line {actual}"));
+        if frame.line().is_some_and(|line| line != actual) {
+            return Some(would(&format!("now start on line {actual}")));
         }
         let cuts_a_word = self.is_inside_word(bytes.start) || self.is_inside_word(bytes.end);
-        cuts_a_word
-            .then(|| format!("an expression on line {line} would start or end inside a word"))
+        cuts_a_word.then(|| would("start or end inside a word"))
     }
 
     fn is_inside_word(&self, byte: usize) -> bool {
         let (before, after) = self.text.as_str().split_at(byte);
         before.ends_with(char::is_alphabetic) && after.starts_with(char::is_alphabetic)
     }
+}
 
-    /// Whether a JVM source file is in the package. Scala may spread the name over several clauses.
-    pub(super) fn declares_package(&self, package: &str) -> bool {
-        let clauses: Vec<&str> = (self.text.as_str().lines())
-            .filter_map(|line| line.trim_start().strip_prefix("package "))
-            .filter_map(|rest| rest.trim_start().split([';', ' ', '{']).next())
-            .filter(|&name| name != "object")
-            .collect();
-        clauses.join(".") == package
-    }
+/// How far into its file a frame shows, or suffers from, a change. Scala and Kotlin may give code
+/// that they inline a line past the end, so one such frame says nothing of the others.
+fn reach(frame: &Frame) -> Option<u32> {
+    frame.span().map(|span| span.end).or(frame.source().is_java().then_some(0))
 }

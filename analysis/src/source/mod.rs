@@ -7,6 +7,8 @@
 
 mod editor;
 mod file;
+pub(crate) mod frame;
+mod jvm;
 mod name;
 mod place;
 mod root;
@@ -20,19 +22,19 @@ use rustc_hash::FxHashMap;
 
 pub use editor::{Editor, EditorError};
 pub use file::{Misfit, SourceFile};
+use frame::Frame;
 pub use name::SourceName;
 pub use place::{MAX_SOURCE_BYTES, Place};
 use root::Root;
 pub use text::SourceText;
-
-use crate::stack::Frame;
 
 /// The folder beside a dump that holds copies of its sources.
 const COPIES_FOLDER: &str = "sources";
 /// Dumps go to `graal_dumps/<time>/` under the folder that the program ran in.
 const DUMPS_FOLDER: &str = "graal_dumps";
 const JDK_VARIABLES: [&str; 2] = ["GRAALVM_HOME", "JAVA_HOME"];
-/// How many files of the right name are read, for one frame, in search of one that fits.
+/// How many files of the right name are read, under the given roots and again under the guessed
+/// ones, in search of one that fits.
 const MAX_CANDIDATES: usize = 32;
 
 /// Why a frame's source cannot be shown.
@@ -102,15 +104,14 @@ impl Sources {
         others: &[Frame],
     ) -> Result<SourceFile, SourceError> {
         let name = frame.source();
-        let with_offsets = others.iter().filter(|other| other.span().is_some());
-        let citing: Vec<_> = with_offsets.filter(|other| other.source() == name).collect();
+        let citing: Vec<_> = others.iter().filter(|other| other.source() == name).collect();
         let dump = std::path::absolute(dump).unwrap_or_else(|_| dump.to_owned());
         let folder = dump.parent().unwrap_or(&dump);
         if let Some(copy) = probe(&folder.join(COPIES_FOLDER), name) {
             return SourceFile::read(copy, &citing);
         }
         let mut fallback = None;
-        for place in self.candidates(&dump, name).take(MAX_CANDIDATES) {
+        for place in self.candidates(&dump, name) {
             match SourceFile::read(place, &citing) {
                 Ok(file) if is_namesake(&file, name) => {}
                 Ok(file) if file.misfit(frame).is_none() => return Ok(file),
@@ -136,8 +137,8 @@ impl Sources {
         let nearby = nearby.into_iter().flatten().filter_map(|folder| probe(&folder, name));
         let guessed = self.guessed_roots(dump, name);
         (itself.map(|path| Place::file(path.to_owned())).into_iter())
-            .chain(under_roots(self.given.clone(), name))
-            .chain(under_roots(guessed, name))
+            .chain(under_roots(self.given.clone(), name).take(MAX_CANDIDATES))
+            .chain(under_roots(guessed, name).take(MAX_CANDIDATES))
             .chain(nearby)
     }
 
@@ -146,8 +147,8 @@ impl Sources {
         let project = dumps_folder.and_then(Path::parent).map(Path::to_owned);
         let zipped = dump.extension().is_some_and(|end| end == "zip").then(|| dump.to_owned());
         let jdks = JDK_VARIABLES.into_iter().filter_map(std::env::var_os);
-        let jdks =
-            jdks.map(|home| Path::new(&home).join("lib")).filter(|_| name.package().is_some());
+        let is_in_package = name.package().is_some_and(|package| !package.is_empty());
+        let jdks = jdks.map(|home| Path::new(&home).join("lib")).filter(|_| is_in_package);
         let mut guessed = self.guessed.lock().unwrap_or_else(PoisonError::into_inner);
         (zipped.into_iter().chain(project).chain(jdks))
             .filter(|_| !name.is_in_memory())
@@ -181,8 +182,12 @@ fn under_roots(roots: Vec<Arc<Root>>, name: &SourceName) -> impl Iterator<Item =
 
 /// Whether the file only shares its name with the wanted JVM class, and is of another package.
 fn is_namesake(file: &SourceFile, name: &SourceName) -> bool {
-    name.shared_suffix(file.place().inner_path()) < name.part_count()
-        && name.package().is_some_and(|package| !file.declares_package(&package))
+    let Some(wanted) = name.package() else { return false };
+    let declared = jvm::declared_package(file.text().as_str());
+    // Scala may declare the rest of a package further down, as it does for a package object.
+    let is_in_its_folder = name.shared_suffix(file.place().inner_path()) == name.part_count();
+    let may_go_on = declared.is_empty() || wanted.starts_with(&format!("{declared}."));
+    declared != wanted && !(is_in_its_folder && may_go_on)
 }
 
 #[cfg(test)]
@@ -190,17 +195,15 @@ mod tests {
     use std::fs::{self, File};
     use std::io::Write;
 
-    use seaglass_formats::{Node, NodeClass};
+    use seaglass_formats::{Class, Location, Method};
     use zip::write::{SimpleFileOptions, ZipWriter};
 
     use super::*;
-    use crate::stack::Stack;
 
     #[test]
     fn java_resolves_in_source_archives() {
-        let node = Node::new(0, &NodeClass::new("SomeNode", "").shared())
-            .with_property(Node::POSITION_KEY, "at a.b.Add.run(Add.java:1)");
-        let frame = Stack::of(&node).rows()[0].frame.clone();
+        let method = Method::new(Class::new("a.b.Add"), "run");
+        let frame = Frame::interpreter(&method, Some(&Location::new("Java", "Add.java", 1)));
         for (archive, entry, root) in [
             ("m2/a/b/1.0/b-1.0-sources.jar", "a/b/Add.java", "m2"),
             ("jdk/lib/src.zip", "some.module/a/b/Add.java", "jdk"),

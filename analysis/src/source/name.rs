@@ -65,7 +65,8 @@ impl SourceName {
 
     /// The last part of the path.
     pub fn file_name(&self) -> &str {
-        file_name_of(&self.path)
+        // A source in memory may be named after its text, as a regular expression is.
+        if self.is_in_memory() { &self.path } else { file_name_of(&self.path) }
     }
 
     /// Whether the source only ever existed inside the runtime, as a builtin's does.
@@ -82,10 +83,15 @@ impl SourceName {
         Some(Path::new(self.path())).filter(|path| path.is_absolute())
     }
 
-    /// The package that a JVM source file must declare.
+    /// The package that a JVM source file must declare. The default package is empty.
     pub(super) fn package(&self) -> Option<String> {
-        let (folders, _) = self.path.rsplit_once('/').filter(|_| self.kind == Kind::JvmClass)?;
-        Some(folders.replace('/', "."))
+        let (folders, _) = self.path.rsplit_once('/').unwrap_or_default();
+        (self.kind == Kind::JvmClass).then(|| folders.replace('/', "."))
+    }
+
+    /// Whether it is the file of a class that is written in Java.
+    pub(super) fn is_java(&self) -> bool {
+        self.kind == Kind::JvmClass && self.path.ends_with(".java")
     }
 
     /// The path's ends, longest first. None can lead out of a folder that it is joined to.
@@ -161,6 +167,11 @@ mod tests {
         ] {
             assert_eq!(SourceName::from_uri(uri).path(), path);
         }
+    }
+
+    #[test]
+    fn the_name_of_a_source_in_memory_is_not_a_path() {
+        assert_eq!(SourceName::from_uri("truffle:e3b0/%2Fa%5Cd%2F").file_name(), r"/a\d/");
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::UTF_8;
 
 /// Decoded text with an index of its lines.
 #[derive(Debug)]
@@ -33,6 +33,11 @@ pub(super) struct Saving {
 }
 
 impl Saving {
+    /// How this copy is saved.
+    pub(super) fn of(bytes: &[u8]) -> Self {
+        Self { has_mark: bytes.starts_with("\u{feff}".as_bytes()), line_end: None }
+    }
+
     /// The plainest first.
     pub(super) fn all() -> impl Iterator<Item = Self> {
         [None, Some("\n".len()), Some("\r\n".len())]
@@ -42,15 +47,13 @@ impl Saving {
 }
 
 impl SourceText {
-    /// Decodes what a byte order mark says, or UTF-8, or else Latin-1.
-    pub(super) fn decode(bytes: &[u8]) -> (Self, Saving) {
-        let has_mark = Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding == UTF_8);
-        let unmarked = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-        let text = unmarked.decode(bytes).0.into_owned();
+    /// Decodes UTF-8, or what a byte order mark says. A malformed byte becomes one character, as
+    /// it does for a JVM, so the offsets after it still fit.
+    pub(super) fn decode(bytes: &[u8]) -> Self {
+        let text = UTF_8.decode(bytes).0.into_owned();
         let mut decoded = Self { lines: lines_of(&text), text, end_unit: 0 };
-        let saving = Saving { has_mark, line_end: None };
-        decoded.count_as(saving);
-        (decoded, saving)
+        decoded.count_as(Saving::of(bytes));
+        decoded
     }
 
     /// Makes offsets mean what they would in the file if it were saved that way.
@@ -147,7 +150,7 @@ mod tests {
     use super::*;
 
     fn decoded(bytes: impl AsRef<[u8]>) -> SourceText {
-        SourceText::decode(bytes.as_ref()).0
+        SourceText::decode(bytes.as_ref())
     }
 
     fn slice(text: &SourceText, units: Range<u32>) -> Option<&str> {
@@ -175,7 +178,7 @@ mod tests {
     fn files_decode_as_people_save_them() {
         let with_mark = decoded("\u{feff}né");
         assert_eq!((with_mark.as_str(), slice(&with_mark, 2..3)), ("né", Some("é")));
-        assert_eq!(decoded(b"n\xe9\x80").as_str(), "né€");
+        assert_eq!(decoded(b"n\xe9 + 1").as_str(), "n\u{fffd} + 1");
         assert_eq!(decoded(b"\xff\xfen\0\xe9\0").as_str(), "né");
         assert_eq!(decoded(b"\xfe\xff\0n\0\xe9").as_str(), "né");
     }

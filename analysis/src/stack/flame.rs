@@ -31,6 +31,11 @@ impl FlameLevels {
     /// Every choice.
     pub const ALL: &[Self] = &[Self::All, Self::Guest, Self::Interpreter];
 
+    /// Guest lines where the graph has any, and else all frames.
+    pub fn usual_for(analysis: &Analysis) -> Self {
+        if analysis.stacks().has_guest_frames() { Self::Guest } else { Self::All }
+    }
+
     /// Its name in lower case, which never changes.
     pub fn name(self) -> &'static str {
         match self {

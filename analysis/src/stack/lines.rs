@@ -99,9 +99,11 @@ struct Drafts {
 
 impl Drafts {
     /// Those of a frame's line and of its expression.
-    fn of(&mut self, frame: &Frame) -> impl Iterator<Item = &mut Draft> {
-        let line = frame.line().map(|line| self.lines.entry(line).or_default());
-        let span = frame.span().map(|span| (span.start, span.end));
+    fn of(&mut self, frame: &Frame, file: Option<&SourceFile>) -> impl Iterator<Item = &mut Draft> {
+        let line = file.map_or(frame.line(), |file| file.line_number_of(frame));
+        let line = line.map(|line| self.lines.entry(line).or_default());
+        let span = frame.span().filter(|_| !frame.is_whole_function());
+        let span = span.map(|span| (span.start, span.end));
         line.into_iter().chain(span.map(|span| self.expressions.entry(span).or_default()))
     }
 }
@@ -121,12 +123,21 @@ pub struct LineIndex {
 impl LineIndex {
     /// Indexes the nodes that have a frame in the named file.
     pub fn new(analysis: &Analysis, source: &SourceName) -> Self {
+        Self::with_file(analysis, source, None)
+    }
+
+    /// The same once the file is found, which also places the frames that have only offsets.
+    pub fn in_file(analysis: &Analysis, source: &SourceName, file: &SourceFile) -> Self {
+        Self::with_file(analysis, source, Some(file))
+    }
+
+    fn with_file(analysis: &Analysis, source: &SourceName, file: Option<&SourceFile>) -> Self {
         let stacks = analysis.stacks();
         let is_here = |frame: &&Frame| frame.source() == source;
         let TreeOrder { extents, places } = stacks.in_tree_order();
         let mut drafts = Drafts::default();
         for (frame, extent) in extents.into_iter().filter(|(frame, _)| is_here(frame)) {
-            for draft in drafts.of(frame) {
+            for draft in drafts.of(frame, file) {
                 draft.extents.push(extent.clone());
             }
         }
@@ -136,7 +147,7 @@ impl LineIndex {
             order[place] = node.id();
             let own_frames = [stacks.guest_frame(index), stacks.interpreter_frame(index)];
             for frame in own_frames.into_iter().flatten().filter(is_here) {
-                for draft in drafts.of(frame) {
+                for draft in drafts.of(frame, file) {
                     draft.own.push(place);
                 }
             }
@@ -170,6 +181,11 @@ impl LineIndex {
             .filter(|((_, end), _)| unit < *end)
             .min_by_key(|((start, end), _)| end - start)?;
         Some((file.text().bytes_of(start..end)?, nodes))
+    }
+
+    /// Whether any line stands for a [whole function](Frame::is_whole_function).
+    pub fn has_whole_functions(&self) -> bool {
+        self.frames.iter().any(Frame::is_whole_function)
     }
 
     /// The first sign, among all the graph's frames in the file, that it has changed since the dump.

@@ -4,33 +4,33 @@
 //! frame, and its answer handed down the tree. A parent always comes before its children.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::path::Path;
 
 use rustc_hash::FxHashMap;
-use seaglass_formats::{Graph, Location, Method, Node, SourcePosition, Value};
+use seaglass_formats::{Graph, Node};
 
-use super::{Frame, plain_text};
-use crate::source::SourceName;
-
-/// Truffle gives a call node the location of the function that it calls. Leaving that out puts a
-/// call on the line that makes it.
-const CALL_NODE_CLASS: &str = "OptimizedDirectCallNode";
+use super::Frame;
+use super::builder::Builder;
+use crate::dialect::Purpose;
+use crate::source::Sources;
 
 /// A frame at one place in the tree.
 #[derive(Debug, Clone, Copy)]
-struct Branch {
+pub(super) struct Branch {
     /// An index into [`Stacks::distinct_frames`].
-    frame: u32,
-    parent: Option<u32>,
+    pub(super) frame: u32,
+    pub(super) parent: Option<u32>,
     /// The frame that stands for the guest line from here outwards.
-    guest: Option<u32>,
+    pub(super) guest: Option<u32>,
 }
 
 /// The inlining stacks of all nodes of a graph. Nodes are given by their index in the graph.
 #[derive(Debug, Default)]
 pub struct Stacks {
-    frames: Vec<Frame>,
-    branches: Vec<Branch>,
+    pub(super) frames: Vec<Frame>,
+    /// What the method of each frame is for.
+    pub(super) purposes: Vec<Purpose>,
+    pub(super) branches: Vec<Branch>,
     /// Each node's innermost branch.
     tips: Vec<Option<u32>>,
 }
@@ -51,7 +51,22 @@ impl Stacks {
     pub(crate) fn of_nodes<'a>(nodes: impl IntoIterator<Item = &'a Node>) -> Self {
         let mut builder = Builder::default();
         let tips = nodes.into_iter().map(|node| builder.add_node(node)).collect();
-        Self { tips, ..builder.stacks }
+        Self { tips, ..builder.finish() }
+    }
+
+    /// Gives frames that have only offsets their lines, if their files need no root to be found.
+    pub(crate) fn find_lines(&mut self, dump: &Path) {
+        let sources = Sources::default();
+        let mut files = FxHashMap::default();
+        for index in 0..self.frames.len() {
+            let frame = &self.frames[index];
+            if frame.needs_line() {
+                let find = || sources.find_for(dump, frame, &self.frames).ok();
+                let file = files.entry(frame.source().clone()).or_insert_with(find);
+                let line = file.as_ref().and_then(|file| file.line_number_of(frame));
+                self.frames[index].set_line(line);
+            }
+        }
     }
 
     /// Whether no node has a stack.
@@ -64,11 +79,17 @@ impl Stacks {
         self.frames.iter().any(Frame::is_guest)
     }
 
+    /// Whether any guest frame is a [whole function](Frame::is_whole_function).
+    pub fn has_whole_functions(&self) -> bool {
+        self.frames.iter().any(Frame::is_whole_function)
+    }
+
     /// A node's frames, innermost first. A guest frame follows the interpreter frames that ran it.
-    pub(super) fn frames_of(&self, node: usize) -> impl Iterator<Item = &Frame> {
+    pub(super) fn frames_of(&self, node: usize) -> impl Iterator<Item = (&Frame, Purpose)> {
         let innermost = self.tip(node).map(|tip| &self.branches[tip]);
         std::iter::successors(innermost, |branch| Some(&self.branches[branch.parent? as usize]))
-            .map(|branch| &self.frames[branch.frame as usize])
+            .map(|branch| branch.frame as usize)
+            .map(|frame| (&self.frames[frame], self.purposes[frame]))
     }
 
     /// The innermost guest frame of a node. A builtin gives way to the line that called it.
@@ -78,7 +99,7 @@ impl Stacks {
 
     /// The innermost interpreter frame of a node.
     pub fn interpreter_frame(&self, node: usize) -> Option<&Frame> {
-        self.frames_of(node).find(|frame| !frame.is_guest())
+        self.frames_of(node).map(|(frame, _)| frame).find(|frame| !frame.is_guest())
     }
 
     /// Every frame that occurs, once.
@@ -134,136 +155,4 @@ impl Stacks {
         let places = self.tips.iter().map(|tip| tip.map(&mut take_place)).collect();
         TreeOrder { extents, places }
     }
-}
-
-/// The addresses of what a dumped frame points to, and its numbers. The dump shares these, so this
-/// finds most frames again without hashing their text.
-type FrameIdentity = (usize, usize, [i32; 3]);
-
-#[derive(Default)]
-struct Builder {
-    stacks: Stacks,
-    tips_by_position: FxHashMap<*const SourcePosition, u32>,
-    frames_by_identity: FxHashMap<FrameIdentity, u32>,
-    frames_by_value: FxHashMap<Frame, u32>,
-    children: FxHashMap<(Option<u32>, u32), u32>,
-    guest_sources: FxHashMap<Arc<str>, SourceName>,
-}
-
-impl Builder {
-    fn add_node(&mut self, node: &Node) -> Option<u32> {
-        match node.property(Node::POSITION_KEY)? {
-            Value::Position(position) => self.add_position(position),
-            Value::String(text) => {
-                plain_text::frames(text, node).into_iter().rev().fold(None, |parent, frame| {
-                    let frame = self.intern(frame);
-                    Some(self.child(parent, frame))
-                })
-            }
-            _ => None,
-        }
-    }
-
-    fn add_position(&mut self, position: &SourcePosition) -> Option<u32> {
-        let mut tip = None;
-        let mut unseen = Vec::new();
-        for dumped in position.frames() {
-            tip = self.tips_by_position.get(&std::ptr::from_ref(dumped)).copied();
-            if tip.is_some() {
-                break;
-            }
-            unseen.push(dumped);
-        }
-        for dumped in unseen.into_iter().rev() {
-            let branch = self.add_dumped_frame(tip, dumped);
-            self.tips_by_position.insert(dumped, branch);
-            tip = Some(branch);
-        }
-        tip
-    }
-
-    fn add_dumped_frame(&mut self, mut parent: Option<u32>, dumped: &SourcePosition) -> u32 {
-        let (own, guests) = Frame::split_locations(dumped.locations());
-        let outer = dumped.caller().map(|caller| Frame::split_locations(caller.locations()).1);
-        let entered = entered_locations(guests, outer.unwrap_or_default());
-        if !entered.is_empty() && !dumped.method().class.name.ends_with(CALL_NODE_CLASS) {
-            for location in entered.iter().rev() {
-                let frame = self.guest_frame(location);
-                let is_repeat = parent
-                    .is_some_and(|parent| self.stacks.branches[parent as usize].frame == frame);
-                if !is_repeat {
-                    parent = Some(self.child(parent, frame));
-                }
-            }
-        }
-        let frame = self.interpreter_frame(dumped.method(), own);
-        self.child(parent, frame)
-    }
-
-    fn guest_frame(&mut self, location: &Location) -> u32 {
-        self.frame_with(identity(None, Some(location)), |builder| {
-            let source = (builder.guest_sources.entry(Arc::clone(&location.uri)))
-                .or_insert_with(|| SourceName::from_uri(&location.uri));
-            Frame::guest(location, source.clone())
-        })
-    }
-
-    fn interpreter_frame(&mut self, method: &Arc<Method>, location: Option<&Location>) -> u32 {
-        self.frame_with(identity(Some(method), location), |_| Frame::interpreter(method, location))
-    }
-
-    fn frame_with(&mut self, key: FrameIdentity, make: impl FnOnce(&mut Self) -> Frame) -> u32 {
-        if let Some(&index) = self.frames_by_identity.get(&key) {
-            return index;
-        }
-        let frame = make(self);
-        let index = self.intern(frame);
-        self.frames_by_identity.insert(key, index);
-        index
-    }
-
-    fn intern(&mut self, frame: Frame) -> u32 {
-        *self.frames_by_value.entry(frame).or_insert_with_key(|frame| {
-            self.stacks.frames.push(frame.clone());
-            self.stacks.frames.len() as u32 - 1
-        })
-    }
-
-    fn child(&mut self, parent: Option<u32>, frame: u32) -> u32 {
-        *self.children.entry((parent, frame)).or_insert_with(|| {
-            let Stacks { frames, branches, .. } = &mut self.stacks;
-            let outer = parent.and_then(|parent| branches[parent as usize].guest);
-            let own = &frames[frame as usize];
-            let is_readable = own.line().is_some() && !own.source().is_in_memory();
-            let guest = if own.is_guest() && (is_readable || outer.is_none()) {
-                Some(frame)
-            } else {
-                outer
-            };
-            branches.push(Branch { frame, parent, guest });
-            branches.len() as u32 - 1
-        })
-    }
-}
-
-fn identity(method: Option<&Arc<Method>>, location: Option<&Location>) -> FrameIdentity {
-    (
-        method.map_or(0, |method| Arc::as_ptr(method).addr()),
-        location.map_or(0, |location| Arc::as_ptr(&location.uri).addr()),
-        location.map_or([-1; 3], |location| [location.line, location.start, location.end]),
-    )
-}
-
-/// The guest locations of a frame that its caller does not already have.
-fn entered_locations<'a>(own: &'a [Location], outer: &[Location]) -> &'a [Location] {
-    let is_same = |(ours, theirs): &(&Location, &Location)| {
-        (ours.line, ours.start, ours.end) == (theirs.line, theirs.start, theirs.end)
-    };
-    // Truffle repeats the caller's whole list, so its innermost entry is enough to recognise it.
-    let extra = own.len().checked_sub(outer.len());
-    let repeats_all = |extra: &usize| own[*extra..].iter().zip(outer).take(1).all(|x| is_same(&x));
-    let entered = extra.filter(repeats_all).unwrap_or_else(|| {
-        own.len() - own.iter().rev().zip(outer.iter().rev()).take_while(is_same).count()
-    });
-    &own[..entered]
 }

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a panic fails the test")]
 
 mod advice;
+mod bytecode;
 mod calls;
 mod compilations;
 mod constructed;

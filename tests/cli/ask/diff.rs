@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::constructed::{Ir, write_compilation};
 use super::{ask, columns, compilations_in};
-use crate::common::{sample, seaglass};
+use crate::common::{fixture, sample, seaglass, write_dump};
 
 #[derive(Clone, Copy, Default)]
 struct Variant {
@@ -154,4 +154,41 @@ fn a_compilation_that_one_run_lacks_is_a_difference() {
             "unpaired primesNext (tier 2)"
         ]
     );
+}
+
+#[test]
+fn an_object_that_is_allocated_as_often_elsewhere_is_no_change() {
+    let [old, new] = ["old", "new"].map(|run| fixture(&format!("moved-allocation/{run}.bgv.gz")));
+    let mut changes = ask(&[&"diff", &old, &new]).exits(1).json_lines();
+    changes.retain(|change| change["kind"] == "allocation" || change["kind"] == "call");
+    assert_eq!(
+        columns(&changes, &["growth", "what"]),
+        ["-1 byte[]", "-1 byte[]", "-3 TruffleString"]
+    );
+}
+
+#[test]
+fn nodes_that_share_one_class_are_named() {
+    let outcome = ask(&[&"diff", &fixture("diff-names/old"), &fixture("diff-names/new")]).exits(1);
+    assert_eq!(
+        columns(&outcome.json_lines()[..2], &["growth", "what", "guest_line"]),
+        ["1 Application.Prefix 1", "-1 Operator.Binary 1"]
+    );
+}
+
+#[test]
+fn a_loop_s_compilation_is_paired_though_an_edit_moved_it() {
+    let [old, new] = [("ce9b9a9", 77, 11), ("55ec556", 78, 15)].map(|(hash, line, bci)| {
+        let folder = tempfile::tempdir().unwrap();
+        for name in [format!("While@{hash} a.js:{line}~ 'f'"), format!("g(resume_bci={bci})")] {
+            let graph = program(Variant::default()).graph("Before lowering");
+            write_dump(
+                &folder.path().join(format!("{}.bgv", name.len())),
+                &format!("TruffleIR.Tier2.{name}()"),
+                &[graph],
+            );
+        }
+        folder
+    });
+    ask(&[&"diff", &old.path(), &new.path()]).exits(0);
 }

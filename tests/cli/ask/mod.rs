@@ -1,5 +1,7 @@
 //! Tests of the commands that answer questions.
 
+mod bytecode;
+mod caveats;
 mod compilations;
 #[path = "../../../analysis/tests/analysis/constructed.rs"]
 mod constructed;

@@ -1,8 +1,10 @@
 //! Which phase introduced or removed this node?
 
+use seaglass_formats::Graph;
+
 use super::constructed::{Ir, write_compilation};
 use super::{ask, columns, rows};
-use crate::common::{address, real_dump, seaglass};
+use crate::common::{address, fixture, real_dump, seaglass};
 
 #[test]
 fn each_phase_s_counts_add_up_to_its_size() {
@@ -60,4 +62,25 @@ fn a_load_is_followed_to_the_read_that_it_is_lowered_to() {
 fn only_a_phase_s_nodes_have_a_history() {
     seaglass(&[&"phases", &address(&real_dump(), "0:1")]).fails_with("is not a phase");
     seaglass(&[&"phases", &address(&real_dump(), "3:99999")]).fails_with("has a node 99999");
+}
+
+#[test]
+fn an_operand_that_was_only_swapped_is_no_replacement() {
+    let events = rows(&[&"phases", &address(&fixture("java/work.bgv.gz"), "0:40")]);
+    assert_eq!(columns(&events[1..], &["replacements"]), ["[55,54]"]);
+}
+
+#[test]
+fn a_list_that_closes_up_replaces_nothing() {
+    let phase = |name, keeps_first: bool| {
+        let mut ir = Ir::starting_at(0);
+        let values = [(); 2].map(|()| ir.value("ParameterNode", &[]));
+        ir.value("ValuePhiNode", &[("values", &values[usize::from(!keeps_first)..])]);
+        let nodes = ir.graph(name).nodes().to_vec().into_iter();
+        Graph::new(name, nodes.filter(|node| keeps_first || node.id() != values[0]).collect())
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let dump = write_compilation(folder.path(), "f", None, &[phase("A", true), phase("B", false)]);
+    let events = rows(&[&"phases", &address(&dump, "0:1")]);
+    assert_eq!(columns(&events[1..], &["event", "replacements"]), ["removed []"]);
 }

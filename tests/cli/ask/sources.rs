@@ -9,7 +9,7 @@ use tempfile::{TempDir, tempdir};
 
 use super::constructed::{java_frame, write_compilation, write_file};
 use super::{ask, columns, rows};
-use crate::common::{Outcome, address, command, real_dump, sample};
+use crate::common::{Outcome, address, command, fixture, real_dump, sample};
 
 /// A folder with a dump whose node 1 has a position.
 struct Scene {
@@ -247,4 +247,52 @@ fn the_editor_gets_the_file_and_the_line_with_no_shell() {
     let outcome = Outcome::of(&mut command).exits(0);
     assert!(outcome.stdout.ends_with(&expected), "{outcome:?}");
     Outcome::of(command.env("SEAGLASS_EDITOR", "false")).fails_with("false ended with");
+}
+
+#[test]
+fn a_class_in_the_default_package_is_not_taken_from_a_package() {
+    let jdk = tempdir().unwrap();
+    for tool in 0..40 {
+        let text = format!("/*\n{} */\npackage tool{tool};\n", " * A licence.\n".repeat(9));
+        write_file(jdk.path(), &format!("tool{tool}/Main.java"), text);
+    }
+    let node = address(&fixture("java/work.bgv.gz"), "0:40");
+    let frames = ask(&[&"stack", &node, &"--source-root", &jdk.path()]).succeeds().json_lines();
+    assert_eq!(frames[0]["text"], "            sum += x * 31 + s.charAt(x & 3);");
+}
+
+#[test]
+fn a_package_that_only_ends_like_the_class_s_is_another() {
+    let scene = Scene::new("dumps", java_frame("util.List", 2, &[], None));
+    scene.write("tree/java/util/List.java", "package java.util;\nwrong");
+    assert_eq!(scene.first_frame("tree")["path"], Value::Null);
+}
+
+#[test]
+fn another_version_of_a_java_file_earns_a_warning_and_gives_way() {
+    let scene = Scene::new("dumps", java_frame("a.List", 3, &[], None));
+    scene.write("tree/17/a/List.java", "package a;\n/**\n * Adds.\n */");
+    assert!(scene.stack("tree").stderr.contains("cites line 3, which has no code"));
+    scene.write("tree/25/a/List.java", "package a;\n\nsize++;");
+    assert_eq!(scene.first_frame("tree")["text"], "size++;");
+}
+
+#[test]
+fn a_dumper_that_writes_line_one_everywhere_gets_lines_from_offsets() {
+    let dump = fixture("line-one/local.Demo.Main.bgv.gz");
+    let frames = ask(&[&"stack", &address(&dump, "0:2")]).succeeds().json_lines();
+    assert_eq!(columns(&frames, &["line", "expression"]), ["3 main = half 84"]);
+    assert_eq!(columns(&rows(&[&"search", &"line:Main.enso:3", &dump]), &["id"]), ["2"]);
+
+    // Away from its source, the line is unknown until a root is given.
+    let folder = tempdir().unwrap();
+    let moved = write_file(folder.path(), "a.bgv.gz", std::fs::read(&dump).unwrap());
+    let node = address(&moved, "0:2");
+    assert_eq!(rows(&[&"stack", &node])[0]["line"], Value::Null);
+    assert_eq!(rows(&[&"stack", &node, &"--source-root", &fixture("line-one")])[0]["line"], 3);
+    ask(&[&"search", &"line:Main.enso:3", &moved]).fails_with("offsets and no lines");
+
+    write_file(folder.path(), "Main.enso", "half n = n / 2\n");
+    let outcome = ask(&[&"stack", &node]).exits(0);
+    assert!(outcome.stderr.contains("has changed since"), "{outcome:?}");
 }

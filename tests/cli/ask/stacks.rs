@@ -1,7 +1,7 @@
 //! What did this guest line become, and what made the compilation big?
 
 use super::{columns, rows};
-use crate::common::{Outcome, address, command, real_dump, sample, seaglass};
+use crate::common::{Outcome, address, command, fixture, real_dump, sample, seaglass};
 
 #[test]
 fn a_real_stack_interleaves_guest_lines_and_interpreter_frames() {
@@ -48,4 +48,11 @@ fn a_flame_leaves_out_its_small_bars() {
         columns(&printed, &["label", "nodes"]),
         ["all nodes 700", "sieve.sl:39 373", "sieve.sl:40 365", "sieve.sl:47 222"]
     );
+}
+
+#[test]
+fn a_call_is_on_its_own_line_and_not_on_its_callee_s_first() {
+    let node = address(&fixture("call-line/relay.bgv.gz"), "1:782");
+    let frames = rows(&[&"stack", &node, &"--language", &"sl"]);
+    assert_eq!(columns(&frames[..1], &["line", "expression"]), ["4 down(n - 1)"]);
 }

@@ -47,7 +47,8 @@ fn node_items(ui: &mut Ui, workspace: &mut Workspace, tab: &Tab, scene: &Scene, 
     }
     ui.separator();
     let view = &tab.showing().view;
-    for fold in scene.loops_around(id).chain(scene.calls_around(id)).take(MOST_ITEMS) {
+    let folds = scene.instruction_around(id).into_iter().chain(scene.loops_around(id));
+    for fold in folds.chain(scene.calls_around(id)).take(MOST_ITEMS) {
         let verb = if view.is_folded(&fold) { "Unfold" } else { "Fold" };
         if ui.button(widgets::one_line(&format!("{verb} {fold}"))).clicked() {
             let mut view = view.clone();

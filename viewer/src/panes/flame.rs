@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 
 use egui::{Color32, Rect, Sense, Ui, pos2, vec2};
-use seaglass_analysis::stack::{Flame, FlameBar, FlameLevels, Frame};
+use seaglass_analysis::stack::{Flame, FlameBar, FlameLevels, Frame, WHOLE_FUNCTION_CAVEAT};
 
 use crate::action::Action;
 use crate::jobs::{Derived, Shared};
@@ -45,15 +45,16 @@ impl FlamePane {
         let key = (scene.subject.clone(), self.levels);
         let flame = self.flame.get(&workspace.jobs, key, |(subject, levels), _| {
             let analysis = subject.own_analysis();
-            let has_guest = analysis.stacks().distinct_frames().iter().any(Frame::is_guest);
-            let levels =
-                levels.unwrap_or(if has_guest { FlameLevels::Guest } else { FlameLevels::All });
+            let levels = levels.unwrap_or_else(|| FlameLevels::usual_for(analysis));
             (levels, Shared::new(Flame::new(analysis, levels)))
         });
         let Some((_, flame)) = flame.cloned() else { return widgets::hint(ui, "Counting…") };
         let [root, _, ..] = flame.bars() else {
             return widgets::hint(ui, "No node of this graph has such a frame.");
         };
+        if flame.bars().iter().filter_map(|bar| bar.frame.as_ref()).any(Frame::is_whole_function) {
+            widgets::brief_warning(ui, &widgets::sentence(WHOLE_FUNCTION_CAVEAT));
+        }
         self.zoomed.take_if(|(zoomed, _)| *zoomed != flame);
         let span = self.zoomed.as_ref().map_or(&root.extent, |(_, span)| span).clone();
         let rows = flame.bars().iter().map(|bar| bar.depth + 1).max().unwrap_or(0);

@@ -52,6 +52,9 @@ pub(crate) fn describe_node(ui: &mut Ui, scene: &Scene, id: NodeId) {
             depth => format!("{runs}, in {}", widgets::counted(depth, "loop")),
         });
     }
+    if let Some(index) = scene.subject.analysis.bytecode_index(id) {
+        ui.weak(widgets::one_line(&widgets::capitalised(&index.to_string())));
+    }
     if scene.picture.locate(id).is_none() {
         ui.weak("Hidden in this view. Selecting it reveals it.");
     }

@@ -1,19 +1,22 @@
 //! The inlining stack of the focused node: guest lines, each with the interpreter frames under it.
 
 use egui::Ui;
-use seaglass_analysis::stack::{Frame, Stack, StackRow};
+use seaglass_analysis::stack::{Frame, Stack, StackRow, WHOLE_FUNCTION_CAVEAT};
+use seaglass_formats::NodeId;
 
 use crate::action::Action;
-use crate::jobs::Shared;
+use crate::jobs::{Derived, Shared};
 use crate::state::{Subject, Tab, Workspace};
 use crate::{theme, widgets};
+
+const HOW_INFERRED: &str = "Taken from the constant in frame states that behaves like a bytecode \
+    index. “After” gives the last one recorded before this node.";
 
 #[derive(Default)]
 pub(crate) struct StackPane {
     /// The language that the stack is narrowed to.
     language: Option<String>,
-    /// A stack can be thousands of frames deep, so it is read once for each node.
-    cached: Option<(Shared<Subject>, seaglass_formats::NodeId, Stack)>,
+    stack: Derived<(Shared<Subject>, NodeId), Stack>,
 }
 
 impl StackPane {
@@ -25,16 +28,17 @@ impl StackPane {
         tab: &Tab,
         open: &[&Frame],
     ) {
-        let focused = tab.focused_origin();
-        self.cached.take_if(|(subject, id, _)| {
-            focused.is_none_or(|(scene, node)| scene.subject != *subject || node.id() != *id)
-        });
-        let Some((scene, node)) = focused else {
+        let Some((scene, node)) = tab.focused_origin() else {
             widgets::heading_bar(ui, |ui| _ = widgets::title(ui, "Inlining stack"));
             return widgets::hint(ui, "Select a node to see what was inlined there.");
         };
-        let (_, _, stack) =
-            self.cached.get_or_insert_with(|| (scene.subject.clone(), node.id(), Stack::of(node)));
+        let key = (scene.subject.clone(), node.id());
+        self.stack
+            .get(&workspace.jobs, key, |(subject, id), _| Stack::in_graph(&subject.analysis, *id));
+        // The last node's stack stays for the moment that this one's takes, so the pane does not flash.
+        let Some(stack) = self.stack.latest() else {
+            return widgets::heading_bar(ui, |ui| _ = widgets::title(ui, "Inlining stack"));
+        };
         let languages = stack.languages();
         widgets::heading_bar(ui, |ui| {
             widgets::title(ui, "Inlining stack");
@@ -42,6 +46,14 @@ impl StackPane {
                 widgets::from_right(ui, |ui| language_buttons(ui, &mut self.language, &languages));
             }
         });
+        let own_index =
+            tab.selection().focus().and_then(|id| scene.subject.analysis.bytecode_index(id));
+        if let Some(index) = own_index {
+            let response = widgets::padded(ui, |ui| {
+                ui.label(widgets::one_line(&widgets::capitalised(&index.to_string())))
+            });
+            response.on_hover_text(HOW_INFERRED);
+        }
         if stack.rows().is_empty() {
             return widgets::hint(ui, "The dump gives this node no source position.");
         }
@@ -56,7 +68,8 @@ impl StackPane {
         let nested = narrowed.is_none() && languages.len() > 1;
         widgets::List::new("stack", rows.len()).show(ui, |ui, index| {
             let row = &rows[index];
-            if frame_row(ui, row, open.contains(&&row.frame), nested).clicked() {
+            let is_open = open.iter().any(|frame| frame.is_same_place(&row.frame));
+            if frame_row(ui, row, is_open, nested).clicked() {
                 workspace.ask(Action::ShowFrame(row.frame.clone()));
             }
         });
@@ -83,7 +96,12 @@ fn frame_row(ui: &mut Ui, row: &StackRow, is_open: bool, nested: bool) -> egui::
         line.right(&format!("×{}", row.repeats), theme::SMALL, colours.faint);
     }
     if frame.is_guest() {
-        line.right(frame.language(), theme::SMALL, colours.faint);
+        let remark = match &row.bytecode {
+            Some(index) => index.beside(index.function.as_deref()),
+            None if frame.is_whole_function() => "whole function".to_owned(),
+            None => frame.language().to_owned(),
+        };
+        line.right(&remark, theme::SMALL, colours.faint);
         line.left(&text, theme::strong(12.5), colours.accent);
     } else {
         line.indent(if nested { 12.0 } else { 0.0 });
@@ -96,5 +114,11 @@ fn frame_row(ui: &mut Ui, row: &StackRow, is_open: bool, nested: bool) -> egui::
             ui.monospace(widgets::one_line(&method));
         }
         ui.weak(widgets::one_line(frame.source().path()));
+        if frame.is_whole_function() {
+            ui.label(widgets::sentence(WHOLE_FUNCTION_CAVEAT));
+        }
+        if let Some(index) = &row.bytecode {
+            ui.label(widgets::one_line(&widgets::capitalised(&index.to_string())));
+        }
     })
 }

@@ -49,6 +49,10 @@ impl Scene {
         Fold::loops_around(self.subject.graph(), self.subject.analysis.flow(), id)
     }
 
+    pub(crate) fn instruction_around(&self, id: NodeId) -> Option<Fold> {
+        Fold::instruction_around(&self.subject.analysis, id)
+    }
+
     pub(crate) fn calls_around(&self, id: NodeId) -> impl Iterator<Item = Fold> {
         Fold::calls_around(self.subject.graph(), id)
     }

@@ -49,6 +49,7 @@ impl Subject {
         }
         // Panes ask for these on the UI thread, so build them here.
         analysis.flow();
+        analysis.has_bytecode_indices();
         if let Some(node) = analysis.graph().nodes().first() {
             analysis.graph().users(node.id()).next();
         }

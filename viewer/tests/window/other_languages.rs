@@ -67,14 +67,12 @@ fn the_same_expression_is_marked_however_the_file_was_saved() {
     let marked = format!("\u{feff}{PROGRAM}");
     let spaces = PROGRAM.replace('\t', "    ");
     let utf16 = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let latin1 = PROGRAM.chars().map(|letter| letter as u8).collect();
-    let files: [(&str, Vec<u8>); 8] = [
+    let files: [(&str, Vec<u8>); 7] = [
         (PROGRAM, PROGRAM.into()),
         (&crlf, crlf.clone().into()),
         (&marked, marked.clone().into()),
         (&spaces, spaces.clone().into()),
         (PROGRAM, utf16),
-        (PROGRAM, latin1),
         // Saved again since the dump.
         (PROGRAM, crlf.clone().into()),
         (&crlf, PROGRAM.into()),

@@ -1,6 +1,7 @@
 //! The words of Graal and Truffle, from GraalVM 20 to 25, and of our own runtime, which borrows them.
 
 mod calls;
+mod changes;
 mod compilations;
 mod glossary;
 mod guards;
@@ -9,8 +10,10 @@ mod labels;
 mod nodes;
 mod objects;
 mod options;
+mod positions;
 mod profile;
 mod stamp;
+mod states;
 mod traces;
 mod values;
 

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use egui::Ui;
 use seaglass_analysis::diff::{ChangeKind, Pair, RunChange, RunDiff};
+use seaglass_analysis::stack::WHOLE_FUNCTION_CAVEAT;
 
 use self::comparison::{Comparison, Entry, Request};
 use super::findings::kind_colour;
@@ -73,6 +74,9 @@ impl RunsPane {
         if diff.is_empty() {
             let pairs = widgets::counted(diff.pairs().len(), "compilation");
             widgets::hint(ui, &format!("The two runs do not differ ({pairs} compared)."));
+        }
+        if diff.has_whole_functions() {
+            widgets::brief_warning(ui, &widgets::sentence(WHOLE_FUNCTION_CAVEAT));
         }
         widgets::List::new("run changes", entries.len()).show(ui, |ui, index| {
             if let Some(action) = entry_ui(ui, diff, &entries[index], self.chosen == Some(index)) {

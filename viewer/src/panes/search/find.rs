@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use seaglass_analysis::compilation::Compilation;
 use seaglass_analysis::findings::{DeoptTrace, Traced};
-use seaglass_analysis::query::{Hit, Query, Search};
+use seaglass_analysis::query::{Audit, Hit, Query, Search};
 use seaglass_analysis::run::Run;
 use seaglass_formats::{NodeId, Progress};
 
@@ -31,6 +31,20 @@ pub(super) enum Found {
         note: String,
     },
     Trouble(String),
+    /// These come after all else.
+    Caveat(String),
+}
+
+impl Found {
+    /// The rows of a list, and the caveats to put above it.
+    pub(super) fn split_off_caveats(all: &[Self]) -> (&[Self], impl Iterator<Item = &str>) {
+        let (rows, rest) = all.split_at(all.partition_point(|it| !matches!(it, Self::Caveat(_))));
+        (
+            rows,
+            rest.iter()
+                .filter_map(|it| if let Self::Caveat(text) = it { Some(&**text) } else { None }),
+        )
+    }
 }
 
 pub(super) struct Request {
@@ -49,19 +63,30 @@ pub(super) fn is_trace(text: &str) -> bool {
 impl Request {
     pub(super) fn run(&self, progress: &Progress, emit: Emit<Found>) {
         let query = Query::parse(&self.text).ok().filter(|_| !is_trace(&self.text));
-        let hits = query.map_or(0, |query| self.search(&query, progress, emit));
+        let audit = query.as_ref().map(|query| (query, Audit::new(query)));
+        let hits =
+            audit.as_ref().map_or(0, |(query, audit)| self.search(query, audit, progress, emit));
         // An id that is not in this graph may be a guard that only another phase has.
         if hits == 0 {
             let traces = DeoptTrace::parse_all(&self.text);
             let _ = traces.iter().try_for_each(|trace| self.locate(trace, emit));
         }
+        let mut caveats = audit.iter().flat_map(|(_, audit)| audit.caveats());
+        let _ = caveats.try_for_each(|caveat| emit(Found::Caveat(caveat.to_string())));
     }
 
     /// Returns the number of hits.
-    fn search(&self, query: &Query, progress: &Progress, emit: Emit<Found>) -> usize {
+    fn search(
+        &self,
+        query: &Query,
+        audit: &Audit<'_>,
+        progress: &Progress,
+        emit: Emit<Found>,
+    ) -> usize {
         let within = match (self.scope, &self.subject) {
             (Scope::Graph, Some(subject)) if !query.chooses_graphs() => {
                 let hits = query.search(&subject.analysis);
+                audit.examine(&subject.analysis, &hits);
                 let count = hits.len();
                 let _ = emit_hits(&subject.place, hits, emit);
                 return count;
@@ -72,17 +97,19 @@ impl Request {
         let mut count = 0;
         let only = self.subject.as_ref().filter(|_| self.scope == Scope::Graph);
         let is_in_scope = |graph: &_| only.is_none_or(|subject| subject.place.graph == *graph);
-        Search::new(query, within).only(is_in_scope).run(progress, |result| match result {
-            Ok(found) => {
-                count += found.hits.len();
-                emit_hits(&Place::from(&found.graph), found.hits, emit)?;
-                if count < MOST_RESULTS {
-                    ControlFlow::Continue(())
-                } else {
-                    ControlFlow::Break(())
+        Search::new(query, within).only(is_in_scope).audited_by(audit).run(progress, |result| {
+            match result {
+                Ok(found) => {
+                    count += found.hits.len();
+                    emit_hits(&Place::from(&found.graph), found.hits, emit)?;
+                    if count < MOST_RESULTS {
+                        ControlFlow::Continue(())
+                    } else {
+                        ControlFlow::Break(())
+                    }
                 }
+                Err(error) => emit(Found::Trouble(error.to_string())),
             }
-            Err(error) => emit(Found::Trouble(error.to_string())),
         });
         count
     }
@@ -115,7 +142,8 @@ impl Request {
 
 fn emit_hits(place: &Place, hits: Vec<Hit>, emit: Emit<Found>) -> ControlFlow<()> {
     hits.into_iter().try_for_each(|hit| {
-        let note = hit.guest_line.unwrap_or_default();
+        let bytecode = hit.bytecode.map(|index| index.beside(hit.guest_line.as_deref()));
+        let note = hit.guest_line.into_iter().chain(bytecode).collect::<Vec<_>>().join(", ");
         emit(Found::Node { place: place.clone(), id: hit.id, name: hit.name, note })
     })
 }

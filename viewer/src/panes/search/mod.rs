@@ -104,7 +104,7 @@ impl SearchBox {
     fn move_highlight(&mut self, ui: &Ui) {
         let [down, up] = [Key::ArrowDown, Key::ArrowUp]
             .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
-        let last = self.results.items().len().saturating_sub(1);
+        let last = Found::split_off_caveats(self.results.items()).0.len().saturating_sub(1);
         self.highlighted = (self.highlighted + down).saturating_sub(up).min(last);
     }
 
@@ -156,7 +156,11 @@ impl SearchBox {
         if let Some(error) = &self.checked.1 {
             return widgets::padded(ui, |ui| query_error_ui(ui, &self.text, error));
         }
-        let (results, mut clicked) = (self.results.latest(), None);
+        let (results, caveats) = Found::split_off_caveats(self.results.latest());
+        for caveat in caveats {
+            widgets::warning(ui, &widgets::sentence(caveat));
+        }
+        let mut clicked = None;
         let list = widgets::List::new("results", results.len()).at_most(ROWS_IN_VIEW);
         list.follow(Some(self.highlighted)).show(ui, |ui, index| {
             if result_ui(
@@ -193,7 +197,7 @@ impl SearchBox {
         }
         let nodes = self.results.latest().iter().filter_map(|found| match found {
             Found::Node { place, id, .. } => Some((place, *id)),
-            Found::Trouble(_) => None,
+            Found::Trouble(_) | Found::Caveat(_) => None,
         });
         let mut wants_retry = false;
         widgets::from_right(ui, |ui| {

@@ -43,7 +43,7 @@ pub(super) fn result_ui(
     let colours = theme::colours(ui);
     let (place, id, name, note) = match found {
         Found::Node { place, id, name, note } => (place, *id, name, note),
-        Found::Trouble(message) => {
+        Found::Trouble(message) | Found::Caveat(message) => {
             let (response, mut line) = widgets::row(ui, message, false);
             line.left(&widgets::sentence(message), theme::SMALL, colours.warning);
             return response.on_hover_text(widgets::paragraph(message));

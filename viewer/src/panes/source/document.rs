@@ -39,7 +39,7 @@ impl Document {
         Self {
             digest: rustc_hash::FxBuildHasher.hash_one((file.place(), text)),
             widest: text.lines().map(columns).max().unwrap_or(0),
-            frame: frame.clone(),
+            frame: file.place_frame(frame),
             file: Arc::new(file),
         }
     }

@@ -2,20 +2,20 @@
 
 mod code;
 mod document;
+mod heading;
 mod syntax;
 
 use std::sync::Arc;
 
 use egui::Ui;
 use seaglass_analysis::source::{Misfit, SourceError, SourceName};
-use seaglass_analysis::stack::{Frame, LineIndex, LineNodes, NO_POSITIONS_ADVICE, Stack};
+use seaglass_analysis::stack::{Frame, LineIndex, Stack, WHOLE_FUNCTION_CAVEAT};
 use seaglass_formats::NodeId;
 
 use self::code::{Code, Picked};
 use self::document::{Document, Lookup, Wish};
-use super::node_row::node_row;
+use self::heading::Heading;
 use crate::action::{Action, Purpose};
-use crate::command::Command;
 use crate::jobs::{Derived, Shared};
 use crate::state::{Aim, Scene, Selection, Subject, Tab, Workspace};
 use crate::widgets;
@@ -38,9 +38,6 @@ impl Side {
         }
     }
 }
-
-/// In a narrower pane, the file's name needs the room of the editor's button.
-const ROOMY_WIDTH: f32 = 420.0;
 
 /// The nodes of each line, and any sign that the file has changed since the dump.
 type Lines = (LineIndex, Option<Misfit>);
@@ -105,7 +102,11 @@ impl SourcePane {
 
     fn current_line(&self) -> Option<u32> {
         let picked = self.picked.as_ref().map(|(picked, _)| picked.line);
-        picked.or_else(|| self.frame()?.line())
+        let marked = || {
+            let frame = self.frame()?;
+            frame.line().or_else(|| self.document()?.file.line_number_of(frame))
+        };
+        picked.or_else(marked)
     }
 
     /// What opens the marked line in the user's editor.
@@ -168,10 +169,8 @@ impl SourcePane {
             Some(Some(Err(error))) => self.missing_ui(ui, workspace, &error),
             nothing => {
                 widgets::heading_bar(ui, |ui| _ = widgets::title(ui, self.side.title()));
-                if nothing.is_some() && scene.subject.is_ir() {
-                    widgets::hint(ui, &widgets::sentence(NO_POSITIONS_ADVICE));
-                } else if nothing.is_some() {
-                    widgets::hint(ui, "This graph has no source positions.");
+                if nothing.is_some() && is_fresh {
+                    widgets::hint(ui, &why_no_file(&scene.subject));
                 }
             }
         }
@@ -205,7 +204,7 @@ impl SourcePane {
             self.tokens.get(&workspace.jobs, document.digest, move |_, _| for_tokens.tokens());
         let key = (scene.subject.clone(), document.frame.source().clone(), document.digest);
         let lines = self.lines.get(&workspace.jobs, key, move |(subject, name, _), _| {
-            let index = LineIndex::new(&subject.analysis, name);
+            let index = LineIndex::in_file(&subject.analysis, name, &for_lines.file);
             let misfit = index.misfit(&for_lines.file);
             (index, misfit)
         });
@@ -217,6 +216,9 @@ impl SourcePane {
         let misfit = marked.and_then(|frame| document.file.misfit(frame));
         if let Some(misfit) = misfit.as_ref().or(lines.and_then(|(_, misfit)| misfit.as_ref())) {
             widgets::warning(ui, &widgets::sentence(&misfit.to_string()));
+        }
+        if index.is_some_and(LineIndex::has_whole_functions) {
+            widgets::brief_warning(ui, &widgets::sentence(WHOLE_FUNCTION_CAVEAT));
         }
 
         let expression = match &self.picked {
@@ -243,63 +245,10 @@ impl SourcePane {
     }
 }
 
-/// The bar above a file: its name and marked line, that line's nodes, and the way to an editor.
-struct Heading<'a> {
-    document: &'a Document,
-    line: Option<u32>,
-    editor_action: Option<Action>,
-}
-
-impl Heading<'_> {
-    fn ui(
-        self,
-        ui: &mut Ui,
-        workspace: &mut Workspace,
-        tab: &Tab,
-        scene: &Scene,
-        index: Option<&LineIndex>,
-    ) {
-        let name = self.document.frame.source().file_name();
-        let title = self.line.map_or(name.to_owned(), |line| format!("{name}:{line}"));
-        let place = widgets::paragraph(&self.document.file.place().to_string());
-        widgets::heading_bar(ui, |ui| {
-            widgets::from_right(ui, |ui| {
-                if self.editor_action.is_some() && editor_button(ui).clicked() {
-                    workspace.ask_all(self.editor_action);
-                }
-                if let Some(nodes) = self.line.and_then(|line| index?.line(line)) {
-                    nodes_menu(ui, workspace, tab, scene, nodes);
-                }
-                widgets::from_left(ui, |ui| {
-                    widgets::title(ui, &title).on_hover_text(place);
-                });
-            });
-        });
+/// The search for a file has worked out the stacks already.
+fn why_no_file(subject: &Subject) -> String {
+    match subject.analysis.lack_of_positions().filter(|_| subject.is_ir()) {
+        Some(lack) => widgets::sentence(&subject.analysis.producer().advice(lack)),
+        None => "This graph has no such source positions.".to_owned(),
     }
-}
-
-fn editor_button(ui: &mut Ui) -> egui::Response {
-    let label = Command::OpenInEditor.label();
-    let key = Command::OpenInEditor.key_text(ui.ctx());
-    let text = if ui.available_width() < ROOMY_WIDTH { "Edit" } else { label };
-    let response = ui.add(widgets::quiet_button(egui::RichText::new(text).small()));
-    response.accessible_name(label).on_hover_text(format!("{label}  ({key})"))
-}
-
-/// The drop-down that lists every node of the marked line.
-fn nodes_menu(ui: &mut Ui, workspace: &mut Workspace, tab: &Tab, scene: &Scene, nodes: &LineNodes) {
-    let count = nodes.own.len() + nodes.inlined.len();
-    let text = egui::RichText::new(format!("{} ▾", widgets::counted(count, "node"))).small();
-    egui::containers::menu::MenuButton::from_button(widgets::quiet_button(text)).ui(ui, |ui| {
-        ui.set_width(340.0);
-        let all: Vec<NodeId> = nodes.all().collect();
-        widgets::List::new("nodes of the line", count).at_most(14).show(ui, |ui, position| {
-            let note = if position < nodes.own.len() { "" } else { "inlined" };
-            let is_focus = tab.selection().focus() == Some(all[position]);
-            if node_row(ui, scene, all[position], note, is_focus).clicked() {
-                workspace
-                    .ask(Action::Select(tab.selection().focused_on(all[position]), Aim::Centre));
-            }
-        });
-    });
 }

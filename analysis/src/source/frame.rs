@@ -6,10 +6,9 @@ use std::sync::Arc;
 
 use seaglass_formats::{Location, Method};
 
-use crate::source::SourceName;
+use super::SourceName;
 
 const JAVA: &str = "Java";
-const RUST: &str = "Rust";
 
 /// A place in the interpreter's source or in the guest program's.
 ///
@@ -22,21 +21,23 @@ pub struct Frame {
     language: Arc<str>,
     /// The class's full name and the method's. A guest frame has neither.
     method: Option<(Arc<str>, Arc<str>)>,
+    is_whole_function: bool,
 }
 
 impl Frame {
-    pub(super) fn guest(location: &Location, source: SourceName) -> Self {
+    pub(crate) fn guest(location: &Location, source: SourceName) -> Self {
         Self {
             source,
             line: location.known_line(),
             span: location.span().map(|span| (span.start as u32, span.end as u32)),
             language: Arc::clone(&location.language),
             method: None,
+            is_whole_function: false,
         }
     }
 
     /// A frame with no location is taken to be Java's, in the file of its outermost class.
-    pub(super) fn interpreter(method: &Method, location: Option<&Location>) -> Self {
+    pub(crate) fn interpreter(method: &Method, location: Option<&Location>) -> Self {
         let unknown = Location::new(JAVA, "", -1);
         let location = location.unwrap_or(&unknown);
         let source = if &*location.language == JAVA {
@@ -48,16 +49,29 @@ impl Frame {
         Self { method, ..Self::guest(location, source) }
     }
 
-    /// Splits a dumped frame's locations into the interpreter's own and the guest's.
-    pub(super) fn split_locations(locations: &[Location]) -> (Option<&Location>, &[Location]) {
-        match locations.split_first() {
-            Some((first, guests))
-                if first.span().is_none() || matches!(&*first.language, JAVA | RUST) =>
-            {
-                (Some(first), guests)
-            }
-            _ => (None, locations),
-        }
+    pub(crate) fn set_line(&mut self, line: Option<u32>) {
+        self.line = line;
+    }
+
+    pub(crate) fn widen_to_function(&mut self) {
+        self.is_whole_function = true;
+    }
+
+    /// Whether it stands for a whole guest function, at that function's first line. A bytecode
+    /// interpreter records no finer place.
+    pub fn is_whole_function(&self) -> bool {
+        self.is_whole_function
+    }
+
+    /// Whether it has offsets and no line, so that only its file can tell the line.
+    pub(crate) fn needs_line(&self) -> bool {
+        self.line.is_none() && self.span.is_some()
+    }
+
+    /// Whether both are one place, though more may have been worked out about one of them.
+    pub fn is_same_place(&self, other: &Self) -> bool {
+        (&self.source, self.span, &self.method) == (&other.source, other.span, &other.method)
+            && (self.span.is_some() || self.line == other.line)
     }
 
     /// Whether it is in the guest program rather than in the interpreter.
@@ -106,7 +120,7 @@ impl Frame {
     }
 
     /// Whether this is `inner` again, or an expression around it on the same line.
-    pub(super) fn encloses_on_one_line(&self, inner: &Self) -> bool {
+    pub(crate) fn encloses_on_one_line(&self, inner: &Self) -> bool {
         let encloses = match (self.span, inner.span) {
             (Some(outer), Some(inner)) => outer.0 <= inner.0 && inner.1 <= outer.1,
             _ => true,
