@@ -24,8 +24,12 @@ impl Scope {
         if address.node.is_some() || !address.subgraphs.is_empty() {
             return Err(OpenError::Node(Box::new(address)));
         }
-        let chosen = if address.graph.is_some() { &mut self.named } else { &mut self.implied };
-        chosen.extend(graphs.iter().map(|&index| GraphRef::at(&dump, index)));
+        let chosen = graphs.iter().map(|&index| GraphRef::at(&dump, index));
+        if address.graph.is_some() {
+            self.named.extend(chosen);
+        } else {
+            self.implied.extend(chosen);
+        }
         if !self.files.has(dump.path()) {
             self.files.put(dump.path(), Ok(dump.clone()));
             self.run.take();
