@@ -149,7 +149,7 @@ fn print_table(output: &mut Output, rows: &[Row<'_>]) -> io::Result<()> {
         let times = if *repeats > 1 { format!(" x{repeats}") } else { String::new() };
         let (label, place) = match frame.method() {
             Some(method) => (Cell::text(format!("  {method}{times}")), frame.file_and_line()),
-            None => (Cell::text(frame).styled(style::HEADING), String::new()),
+            None => (Cell::text(format!("{frame}{times}")).styled(style::HEADING), String::new()),
         };
         // A guest's row has room for its index. A dispatch loop shows it only for want of that row.
         let place = match bytecode.as_ref().filter(|_| frame.is_guest() || !has_guest_rows) {

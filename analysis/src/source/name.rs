@@ -29,7 +29,9 @@ impl SourceName {
         let decode = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
         let (path, kind) = match split_scheme(uri) {
             Some(("file", rest)) => (decode(path_of_file_uri(rest)), Kind::Path),
-            Some(("truffle", rest)) => (decode(file_name_of(rest)), Kind::InMemory),
+            Some(("truffle", rest)) => {
+                (decode(rest.split_once('/').map_or(rest, |(_hash, name)| name)), Kind::InMemory)
+            }
             Some((_, rest)) => {
                 let in_archive = rest.rsplit("!/").next().unwrap_or(rest);
                 (decode(in_archive.trim_start_matches('/')), Kind::Path)
@@ -66,7 +68,8 @@ impl SourceName {
     /// The last part of the path.
     pub fn file_name(&self) -> &str {
         // A source in memory may be named after its text, as a regular expression is.
-        if self.is_in_memory() { &self.path } else { file_name_of(&self.path) }
+        let last = file_name_of(&self.path);
+        if self.is_in_memory() && !last.contains('.') { &self.path } else { last }
     }
 
     /// Whether the source only ever existed inside the runtime, as a builtin's does.
@@ -80,7 +83,7 @@ impl SourceName {
     }
 
     pub(super) fn absolute_path(&self) -> Option<&Path> {
-        Some(Path::new(self.path())).filter(|path| path.is_absolute())
+        Some(Path::new(self.path())).filter(|path| path.is_absolute() && !self.is_in_memory())
     }
 
     /// The package that a JVM source file must declare. The default package is empty.
@@ -171,7 +174,8 @@ mod tests {
 
     #[test]
     fn the_name_of_a_source_in_memory_is_not_a_path() {
-        assert_eq!(SourceName::from_uri("truffle:e3b0/%2Fa%5Cd%2F").file_name(), r"/a\d/");
+        assert_eq!(SourceName::from_uri("truffle:e3b0//a%5Cd/g").file_name(), r"/a\d/g");
+        assert_eq!(SourceName::from_uri("truffle:e3b0/lib/a.js").file_name(), "a.js");
     }
 
     #[test]

@@ -88,8 +88,6 @@ impl Builder {
         let method = dumped.method();
         let purpose =
             *self.purposes.entry(Arc::as_ptr(method)).or_insert_with(|| dialect.purpose(method));
-        // Leaving out the callee's location puts a call on the line that makes it.
-        let guests = if purpose == Purpose::Call { &[] } else { guests };
         let entered = entered_locations(guests, outer.unwrap_or_default());
         let key = identity(Some(method), own);
         let add_own = |builder: &mut Self, parent| {
@@ -98,6 +96,12 @@ impl Builder {
         };
         match purpose {
             Purpose::Placeholder => self.enter(parent, entered, purpose),
+            // Leaving out the callee's location puts a call on the line that makes it.
+            Purpose::Call => {
+                let caller =
+                    entered.first().and_then(|callee| self.without_location(parent?, callee));
+                add_own(self, caller.or(parent))
+            }
             // All of a function's locations lie within its entry.
             Purpose::FunctionEntry => {
                 let entry = add_own(self, parent);
@@ -108,6 +112,17 @@ impl Builder {
                 add_own(self, guest)
             }
         }
+    }
+
+    /// The method that makes a call may bear the callee's location too. If it has just entered
+    /// that, this gives the same method's branch outside it.
+    fn without_location(&mut self, method: u32, location: &Location) -> Option<u32> {
+        let method = self.stacks.branches[method as usize];
+        let entered = self.stacks.branches[method.parent? as usize];
+        let frame = &self.stacks.frames[entered.frame as usize];
+        let is_it =
+            frame.is_same_place(&Frame::guest(location, SourceName::from_uri(&location.uri)));
+        is_it.then(|| self.child(entered.parent, method.frame))
     }
 
     /// Adds the guest locations, innermost first, that a method of some purpose enters.

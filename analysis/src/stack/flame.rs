@@ -100,6 +100,7 @@ impl Flame {
             let mut end = start + total - own.len();
             flame.nodes[end..start + total].copy_from_slice(&own);
             flame.bars.push(FlameBar { extent: start..start + total, own: own.len(), ..bar });
+            children.retain(|&child| drafts[child].total > 0);
             children.sort_by_key(|&child| Reverse(drafts[child].total));
             for child in children.into_iter().rev() {
                 end -= drafts[child].total;

@@ -1,5 +1,8 @@
 //! What did this guest line become, and what made the compilation big?
 
+use seaglass_formats::{Graph, Location, Node, NodeClass};
+
+use super::constructed::{PROGRAM, java_frame, write_compilation};
 use super::{columns, rows};
 use crate::common::{Outcome, address, command, fixture, real_dump, sample, seaglass};
 
@@ -55,4 +58,21 @@ fn a_call_is_on_its_own_line_and_not_on_its_callee_s_first() {
     let node = address(&fixture("call-line/relay.bgv.gz"), "1:782");
     let frames = rows(&[&"stack", &node, &"--language", &"sl"]);
     assert_eq!(columns(&frames[..1], &["line", "expression"]), ["4 down(n - 1)"]);
+}
+
+/// As in GraalVM 25's JavaScript, where nothing in the method's signature tells of a call.
+#[test]
+fn the_method_that_makes_a_call_is_not_on_the_callee_s_line_either() {
+    let [callee, call] = [1, 9].map(|line| Location::new("toy", PROGRAM, line));
+    let guests = [callee.clone(), callee, call];
+    let invoke = java_frame("toy.InvokeNode", 1, &guests[2..], None);
+    let cache = java_frame("toy.CacheNode", 2, &guests[1..], Some(invoke));
+    let position = java_frame("OptimizedDirectCallNode", 3, &guests, Some(cache));
+    let class = NodeClass::new("InvokeNode", "").shared();
+    let graph =
+        Graph::new("A", vec![Node::new(0, &class).with_property(Node::POSITION_KEY, position)]);
+    let folder = tempfile::tempdir().unwrap();
+    let dump = write_compilation(folder.path(), "f", None, &[graph]);
+    let frames = rows(&[&"stack", &address(&dump, "0:0")]);
+    assert_eq!(columns(&frames, &["language", "line"]), ["toy 9", "Java 3", "Java 2", "Java 1"]);
 }

@@ -48,7 +48,9 @@ impl StackPane {
         });
         let own_index =
             tab.selection().focus().and_then(|id| scene.subject.analysis.bytecode_index(id));
-        if let Some(index) = own_index {
+        let is_on_a_row =
+            stack.rows().iter().any(|row| row.frame.is_guest() && row.bytecode == own_index);
+        if let Some(index) = own_index.filter(|_| !is_on_a_row) {
             let response = widgets::padded(ui, |ui| {
                 ui.label(widgets::one_line(&widgets::capitalised(&index.to_string())))
             });
@@ -90,8 +92,9 @@ fn language_buttons(ui: &mut Ui, chosen: &mut Option<String>, languages: &[&str]
 fn frame_row(ui: &mut Ui, row: &StackRow, is_open: bool, nested: bool) -> egui::Response {
     let (colours, frame) = (theme::colours(ui), &row.frame);
     let text = frame.to_string();
+    let index = row.bytecode.as_ref().map(|index| format!(", {index}")).unwrap_or_default();
     let (response, mut line) =
-        widgets::row(ui, &format!("{} frame {text}", frame.language()), is_open);
+        widgets::row(ui, &format!("{} frame {text}{index}", frame.language()), is_open);
     if row.repeats > 1 {
         line.right(&format!("×{}", row.repeats), theme::SMALL, colours.faint);
     }
@@ -119,6 +122,7 @@ fn frame_row(ui: &mut Ui, row: &StackRow, is_open: bool, nested: bool) -> egui::
         }
         if let Some(index) = &row.bytecode {
             ui.label(widgets::one_line(&widgets::capitalised(&index.to_string())));
+            ui.weak(HOW_INFERRED);
         }
     })
 }

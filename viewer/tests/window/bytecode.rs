@@ -14,10 +14,20 @@ fn window_on(fixture: &str) -> Driver {
 fn a_bytecode_function_is_not_marked_and_its_node_has_an_index() {
     let mut window = window_on("cold-loop");
     window.select("8097");
-    window.get("Bytecode 18 of orders.py:31 (inferred)");
+    window.get("python frame orders.py:31, bytecode 18 of orders.py:31 (inferred)");
     window.get("A bytecode interpreter puts every node on its function's first line");
     window.get("orders.py line 31: def total_tax");
     assert!(window.find("Marked ").is_none());
+}
+
+#[test]
+fn all_instructions_fold_from_the_style_menu() {
+    let mut window = window_on("cold-loop");
+    let unfolded = window.counts();
+    window.click("Style: simple");
+    window.click("One node for each guest bytecode");
+    let shown = |counts: String| counts.split(' ').next().unwrap().parse::<usize>().unwrap();
+    assert!(shown(window.counts()) < shown(unfolded) / 2);
 }
 
 #[test]

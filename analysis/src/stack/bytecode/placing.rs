@@ -13,7 +13,7 @@ use super::slot::index_slot;
 use super::states::States;
 use super::{Bytecodes, Placing, Site};
 use crate::dialect::Purpose;
-use crate::flow::Flow;
+use crate::flow::{Block, Flow};
 use crate::stack::{Frame, Stacks};
 
 pub(super) fn place(graph: &Graph, flow: &Flow, stacks: &Stacks, states: &States<'_>) -> Bytecodes {
@@ -109,14 +109,14 @@ impl Placer<'_> {
             }
             at_start[index] = next;
         }
-        // A way out that only deoptimises belongs with the branch that leads to it.
-        for block in flow.blocks().iter().filter(|block| block.aside && block.successors.is_empty())
-        {
-            if let [only] = block.predecessors[..] {
-                let next = ahead[flow.blocks()[only].last()];
-                for &node in block.nodes.iter().take_while(|&&it| self.states.own(it).is_none()) {
-                    ahead[node] = next;
-                }
+        // A dead end, such as a deoptimisation, belongs with the branch or the state that leads to it.
+        let is_dead_end = |block: &&Block| block.aside && block.successors.is_empty();
+        for block in flow.blocks().iter().filter(is_dead_end) {
+            let &[only] = &block.predecessors[..] else { continue };
+            let mut next = ahead[flow.blocks()[only].last()];
+            for &node in &block.nodes {
+                next = self.states.own(node).unwrap_or(next);
+                ahead[node] = ahead[node].or(next);
             }
         }
         ahead
