@@ -46,6 +46,7 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     let analysis = load(&arguments.address)?;
     let shows_guest_lines = arguments.frames != Some(FlameLevels::Interpreter);
     match analysis.lack_of_positions() {
+        Some(_) if analysis.flow().is_tree() => warn("this tree has no source positions"),
         Some(Lack::GuestLines) if !shows_guest_lines => {}
         Some(lack) => warn(analysis.producer().advice(lack)),
         None if shows_guest_lines && analysis.stacks().has_whole_functions() => {

@@ -107,7 +107,7 @@ fn report_limits(analysis: &Analysis, id: NodeId, stack: &Stack) {
     let origin = analysis.origin_of(id);
     if origin != id {
         warn(format!("node {id} has no guest line, but node {origin}, a part of it, has"));
-    } else if let Some(lack) = analysis.lack_of_positions() {
+    } else if let Some(lack) = analysis.lack_of_positions().filter(|_| !analysis.flow().is_tree()) {
         warn(analysis.producer().advice(lack));
     } else if stack.rows().is_empty() {
         warn(format!("the compiler gave node {id} no source position"));

@@ -69,8 +69,8 @@ pub(super) struct Evidence {
     holds: bool,
     /// While it does not hold, the names that the graphs have instead.
     names: BTreeSet<String>,
-    /// Advice for graphs that could not have held it.
-    lack: Option<String>,
+    /// Of the graphs that could not have held it, what the most complete one lacks, with advice.
+    lack: Option<(Lack, String)>,
     /// Whether any graph has the sort of thing that it is about.
     could_hold: bool,
     pub(super) has_whole_functions: bool,
@@ -126,10 +126,13 @@ impl Evidence {
 
     /// Trees have no positions, so one graph that has them settles that they were recorded.
     fn note_lack(&mut self, analysis: &Analysis, matters: impl Fn(Lack) -> bool) {
-        match analysis.lack_of_positions().filter(|&lack| matters(lack)) {
-            None => self.could_hold = true,
-            Some(Lack::Positions) if self.lack.is_some() => {}
-            Some(lack) => self.lack = Some(analysis.producer().advice(lack)),
+        let Some(lack) = analysis.lack_of_positions().filter(|&lack| matters(lack)) else {
+            self.could_hold = true;
+            return;
+        };
+        let lack = if analysis.flow().is_tree() { Lack::Ir } else { lack };
+        if self.lack.as_ref().is_none_or(|(known, _)| *known < lack) {
+            self.lack = Some((lack, analysis.producer().advice(lack)));
         }
     }
 
@@ -165,7 +168,7 @@ impl Evidence {
                 open(format!("no index is known in `{function}`, only in: {}", known.join(", ")))
             }
             Premise::Bytecode(_) => open("no bytecode index can be inferred from these graphs".into()),
-            _ if let Some(advice) = self.lack.as_ref().filter(|_| !self.could_hold) => open(advice.clone()),
+            _ if let Some((_, advice)) = self.lack.as_ref().filter(|_| !self.could_hold) => open(advice.clone()),
             Premise::Lines(None) => open("no node has a guest line; name a file, as in `line:Main.java:6`".into()),
             Premise::Lines(Some(file)) => {
                 let name = file.rsplit('/').next().unwrap_or(file);

@@ -136,7 +136,9 @@ impl LineIndex {
         let is_here = |frame: &&Frame| frame.source() == source;
         let TreeOrder { extents, places } = stacks.in_tree_order();
         let mut drafts = Drafts::default();
-        for (frame, extent) in extents.into_iter().filter(|(frame, nodes)| is_here(frame) && !nodes.is_empty()) {
+        for (frame, extent) in
+            extents.into_iter().filter(|(frame, nodes)| is_here(frame) && !nodes.is_empty())
+        {
             for draft in drafts.of(frame, file) {
                 draft.extents.push(extent.clone());
             }

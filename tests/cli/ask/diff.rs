@@ -192,3 +192,15 @@ fn a_loop_s_compilation_is_paired_though_an_edit_moved_it() {
     });
     ask(&[&"diff", &old.path(), &new.path()]).exits(0);
 }
+
+#[test]
+fn a_hash_that_moves_the_cut_in_a_constant_s_text_is_no_change() {
+    let [old, new] = ["Block@6402ae0e, While...", "Block@402ae0e, WhileN..."].map(|text| {
+        let folder = tempfile::tempdir().unwrap();
+        let mut ir = Ir::starting_at(0);
+        ir.value(&format!("ConstantNode C(Node[2]{{{text})"), &[]);
+        write_compilation(folder.path(), "f", None, &[ir.graph("Before lowering")]);
+        folder
+    });
+    ask(&[&"diff", &old.path(), &new.path()]).exits(0);
+}

@@ -9,9 +9,13 @@ use crate::pattern::fixed_regex;
 
 static SPLIT: LazyLock<Regex> = LazyLock::new(|| fixed_regex(r"[ _]?<split-([0-9a-f]+)>"));
 
-/// Split numbers, identity hashes and addresses.
+/// Split numbers, identity hashes and addresses. A long text is cut at a fixed length, so after a
+/// hash even the place of the cut differs.
 static RUN_SPECIFIC: LazyLock<Regex> = LazyLock::new(|| {
-    fixed_regex(r"[ _]?<split-[0-9a-f]+>|(?:@| at |_at_|0x)[0-9a-f]{5,}|-?[0-9]{13,}")
+    fixed_regex(concat!(
+        r"@(?:[0-9a-f]{5}.*|[0-9a-f]*)\.\.\.",
+        r"|[ _]?<split-[0-9a-f]+>|(?:@| at |_at_|0x)[0-9a-f]{5,}|-?[0-9]{13,}"
+    ))
 });
 
 /// A name in lower case, in four parts. Before the function's own comes the mark of a Ruby block.
