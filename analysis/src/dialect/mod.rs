@@ -18,6 +18,8 @@ mod profile;
 mod states;
 mod values;
 
+use std::panic::RefUnwindSafe;
+
 use seaglass_formats::NodeClass;
 
 pub use self::calls::CallState;
@@ -43,6 +45,7 @@ pub(crate) use self::values::{Form, ValueWords};
 /// How one compiler words its dumps.
 pub(crate) trait Dialect:
     Sync
+    + RefUnwindSafe
     + CompilationWords
     + OptionWords
     + NodeWords
