@@ -121,6 +121,7 @@ impl Producer {
             self.dialect.spell(Setting::Positions, &making)
         };
         match (option_for(true).zip(option_for(false)), self.making.is_guest) {
+            _ if self.making.is_tree => format!("{FACT}: it is a tree, and only IR has them"),
             _ if self.was_on(Setting::Positions) == Some(true) => {
                 format!("{FACT}, although the option for them was on")
             }

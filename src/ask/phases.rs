@@ -37,7 +37,9 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     if let Some(node) = Address::parse(&arguments.address)?.node {
         print_history(&mut output, arguments, node)?;
     } else {
-        let mut compilations = Scope::open(slice::from_ref(&arguments.address))?.compilations();
+        let scope = Scope::open(slice::from_ref(&arguments.address))?;
+        scope.warn_of_unfinished();
+        let mut compilations = scope.compilations();
         compilations.retain(|compilation| !compilation.phases().is_empty());
         if compilations.is_empty() {
             bail!(Producer::default().advice(Lack::Ir));

@@ -46,6 +46,8 @@ pub(crate) struct Making {
     pub(crate) has_launcher: Option<bool>,
     /// Whether the program was compiled ahead of time, and has no ordinary VM round it.
     pub(crate) is_native: bool,
+    /// Whether the graph is a syntax tree or a call tree, to which no option adds positions.
+    pub(crate) is_tree: bool,
     /// Whether the graph came with the compiler's own blocks.
     pub(crate) has_schedule: bool,
     /// Those of the process's arguments that the dump has.

@@ -98,6 +98,12 @@ fn a_schedule_is_not_advised_for_a_graph_that_has_one() {
 }
 
 #[test]
+fn no_option_is_advised_for_the_positions_of_a_tree() {
+    let tree = compilations_in(&sample("../tests/fixtures/orphan"))[0].landing().load().unwrap();
+    assert!(tree.producer().advice(Lack::Positions).ends_with("only IR has them"));
+}
+
+#[test]
 fn a_listener_says_which_releases_cannot_send() {
     let [usual, other] = [4445, 9000].map(|port| Producer::default().advice_on_sending(port));
     assert!(usual.contains("from 24.2 on cannot send") && !usual.contains("PrintGraphPort"));

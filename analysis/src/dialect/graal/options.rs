@@ -7,7 +7,7 @@
 use seaglass_formats::{Dump, Graph, Group, Listener};
 
 use super::Graal;
-use crate::dialect::{CompilationWords, Making, OptionWords, Release, Setting};
+use crate::dialect::{CompilationWords, Making, OptionWords, Release, Setting, Shows};
 
 const COMPILER_GROUP: Release = (23, 1);
 const JDK_PREFIX: Release = (24, 0);
@@ -58,6 +58,8 @@ impl OptionWords for Graal {
             making.is_native =
                 properties.get_str("graph").is_some_and(|it| it.contains("SubstrateMethod<"));
         }
+        making.is_tree =
+            place.zip(entry).is_some_and(|((dump, _), it)| self.shows(dump, it) != Shows::Ir);
         making.has_schedule = graph.is_some_and(|graph| !graph.blocks().is_empty());
         let class =
             graph.and_then(|graph| graph.nodes().first()).map_or("", |it| it.class().name());
