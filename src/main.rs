@@ -46,7 +46,7 @@ enum Command {
     Browse(browse::Command),
     #[command(flatten)]
     Ask(ask::Command),
-    Render(render::Arguments),
+    Render(Box<render::Arguments>),
     Samples(samples::Arguments),
     #[command(flatten)]
     Shell(shell::Command),
@@ -61,7 +61,7 @@ fn main() -> ExitCode {
         Command::View(arguments) => view::execute(arguments),
         Command::Browse(command) => browse::execute(command),
         Command::Ask(command) => ask::execute(command),
-        Command::Render(arguments) => render::execute(arguments),
+        Command::Render(arguments) => render::execute(*arguments),
         Command::Samples(arguments) => samples::execute(&arguments),
         Command::Shell(command) => shell::execute(command, CommandLine::command()),
     };

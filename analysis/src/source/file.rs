@@ -35,7 +35,9 @@ impl SourceFile {
         let mut file = Self { place, text, first_change: None };
         for saving in std::iter::once(as_it_is).chain(Saving::all()) {
             file.text.count_as(saving);
-            if frames.iter().all(|frame| file.sign_of_change(frame).is_none()) {
+            let fits =
+                |frame: &&Frame| file.sign_of_change(frame).is_none() && !file.is_doubtful(frame);
+            if frames.iter().all(fits) {
                 return Ok(file);
             }
         }
@@ -120,8 +122,19 @@ impl SourceFile {
         if frame.line().is_some_and(|line| line != actual) {
             return Some(would(&format!("now start on line {actual}")));
         }
+        // With no line to check against, offsets fit by chance more easily.
+        if frame.needs_line() && span.start > 0 && self.text.line(actual)?.trim().is_empty() {
+            return Some(would("start on a blank line"));
+        }
         let cuts_a_word = self.is_inside_word(bytes.start) || self.is_inside_word(bytes.end);
         cuts_a_word.then(|| would("start or end inside a word"))
+    }
+
+    /// Whether a frame that has no line would start in white space, as few expressions do.
+    fn is_doubtful(&self, frame: &Frame) -> bool {
+        let bytes =
+            frame.span().filter(|_| frame.needs_line()).and_then(|it| self.text.bytes_of(it));
+        bytes.is_some_and(|bytes| self.text.as_str()[bytes].starts_with(char::is_whitespace))
     }
 
     fn is_inside_word(&self, byte: usize) -> bool {

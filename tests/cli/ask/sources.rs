@@ -292,7 +292,14 @@ fn a_dumper_that_writes_line_one_everywhere_gets_lines_from_offsets() {
     assert_eq!(rows(&[&"stack", &node, &"--source-root", &fixture("line-one")])[0]["line"], 3);
     ask(&[&"search", &"line:Main.enso:3", &moved]).fails_with("offsets and no lines");
 
-    write_file(folder.path(), "Main.enso", "half n = n / 2\n");
-    let outcome = ask(&[&"stack", &node]).exits(0);
-    assert!(outcome.stderr.contains("has changed since"), "{outcome:?}");
+    for saved in ["half n = n / 2\r\n\r\nmain = half 84\r\n", "half n = n / 2\n\nmain = half 84"] {
+        write_file(folder.path(), "Main.enso", saved);
+        let frames = rows(&[&"stack", &node]);
+        assert_eq!(columns(&frames, &["line", "expression"]), ["3 main = half 84"], "{saved:?}");
+    }
+    for edited in ["half n = n / 2\n", "half n = n / 2 \n \nmain = half 84 \n"] {
+        write_file(folder.path(), "Main.enso", edited);
+        let outcome = ask(&[&"stack", &node]).exits(0);
+        assert!(outcome.stderr.contains("has changed since"), "{outcome:?}");
+    }
 }
