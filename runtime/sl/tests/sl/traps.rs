@@ -22,9 +22,10 @@ const WIDE: [i128; 9] = [
 ];
 
 /// Late enough to have seen every branch, and so early that loops are compiled by themselves.
-const MODES: [&str; 3] = [
+const MODES: [&str; 4] = [
     "CompilationThreshold=36",
     "CompilationThreshold=36 VerifyBeliefs",
+    "CompilationThreshold=36 HeldVariables=2",
     "CompilationThreshold=9 OSRCompilationThreshold=9 ForceGuardFailures=30 VerifyBeliefs",
 ];
 

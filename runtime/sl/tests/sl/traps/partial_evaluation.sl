@@ -38,3 +38,13 @@ function trapFramesSeenFromInside(x, y) {
   if (x == y) { return second(o = 0, stacktrace()); }
   return sum;
 }
+
+// The builtin writes a variable of its caller, whose old value is still an operand.
+function trapVariableWrittenFromOutside(x, y) {
+  hello = x; seen = ""; i = 0;
+  while (i < 3) {
+    if (i < y) { seen = seen + hello + second(helloEqualsWorld(), hello); }
+    seen = seen + hello; hello = x + i; i = i + 1;
+  }
+  return seen;
+}
