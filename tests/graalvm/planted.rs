@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::recording::{graph_of, js, python, shops, text};
+use crate::recording::{graph_of, js, python, ruby, shops, text};
 
 #[track_caller]
 fn only(found: impl IntoIterator<Item = Value>) -> Value {
@@ -110,8 +110,8 @@ fn a_returned_double_is_boxed() {
 
 #[test]
 fn a_boolean_box_allocates_nothing() {
-    let [_, _, ruby] = shops();
-    assert_eq!(ruby.findings(&ruby.hot("removed", 2), "box"), [] as [Value; 0]);
+    let run = ruby();
+    assert_eq!(run.findings(&run.hot("removed", 2), "box"), [] as [Value; 0]);
 }
 
 /// Ruby unrolls its `each` whole, and GraalPy's profile says that the loop does not repeat.

@@ -1,6 +1,8 @@
 //! One run of GraalVM, and what Seaglass's commands say about it.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use serde_json::Value;
 
@@ -8,13 +10,13 @@ use crate::common::{Outcome, command};
 
 pub(crate) struct Recording {
     pub(crate) name: &'static str,
-    pub(crate) folder: PathBuf,
+    folder: PathBuf,
     program: &'static str,
 }
 
-/// The same shop in each language.
-pub(crate) fn shops() -> [Recording; 3] {
-    [js("js"), python(), Recording::new("ruby", "shop.rb")]
+/// The same shop in each language, and on both of GraalPy's interpreters.
+pub(crate) fn shops() -> [Recording; 4] {
+    [js("js"), python(), Recording::new("python-dsl", "shop.py"), ruby()]
 }
 
 pub(crate) fn js(name: &'static str) -> Recording {
@@ -23,6 +25,10 @@ pub(crate) fn js(name: &'static str) -> Recording {
 
 pub(crate) fn python() -> Recording {
     Recording::new("python", "shop.py")
+}
+
+pub(crate) fn ruby() -> Recording {
+    Recording::new("ruby", "shop.rb")
 }
 
 impl Recording {
@@ -68,8 +74,11 @@ impl Recording {
         self.ask(&[arguments, &["--json"]].concat()).exits(0).json_lines()
     }
 
+    /// Asked once for all the tests, since it reads every dump of the run.
     pub(crate) fn compilations(&self) -> Vec<Value> {
-        self.json(&["compilations", "."])
+        static ROWS: Mutex<BTreeMap<&str, Vec<Value>>> = Mutex::new(BTreeMap::new());
+        let mut rows = ROWS.lock().unwrap_or_else(PoisonError::into_inner);
+        rows.entry(self.name).or_insert_with(|| self.json(&["compilations", "."])).clone()
     }
 
     /// The last compilation in this tier of the function whose name has this word after `hot`.
