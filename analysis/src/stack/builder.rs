@@ -184,7 +184,9 @@ impl Builder {
             let Stacks { frames, branches, .. } = &mut self.stacks;
             let outer = parent.and_then(|parent| branches[parent as usize].guest);
             let own = &frames[frame as usize];
-            let is_readable = own.line().is_some() && !own.source().is_in_memory();
+            // A builtin's text in memory gives way to its caller, but a program's has its own lines.
+            let goes_on = outer.is_some_and(|it| frames[it as usize].source() == own.source());
+            let is_readable = own.line().is_some() && (goes_on || !own.source().is_in_memory());
             let guest = if own.is_guest() && (is_readable || outer.is_none()) {
                 Some(frame)
             } else {

@@ -47,6 +47,18 @@ fn recursion_on_one_line_is_kept_and_an_interpreter_s_repeats_are_counted() {
 }
 
 #[test]
+fn a_program_given_as_a_string_keeps_its_lines_and_a_builtin_does_not_take_them() {
+    let mut position = None;
+    let mut guests = Vec::new();
+    for (source, line) in [("app.js", 11), ("app.js", 13), ("%3Cbuiltin%3E", 1)] {
+        guests.insert(0, Location::new("js", format!("truffle:5eed/{source}"), line));
+        position = Some(java_frame("Node", 5, &guests, position));
+    }
+    let analysis = Analysis::new(Graph::new("", vec![node_from(position)]));
+    assert_eq!(analysis.stacks().guest_frame(0).unwrap().to_string(), "app.js:13");
+}
+
+#[test]
 fn a_position_in_plain_text_is_read_too() {
     let java = "at a.b.Fib.fib(Fib.java:12) [bci: 3]\nat a.b.Fib.main(Fib.java:4) [bci: 0]";
     assert_eq!(labels(&Stack::of(&node_from(java))), ["Fib.fib:12 x1", "Fib.main:4 x1"]);
