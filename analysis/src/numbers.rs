@@ -45,6 +45,16 @@ pub fn frequency(times: f64) -> String {
     }
 }
 
+/// The same for a box or a legend, which have less room: `×12`.
+pub fn times(frequency: f64) -> String {
+    match frequency {
+        0.0 => "×0".to_owned(),
+        ..0.01 | 1e6.. => format!("×{frequency:.0e}"),
+        10.0.. => format!("×{frequency:.0}"),
+        _ => format!("×{}", (frequency * 100.0).round() / 100.0),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

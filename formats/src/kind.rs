@@ -1,6 +1,6 @@
 //! The one place that tells what kind of file something is.
 
-use crate::bgv;
+pub(crate) const BGV_MAGIC: [u8; 4] = *b"BIGV";
 
 /// What some bytes are, as far as their start shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,17 +16,17 @@ pub(crate) enum Kind {
 }
 
 const SIGNATURES: [(&[u8], Kind); 3] =
-    [(&bgv::MAGIC, Kind::Bgv), (b"\x1f\x8b", Kind::Gzip), (b"PK", Kind::Zip)];
+    [(&BGV_MAGIC, Kind::Bgv), (b"\x1f\x8b", Kind::Gzip), (b"PK", Kind::Zip)];
 
 impl Kind {
     /// How many bytes settle whether something is a dump.
-    pub(crate) const SIGNATURE_BYTES: usize = bgv::MAGIC.len();
+    pub(crate) const SIGNATURE_BYTES: usize = BGV_MAGIC.len();
 
     pub(crate) fn of(start: &[u8]) -> Self {
         let signed = SIGNATURES.iter().find(|(signature, _)| start.starts_with(signature));
         match signed {
             Some(&(_, kind)) => kind,
-            None if bgv::MAGIC.starts_with(start) => Self::Undecided,
+            None if BGV_MAGIC.starts_with(start) => Self::Undecided,
             None if start.trim_ascii_start().starts_with(b"<") => Self::Xml,
             None => Self::Other,
         }

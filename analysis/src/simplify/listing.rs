@@ -3,7 +3,7 @@
 use seaglass_formats::EdgeKind;
 
 use super::draft::{Draft, Fate, Link};
-use super::{Chip, Row, names};
+use super::{Chip, Row, times};
 use crate::dialect::Role;
 use crate::flow::{Kind, Lists};
 
@@ -70,7 +70,7 @@ impl Draft<'_> {
             .and_then(|_| self.graph.block_of(self.node(block.first()).id()));
         let guise = self.guise(first);
         guise.title = Some(dumped.map_or_else(|| format!("B{index}"), |it| format!("B{}", it.id)));
-        guise.chips = vec![Chip::remark(names::times(block.frequency))];
+        guise.chips = vec![Chip::remark(times(block.frequency))];
         (guise.rows, guise.place) = (rows, Some((block.first(), 0)));
     }
 

@@ -17,10 +17,11 @@ mod switch;
 mod view;
 
 pub use fold::Fold;
-pub use names::times;
 pub use scene::{Chip, Counts, Row, Scene, SceneEdge, SceneNode, Tie};
 pub use switch::{Style, Switch, UnknownName};
 pub use view::View;
+
+pub use crate::numbers::times;
 
 /// A way to follow edges from a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,6 +7,7 @@ use seaglass_formats::EdgeKind;
 use super::draft::{Draft, Fate, Link};
 use super::{Chip, Switch};
 use crate::dialect::{Kind, Op, Remark, Role};
+use crate::numbers::times;
 
 /// Operators whose operands need no labels.
 const COMMUTATIVE: [&str; 6] = ["+", "*", "&", "|", "^", "=="];
@@ -112,16 +113,6 @@ impl Draft<'_> {
 pub(super) fn bounded(text: &str) -> String {
     const MOST_BYTES: usize = 1024;
     text[..text.floor_char_boundary(MOST_BYTES)].to_owned()
-}
-
-/// A frequency, as `×12`.
-pub fn times(frequency: f64) -> String {
-    match frequency {
-        0.0 => "×0".to_owned(),
-        ..0.01 | 1e6.. => format!("×{frequency:.0e}"),
-        10.0.. => format!("×{frequency:.0}"),
-        _ => format!("×{}", (frequency * 100.0).round() / 100.0),
-    }
 }
 
 fn percent(probability: f64) -> String {

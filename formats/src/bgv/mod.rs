@@ -13,6 +13,5 @@ mod wire;
 mod write;
 
 pub use dump::{Dump, GraphEntry, GraphReader, GroupEntry};
-pub(crate) use wire::MAGIC;
 pub use wire::Version;
 pub use write::Writer;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// What a stream starts with, before its version.
-pub(crate) const MAGIC: [u8; 4] = *b"BIGV";
+pub(crate) const MAGIC: [u8; 4] = crate::kind::BGV_MAGIC;
 
 /// From 8.0, this property count says that the real one follows as an `i32`.
 pub(crate) const LONG_PROPERTY_COUNT: u16 = u16::MAX;
