@@ -14,6 +14,9 @@ pub(crate) trait PositionWords {
     /// What a frame's method is for.
     fn purpose(&self, method: &Method) -> Purpose;
 
+    /// Whether `package.Class.method` is of the host's standard library.
+    fn is_in_library(&self, method: &str) -> bool;
+
     /// The frames of a stack that a node has as text, innermost first. A guest's has no method.
     fn frames_in_text(&self, text: &str, node: &Node) -> Vec<(Option<Arc<Method>>, Location)>;
 

@@ -4,10 +4,12 @@ use super::{CallTree, Detail, Finding};
 use crate::Analysis;
 use crate::advice::{Lack, Producer};
 use crate::dialect::{self, CallKind};
+use crate::stack::{Frame, WHOLE_FUNCTION_CAVEAT};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Caveat {
     Lacks(Lack),
+    WholeFunctions,
     DoubtedLoop,
     Lowered,
 }
@@ -31,6 +33,10 @@ impl Caveat {
                 Self::Lacks(Lack::FinalCallTree),
             ),
             (any(|it| it.frequency_is_estimated), Self::Lacks(Lack::Frequencies)),
+            (
+                any(|it| it.guest.as_ref().is_some_and(Frame::is_whole_function)),
+                Self::WholeFunctions,
+            ),
             (any(|it| it.doubted_rounds().is_some()), Self::DoubtedLoop),
             (dialect::of(&**analysis.graph()).is_lowered(analysis.graph()), Self::Lowered),
         ];
@@ -41,9 +47,10 @@ impl Caveat {
     pub(super) fn fact(self) -> &'static str {
         match self {
             Self::Lacks(lack) => lack.fact(),
+            Self::WholeFunctions => WHOLE_FUNCTION_CAVEAT,
             Self::DoubtedLoop => {
-                "frequencies marked ? are in a loop whose rounds the compiler assumed and did not \
-                 measure: they may be far too low, and are ranked as if it made 10"
+                "frequencies marked ? may be far too low: their loop's few rounds are a default or \
+                 the interpreter's word, which may not be measured, so they are ranked as if it made 10"
             }
             Self::Lowered => {
                 "this graph is lowered, so allocations, boxes and guards may be hidden in smaller \

@@ -7,10 +7,10 @@ use seaglass_formats::NodeId;
 use super::heat::Heat;
 use super::{Decision, Escape, call};
 use crate::Analysis;
-use crate::dialect::CallKind;
+use crate::dialect::{self, CallKind};
 use crate::numbers;
 use crate::origin::origin;
-use crate::stack::Frame;
+use crate::stack::{BytecodeIndex, Frame};
 
 /// What was left in the compiled code.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -88,6 +88,10 @@ pub struct Finding {
     pub guest: Option<Frame>,
     /// The interpreter line that it came from.
     pub interpreter: Option<Frame>,
+    /// Where it is in its guest function's bytecode, which is inferred.
+    pub bytecode: Option<BytecodeIndex>,
+    /// The innermost interpreter line that is not the standard library's.
+    outside_library: Option<Frame>,
     pub(super) detail: Detail,
     heat: Heat,
 }
@@ -101,9 +105,9 @@ impl Finding {
         what: String,
         detail: Detail,
     ) -> Self {
-        let flow = analysis.flow();
+        let (flow, node) = (analysis.flow(), analysis.graph().nodes()[index].id());
         let finding = Self {
-            node: analysis.graph().nodes()[index].id(),
+            node,
             kind,
             what,
             frequency: flow.frequency(index),
@@ -111,6 +115,8 @@ impl Finding {
             loop_depth: flow.loop_depth(index) as u32,
             guest: None,
             interpreter: None,
+            bytecode: analysis.bytecode_index(node),
+            outside_library: None,
             detail,
             heat: Heat::of(flow, index),
         };
@@ -119,15 +125,19 @@ impl Finding {
 
     /// Takes its frames from the node at an index, where that has any.
     pub(super) fn coming_from(self, analysis: &Analysis, index: usize) -> Self {
-        let stacks = analysis.stacks();
+        let (stacks, dialect) = (analysis.stacks(), dialect::of(&**analysis.graph()));
+        let is_own =
+            |it: &&Frame| it.qualified_method().is_some_and(|it| !dialect.is_in_library(&it));
+        let own = stacks.interpreter_frames(index).find(is_own);
         Self {
             guest: stacks.guest_frame(index).cloned().or(self.guest),
             interpreter: stacks.interpreter_frame(index).cloned().or(self.interpreter),
+            outside_library: own.cloned().or(self.outside_library),
             ..self
         }
     }
 
-    /// The few rounds that the compiler assumed for a loop round it, which it did not measure. Its
+    /// The few rounds of a loop round it that the compiler was told or assumed, and did not count. Its
     /// frequency may then be far too low.
     pub fn doubted_rounds(&self) -> Option<f64> {
         self.heat.doubted_rounds
@@ -149,9 +159,16 @@ impl Finding {
             .then((self.kind, self.node).cmp(&(other.kind, other.node)))
     }
 
-    /// The guest expression, or for Java the line, that it came from.
+    /// The guest expression, or for Java the line outside the JDK, that it came from.
     pub fn place(&self) -> Option<&Frame> {
-        self.guest.as_ref().or(self.interpreter.as_ref())
+        self.guest.as_ref().or(self.outside_library.as_ref()).or(self.interpreter.as_ref())
+    }
+
+    /// Its [`place`](Self::place) and its bytecode index, in words.
+    pub fn place_text(&self) -> String {
+        let line = self.place().map(Frame::file_and_line);
+        let bytecode = self.bytecode.as_ref().map(|index| index.beside(line.as_deref()));
+        line.into_iter().chain(bytecode).collect::<Vec<_>>().join(", ")
     }
 
     /// A call's inlining decision.

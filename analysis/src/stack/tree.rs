@@ -99,7 +99,11 @@ impl Stacks {
 
     /// The innermost interpreter frame of a node.
     pub fn interpreter_frame(&self, node: usize) -> Option<&Frame> {
-        self.frames_of(node).map(|(frame, _)| frame).find(|frame| !frame.is_guest())
+        self.interpreter_frames(node).next()
+    }
+
+    pub(crate) fn interpreter_frames(&self, node: usize) -> impl Iterator<Item = &Frame> {
+        self.frames_of(node).map(|(frame, _)| frame).filter(|frame| !frame.is_guest())
     }
 
     /// Every frame that occurs, once.

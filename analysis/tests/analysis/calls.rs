@@ -2,9 +2,10 @@
 
 use seaglass_analysis::Analysis;
 use seaglass_analysis::findings::{Finding, Report};
+use seaglass_analysis::stack::WHOLE_FUNCTION_CAVEAT;
 use seaglass_formats::{EdgeKind, Graph, Node, NodeClass, NodeId};
 
-use crate::constructed::{Ir, write_compilation};
+use crate::constructed::{Ir, java_frame, write_compilation};
 use crate::support::{compilations_in, fixture};
 
 const BOUNDARY: &str = "OptimizedCallTarget.callBoundary";
@@ -111,4 +112,22 @@ fn a_macro_node_counts_as_what_it_becomes_and_a_cached_box_as_nothing() {
     let found: Vec<_> = report.findings().iter().map(|it| (it.kind.name(), &*it.what)).collect();
     assert_eq!(found, [("call", "Method.m1"), ("call", "Method.m2"), ("allocation", "int[]")]);
     assert!(!report.findings().iter().any(|it| it.explanation().contains("TruffleBoundary")));
+}
+
+#[test]
+fn a_call_under_a_bytecode_interpreter_has_its_index_and_a_caveat() {
+    let compilation = &compilations_in(&fixture("cold-loop"))[0];
+    let report = Report::load(compilation, compilation.landing()).unwrap();
+    let call = report.findings().iter().find(|finding| finding.node == 8097).unwrap();
+    assert_eq!(call.place_text(), "orders.py:31, bytecode 18 (inferred)");
+    assert!(report.notes().contains(&WHOLE_FUNCTION_CAVEAT));
+}
+
+#[test]
+fn a_java_finding_is_placed_on_the_program_s_line_and_not_the_jdk_s() {
+    let own = java_frame("shop.Work", 8, &[], None);
+    let position = java_frame("jdk.internal.misc.Unsafe", 1403, &[], Some(own));
+    let call = Node::new(0, &NodeClass::new("InvokeNode", "").shared());
+    let graph = Graph::new("", vec![call.with_property(Node::POSITION_KEY, position)]);
+    assert_eq!(Report::new(&Analysis::new(graph), None).findings()[0].place_text(), "Work.java:8");
 }

@@ -9,7 +9,7 @@ use seaglass_formats::NodeId;
 use serde::Serialize;
 
 use crate::ask::scope::{heading, place};
-use crate::terminal::{Cell, Output, Table, style};
+use crate::terminal::{Cell, Output, Table, bytecode_json, style};
 
 #[derive(Serialize)]
 pub(super) struct Listed<'a> {
@@ -22,6 +22,7 @@ pub(super) struct Listed<'a> {
     doubted_rounds: Option<f64>,
     guest_file: Option<&'a str>,
     guest_line: Option<u32>,
+    bytecode: serde_json::Value,
     method: Option<String>,
     explanation: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -65,6 +66,7 @@ pub(super) fn listed(finding: &Finding) -> Listed<'_> {
         doubted_rounds: finding.doubted_rounds(),
         guest_file: finding.guest.as_ref().map(|frame| frame.source().as_dumped()),
         guest_line: finding.guest.as_ref().and_then(Frame::line),
+        bytecode: bytecode_json(finding.bytecode.as_ref()),
         method: finding.interpreter.as_ref().and_then(Frame::qualified_method),
         explanation: finding.explanation(),
         decision: finding.decision().map(|decision| ListedDecision {
@@ -86,7 +88,7 @@ pub(super) fn print_tables(output: &mut Output, sections: &[Section]) -> io::Res
                 Cell::text(finding.kind.name()),
                 Cell::number(finding.frequency_text()),
                 Cell::number(finding.loop_depth),
-                Cell::text(finding.place().map(Frame::file_and_line).unwrap_or_default()),
+                Cell::text(finding.place_text()),
                 Cell::text(&finding.what),
                 Cell::text(finding.explanation()).styled(style::FAINT),
             ]);

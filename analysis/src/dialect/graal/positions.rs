@@ -59,6 +59,10 @@ impl PositionWords for Graal {
         }
     }
 
+    fn is_in_library(&self, method: &str) -> bool {
+        ["java.", "jdk.", "sun."].iter().any(|package| method.starts_with(package))
+    }
+
     fn frames_in_text(&self, text: &str, node: &Node) -> Vec<(Option<Arc<Method>>, Location)> {
         let line = |digits: &str| digits.parse().unwrap_or(-1);
         let java = JAVA_FRAME.captures_iter(text).map(|found| {

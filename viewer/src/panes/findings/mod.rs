@@ -154,13 +154,16 @@ fn finding_row(ui: &mut Ui, finding: &Finding, is_chosen: bool) -> egui::Respons
     response.on_hover_ui(|ui| {
         ui.strong(widgets::one_line(&finding.what));
         ui.label(finding.explanation());
+        if let Some(index) = &finding.bytecode {
+            ui.weak(widgets::sentence(&widgets::one_line(&index.to_string())));
+        }
         if finding.frequency_is_estimated {
             ui.weak("The frequency is an estimate: the dump gives none for this node.");
         }
         if let Some(rounds) = finding.doubted_rounds() {
             let rounds = widgets::frequency(rounds);
             ui.weak(format!(
-                "It may be far hotter: the compiler assumed {rounds} rounds of its loop."
+                "It may be far hotter: its loop's {rounds} rounds may not have been measured."
             ));
         }
     })
