@@ -40,7 +40,7 @@ fn a_finding_selects_its_node_and_shows_how_it_escapes() {
     let mut window = Driver::open(opening(sample_folder()));
     window.click("Findings");
     window.click("* allocations");
-    let finding = window.get("Finding * allocation").name;
+    let finding = window.get("Finding * allocation SLObject").name;
     window.click(&finding);
     window.get(&format!("Focused node {}", finding.split(' ').nth(1).unwrap()));
     window.get("Node * Store");
