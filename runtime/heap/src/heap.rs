@@ -125,11 +125,16 @@ impl Heap {
         fn in_own_frame<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
-        let outer = self.stack_base.get();
-        self.stack_base.set(outer.max(native_stack::stack_pointer()));
-        let result = in_own_frame(work);
-        self.stack_base.set(outer);
-        result
+        /// Also after a panic, or a later collection would take the wrong part of the stack.
+        struct Leave<'heap>(&'heap Heap, usize);
+        impl Drop for Leave<'_> {
+            fn drop(&mut self) {
+                self.0.stack_base.set(self.1);
+            }
+        }
+        let outer = Leave(self, self.stack_base.get());
+        self.stack_base.set(outer.1.max(native_stack::stack_pointer()));
+        in_own_frame(work)
     }
 
     /// What compiled code needs in order to allocate objects inline.
@@ -142,10 +147,9 @@ impl Heap {
         }
     }
 
-    /// A cell for an object whose inline allocation found no room.
-    /// The caller fills it in before anything else is allocated.
+    /// The address of an empty object, for an inline allocation that found no room.
     pub fn allocate_object_cell(&self) -> usize {
-        self.allocate(OBJECT_BYTES).0
+        self.new_empty_object().0.0
     }
 
     /// How many collections there have been.

@@ -48,13 +48,21 @@ impl Heap {
         Some(self.new_integer(text.parse().ok()?))
     }
 
-    /// The integer of a value, small or big. Its digits lie outside the heap, where a pointer does
-    /// not keep the cell alive: finish with it before allocating.
-    #[inline]
+    /// The integer of a value, small or big, as a copy. [`Heap::with_integer`] makes none.
     pub fn integer(&self, value: Value) -> Option<Cow<'_, BigInteger>> {
-        match value.as_small() {
-            Some(small) => Some(Cow::Owned(small.into())),
-            None => value.address(Kinds::BIG).map(|cell| Cow::Borrowed(in_cell(RawCell(cell)))),
-        }
+        self.with_integer(value, |integer| Cow::Owned(integer.clone()))
+    }
+
+    /// Lets `look` at the integer of a value, small or big.
+    #[inline]
+    pub fn with_integer<T>(&self, value: Value, look: impl FnOnce(&BigInteger) -> T) -> Option<T> {
+        let integer = match value.as_small() {
+            Some(small) => &small.into(),
+            None => in_cell(RawCell(value.address(Kinds::BIG)?)),
+        };
+        let result = look(integer);
+        // The digits lie outside the heap, where a pointer to them does not keep the cell alive.
+        std::hint::black_box(value);
+        Some(result)
     }
 }

@@ -30,10 +30,10 @@ fn on_integers<T>(
     operands: [Value; 2],
     operation: impl FnOnce(&BigInteger, &BigInteger) -> T,
 ) -> Result<T, GuestError> {
-    match operands.map(|operand| engine.heap().integer(operand)) {
-        [Some(left), Some(right)] => Ok(operation(&left, &right)),
-        _ => Err(errors::type_error(engine, operator, &operands)),
-    }
+    let (heap, [left, right]) = (engine.heap(), operands);
+    heap.with_integer(left, |left| heap.with_integer(right, |right| operation(left, right)))
+        .flatten()
+        .ok_or_else(|| errors::type_error(engine, operator, &operands))
 }
 
 fn add(engine: &Engine, [left, right]: [Value; 2]) -> Outcome {
@@ -70,7 +70,7 @@ fn equal(engine: &Engine, [left, right]: [Value; 2]) -> Outcome {
     let heap = engine.heap();
     Ok(Value::boolean(match (left.kind(), right.kind()) {
         (Kinds::TEXT, Kinds::TEXT) => heap.texts_equal(left, right)?,
-        (Kinds::BIG, Kinds::BIG) => heap.integer(left) == heap.integer(right),
+        (Kinds::BIG, Kinds::BIG) => on_integers(engine, "==", [left, right], BigInteger::eq)?,
         (Kinds::SYMBOL, _) => false,
         _ => left == right,
     }))

@@ -57,8 +57,8 @@ pub(crate) enum Style {
 
 pub(crate) fn text(engine: &Engine, value: Value, style: Style) -> Result<Cow<'_, str>, Exhausted> {
     let heap = engine.heap();
-    if let Some(integer) = heap.integer(value) {
-        return Ok(integer.to_string().into());
+    if let Some(digits) = heap.with_integer(value, ToString::to_string) {
+        return Ok(digits.into());
     }
     Ok(match (value.kind(), Type::from_value(value), style) {
         (Kinds::TEXT, ..) => heap.text(value)?.into(),

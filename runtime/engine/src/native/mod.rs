@@ -129,10 +129,16 @@ impl Engine {
 
     #[inline]
     fn with_top<T>(&self, top: *const Link, work: impl FnOnce() -> T) -> T {
-        let outer = self.native.top.replace(top);
-        let result = work();
-        self.native.top.set(outer);
-        result
+        /// Also after a panic, which a tool may catch before it looks at the stack again.
+        struct Restore<'engine>(&'engine Cell<*const Link>, *const Link);
+        impl Drop for Restore<'_> {
+            #[inline]
+            fn drop(&mut self) {
+                self.0.set(self.1);
+            }
+        }
+        let _outer = Restore(&self.native.top, self.native.top.replace(top));
+        work()
     }
 
     #[inline]

@@ -8,7 +8,9 @@ use seaglass_engine::instrument::{AdvancedListener, Event, Exited, Probe, Simple
 use seaglass_engine::{Engine, GuestError, Kinds, Tags, Value};
 use seaglass_tools::coverage::{Coverage, Filter};
 
-use crate::harness::{EAGER, INTERPRETED, Transcript, probe, run_with, text_of};
+use crate::harness::{
+    EAGER, INTERPRETED, Transcript, in_engine, load, probe, run_with, setup, text_of,
+};
 
 struct Narrator(&'static str, Transcript);
 
@@ -182,5 +184,17 @@ fn a_tool_is_disabled_enabled_reset_and_disposed() {
         let coverage = installed.dispose(engine);
         run(5);
         assert_eq!(calls(&coverage), counts(2, 2));
+    });
+}
+
+#[test]
+fn a_panic_that_is_caught_leaves_no_frame_behind() {
+    in_engine(setup(INTERPRETED), |engine, _| {
+        load(engine, "function main() { 1; }");
+        let unwind = |_: Event<'_>| std::panic::resume_unwind(Box::new(()));
+        engine.set_trap(Trap::Before, Tags::STATEMENT, unwind).unwrap();
+        let run = std::panic::AssertUnwindSafe(|| seaglass_sl::run_main(engine));
+        assert!(std::panic::catch_unwind(run).is_err());
+        assert_eq!(engine.with_frames(|frames| frames.count()), 0);
     });
 }
