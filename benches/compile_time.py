@@ -1,13 +1,13 @@
 #!/usr/bin/env python3
 """Measures how compile time grows with a function's size, and prints the table of docs/performance.md.
 
-usage: benches/compile_time.py SEAGLASS [--dump] [SHAPE...]
-
-For each shape it compiles ten functions of one size, and then one of ten times that size. A time is the
-CPU time of the whole process, less that of the same run with no compiler, and is the least of three.
+For each shape it compiles a function, and then one of ten times the size. A figure is that of the whole
+process, less that of the same run with no compiler. A time is CPU time, and the least of five.
 """
 
+import argparse
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 GROWTH = 10
-TAKES = 3
+TAKES = 5
 # `opaque` is too large to inline.
 CALLEES = f"""
 function id(v) {{ return v; }}
@@ -77,49 +77,65 @@ SHAPES: dict[str, Shape] = {
 }
 
 
-def program(shape: Shape, size: int, copies: int) -> tuple[str, int]:
+def program(shape: Shape, size: int) -> tuple[str, int]:
     """With the number of calls after which every branch has gone both ways."""
     values = size + 2 if shape.tries_each else 4
-    functions = [f"function measured{n}(x, o) {{ s = 0;\n{shape.body(size)}\nreturn s; }}" for n in range(copies)]
-    calls = "".join(f"measured{n}(x, o); " for n in range(copies))
     fields = "".join(f"o.f{k} = 0; o[{k}] = 0; " for k in range(8))
-    main = f"""function main() {{ o = new(); o.c = 0; o.p = 0; {fields}
-        x = {values}; while (x > 0) {{ x = x - 1; {calls} }} x = 1; {calls} }}"""
-    return "\n".join([CALLEES, *functions, main]), values
+    text = f"""{CALLEES}
+function measured(x, o) {{ s = 0;\n{shape.body(size)}\nreturn s; }}
+function main() {{ o = new(); o.c = 0; o.p = 0; {fields}
+  x = {values}; while (x > 0) {{ x = x - 1; measured(x, o); }} measured(1, o); }}"""
+    return text, values
 
 
-def cpu_seconds(command: list[str]) -> tuple[float, str]:
+def execute(command: list[str]) -> tuple[float, str]:
+    """The CPU time in ms, and standard error."""
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
     log, (_, status, usage) = process.stderr.read() if process.stderr else "", os.wait4(process.pid, 0)
     if status or "opt failed" in log:
         sys.exit(f"{command[-1]} failed:\n{log}")
-    return usage.ru_utime + usage.ru_stime, log
+    return (usage.ru_utime + usage.ru_stime) * 1e3, log
 
 
-def compile_ms(run: list[str], shape: Shape, size: int, copies: int, folder: Path) -> float:
-    """For one compilation."""
-    text, calls = program(shape, size, copies)
-    path = folder / "program.sl"
-    path.write_text(text)
-    options = ["BackgroundCompilation=false", "OSR=false", "CompileOnly=measured", "TraceCompilation", f"CompilationThreshold={calls + 1}"]
-    command = [*run, *(f"--engine.{option}" for option in options)]
-    seconds, log = min(cpu_seconds([*command, str(path)]) for _ in range(TAKES))
-    baseline, _ = min(cpu_seconds([*command, "--engine.Compilation=false", str(path)]) for _ in range(TAKES))
-    return (seconds - baseline) * 1e3 / log.count("opt done")
+def milliseconds(command: list[str]) -> tuple[float, str]:
+    return min(execute(command) for _ in range(TAKES))
+
+
+def million_instructions(command: list[str]) -> tuple[float, str]:
+    counter = ["valgrind", "--tool=cachegrind", "--cache-sim=no", f"--cachegrind-out-file={command[-1]}.counts"]
+    _, log = execute([*counter, *command])
+    return int(re.findall(r"refs:\s+([\d,]+)", log)[0].replace(",", "")) / 1e6, log
+
+
+def cost(shape: Shape, size: int, settings: argparse.Namespace) -> float:
+    """Of one compilation."""
+    text, calls = program(shape, size)
+    measure = million_instructions if settings.instructions else milliseconds
+    options = ["BackgroundCompilation=false", "OSR=false", "CompileOnly=measured", "TraceCompilation"]
+    command = [settings.seaglass, "run", *(f"--engine.{option}" for option in options)]
+    command.append(f"--engine.CompilationThreshold={calls + 1}")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "program.sl"
+        path.write_text(text)
+        command += ["--dump-path", folder] if settings.dump else []
+        total, log = measure([*command, str(path)])
+        baseline, _ = measure([*command, "--engine.Compilation=false", str(path)])
+    return (total - baseline) / log.count("opt done")
 
 
 def main() -> None:
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
-    seaglass, *names = [argument for argument in sys.argv[1:] if argument != "--dump"]
-    print("| Shape | Parts | ms | Ten times the parts, ms | Ratio |\n|---|---|---|---|---|")
-    for name in names or SHAPES:
-        with tempfile.TemporaryDirectory() as folder:
-            run = [seaglass, "run", *(["--dump-path", folder] if "--dump" in sys.argv else [])]
-            shape = SHAPES[name]
-            small = compile_ms(run, shape, shape.size, GROWTH, Path(folder))
-            large = compile_ms(run, shape, shape.size * GROWTH, 1, Path(folder))
-        print(f"| {name} | {shape.size} | {small:.1f} | {large:.0f} | {large / small:.1f} |", flush=True)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("seaglass")
+    parser.add_argument("shapes", nargs="*", help=", ".join(SHAPES))
+    parser.add_argument("--dump", action="store_true", help="dump every phase too")
+    parser.add_argument("--instructions", action="store_true", help="count instructions, with valgrind")
+    settings = parser.parse_intermixed_args()
+    unit = "Million instructions" if settings.instructions else "ms"
+    print(f"| Shape | Parts | {unit} | With ten times the parts | Ratio |\n|---|---|---|---|---|")
+    for name in settings.shapes or SHAPES:
+        shape = SHAPES[name]
+        small, large = (cost(shape, size, settings) for size in (shape.size, shape.size * GROWTH))
+        print(f"| {name} | {shape.size} | {small:.0f} | {large:,.0f} | {large / small:.1f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
-use cranelift_entity::{EntitySet, PrimaryMap, entity_impl};
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 use seaglass_heap::Value;
 use smallvec::SmallVec;
@@ -34,13 +35,14 @@ pub struct Node {
     pub position: Option<PositionId>,
     inputs: Inputs,
     state: Option<NodeId>,
-    replacement: Option<NodeId>,
 }
 
 /// The graph of one compilation.
 #[derive(Clone)]
 pub struct Graph {
     nodes: PrimaryMap<NodeId, Node>,
+    /// Apart from the nodes, so that following them stays in the processor's cache in a large graph.
+    replacements: SecondaryMap<NodeId, PackedOption<NodeId>>,
     pub(super) blocks: PrimaryMap<BlockId, Block>,
     /// The pure nodes, by what makes them equal.
     numbered: FxHashMap<(Op, Inputs), NodeId>,
@@ -70,6 +72,7 @@ impl Graph {
     pub fn new(parameters: u32) -> Self {
         let mut graph = Self {
             nodes: PrimaryMap::new(),
+            replacements: SecondaryMap::new(),
             blocks: PrimaryMap::new(),
             numbered: FxHashMap::default(),
             parameters,
@@ -103,7 +106,7 @@ impl Graph {
         let inputs: Inputs = inputs.iter().map(|&input| self.resolve(input)).collect();
         let stamp = infer::stamp(&op, &self.stamps(&inputs));
         let position = self.position.filter(|_| !op.is_constant());
-        self.nodes.push(Node { op, stamp, position, inputs, state: None, replacement: None })
+        self.nodes.push(Node { op, stamp, position, inputs, state: None })
     }
 
     /// The simplest node for a pure operation: one that exists already, if possible.
@@ -144,7 +147,7 @@ impl Graph {
     /// So a shared node gets its stamp afresh, and one that has been folded away is not followed.
     fn share(&mut self, key: &(Op, Inputs)) -> Option<NodeId> {
         let node =
-            self.numbered.get(key).copied().filter(|&node| self[node].replacement.is_none())?;
+            self.numbered.get(key).copied().filter(|&node| self.replacement(node).is_none())?;
         self.restamp(node);
         Some(node)
     }
@@ -216,13 +219,13 @@ impl Graph {
     pub fn replace(&mut self, old: NodeId, new: NodeId) {
         let new = self.resolve(new);
         if old != new {
-            self.nodes[old].replacement = Some(new);
+            self.replacements[old] = new.into();
         }
     }
 
     /// The node that stands for `node` now.
     pub fn resolve(&self, mut node: NodeId) -> NodeId {
-        while let Some(replacement) = self.nodes[node].replacement {
+        while let Some(replacement) = self.replacement(node) {
             node = replacement;
         }
         node
@@ -230,7 +233,7 @@ impl Graph {
 
     /// The node that took the place of `node`, though it may have been replaced in its turn.
     pub(crate) fn replacement(&self, node: NodeId) -> Option<NodeId> {
-        self.nodes[node].replacement
+        self.replacements[node].expand()
     }
 
     /// The inputs that a node was given, whatever has replaced them since.

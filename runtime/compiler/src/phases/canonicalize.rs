@@ -54,7 +54,14 @@ fn sweep(graph: &mut Graph) -> bool {
     let mut refresher = Refresher::default();
     let mut reached = EntitySet::new();
     let mut changed = false;
-    for block in graph.reverse_postorder() {
+    let order = graph.reverse_postorder();
+    // Inner loops first, or a variable that a nest of loops leaves alone would need a pass for each.
+    for &block in order.iter().rev() {
+        if !graph[block].phis.is_empty() && graph.is_loop_header(block) {
+            changed |= simplify_phis(graph, block, &mut refresher);
+        }
+    }
+    for block in order {
         // Dead code is cut off at once, or each merge below it would need a pass of its own.
         if block != graph.entry() && !graph[block].predecessors.iter().any(|&b| reached.contains(b))
         {
