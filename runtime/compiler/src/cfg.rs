@@ -8,7 +8,6 @@
 //! which lets a search up the tree take a logarithmic number of steps.
 
 use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashSet;
 
 use crate::ir::{BlockId, Graph, NodeId};
 
@@ -17,7 +16,6 @@ pub(crate) struct Loop {
     pub(crate) header: BlockId,
     /// In reverse postorder, so the header is first.
     pub(crate) blocks: Vec<BlockId>,
-    pub(crate) members: FxHashSet<BlockId>,
     /// The block that enters it.
     before: BlockId,
 }
@@ -47,9 +45,7 @@ impl Cfg {
             shortcut: SecondaryMap::with_default(graph.entry()),
             depth: SecondaryMap::new(),
         };
-        let mut rank = SecondaryMap::new();
-        for (index, &block) in order.iter().enumerate().skip(1) {
-            rank[block] = index;
+        for &block in &order[1..] {
             let entering = graph[block].predecessors.iter().copied();
             let forward = entering.filter(|&from| !graph.is_back_edge(from, block));
             if let Some(dominator) = forward.reduce(|a, b| cfg.common_dominator(a, b)) {
@@ -57,13 +53,35 @@ impl Cfg {
             }
         }
         for &header in order.iter().rev().filter(|&&block| graph.is_loop_header(block)) {
-            let found = natural_loop(graph, header, &rank);
-            for &block in &found.blocks {
-                cfg.innermost[block].get_or_insert(cfg.loops.len());
+            cfg.add_loop(graph, header);
+        }
+        for block in order {
+            let mut around = cfg.innermost[block];
+            while let Some(index) = around {
+                cfg.loops[index].blocks.push(block);
+                around = cfg.innermost[cfg.loops[index].before];
             }
-            cfg.loops.push(found);
         }
         cfg
+    }
+
+    /// Claims each block that reaches a back edge without passing the header, unless a loop inside
+    /// has done so already.
+    fn add_loop(&mut self, graph: &Graph, header: BlockId) {
+        let (this, entering) = (self.loops.len(), &graph[header].predecessors);
+        self.loops.push(Loop { header, blocks: Vec::new(), before: entering[0] });
+        self.innermost[header] = Some(this);
+        let mut pending = entering[1..].to_vec();
+        while let Some(block) = pending.pop() {
+            match self.innermost[block] {
+                None => {
+                    self.innermost[block] = Some(this);
+                    pending.extend(&graph[block].predecessors);
+                }
+                Some(inner) if inner != this => pending.push(self.loops[inner].before),
+                Some(_) => {}
+            }
+        }
     }
 
     fn hang_under(&mut self, dominator: BlockId, block: BlockId) {
@@ -83,7 +101,7 @@ impl Cfg {
 
     /// The headers of the loops that the edge leaves, innermost first.
     pub fn loops_left(&self, from: BlockId, to: BlockId) -> impl Iterator<Item = BlockId> {
-        let left = self.loops_around(from).take_while(move |each| !each.members.contains(&to));
+        let left = self.loops_around(from).take_while(move |each| !self.is_inside(to, each));
         left.map(|left| left.header)
     }
 
@@ -91,6 +109,10 @@ impl Cfg {
     pub(crate) fn loops_around(&self, block: BlockId) -> impl Iterator<Item = &Loop> {
         let innermost = |block: BlockId| Some(&self.loops[self.innermost[block]?]);
         std::iter::successors(innermost(block), move |inner| innermost(inner.before))
+    }
+
+    pub(crate) fn is_inside(&self, block: BlockId, outer: &Loop) -> bool {
+        self.loops_around(block).any(|around| around.header == outer.header)
     }
 
     /// The loop of which this block is the header.
@@ -144,20 +166,6 @@ impl Cfg {
         }
         homes
     }
-}
-
-/// Every block that reaches a back edge without passing the header. `rank` is the reverse postorder.
-fn natural_loop(graph: &Graph, header: BlockId, rank: &SecondaryMap<BlockId, usize>) -> Loop {
-    let mut members = FxHashSet::from_iter([header]);
-    let mut pending = graph[header].predecessors[1..].to_vec();
-    while let Some(block) = pending.pop() {
-        if members.insert(block) {
-            pending.extend(&graph[block].predecessors);
-        }
-    }
-    let mut blocks: Vec<BlockId> = members.iter().copied().collect();
-    blocks.sort_unstable_by_key(|&block| rank[block]);
-    Loop { header, blocks, members, before: graph[header].predecessors[0] }
 }
 
 #[cfg(test)]

@@ -55,12 +55,7 @@ fn sweep(graph: &mut Graph) -> bool {
     let mut reached = EntitySet::new();
     let mut changed = false;
     let order = graph.reverse_postorder();
-    // Inner loops first, or a variable that a nest of loops leaves alone would need a pass for each.
-    for &block in order.iter().rev() {
-        if !graph[block].phis.is_empty() && graph.is_loop_header(block) {
-            changed |= simplify_phis(graph, block, &mut refresher);
-        }
-    }
+    changed |= simplify_loop_phis(graph, &order, &mut refresher);
     for block in order {
         // Dead code is cut off at once, or each merge below it would need a pass of its own.
         if block != graph.entry() && !graph[block].predecessors.iter().any(|&b| reached.contains(b))
@@ -89,6 +84,21 @@ fn sweep(graph: &mut Graph) -> bool {
         }
     }
     changed | graph.prune_unreachable() | join_blocks(graph)
+}
+
+/// Inner loops first, or a variable that a nest of loops leaves alone would need a pass for each.
+fn simplify_loop_phis(graph: &mut Graph, order: &[BlockId], refresher: &mut Refresher) -> bool {
+    let mut headers = order.to_vec();
+    headers.retain(|&block| !graph[block].phis.is_empty() && graph.is_loop_header(block));
+    let phis: Vec<NodeId> =
+        headers.iter().flat_map(|&header| &graph[header].phis).copied().collect();
+    let changed = headers
+        .iter()
+        .rev()
+        .fold(false, |changed, &header| changed | simplify_phis(graph, header, refresher));
+    // Going backwards has chained each to the phi of the loop before it. This cuts the chains short.
+    phis.into_iter().for_each(|phi| graph.replace(phi, graph.resolve(phi)));
+    changed
 }
 
 fn simplify_phis(graph: &mut Graph, block: BlockId, refresher: &mut Refresher) -> bool {

@@ -60,19 +60,20 @@ struct Closer<'a> {
 }
 
 impl Closer<'_> {
+    fn is_in(&self, block: BlockId, closed: &Loop) -> bool {
+        self.loop_of[block].is_some_and(|own| own.header == closed.header)
+    }
+
     fn value_in(&mut self, node: NodeId, block: BlockId) -> Answer {
         if self.graph[node].op.is_floating() {
             return self.floating_in(node, block);
         }
         match self.homes[node].and_then(|home| self.loop_of[home]) {
             None => Answer { value: node, scope: self.graph.entry() },
-            Some(home) if home.members.contains(&block) => {
-                Answer { value: node, scope: home.header }
-            }
+            Some(home) if self.is_in(block, home) => Answer { value: node, scope: home.header },
             Some(home) => {
                 let is_below = |above: BlockId| {
-                    self.cfg.depth(above) > self.cfg.depth(home.header)
-                        && !home.members.contains(&above)
+                    self.cfg.depth(above) > self.cfg.depth(home.header) && !self.is_in(above, home)
                 };
                 let region = self.cfg.climb(block, is_below);
                 Answer { value: self.phi_in(node, region), scope: region }
@@ -82,7 +83,7 @@ impl Closer<'_> {
 
     fn floating_in(&mut self, node: NodeId, block: BlockId) -> Answer {
         let holds_here = |answer: &Answer| match self.loop_of[answer.scope] {
-            Some(open) => open.members.contains(&block),
+            Some(open) => self.is_in(block, open),
             None => self.cfg.dominates(answer.scope, block),
         };
         if let Some(answer) = self.last_answers[node].filter(holds_here) {
