@@ -3,6 +3,7 @@
 mod ask;
 mod browse;
 mod platform;
+mod record;
 mod render;
 #[cfg(feature = "runtime")]
 mod run;
@@ -38,6 +39,7 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
+    Record(record::Arguments),
     #[cfg(feature = "runtime")]
     Run(Box<run::Arguments>),
     #[cfg(feature = "gui")]
@@ -55,6 +57,7 @@ enum Command {
 fn main() -> ExitCode {
     platform::survive_file_size_limit();
     let outcome = match CommandLine::parse().command {
+        Command::Record(arguments) => record::execute(&arguments),
         #[cfg(feature = "runtime")]
         Command::Run(arguments) => run::execute(*arguments),
         #[cfg(feature = "gui")]

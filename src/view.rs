@@ -53,8 +53,7 @@ pub(crate) fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Shows a folder that a running program is writing to, until the window is closed.
-#[cfg(feature = "runtime")]
+/// Shows a folder, which a program may still be writing to, until the window is closed.
 pub(crate) fn open_folder(folder: &std::path::Path) -> anyhow::Result<()> {
     seaglass_viewer::open(Options::for_user().address(folder.to_owned().into()))
         .map_err(with_advice)

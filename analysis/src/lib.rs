@@ -30,6 +30,8 @@ mod origin;
 mod parallel;
 mod pattern;
 pub mod query;
+#[doc(hidden)]
+pub mod recording;
 pub mod run;
 pub mod simplify;
 pub mod source;

@@ -212,8 +212,12 @@ fn with_state(
         Op::Safepoint => graal("SafepointNode", "").edge("stateBefore", EdgeKind::State, state),
         Op::Call(callee) => match callee.address {
             CalleeAddress::Runtime(_) => {
-                graal("extended.ForeignCallNode", "ForeignCall#{p#descriptorName/s}")
-                    .with("descriptorName", &*callee.name)
+                let call = graal("extended.ForeignCallNode", "ForeignCall#{p#descriptorName/s}")
+                    .with("descriptorName", &*callee.name);
+                match compilation.slow_path(callee) {
+                    Some(why) => call.with("slowPath", why.words()),
+                    None => call,
+                }
             }
             _ => graal("InvokeNode", "Invoke#{p#targetMethod/s}")
                 .with("targetMethod", guest_method(compilation, &callee.name)),

@@ -33,6 +33,8 @@ pub struct Dumper {
     folder: DumpFolder,
     sources: SourceCopies,
     classes: Classes,
+    /// Parts of the names of the functions to dump, or none for all.
+    only: Vec<String>,
     /// Taken by the first failure, after which nothing more is written.
     on_failure: Option<Box<dyn FnOnce(io::Error) + Send>>,
 }
@@ -46,13 +48,30 @@ impl Dumper {
             folder,
             sources,
             classes: Classes::default(),
+            only: Vec::new(),
             on_failure: Some(Box::new(on_failure)),
         }
     }
+
+    /// Dumps only the functions whose names contain one of these, if there are any.
+    pub fn only(self, parts: Vec<String>) -> Self {
+        Self { only: parts, ..self }
+    }
+}
+
+/// For a compilation that is not dumped.
+struct Unheard;
+
+impl PhaseListener for Unheard {
+    fn graph(&mut self, _: Snapshot<'_>) {}
 }
 
 impl CompilationListener for Dumper {
     fn started<'a>(&'a mut self, compilation: &'a Compilation) -> Box<dyn PhaseListener + 'a> {
+        let is_named = |part: &String| compilation.name().contains(part);
+        if !self.only.is_empty() && !self.only.iter().any(is_named) {
+            return Box::new(Unheard);
+        }
         let mut file = CompilationFile {
             dumper: self,
             compilation,

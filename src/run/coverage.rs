@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use seaglass_tools::coverage::{Filter, Patterns, Report, Style};
 
-use crate::terminal::{ensure_not_input, escaped, write_file};
+use super::output_file::{self, cannot_write};
+use crate::terminal::{escaped, write_file};
 
 /// A switch that is given without a value means true.
 fn setting(switch: Option<Option<bool>>) -> Option<bool> {
@@ -90,14 +91,7 @@ impl CoverageOptions {
         filter.language = self.language;
         filter.internal = setting(self.internal) == Some(true);
 
-        let file = self.output_file.map(std::path::absolute).transpose()?;
-        if let Some(file) = &file {
-            // Better now than after a long run.
-            let folder = file.parent().unwrap_or(file);
-            folder.read_dir().with_context(|| cannot_write(file))?;
-            ensure!(!file.is_dir(), "{}: it is a folder", cannot_write(file));
-            inputs.iter().try_for_each(|input| ensure_not_input(file, input))?;
-        }
+        let file = self.output_file.map(|file| output_file::checked(&file, inputs)).transpose()?;
         Ok(Some(CoveragePlan { filter, style, file }))
     }
 }
@@ -116,8 +110,4 @@ impl CoveragePlan {
         }
         Ok(out.flush()?)
     }
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
 }

@@ -4,10 +4,13 @@ mod coverage;
 mod debug;
 mod engine_options;
 mod failure;
+mod output_file;
 mod program;
+mod sampler;
 mod tools;
 mod watch;
 
+use std::fs::File;
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -40,6 +43,17 @@ pub(crate) struct Arguments {
     /// Write the dumps straight into this folder instead
     #[arg(long, value_name = "DIR")]
     dump_path: Option<PathBuf>,
+    /// Dump only functions whose name contains this; may be repeated. The rest are still compiled
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    dump_only: Vec<String>,
+    /// Write the engine's traces to this file rather than to standard error
+    #[arg(
+        long = "log.file",
+        value_name = "FILE",
+        hide_short_help = true,
+        conflicts_with = "watch"
+    )]
+    log_file: Option<PathBuf>,
     /// Dump, and open the window on the dumps while the program runs
     #[cfg(feature = "gui")]
     #[arg(long)]
@@ -84,6 +98,11 @@ fn launch(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let folder = wants_dumps.then(|| open_dump_folder(arguments.dump_path.as_deref())).flatten();
 
     let mut setup = Setup::new(arguments.engine.options);
+    if let Some(file) = &arguments.log_file {
+        let file = output_file::checked(file, arguments.program.as_deref().as_slice())?;
+        setup.log =
+            Box::new(File::create(&file).with_context(|| output_file::cannot_write(&file))?);
+    }
     if let Some(folder) = folder.clone() {
         let path = folder.path().to_owned();
         let on_failure = move |error| {
@@ -92,7 +111,7 @@ fn launch(arguments: Arguments) -> anyhow::Result<ExitCode> {
                 path.display()
             ))
         };
-        setup.listener = Some(Box::new(Dumper::new(folder, on_failure)));
+        setup.listener = Some(Box::new(Dumper::new(folder, on_failure).only(arguments.dump_only)));
     }
     let run = || run_program(setup, &source, &tools, &debugging);
     match folder {

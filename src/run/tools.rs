@@ -1,4 +1,5 @@
-//! The tools that watch one run and report at its end: Insight, coverage and the node counter.
+//! The tools that watch one run and report at its end: Insight, coverage, the node counter and
+//! the sampler.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -12,6 +13,7 @@ use seaglass_tools::insight::Insight;
 use seaglass_tools::node_counter::NodeCounter;
 
 use super::coverage::{CoverageOptions, CoveragePlan};
+use super::sampler::{SamplerOptions, SamplerPlan};
 use super::{failure, program};
 
 const COUNTABLE_TAGS: [&str; 6] = ["root", "statement", "expression", "call", "read", "write"];
@@ -27,6 +29,8 @@ pub(super) struct ToolOptions {
     count_nodes: Option<Option<String>>,
     #[command(flatten)]
     coverage: CoverageOptions,
+    #[command(flatten)]
+    sampler: SamplerOptions,
 }
 
 /// The tools that were asked for, with their options checked and their scripts read.
@@ -34,6 +38,7 @@ pub(super) struct Tools {
     scripts: Vec<Arc<Source>>,
     count_nodes: Option<Option<Tags>>,
     coverage: Option<CoveragePlan>,
+    sampler: Option<SamplerPlan>,
 }
 
 impl ToolOptions {
@@ -45,6 +50,7 @@ impl ToolOptions {
             scripts: scripts.collect::<anyhow::Result<_>>()?,
             count_nodes: self.count_nodes.map(|name| name.and_then(tag)),
             coverage: self.coverage.plan(&inputs)?,
+            sampler: self.sampler.plan(&inputs)?,
         })
     }
 }
@@ -61,7 +67,10 @@ fn read_script(path: &Path) -> anyhow::Result<Arc<Source>> {
 
 impl Tools {
     pub(super) fn is_empty(&self) -> bool {
-        self.scripts.is_empty() && self.count_nodes.is_none() && self.coverage.is_none()
+        self.scripts.is_empty()
+            && self.count_nodes.is_none()
+            && self.coverage.is_none()
+            && self.sampler.is_none()
     }
 
     /// Runs `program` under the tools, which report however it ends. The first failure decides the
@@ -78,10 +87,15 @@ impl Tools {
         let coverage =
             coverage.map(|plan| (plan, engine.install_tool(Coverage::new(plan.filter.clone()))));
 
-        let mut statuses = vec![program()];
+        let (status, profile) = match &self.sampler {
+            Some(sampler) => sampler.around(engine, program),
+            None => (program(), Ok(())),
+        };
+        let mut statuses = vec![status];
         let close_errors = insights.into_iter().filter_map(|insight| insight.close(engine).err());
         statuses.extend(close_errors.map(|error| failure::report(&error)));
         let reports = [
+            Some(profile),
             counter.map(|counter| Ok(write!(io::stdout(), "{}", counter.dispose(engine))?)),
             coverage.map(|(plan, coverage)| plan.write(&coverage.dispose(engine).report())),
         ];

@@ -8,11 +8,15 @@ mod browse;
 mod common;
 #[cfg(feature = "runtime")]
 mod debug;
+#[cfg(unix)]
+mod record;
 #[cfg(all(feature = "gui", feature = "runtime"))]
 mod release;
 mod render;
 #[cfg(feature = "runtime")]
 mod run;
+#[cfg(all(feature = "runtime", any(target_os = "linux", target_os = "macos")))]
+mod sampler;
 mod samples;
 #[cfg(feature = "runtime")]
 mod savings;

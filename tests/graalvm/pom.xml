@@ -36,5 +36,10 @@
       <version>${graalvm.version}</version>
       <type>pom</type>
     </dependency>
+    <dependency>
+      <groupId>org.graalvm.tools</groupId>
+      <artifactId>profiler-tool</artifactId>
+      <version>${graalvm.version}</version>
+    </dependency>
   </dependencies>
 </project>

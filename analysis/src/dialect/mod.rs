@@ -10,6 +10,7 @@ mod glossary;
 mod graal;
 mod guards;
 mod labels;
+mod launch;
 mod nodes;
 mod objects;
 mod options;
@@ -31,6 +32,8 @@ pub(crate) use self::glossary::GlossaryWords;
 pub(crate) use self::guards::{GuardFacts, GuardWords, Happening, HostPlace, TraceEvent};
 pub use self::labels::AstCost;
 pub(crate) use self::labels::{LabelWords, Remark};
+pub use self::launch::{EachVm, Plan, Wishes, names};
+pub(crate) use self::launch::{LaunchWords, joined};
 pub use self::nodes::Kind;
 pub(crate) use self::nodes::{NodeWords, Op, Role};
 pub(crate) use self::objects::ObjectWords;
@@ -48,6 +51,7 @@ pub(crate) trait Dialect:
     + RefUnwindSafe
     + CompilationWords
     + OptionWords
+    + LaunchWords
     + NodeWords
     + ValueWords
     + ObjectWords

@@ -5,6 +5,7 @@
 //! dump's own, the current one, and the JDK's `src.zip`. Within a root the longest matching end of
 //! the path wins. A file that still fits the dump's offsets is preferred to one that does not.
 
+pub(crate) mod copies;
 mod editor;
 mod file;
 pub(crate) mod frame;

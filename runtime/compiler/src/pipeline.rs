@@ -74,6 +74,9 @@ pub struct Settings {
     /// If set, the first reserved word of each record counts the guest calls that are active, and
     /// code that makes calls deoptimises on entry if its caller's counts this many.
     pub call_depth_limit: Option<u32>,
+    /// If set, the address of a word in which the code leaves its record before each call that is
+    /// not to a guest function. A sampler finds the code's frames from there.
+    pub exit_word: Option<usize>,
 }
 
 /// The graph at one point of a compilation.
@@ -193,5 +196,5 @@ fn run_phases(
 
     let schedule = Schedule::new(graph);
     observe(Snapshot { schedule: Some(&schedule), ..Snapshot::new("After low tier", graph) });
-    codegen::generate(graph, &schedule, linkage, settings.verify)
+    codegen::generate(graph, &schedule, linkage, settings)
 }

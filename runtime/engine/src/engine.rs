@@ -17,6 +17,7 @@ use crate::interpret::MOST_CALLS;
 use crate::interrupt::{InterruptHandler, Interrupter};
 use crate::native::NativeState;
 use crate::report::CompilationListener;
+use crate::sampler::{Sampling, Times};
 use crate::{Budget, Language, Options, printable};
 
 /// What an interpreted call may take of the native stack on average, if the count of calls is to be
@@ -47,6 +48,8 @@ impl Setup {
 
 /// A running program: its heap, its functions and their compiled code.
 pub struct Engine {
+    /// First, so that samplers stop before anything else is dropped.
+    pub(crate) sampling: Sampling,
     pub(crate) options: Options,
     pub(crate) functions: Functions,
     pub(crate) compilations: Compilations,
@@ -80,8 +83,9 @@ impl Engine {
         std::thread::scope(|scope| {
             let guest = thread.spawn_scoped(scope, || {
                 let engine = Self::new(setup, Box::new(language()));
+                let times = engine.options.compilation_statistics.then(|| Times::start(&engine));
                 let result = engine.heap.enter(|| engine.as_current(|| work(&engine)));
-                engine.finish_compilations();
+                engine.finish_compilations(times);
                 result
             })?;
             Ok(guest.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
@@ -95,6 +99,7 @@ impl Engine {
         Self {
             heap: Heap::new(setup.options.heap(), move || on_exhausted.interrupt()),
             budget: Budget::new(setup.options.heap().limit),
+            sampling: Sampling::default(),
             functions: Functions::default(),
             compilations: Compilations::new(setup.listener, setup.options.heap().limit),
             instrumentation: Instrumentation::default(),

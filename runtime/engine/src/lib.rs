@@ -25,6 +25,8 @@ mod native;
 mod options;
 mod printable;
 mod pruning;
+mod sampler;
+mod slow_path;
 mod source;
 mod splitting;
 mod tree;
@@ -40,10 +42,12 @@ pub use machine::{Exit, Flow, Machine, RuntimeFunction};
 pub use native::{FrameRef, Frames};
 pub use options::{InvalidOption, OptionInfo, Options};
 pub use printable::{printable, steers_terminal};
+pub use sampler::{Activity, Sample, SampledFrame, Sampler};
 pub use seaglass_compiler::Effects;
 pub use seaglass_heap::{
     BigInteger, Exhausted, Field, Heap, Key, Kinds, Object, Root, Shape, ShapeId, Value,
 };
+pub use slow_path::SlowPath;
 pub use source::{Section, Source, Span, file_uri};
 pub use tree::{
     BranchProfile, CallSite, Child, Description, InlineCache, Loop, Node, RangeProfile, Tags,

@@ -3,7 +3,9 @@
 use seaglass_compiler::Effects;
 use seaglass_heap::{Field, Kinds, Shape, ShapeId, Value};
 
-use crate::{BranchProfile, CallSite, Child, Engine, GuestError, InlineCache, Loop, RangeProfile};
+use crate::{
+    BranchProfile, CallSite, Child, Engine, GuestError, InlineCache, Loop, RangeProfile, SlowPath,
+};
 
 /// How a node ends: with a value, or abruptly, by an [`Exit`] or an error. Pass the latter on with `?`.
 pub type Flow<M, T = <M as Machine>::Value> = Result<T, <M as Machine>::Abrupt>;
@@ -140,6 +142,18 @@ pub trait Machine: Sized + sealed::Sealed {
         function: &'static RuntimeFunction<N>,
         arguments: [Self::Value; N],
     ) -> Flow<Self>;
+
+    /// Calls plain Rust in place of a faster way, and says in dumps why.
+    #[track_caller]
+    #[inline(always)]
+    fn call_slow_path<const N: usize>(
+        &mut self,
+        _why: SlowPath,
+        function: &'static RuntimeFunction<N>,
+        arguments: [Self::Value; N],
+    ) -> Flow<Self> {
+        self.call_runtime(function, arguments)
+    }
 
     // Variables and values.
 

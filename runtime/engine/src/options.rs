@@ -150,6 +150,8 @@ options! {
 
     /// Report each compilation, invalidation and deoptimisation
     TraceCompilation trace_compilation: bool = "false";
+    /// Report too when a compilation is queued and started, and the time of each event
+    TraceCompilationDetails trace_compilation_details: bool = "false";
     /// Report each inlining decision
     TraceInlining trace_inlining: bool = "false";
     /// Report each split
@@ -160,6 +162,8 @@ options! {
     TraceAssumptions trace_assumptions: bool = "false";
     /// Report totals at the end
     CompilationStatistics compilation_statistics: bool = "false";
+    /// Name machine code for perf in /tmp/perf-PID.map, and so never free it
+    PerfMap perf_map: bool = "false";
 
     /// For testing: check the graph after each phase
     VerifyGraphs verify_graphs: bool = "false";
@@ -177,6 +181,10 @@ impl Options {
         heap.limit = (self.heap_limit as usize) << 20;
         heap.collect_always = self.collect_always;
         heap
+    }
+
+    pub(crate) fn traces_compilations(&self) -> bool {
+        self.trace_compilation || self.trace_compilation_details
     }
 
     pub(crate) fn compiler(&self) -> Settings {

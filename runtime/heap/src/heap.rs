@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use crate::block::Block;
 use crate::cell::RawCell;
@@ -83,6 +84,8 @@ pub struct Heap {
     /// Once this many bytes survive, the next collection frees old cells too.
     old_limit: Cell<usize>,
     collections: Cell<u64>,
+    collection_time: Cell<Duration>,
+    is_collecting: Cell<bool>,
     on_exhausted: Box<dyn Fn()>,
     /// Where the outermost [`Heap::enter`] has its frame, or 0.
     pub(crate) stack_base: Cell<usize>,
@@ -108,6 +111,8 @@ impl Heap {
             surviving_bytes: Cell::new(0),
             old_limit: Cell::new(LEAST_GROWTH),
             collections: Cell::new(0),
+            collection_time: Cell::default(),
+            is_collecting: Cell::new(false),
             on_exhausted: Box::new(on_exhausted),
             stack_base: Cell::new(0),
             space: RefCell::default(),
@@ -155,6 +160,16 @@ impl Heap {
     /// How many collections there have been.
     pub fn collections(&self) -> u64 {
         self.collections.get()
+    }
+
+    /// How long they have taken.
+    pub fn collection_time(&self) -> Duration {
+        self.collection_time.get()
+    }
+
+    /// Whether one is under way, which only a signal's handler can find it to be.
+    pub fn is_collecting(&self) -> bool {
+        self.is_collecting.get()
     }
 
     /// How many bytes the last collection left alive.
@@ -243,7 +258,11 @@ impl Heap {
                 Block::of(top).return_run_from(top);
             }
         }
+        self.is_collecting.set(true);
+        let start = Instant::now();
         let Census { surviving, scanned } = self.mark_and_sweep(reach);
+        self.collection_time.update(|time| time + start.elapsed());
+        self.is_collecting.set(false);
         self.surviving_bytes.set(surviving);
         self.collections.update(|count| count + 1);
         self.budget.set(LEAST_BUDGET.max(scanned * GROWTH_FACTOR).max(surviving / BUDGET_DIVISOR));

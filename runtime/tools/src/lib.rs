@@ -18,6 +18,8 @@
 mod builtin_source;
 pub mod coverage;
 pub mod debugger;
+mod inert_json;
 pub mod insight;
 pub mod node_counter;
+pub mod profiler;
 pub mod value_cache;

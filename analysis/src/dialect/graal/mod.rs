@@ -7,6 +7,7 @@ mod glossary;
 mod guards;
 mod java;
 mod labels;
+mod launch;
 mod nodes;
 mod objects;
 mod options;

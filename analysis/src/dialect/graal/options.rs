@@ -9,12 +9,14 @@ use seaglass_formats::{Dump, Graph, Group, Listener};
 use super::Graal;
 use crate::dialect::{CompilationWords, Making, OptionWords, Release, Setting, Shows};
 
-const COMPILER_GROUP: Release = (23, 1);
-const JDK_PREFIX: Release = (24, 0);
+pub(super) const COMPILER_GROUP: Release = (23, 1);
+pub(super) const JDK_PREFIX: Release = (24, 0);
 
 /// Who reads an option, which decides how it is given.
 #[derive(Clone, Copy, PartialEq)]
-enum Reader {
+pub(super) enum Reader {
+    /// A tool, or the logger. Its options have their own group in their names.
+    Polyglot,
     /// Truffle's engine.
     Engine,
     /// Truffle's compiler. Its options are experimental.
@@ -107,6 +109,7 @@ impl OptionWords for Graal {
             }
         };
         Some(match reader {
+            Reader::Polyglot => return None,
             Reader::Engine => to_truffle("engine"),
             Reader::Truffle => {
                 by_release(making, COMPILER_GROUP, ["engine", "compiler"].map(to_truffle))

@@ -2,8 +2,8 @@
 
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{
-    self as clif, AbiParam, BlockArg, InstBuilder, MemFlagsData, SigRef, Signature, StackSlot,
-    StackSlotData, StackSlotKind, UserFuncName,
+    self as clif, AbiParam, BlockArg, InstBuilder, MemFlagsData, SigRef, Signature, SourceLoc,
+    StackSlot, StackSlotData, StackSlotKind, UserFuncName,
 };
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_entity::SecondaryMap;
@@ -27,6 +27,7 @@ pub(super) struct Emitter<'a> {
     /// The function's own argument registers.
     pub(super) arguments: Vec<clif::Value>,
     linkage: &'a Linkage,
+    exit_word: Option<usize>,
     blocks: SecondaryMap<BlockId, Option<clif::Block>>,
     /// Where every way out to the interpreter ends.
     hand_over: clif::Block,
@@ -41,6 +42,7 @@ pub(super) fn emit(
     graph: &Graph,
     schedule: &Schedule,
     linkage: &Linkage,
+    exit_word: Option<usize>,
     isa: &dyn TargetIsa,
 ) -> (clif::Function, Vec<Site>) {
     let mut signature = Signature::new(isa.default_call_conv());
@@ -60,6 +62,7 @@ pub(super) fn emit(
     let mut emitter = Emitter {
         graph,
         linkage,
+        exit_word,
         values: SecondaryMap::new(),
         blocks: SecondaryMap::new(),
         arguments: Vec::new(),
@@ -144,6 +147,9 @@ impl Emitter<'_> {
     fn node(&mut self, node: NodeId, block: BlockId) {
         let graph = self.graph;
         let inputs = graph.inputs(node);
+        if let Some(position) = graph[node].position {
+            self.builder.set_srcloc(SourceLoc::new(position.0));
+        }
         let value = match &graph[node].op {
             Op::Read(access) => {
                 let base = self.value(inputs[0]);
@@ -165,9 +171,7 @@ impl Emitter<'_> {
             }
             Op::Divide(known) => self.divide(*known, inputs[0], inputs[1]),
             Op::Call(callee) => {
-                if graph.state(node).is_some() {
-                    self.fill_record(node);
-                }
+                self.fill_record(node);
                 self.call(callee, &inputs)
             }
             _ if node == graph[block].end() => return self.end(node, block),
@@ -253,9 +257,14 @@ impl Emitter<'_> {
         }
         values.resize_with(ARGUMENT_REGISTERS, || self.builder.ins().iconst(I64, 0));
         let data = self.word(callee.data as u64);
-        values.splice(0..0, [self.builder.ins().stack_addr(I64, self.record, 0), data]);
+        let record = self.builder.ins().stack_addr(I64, self.record, 0);
+        values.splice(0..0, [record, data]);
         let code = match callee.address {
             CalleeAddress::Runtime(code) | CalleeAddress::Dispatcher(code) => {
+                if let Some(exit_word) = self.exit_word {
+                    let exit_word = self.word(exit_word as u64);
+                    self.builder.ins().store(MemFlagsData::trusted(), record, exit_word, 0);
+                }
                 self.word(code as u64)
             }
             CalleeAddress::Guest(cell) => {

@@ -31,8 +31,8 @@ use seaglass_heap::layout::Allocator;
 pub(crate) use self::emit::FIXED_WORDS;
 pub use self::refutation::Refutation;
 pub use self::site::{FrameLayout, Site, Source};
-use crate::ir::{Callee, Graph};
-use crate::{Bailout, Schedule};
+use crate::ir::{Callee, Graph, PositionId};
+use crate::{Bailout, Schedule, Settings};
 
 /// How many arguments are passed in registers. A function that takes more gets the address of an
 /// array of them all in place of the first.
@@ -65,6 +65,7 @@ pub struct Linkage {
 pub struct Code {
     memory: Mmap,
     sites: Vec<Site>,
+    origins: Vec<(u32, PositionId)>,
 }
 
 impl Code {
@@ -81,6 +82,12 @@ impl Code {
     /// The places where it can hand over to the interpreter.
     pub fn sites(&self) -> &[Site] {
         &self.sites
+    }
+
+    /// Where the instructions came from, each from its offset until the next. What comes before
+    /// the first sets up the frame.
+    pub fn origins(&self) -> &[(u32, PositionId)] {
+        &self.origins
     }
 }
 
@@ -100,12 +107,12 @@ pub(crate) fn generate(
     graph: &Graph,
     schedule: &Schedule,
     linkage: &Linkage,
-    verify: bool,
+    settings: &Settings,
 ) -> Result<Code, Bailout> {
     let failed = |error: &dyn std::fmt::Display| Bailout::new(format!("No machine code: {error}"));
     let isa = &**HOST.as_ref().map_err(|error| failed(error))?;
-    let (function, sites) = emit::emit(graph, schedule, linkage, isa);
-    if verify {
+    let (function, sites) = emit::emit(graph, schedule, linkage, settings.exit_word, isa);
+    if settings.verify {
         cranelift_codegen::verify_function(&function, isa).map_err(|error| failed(&error))?;
     }
     let mut context = Context::for_function(function);
@@ -114,5 +121,8 @@ pub(crate) fn generate(
     let mut memory =
         MmapMut::map_anon(compiled.code_buffer().len()).map_err(|error| failed(&error))?;
     memory.copy_from_slice(compiled.code_buffer());
-    Ok(Code { memory: memory.make_exec().map_err(|error| failed(&error))?, sites })
+    let located = compiled.buffer.get_srclocs_sorted().iter().filter(|it| !it.loc.is_default());
+    let mut origins: Vec<_> = located.map(|it| (it.start, PositionId(it.loc.bits()))).collect();
+    origins.dedup_by_key(|&mut (_, position)| position);
+    Ok(Code { memory: memory.make_exec().map_err(|error| failed(&error))?, sites, origins })
 }

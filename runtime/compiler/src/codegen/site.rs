@@ -39,7 +39,8 @@ pub struct Site {
     pub position: Option<PositionId>,
     /// Why the code leaves, or `None` for a call.
     pub reason: Option<Reason>,
-    /// The compiled function's frame, then those of the functions inlined here.
+    /// The compiled function's frame, then those of the functions inlined here. A call that can
+    /// neither fail nor look at the stack has none.
     pub frames: Vec<FrameLayout>,
     /// The objects that escape analysis removed, each with its fields.
     pub objects: Vec<(Shape, Vec<Source>)>,
@@ -71,7 +72,8 @@ pub(super) fn describe(graph: &Graph, node: NodeId) -> (Site, Vec<NodeId>) {
 
     let states: Vec<NodeId> =
         std::iter::successors(graph.state(node), |&s| graph.state(s)).collect();
-    let mut virtual_states = graph.inputs(states[0]);
+    let Some(&innermost) = states.first() else { return (site, Vec::new()) };
+    let mut virtual_states = graph.inputs(innermost);
     virtual_states.retain(|input| matches!(graph[*input].op, Op::VirtualState(_)));
 
     let objects = virtual_states.iter().enumerate();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use seaglass_compiler::{Bailout, Code, Graph, Linkage, PositionId, Settings, Snapshot};
 
@@ -30,6 +30,7 @@ pub(super) struct Finished {
     pub(super) code: Result<Code, Bailout>,
     /// Where the node came from that a bailout blames.
     pub(super) blamed: Option<PositionId>,
+    pub(super) started: SystemTime,
     pub(super) time: Duration,
     /// The nodes after partial evaluation and inlining, and at the end.
     pub(super) graph_sizes: [usize; 2],
@@ -72,6 +73,7 @@ impl CompilerThread {
                 number,
                 code,
                 blamed: None,
+                started: SystemTime::now(),
                 time: Duration::ZERO,
                 graph_sizes: [0; 2],
             })
@@ -140,7 +142,7 @@ pub(super) fn catch_faults<T>(work: impl FnOnce() -> Result<T, Bailout>) -> Resu
 
 fn run(job: Job, listener: &mut Listener) -> Finished {
     let Job { report, mut graph, before_inlining, settings, linkage } = job;
-    let start = Instant::now();
+    let (start, started) = (Instant::now(), SystemTime::now());
     let first_size = graph.live_nodes().len();
     let code = catch_faults(|| {
         let mut observer = listener.as_mut().map(|listener| listener.started(&report));
@@ -162,6 +164,7 @@ fn run(job: Job, listener: &mut Listener) -> Finished {
         number: report.number,
         code,
         blamed,
+        started,
         time: start.elapsed(),
         graph_sizes: [first_size, last_size],
     }

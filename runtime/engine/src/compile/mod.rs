@@ -2,6 +2,7 @@
 
 mod background;
 mod numbers;
+mod perf_map;
 pub mod report;
 mod request;
 mod retire;
@@ -18,12 +19,14 @@ use seaglass_compiler::{Code, PointId};
 
 use self::background::{CompilerThread, Finished};
 use self::numbers::Numbers;
+use self::perf_map::PerfMap;
 use self::report::{Compilation, CompilationListener};
 use self::retire::Cause;
 pub(crate) use self::slot::CodeSlot;
 use self::statistics::Statistics;
 use crate::evaluate::Dependencies;
 use crate::interpret::ResumePoint;
+use crate::sampler::Times;
 use crate::{Budget, Charge, Definition, Engine};
 
 /// However small the heap, compiled code may take this much.
@@ -44,9 +47,9 @@ pub(crate) struct Compiled {
     pub(crate) machine_code: Code,
     pub(crate) dependencies: Dependencies,
     pub(crate) is_loop: bool,
-    report: Arc<Compilation>,
+    pub(crate) report: Arc<Compilation>,
     slot: Rc<CodeSlot>,
-    definition: Rc<Definition>,
+    pub(crate) definition: Rc<Definition>,
     retired: Cell<bool>,
     /// How often it has left for the interpreter though it had guessed nothing wrong.
     handovers: Cell<u32>,
@@ -77,6 +80,7 @@ pub(crate) struct Compilations {
     /// The code that came after its function was redefined, for the calls that were under way.
     late: RefCell<Vec<Rc<Compiled>>>,
     statistics: RefCell<Statistics>,
+    perf_map: PerfMap,
 }
 
 impl Compilations {
@@ -90,11 +94,16 @@ impl Compilations {
             retired: RefCell::default(),
             late: RefCell::default(),
             statistics: RefCell::default(),
+            perf_map: PerfMap::default(),
         }
     }
 
     pub(crate) fn by_number(&self, number: u32) -> Rc<Compiled> {
         Rc::clone(&self.installed.borrow()[&number])
+    }
+
+    pub(crate) fn installed_code(&self) -> Vec<Rc<Compiled>> {
+        self.installed.borrow().values().cloned().collect()
     }
 }
 
@@ -127,6 +136,12 @@ impl Engine {
             handovers: Cell::new(0),
             _charge: charge,
         });
+        self.sampling.note_code(&code);
+        if self.options.perf_map
+            && let Err(error) = self.compilations.perf_map.add(&code)
+        {
+            self.log(&format!("PerfMap: {error}"));
+        }
         if assumptions_hold(&code.dependencies) {
             for reliance in &code.dependencies.assumptions {
                 reliance.add_dependent(&code);
@@ -142,13 +157,14 @@ impl Engine {
     }
 
     /// Lets the compiler's thread finish what someone is waiting to see, and reports the totals.
-    pub(crate) fn finish_compilations(&self) {
-        let is_watched = self.options.trace_compilation || self.options.compilation_statistics;
+    pub(crate) fn finish_compilations(&self, times: Option<Times>) {
+        let times = times.map(|times| times.finish(self));
+        let is_watched = self.options.traces_compilations() || times.is_some();
         for finished in self.compilations.thread.shut_down(is_watched) {
             self.install(finished);
         }
-        if self.options.compilation_statistics {
-            self.log(&self.compilations.statistics.borrow().report(self));
+        if let Some(times) = times {
+            self.log(&self.compilations.statistics.borrow().report(self, &times));
         }
     }
 }

@@ -6,11 +6,11 @@ use std::panic::Location;
 use std::sync::Arc;
 use std::time::Duration;
 
-use seaglass_compiler::{NodeId, PointId, PositionId, Snapshot};
+use seaglass_compiler::{Callee, NodeId, PointId, PositionId, Snapshot};
 use seaglass_heap::Value;
 
 use crate::function::CallTarget;
-use crate::{InterpreterSources, Language, Loop, Section, Signature, Tags};
+use crate::{InterpreterSources, Language, Loop, Section, Signature, SlowPath, Tags};
 
 /// Hears of each compilation, on the compiler's thread.
 pub trait CompilationListener: Send {
@@ -57,6 +57,7 @@ pub(super) struct Details {
     pub(super) asts: Vec<Ast>,
     pub(super) states: Vec<StateInfo>,
     pub(super) constants: HashMap<Value, String>,
+    pub(super) slow_paths: Vec<(Arc<Callee>, SlowPath)>,
 }
 
 impl Compilation {
@@ -124,6 +125,12 @@ impl Compilation {
         self.details.constants.get(&constant).map(String::as_str)
     }
 
+    /// Why a call in a graph goes to the runtime, if it stands in for a faster way.
+    pub fn slow_path(&self, callee: &Arc<Callee>) -> Option<SlowPath> {
+        let mut known = self.details.slow_paths.iter();
+        known.find(|(own, _)| Arc::ptr_eq(own, callee)).map(|&(_, why)| why)
+    }
+
     /// The name and the text of the Rust file that a position cites, if the binary carries it.
     pub fn interpreter_source(&self, position: &Position) -> Option<(String, &'static str)> {
         [self.interpreter_sources, &crate::SOURCES]
@@ -148,6 +155,7 @@ pub struct Position {
     pub caller: Option<PositionId>,
     /// The frame that called the guest function, if that was inlined.
     pub guest_call: Option<PositionId>,
+    pub(crate) signature: Arc<Signature>,
 }
 
 impl Position {

@@ -14,7 +14,7 @@ use super::{CodeSlot, Request};
 use crate::evaluate::{self, Evaluation, Speculation};
 use crate::function::CallTarget;
 use crate::interpret::MOST_COMPILED_CALLS;
-use crate::{Engine, Loop, native, tree};
+use crate::{Engine, Loop, SlowPath, native, tree};
 
 /// A loop's own code ends by handing back to the interpreter, which takes longer than a few rounds.
 /// So whenever the loop is entered, this share of the threshold is interpreted first.
@@ -67,7 +67,7 @@ impl Engine {
                 {
                     return false;
                 }
-                self.compile(target, only_loop, slot);
+                self.sampling.while_compiling(|| self.compile(target, only_loop, slot));
             }
         }
         self.install_finished(slot);
@@ -78,8 +78,12 @@ impl Engine {
     fn install_finished(&self, awaited: &CodeSlot) {
         let in_foreground =
             self.options.compile_immediately || !self.options.background_compilation;
-        let must_wait = || in_foreground && awaited.state.get() == State::Compiling;
-        while let Some(finished) = self.compilations.thread.next_finished(must_wait()) {
+        let thread = &self.compilations.thread;
+        let next = || match in_foreground && awaited.state.get() == State::Compiling {
+            true => self.sampling.while_compiling(|| thread.next_finished(true)),
+            false => thread.next_finished(false),
+        };
+        while let Some(finished) = next() {
             self.install(finished);
         }
     }
@@ -106,6 +110,7 @@ impl Engine {
         target.definition.is_compiled.set(true);
         let number = self.compilations.numbers.next();
         let mut report = Compilation::new(number, target, only_loop, self.language());
+        self.trace_queued(&report);
         let start = Instant::now();
         let is_observed = self.compilations.thread.has_listener();
         let evaluation = if has_room {
@@ -122,11 +127,14 @@ impl Engine {
                 return slot.give_up();
             }
         };
+        let linkage = native::linkage(self, number);
         if is_observed {
             report.details = self.details(&evaluation);
+            report.details.slow_paths.push((Arc::clone(&linkage.reserve_field), SlowPath::Growth));
         }
-        let Evaluation { graph, before_inlining, dependencies, positions, calls, evaluated } =
-            evaluation;
+        let Evaluation {
+            graph, before_inlining, dependencies, positions, calls, evaluated, ..
+        } = evaluation;
         (report.positions, report.calls) = (positions, calls);
         self.trace_inlining(&report);
 
@@ -138,15 +146,10 @@ impl Engine {
         settings.allow_escapes = dependencies.has_instruments()
             || evaluated.iter().any(|target| target.definition.exposes_frames());
         settings.call_depth_limit = Some(MOST_COMPILED_CALLS as u32);
+        settings.exit_word = Some(self.native.exit_word());
         let charge = self.compilations.budget.charge(CODE_BYTES + graph.nodes_made() * NODE_BYTES);
         let report = Arc::new(report);
-        let job = Job {
-            report: Arc::clone(&report),
-            graph,
-            before_inlining,
-            settings,
-            linkage: native::linkage(self, number),
-        };
+        let job = Job { report: Arc::clone(&report), graph, before_inlining, settings, linkage };
         let slot = Rc::clone(slot);
         let definition = Rc::clone(&target.definition);
         slot.state.set(State::Compiling);
@@ -200,6 +203,11 @@ impl Engine {
                 _ => None,
             })
         });
-        Details { asts: asts.collect(), states: states.collect(), constants: constants.collect() }
+        Details {
+            asts: asts.collect(),
+            states: states.collect(),
+            constants: constants.collect(),
+            slow_paths: evaluation.slow_paths.clone(),
+        }
     }
 }

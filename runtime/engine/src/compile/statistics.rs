@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::time::Duration;
 
 use seaglass_compiler::Reason;
 
@@ -91,7 +92,7 @@ impl Statistics {
         *self.invalidations.entry(reason.to_owned()).or_default() += 1;
     }
 
-    pub(super) fn report(&self, engine: &Engine) -> String {
+    pub(super) fn report(&self, engine: &Engine, times: &[(&str, Option<Duration>)]) -> String {
         let row = |name: &str, figure: &dyn fmt::Display| format!("  {name:<28}: {figure}");
         let mut rows = vec![
             "Seaglass runtime statistics".to_owned(),
@@ -110,6 +111,10 @@ impl Statistics {
             row("Splits", &self.splits),
             row("Collections", &engine.heap().collections()),
         ]);
+        let in_milliseconds = |time: Duration| format!("{:.1}", time.as_secs_f64() * 1e3);
+        rows.extend(times.iter().map(|(name, time)| {
+            row(name, &time.map_or("n/a, with no samples".to_owned(), in_milliseconds))
+        }));
         rows.extend(SERIES.iter().zip(&self.series).map(|(name, series)| row(name, series)));
         rows.join("\n")
     }

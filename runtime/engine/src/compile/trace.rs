@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 use std::rc::Rc;
+use std::time::SystemTime;
 
+use chrono::{DateTime, Utc};
 use seaglass_compiler::{Bailout, PositionId, Reason, Site};
 
 use super::Compiled;
@@ -56,12 +58,37 @@ fn stack(report: &Compilation, innermost: Option<PositionId>) -> String {
 }
 
 impl Engine {
+    /// The columns that end an event's line.
+    fn ending_at(&self, time: SystemTime, section: Option<&Section>) -> String {
+        let source = format!("|Src {}", place(section));
+        match self.options.trace_compilation_details {
+            true => format!("|UTC {}{source}", DateTime::<Utc>::from(time).format("%FT%T%.3f")),
+            false => source,
+        }
+    }
+
+    fn ending(&self, section: Option<&Section>) -> String {
+        self.ending_at(SystemTime::now(), section)
+    }
+
+    fn trace_detail(&self, event: &str, report: &Compilation, time: SystemTime) {
+        if self.options.trace_compilation_details {
+            self.log(&(heading(event, report) + &self.ending_at(time, report.section.as_ref())));
+        }
+    }
+
+    pub(super) fn trace_queued(&self, report: &Compilation) {
+        self.trace_detail("queued", report, SystemTime::now());
+    }
+
+    /// Only the program's thread writes the trace, so the start comes late, with its own time.
     pub(super) fn trace_finished(&self, report: &Compilation, finished: &Finished) {
+        self.trace_detail("start", report, finished.started);
         let code = match &finished.code {
             Ok(code) => code,
             Err(bailout) => return self.trace_bailout(report, bailout, finished.blamed),
         };
-        if !self.options.trace_compilation {
+        if !self.options.traces_compilations() {
             return;
         }
         let [evaluating, compiling] =
@@ -75,12 +102,12 @@ impl Engine {
         let [first_size, last_size] = finished.graph_sizes;
         self.log(&format!(
             "{}|Time {:5.1}({evaluating:4.1}+{compiling:4.1})ms|AST {:4}|Inlined {inlined:3}Y {left:3}N\
-             |IR {first_size:5}/{last_size:5}|CodeSize {:6}|Src {}",
+             |IR {first_size:5}/{last_size:5}|CodeSize {:6}{}",
             heading("done", report),
             evaluating + compiling,
             report.tree_size,
             code.bytes().len(),
-            place(report.section.as_ref()),
+            self.ending(report.section.as_ref()),
         ));
     }
 
@@ -92,11 +119,8 @@ impl Engine {
     fn trace_bailout(&self, report: &Compilation, bailout: &Bailout, blamed: Option<PositionId>) {
         let node = bailout.node.map(|node| format!("|Node {}", node.as_u32())).unwrap_or_default();
         let heading = heading("failed", report);
-        let source = place(report.section.as_ref());
-        self.log(&format!(
-            "{heading}{node}|Reason: {bailout}|Src {source}{}",
-            stack(report, blamed)
-        ));
+        let ending = self.ending(report.section.as_ref());
+        self.log(&format!("{heading}{node}|Reason: {bailout}{ending}{}", stack(report, blamed)));
     }
 
     /// Reports it, and returns a request to exit, which no guest language can take for its own error.
@@ -115,22 +139,22 @@ impl Engine {
     }
 
     pub(super) fn trace_invalidation(&self, report: &Compilation, reason: &str) {
-        if self.options.trace_compilation {
+        if self.options.traces_compilations() {
             self.log(&format!(
-                "{}|Reason {reason}|Src {}",
+                "{}|Reason {reason}{}",
                 heading("inval.", report),
-                place(report.section.as_ref())
+                self.ending(report.section.as_ref())
             ));
         }
     }
 
     pub(super) fn trace_deoptimization(&self, report: &Compilation, site: &Site, reason: Reason) {
-        if self.options.trace_compilation || self.options.trace_transfer_to_interpreter {
+        if self.options.traces_compilations() || self.options.trace_transfer_to_interpreter {
             let section = frames(report, site.position, |frame| frame.guest_call)
                 .find_map(|frame| frame.section.as_ref());
             let heading = heading("deopt", report);
             let guard = site.node.as_u32();
-            self.log(&format!("{heading}|Guard {guard}|Reason {reason:?}|Src {}", place(section)));
+            self.log(&format!("{heading}|Guard {guard}|Reason {reason:?}{}", self.ending(section)));
         }
         if self.options.trace_transfer_to_interpreter {
             self.log(&format!("transferToInterpreter at{}", stack(report, site.position)));

@@ -18,9 +18,10 @@ mod variables;
 
 use std::panic::Location;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use seaglass_compiler::{Bailout, Graph, NodeId, Op, Reason, Stamp};
+use seaglass_compiler::{Bailout, Callee, Graph, NodeId, Op, Reason, Stamp};
 use seaglass_heap::Kinds;
 
 use self::calls::PendingCall;
@@ -33,7 +34,7 @@ use crate::function::CallTarget;
 use crate::instrument::Attachments;
 use crate::interpret::{ResumePoint, Step};
 use crate::report::{CallNode, Position};
-use crate::{Child, Engine, Exit, Loop, native};
+use crate::{Child, Engine, Exit, Loop, SlowPath, native};
 
 /// How deeply nodes may nest in one function, since the evaluator recurses as they do.
 const MOST_DEPTH: usize = 1000;
@@ -78,6 +79,8 @@ pub(crate) struct Evaluation {
     pub(crate) calls: Vec<CallNode>,
     /// The compiled function, then each one that was inlined.
     pub(crate) evaluated: Vec<Rc<CallTarget>>,
+    /// Copies of a call share its callee, so that is what has a reason.
+    pub(crate) slow_paths: Vec<(Arc<Callee>, SlowPath)>,
 }
 
 /// Says that no path leads on from here.
@@ -105,6 +108,7 @@ pub(crate) struct Evaluator<'a> {
     pending_calls: Vec<PendingCall>,
     evaluated: Vec<Rc<CallTarget>>,
     evaluated_ids: FxHashSet<u32>,
+    slow_paths: Vec<(Arc<Callee>, SlowPath)>,
     values_copied: usize,
     bailout: Option<Bailout>,
 }
@@ -144,6 +148,7 @@ pub(crate) fn evaluate(
         pending_calls: Vec::new(),
         evaluated: Vec::new(),
         evaluated_ids: FxHashSet::default(),
+        slow_paths: Vec::new(),
         values_copied: 0,
         bailout: None,
     };
@@ -160,10 +165,19 @@ pub(crate) fn evaluate(
     }
     evaluator.inline_calls();
 
-    let Evaluator { graph, dependencies, positions, calls, evaluated, bailout, .. } = evaluator;
+    let Evaluator { graph, dependencies, positions, calls, evaluated, slow_paths, bailout, .. } =
+        evaluator;
     let positions = positions.into_table();
     bailout.map_or(
-        Ok(Evaluation { graph, before_inlining, dependencies, positions, calls, evaluated }),
+        Ok(Evaluation {
+            graph,
+            before_inlining,
+            dependencies,
+            positions,
+            calls,
+            evaluated,
+            slow_paths,
+        }),
         Err,
     )
 }

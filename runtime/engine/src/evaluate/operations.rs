@@ -11,7 +11,7 @@ use crate::interpret::Called;
 use crate::machine::sealed::Sealed;
 use crate::{
     BranchProfile, CallSite, Child, Engine, Exit, GuestError, InlineCache, Loop, Machine,
-    RangeProfile, RuntimeFunction, native,
+    RangeProfile, RuntimeFunction, SlowPath, native,
 };
 
 impl Evaluator<'_> {
@@ -162,6 +162,19 @@ impl Machine for Evaluator<'_> {
         self.here();
         let called = Called::Runtime(std::ptr::from_ref(function).addr());
         self.append_call(native::runtime_callee(function), called, &arguments)
+    }
+
+    fn call_slow_path<const N: usize>(
+        &mut self,
+        why: SlowPath,
+        function: &'static RuntimeFunction<N>,
+        arguments: [NodeId; N],
+    ) -> Reached {
+        let call = self.call_runtime(function, arguments)?;
+        if let Op::Call(callee) = &self.graph[call].op {
+            self.slow_paths.push((callee.clone(), why));
+        }
+        Ok(call)
     }
 
     fn read_local(&mut self, slot: usize) -> NodeId {

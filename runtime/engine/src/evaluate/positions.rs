@@ -9,7 +9,7 @@ use seaglass_compiler::PositionId;
 use super::Evaluator;
 use crate::function::CallTarget;
 use crate::report::Position;
-use crate::{Child, Section, Span};
+use crate::{Child, Section, Signature, Span};
 
 /// One activation of a node's `execute`, or of a helper in it.
 #[derive(Clone)]
@@ -19,6 +19,7 @@ pub(super) struct Scope {
     /// Tells this activation from others of the same code.
     serial: u32,
     function: Arc<str>,
+    signature: Arc<Signature>,
     section: Option<Section>,
     caller: Option<PositionId>,
     guest_call: Option<PositionId>,
@@ -34,7 +35,17 @@ impl Scope {
     pub(super) fn called_at(target: &CallTarget, call: Option<PositionId>) -> Self {
         let function = Arc::clone(&target.name);
         let section = target.signature().section.clone();
-        Self { method: "", depth: 0, serial: 0, function, section, caller: call, guest_call: call }
+        let signature = Arc::clone(&target.definition.signature);
+        Self {
+            method: "",
+            depth: 0,
+            serial: 0,
+            function,
+            signature,
+            section,
+            caller: call,
+            guest_call: call,
+        }
     }
 
     pub(super) fn span(&self) -> Span {
@@ -75,6 +86,7 @@ impl Evaluator<'_> {
                         location,
                         method: scope.method,
                         function: Arc::clone(&scope.function),
+                        signature: Arc::clone(&scope.signature),
                         section: scope.section.clone(),
                         caller: scope.caller,
                         guest_call: scope.guest_call,

@@ -39,6 +39,7 @@ pub(super) fn runtime(
 fn reenter(record: *const u64, work: impl FnOnce(&Engine) -> Outcome) -> Value {
     let engine = Engine::current();
     let record = record.cast::<Link>();
+    engine.native.exit.set(record);
     engine.deliver(record, engine.with_top(record, || work(engine)))
 }
 

@@ -12,25 +12,30 @@
 #![expect(unsafe_code, reason = "compiled code is called, and calls back, with raw pointers")]
 
 mod callees;
+mod code_map;
 mod deoptimize;
 mod frames;
 mod linkage;
+mod platform;
+mod walk;
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::mem::MaybeUninit;
 use std::ptr;
 use std::rc::Rc;
+use std::sync::atomic::{Ordering, compiler_fence};
 
 use rustc_hash::FxHashMap;
 use seaglass_compiler::{ARGUMENT_REGISTERS, Entry};
-use seaglass_heap::{Root, Value};
+use seaglass_heap::{Root, Value, stack_pointer};
 
 pub(crate) use self::callees::{
     Notice, dispatcher, guest_callee, instrument_callee, interpreter_entry, runtime_callee,
 };
 pub use self::frames::{FrameRef, Frames};
 pub(crate) use self::linkage::linkage;
+pub(crate) use self::walk::Walker;
 use crate::compile::{CodeSlot, Compiled};
 use crate::interpret::{Frame, Outcome, SavedFrame};
 use crate::{Engine, GuestError};
@@ -71,6 +76,10 @@ pub(crate) struct NativeState {
     /// The innermost call. While compiled code runs it is out of date, until that code calls
     /// something that may look.
     top: Cell<*const Link>,
+    /// The record of the compiled code that called Rust last. Only a sampler reads it.
+    exit: Cell<*const Link>,
+    /// Every compiled frame lies below this address.
+    stack_base: Cell<usize>,
     /// What an `UNWIND` stands for.
     held: Cell<Option<Held>>,
     /// Frames that were rebuilt for a tool or a builtin, by the address of their marked record.
@@ -85,11 +94,20 @@ impl Default for NativeState {
     fn default() -> Self {
         Self {
             top: Cell::new(bottom()),
+            exit: Cell::new(ptr::null()),
+            stack_base: Cell::new(0),
             held: Cell::new(None),
             rebuilt: RefCell::default(),
             from_loop: Cell::default(),
             chance: Cell::new(0),
         }
+    }
+}
+
+impl NativeState {
+    /// For [`Settings::exit_word`](seaglass_compiler::Settings::exit_word).
+    pub(crate) fn exit_word(&self) -> usize {
+        self.exit.as_ptr().expose_provenance()
     }
 }
 
@@ -102,7 +120,11 @@ impl Link {
 
     /// The compilation's number and the site's index, if this is a record.
     fn site(&self) -> Option<(u32, usize)> {
-        let header = self.header.get() & !MARKED;
+        Self::site_in(self.header.get())
+    }
+
+    fn site_in(header: u64) -> Option<(u32, usize)> {
+        let header = header & !MARKED;
         (header != 0).then_some(((header >> SITE_BITS) as u32, header as u32 as usize))
     }
 }
@@ -115,6 +137,7 @@ fn link<'stack>(pointer: *const Link) -> Option<&'stack Link> {
 
 impl Engine {
     pub(crate) fn as_current<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.native.stack_base.set(stack_pointer());
         let outer = CURRENT.replace(self);
         let result = work();
         CURRENT.set(outer);
@@ -135,8 +158,11 @@ impl Engine {
             #[inline]
             fn drop(&mut self) {
                 self.0.set(self.1);
+                compiler_fence(Ordering::SeqCst);
             }
         }
+        // A sampler's signal may come at any moment, and the top's frame must then be whole.
+        compiler_fence(Ordering::Release);
         let _outer = Restore(&self.native.top, self.native.top.replace(top));
         work()
     }
@@ -214,9 +240,10 @@ impl Engine {
                 *register = argument.get().bits();
             }
         }
+        let exit = self.native.exit.get();
         // SAFETY: the slot holds installed code, which has this signature and takes exactly these
         // arguments. It is not freed while it has an activation. A value is a transparent word.
-        unsafe {
+        let result = unsafe {
             let [a, b, c, d] = std::mem::transmute::<
                 [u64; ARGUMENT_REGISTERS],
                 [Value; ARGUMENT_REGISTERS],
@@ -225,7 +252,9 @@ impl Engine {
                 code.entry.get(),
             ));
             entry(caller.cast(), 0, a, b, c, d)
-        }
+        };
+        self.native.exit.set(exit);
+        result
     }
 
     /// Calls a function's installed code.

@@ -68,6 +68,7 @@ impl RangeProfile {
 pub struct InlineCache<K, T> {
     entries: [OnceCell<CacheEntry<K, T>>; CACHE_ENTRIES],
     misses: Cell<u32>,
+    has_overflowed: Cell<bool>,
 }
 
 #[derive(Debug)]
@@ -79,7 +80,7 @@ pub(crate) struct CacheEntry<K, T> {
 
 impl<K, T> Default for InlineCache<K, T> {
     fn default() -> Self {
-        Self { entries: Default::default(), misses: Cell::new(0) }
+        Self { entries: Default::default(), misses: Cell::new(0), has_overflowed: Cell::new(false) }
     }
 }
 
@@ -91,6 +92,11 @@ impl<K: Copy + Eq, T> InlineCache<K, T> {
 
     pub(crate) fn misses(&self) -> u32 {
         self.misses.get()
+    }
+
+    /// Whether it has had no room for a key.
+    pub(crate) fn has_overflowed(&self) -> bool {
+        self.has_overflowed.get()
     }
 
     /// What is cached for `key`. If there is room, `look_up` is asked about a new key, and
@@ -116,6 +122,7 @@ impl<K: Copy + Eq, T> InlineCache<K, T> {
         turned_polymorphic: impl FnOnce(),
     ) -> Option<&CacheEntry<K, T>> {
         let index = self.entries().count();
+        self.has_overflowed.set(index == CACHE_ENTRIES);
         let (free, content) = (self.entries.get(index)?, look_up()?);
         if index == 1 {
             turned_polymorphic();

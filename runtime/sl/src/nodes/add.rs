@@ -1,6 +1,6 @@
 //! `a + b`: the exact sum of two numbers, or two texts joined if either side is a string.
 
-use seaglass_engine::{BranchProfile, Description, Flow, Machine, Node};
+use seaglass_engine::{BranchProfile, Description, Flow, Machine, Node, SlowPath};
 
 use super::Operands;
 use crate::numbers;
@@ -20,13 +20,14 @@ impl Node for Add {
     fn execute<M: Machine>(&self, m: &mut M) -> Flow<M> {
         let left = m.execute(&self.operands.left)?;
         let right = m.execute(&self.operands.right)?;
-        let general = |m: &mut M| m.call_runtime(&numbers::ADD, [left, right]);
+        let general = |m: &mut M, why| m.call_slow_path(why, &numbers::ADD, [left, right]);
         let fast = |m: &mut M, x, y| {
             let sum = m.add(x, y);
             let fits = m.fits_small(sum);
-            m.specialize(fits, &self.fits, |m| Ok(m.tag(sum)), general)
+            m.specialize(fits, &self.fits, |m| Ok(m.tag(sum)), |m| general(m, SlowPath::Overflow))
         };
-        self.operands.on_small_integers(m, [left, right], fast, general)
+        self.operands
+            .on_small_integers(m, [left, right], fast, |m| general(m, SlowPath::OperandKinds))
     }
 
     fn describe<'node>(&'node self, description: &mut Description<'node>) {

@@ -3,7 +3,7 @@
 //! As in the reference, `a > b` is "not `a <= b`" and `a >= b` is "not `a < b`", which shows in
 //! their type errors.
 
-use seaglass_engine::{Description, Flow, Machine, Node, Value};
+use seaglass_engine::{Description, Flow, Machine, Node, SlowPath, Value};
 
 use super::Operands;
 use crate::numbers;
@@ -35,10 +35,11 @@ impl Node for Compare {
             Ok(answer(m, holds, self.negated))
         };
         let general = |m: &mut M| {
-            let result = match self.relation {
-                Relation::Less => m.call_runtime(&numbers::LESS, [left, right])?,
-                Relation::LessOrEqual => m.call_runtime(&numbers::LESS_OR_EQUAL, [left, right])?,
+            let compare = match self.relation {
+                Relation::Less => &numbers::LESS,
+                Relation::LessOrEqual => &numbers::LESS_OR_EQUAL,
             };
+            let result = m.call_slow_path(SlowPath::OperandKinds, compare, [left, right])?;
             let holds = is_true(m, result);
             Ok(answer(m, holds, self.negated))
         };

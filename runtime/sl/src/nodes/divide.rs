@@ -1,6 +1,6 @@
 //! `a / b`: the quotient of two numbers, rounded toward zero.
 
-use seaglass_engine::{BranchProfile, Description, Flow, Machine, Node, RangeProfile};
+use seaglass_engine::{BranchProfile, Description, Flow, Machine, Node, RangeProfile, SlowPath};
 
 use super::Operands;
 use crate::{errors, numbers};
@@ -22,7 +22,7 @@ impl Node for Divide {
     fn execute<M: Machine>(&self, m: &mut M) -> Flow<M> {
         let left = m.execute(&self.operands.left)?;
         let right = m.execute(&self.operands.right)?;
-        let general = |m: &mut M| m.call_runtime(&numbers::DIVIDE, [left, right]);
+        let general = |m: &mut M, why| m.call_slow_path(why, &numbers::DIVIDE, [left, right]);
         let fast = |m: &mut M, dividend, divisor| {
             m.profile_range(dividend, &self.range)?;
             m.profile_range(divisor, &self.range)?;
@@ -33,9 +33,15 @@ impl Node for Divide {
             let quotient = m.divide(dividend, divisor);
             // Only the least small integer over -1 does not fit.
             let fits = m.fits_small(quotient);
-            m.specialize(fits, &self.fits, |m| Ok(m.tag(quotient)), general)
+            m.specialize(
+                fits,
+                &self.fits,
+                |m| Ok(m.tag(quotient)),
+                |m| general(m, SlowPath::Overflow),
+            )
         };
-        self.operands.on_small_integers(m, [left, right], fast, general)
+        self.operands
+            .on_small_integers(m, [left, right], fast, |m| general(m, SlowPath::OperandKinds))
     }
 
     fn describe<'node>(&'node self, description: &mut Description<'node>) {

@@ -1,6 +1,6 @@
 //! `a == b` and `a != b`, on any two values.
 
-use seaglass_engine::{BranchProfile, Description, Flow, Kinds, Machine, Node};
+use seaglass_engine::{BranchProfile, Description, Flow, Kinds, Machine, Node, SlowPath};
 
 use super::Operands;
 use super::compare::{answer, is_true};
@@ -35,7 +35,8 @@ impl Node for Equal {
             Ok(answer(m, same, self.negated))
         };
         let contents = |m: &mut M| {
-            let result = m.call_runtime(&numbers::EQUAL, [left, right])?;
+            let result =
+                m.call_slow_path(SlowPath::OperandKinds, &numbers::EQUAL, [left, right])?;
             let equal = is_true(m, result);
             Ok(answer(m, equal, self.negated))
         };

@@ -1,6 +1,6 @@
 //! `a * b`: the exact product of two numbers.
 
-use seaglass_engine::{BranchProfile, Description, Flow, Machine, Node, RangeProfile};
+use seaglass_engine::{BranchProfile, Description, Flow, Machine, Node, RangeProfile, SlowPath};
 
 use super::Operands;
 use crate::numbers;
@@ -22,15 +22,21 @@ impl Node for Multiply {
     fn execute<M: Machine>(&self, m: &mut M) -> Flow<M> {
         let left = m.execute(&self.operands.left)?;
         let right = m.execute(&self.operands.right)?;
-        let general = |m: &mut M| m.call_runtime(&numbers::MULTIPLY, [left, right]);
+        let general = |m: &mut M, why| m.call_slow_path(why, &numbers::MULTIPLY, [left, right]);
         let fast = |m: &mut M, x, y| {
             m.profile_range(x, &self.factors)?;
             m.profile_range(y, &self.factors)?;
             let fits = m.product_fits(x, y);
             let product = m.multiply(x, y);
-            m.specialize(fits, &self.fits, |m| Ok(m.tag(product)), general)
+            m.specialize(
+                fits,
+                &self.fits,
+                |m| Ok(m.tag(product)),
+                |m| general(m, SlowPath::Overflow),
+            )
         };
-        self.operands.on_small_integers(m, [left, right], fast, general)
+        self.operands
+            .on_small_integers(m, [left, right], fast, |m| general(m, SlowPath::OperandKinds))
     }
 
     fn describe<'node>(&'node self, description: &mut Description<'node>) {

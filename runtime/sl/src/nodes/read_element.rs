@@ -1,6 +1,6 @@
 //! `receiver[key]`, with a key that is computed.
 
-use seaglass_engine::{BranchProfile, Child, Description, Flow, Kinds, Machine, Node};
+use seaglass_engine::{BranchProfile, Child, Description, Flow, Kinds, Machine, Node, SlowPath};
 
 use super::subscript::Subscript;
 use crate::properties;
@@ -20,13 +20,15 @@ impl Node for ReadElement {
     fn execute<M: Machine>(&self, m: &mut M) -> Flow<M> {
         let receiver = m.execute(&self.subscript.receiver)?;
         let key = m.execute(&self.subscript.key)?;
-        let general = |m: &mut M| m.call_runtime(&properties::READ, [receiver, key]);
+        let read = |m: &mut M, why| m.call_slow_path(why, &properties::READ, [receiver, key]);
+        let missing = |m: &mut M| read(m, SlowPath::MissingElement);
+        let general = |m: &mut M| read(m, SlowPath::ComputedKey);
         let fast = |m: &mut M, elements, index| {
             let element = m.load_element(elements, index);
             let is_written = m.is_kind(element, Kinds::PRESENT);
-            m.branch(is_written, &self.is_written, |_| Ok(element), general)
+            m.branch(is_written, &self.is_written, |_| Ok(element), missing)
         };
-        self.subscript.on_element(m, [receiver, key], fast, general)
+        self.subscript.on_element(m, [receiver, key], fast, missing, general)
     }
 
     fn describe<'node>(&'node self, description: &mut Description<'node>) {

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use seaglass_engine::{
-    Child, Description, Engine, Field, Flow, InlineCache, Kinds, Machine, Node, ShapeId,
+    Child, Description, Engine, Field, Flow, InlineCache, Kinds, Machine, Node, ShapeId, SlowPath,
 };
 
 use crate::{errors, properties};
@@ -40,7 +40,13 @@ impl Node for ReadProperty {
             &self.fields,
             |engine, shape| self.look_up(engine, shape),
             |m, field| Ok(m.load_field(receiver, field)),
-            |m| m.call_runtime(&properties::READ, [receiver, key]),
+            |m| {
+                m.call_slow_path(
+                    SlowPath::miss_of(&self.fields),
+                    &properties::READ,
+                    [receiver, key],
+                )
+            },
         )
     }
 

@@ -25,7 +25,8 @@ impl Subscript {
         }
     }
 
-    /// Runs `fast` if the key is an index into the receiver's elements, and `general` if not.
+    /// Runs `fast` if the key is an index into the receiver's elements, `outside` if it is another
+    /// integer, and `general` if it is none.
     #[track_caller]
     #[inline(always)]
     pub(super) fn on_element<M: Machine>(
@@ -33,7 +34,8 @@ impl Subscript {
         m: &mut M,
         [receiver, key]: [M::Value; 2],
         fast: impl FnOnce(&mut M, M::Elements, M::Integer) -> Flow<M>,
-        general: impl Fn(&mut M) -> Flow<M>,
+        outside: impl FnOnce(&mut M) -> Flow<M>,
+        general: impl FnOnce(&mut M) -> Flow<M>,
     ) -> Flow<M> {
         m.inline(|m| {
             let is_object = m.is_kind(receiver, Kinds::OBJECT);
@@ -42,9 +44,9 @@ impl Subscript {
             let indexed = |m: &mut M| {
                 let (elements, index) = (m.elements(receiver), m.untag(key));
                 let is_within = m.within(elements, index);
-                m.branch(is_within, &self.is_within, |m| fast(m, elements, index), &general)
+                m.branch(is_within, &self.is_within, |m| fast(m, elements, index), outside)
             };
-            m.specialize(is_index, &self.is_index, indexed, &general)
+            m.specialize(is_index, &self.is_index, indexed, general)
         })
     }
 

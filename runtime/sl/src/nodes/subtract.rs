@@ -1,6 +1,6 @@
 //! `a - b`: the exact difference of two numbers.
 
-use seaglass_engine::{BranchProfile, Description, Flow, Machine, Node};
+use seaglass_engine::{BranchProfile, Description, Flow, Machine, Node, SlowPath};
 
 use super::Operands;
 use crate::numbers;
@@ -20,13 +20,19 @@ impl Node for Subtract {
     fn execute<M: Machine>(&self, m: &mut M) -> Flow<M> {
         let left = m.execute(&self.operands.left)?;
         let right = m.execute(&self.operands.right)?;
-        let general = |m: &mut M| m.call_runtime(&numbers::SUBTRACT, [left, right]);
+        let general = |m: &mut M, why| m.call_slow_path(why, &numbers::SUBTRACT, [left, right]);
         let fast = |m: &mut M, x, y| {
             let difference = m.subtract(x, y);
             let fits = m.fits_small(difference);
-            m.specialize(fits, &self.fits, |m| Ok(m.tag(difference)), general)
+            m.specialize(
+                fits,
+                &self.fits,
+                |m| Ok(m.tag(difference)),
+                |m| general(m, SlowPath::Overflow),
+            )
         };
-        self.operands.on_small_integers(m, [left, right], fast, general)
+        self.operands
+            .on_small_integers(m, [left, right], fast, |m| general(m, SlowPath::OperandKinds))
     }
 
     fn describe<'node>(&'node self, description: &mut Description<'node>) {

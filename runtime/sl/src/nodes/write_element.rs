@@ -1,6 +1,6 @@
 //! `receiver[key] = value`, with a key that is computed. It yields the value.
 
-use seaglass_engine::{Child, Description, Flow, Machine, Node};
+use seaglass_engine::{Child, Description, Flow, Machine, Node, SlowPath};
 
 use super::subscript::Subscript;
 use crate::properties;
@@ -25,9 +25,11 @@ impl Node for WriteElement {
             m.store_element(elements, index, value);
             Ok(value)
         };
-        // This is also what makes the elements grow.
-        let general = |m: &mut M| m.call_runtime(&properties::WRITE, [receiver, key, value]);
-        self.subscript.on_element(m, [receiver, key], fast, general)?;
+        let write =
+            |m: &mut M, why| m.call_slow_path(why, &properties::WRITE, [receiver, key, value]);
+        let grow = |m: &mut M| write(m, SlowPath::Growth);
+        let general = |m: &mut M| write(m, SlowPath::ComputedKey);
+        self.subscript.on_element(m, [receiver, key], fast, grow, general)?;
         Ok(value)
     }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use seaglass_engine::{
     Child, Description, Engine, Field, Flow, InlineCache, Kinds, Machine, Node, Shape, ShapeId,
+    SlowPath,
 };
 
 use crate::{errors, properties};
@@ -51,7 +52,13 @@ impl Node for WriteProperty {
             }
             Ok(value)
         };
-        let general = |m: &mut M| m.call_runtime(&properties::WRITE_NAMED, [receiver, key, value]);
+        let general = |m: &mut M| {
+            m.call_slow_path(
+                SlowPath::miss_of(&self.writes),
+                &properties::WRITE_NAMED,
+                [receiver, key, value],
+            )
+        };
         m.by_shape(
             receiver,
             &self.writes,

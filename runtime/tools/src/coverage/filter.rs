@@ -38,14 +38,22 @@ impl FromStr for Patterns {
     }
 }
 
+impl Patterns {
+    pub(crate) fn matches(&self, text: &str) -> bool {
+        self.0.is_match(text)
+    }
+
+    pub(crate) fn matches_file_of(&self, function: &Signature) -> bool {
+        let path = function.section.as_ref().and_then(|section| section.source.path());
+        path.is_some_and(|path| self.matches(&path.to_string_lossy()))
+    }
+}
+
 impl Filter {
     pub(super) fn admits(&self, language: &dyn Language, function: &Signature) -> bool {
-        let path = function.section.as_ref().and_then(|section| section.source.path());
-        let is_file =
-            |files: &Patterns| path.is_some_and(|at| files.0.is_match(&at.to_string_lossy()));
         (self.internal || function.section.is_some())
-            && self.root_names.as_ref().is_none_or(|names| names.0.is_match(&function.name))
-            && self.files.as_ref().is_none_or(is_file)
+            && self.root_names.as_ref().is_none_or(|names| names.matches(&function.name))
+            && self.files.as_ref().is_none_or(|files| files.matches_file_of(function))
             && self.mime_type.as_ref().is_none_or(|wanted| wanted == language.mime_type())
             && self.language.as_ref().is_none_or(|wanted| wanted == language.id())
     }

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use seaglass_engine::steers_terminal;
 use serde_json::{Value, json};
 
 use super::{Counted, FunctionCoverage, SourceCoverage, Style};
+use crate::inert_json;
 
 pub(super) fn write(
     sources: &[SourceCoverage],
@@ -13,15 +13,7 @@ pub(super) fn write(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let all: Value = sources.iter().map(|each| source(each, style)).collect();
-    // JSON only has to escape the first 32 characters. The others occur nowhere but in its strings.
-    for piece in all.to_string().split_inclusive(steers_terminal) {
-        let plain = piece.trim_end_matches(steers_terminal);
-        out.write_all(plain.as_bytes())?;
-        if let Some(last) = piece[plain.len()..].chars().next() {
-            write!(out, "\\u{:04x}", u32::from(last))?;
-        }
-    }
-    writeln!(out)
+    writeln!(out, "{}", inert_json::to_string(&all))
 }
 
 fn source(coverage: &SourceCoverage, style: Style) -> Value {

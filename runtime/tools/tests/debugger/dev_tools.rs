@@ -206,3 +206,41 @@ fn objects_are_not_found_once_the_program_has_moved_on() {
     client.call("Debugger.disable", json!({}));
     assert_eq!(served.finish().0, "5\n");
 }
+
+#[test]
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+fn a_profile_is_taken_of_code_that_is_already_running() {
+    let served = serve(ENDLESS, Start::WhenAttached);
+    let mut client = Client::attach(&served);
+    let script = client.event("Debugger.scriptParsed");
+    served.await_compilation();
+    let refusal = client.reply_to(r#"{"id":1,"method":"Profiler.stop"}"#);
+    assert_eq!(refusal["error"]["message"], "No profile is being recorded");
+
+    client.call("Profiler.setSamplingInterval", json!({ "interval": 200 }));
+    let is_main = |node: &&Json| node["callFrame"]["functionName"] == "main";
+    let (profile, main) = loop {
+        client.call("Profiler.start", json!({}));
+        std::thread::sleep(std::time::Duration::from_millis(30));
+        let profile = client.call("Profiler.stop", json!({}))["profile"].take();
+        if let Some(main) = profile["nodes"].as_array().unwrap().iter().find(is_main).cloned() {
+            break (profile, main);
+        }
+    };
+    assert_eq!(profile["nodes"][0]["callFrame"]["functionName"], "(root)");
+    assert!(profile["nodes"][0]["children"].as_array().unwrap().contains(&main["id"]));
+    for key in ["scriptId", "url"] {
+        assert_eq!(main["callFrame"][key], script[key]);
+    }
+    let [samples, deltas] = ["samples", "timeDeltas"].map(|key| profile[key].as_array().unwrap());
+    assert_eq!(samples.len(), deltas.len());
+    assert_eq!(main["hitCount"], samples.iter().filter(|&id| *id == main["id"]).count());
+    let span = profile["endTime"].as_u64().unwrap() - profile["startTime"].as_u64().unwrap();
+    assert!(deltas.iter().map(|delta| delta.as_u64().unwrap()).sum::<u64>() <= span);
+
+    client.call("Debugger.pause", json!({}));
+    client.event("Debugger.paused");
+    client.evaluate("going = 0");
+    drop(client);
+    assert_eq!(served.finish().0, "end\n");
+}

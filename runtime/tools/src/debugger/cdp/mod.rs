@@ -5,6 +5,7 @@
 mod breakpoints;
 pub(super) mod discovery;
 mod methods;
+mod profiler;
 mod scripts;
 pub(super) mod socket;
 mod values;
@@ -36,6 +37,7 @@ pub(super) struct DevTools {
     is_debugger_enabled: bool,
     is_runtime_enabled: bool,
     switches: breakpoints::Switches,
+    profiling: profiler::Profiling,
     has_exited: bool,
 }
 
@@ -48,6 +50,7 @@ impl DevTools {
             is_debugger_enabled: false,
             is_runtime_enabled: false,
             switches: breakpoints::Switches::default(),
+            profiling: profiler::Profiling::default(),
             has_exited: false,
         }
     }

@@ -1,0 +1,80 @@
+//! Which guest functions an address in machine code stands for. A sampler's thread reads this copy,
+//! since the engine's own tables belong to the program's thread.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use seaglass_compiler::PositionId;
+
+use crate::Signature;
+use crate::compile::Compiled;
+use crate::report::Compilation;
+
+#[derive(Default)]
+pub(super) struct CodeMap {
+    by_start: BTreeMap<usize, MappedCode>,
+    start_by_number: BTreeMap<u32, usize>,
+}
+
+pub(super) struct MappedCode {
+    pub(super) addresses: Range<usize>,
+    pub(super) is_loop: bool,
+    root: Arc<Signature>,
+    report: Arc<Compilation>,
+    origins: Vec<(u32, PositionId)>,
+    sites: Vec<Option<PositionId>>,
+}
+
+impl CodeMap {
+    /// Code that has been freed stays in the map, and harmless, until other code takes its place.
+    pub(super) fn insert(&mut self, code: &Compiled) {
+        let start = code.machine_code.address();
+        let addresses = start..start + code.machine_code.bytes().len();
+        let first = self.at(start).map_or(start, |freed| freed.addresses.start);
+        for (_, freed) in self.by_start.extract_if(first..addresses.end, |_, _| true) {
+            self.start_by_number.remove(&freed.report.number());
+        }
+        self.start_by_number.insert(code.report.number(), start);
+        let mapped = MappedCode {
+            addresses,
+            is_loop: code.is_loop,
+            root: Arc::clone(&code.definition.signature),
+            report: Arc::clone(&code.report),
+            origins: code.machine_code.origins().to_vec(),
+            sites: code.machine_code.sites().iter().map(|site| site.position).collect(),
+        };
+        self.by_start.insert(start, mapped);
+    }
+
+    pub(super) fn at(&self, address: usize) -> Option<&MappedCode> {
+        let (_, code) = self.by_start.range(..=address).next_back()?;
+        code.addresses.contains(&address).then_some(code)
+    }
+
+    pub(super) fn numbered(&self, number: u32) -> Option<&MappedCode> {
+        self.by_start.get(self.start_by_number.get(&number)?)
+    }
+}
+
+impl MappedCode {
+    pub(super) fn position_at(&self, address: usize) -> Option<PositionId> {
+        let offset = (address - self.addresses.start) as u32;
+        let following = self.origins.partition_point(|&(start, _)| start <= offset);
+        Some(self.origins[following.checked_sub(1)?].1)
+    }
+
+    pub(super) fn position_of_site(&self, site: usize) -> Option<PositionId> {
+        *self.sites.get(site)?
+    }
+
+    /// The function that a position is in, and then those that it was inlined into.
+    pub(super) fn functions(
+        &self,
+        position: Option<PositionId>,
+    ) -> impl Iterator<Item = &Arc<Signature>> {
+        let frame = |id: Option<PositionId>| Some(self.report.position(id?));
+        let frames = std::iter::successors(frame(position), move |inner| frame(inner.guest_call));
+        frames.map(|frame| &frame.signature).chain(position.is_none().then_some(&self.root))
+    }
+}
