@@ -6,12 +6,12 @@
 use std::sync::{Arc, LazyLock};
 
 use seaglass_compiler::{
-    Arithmetic, CalleeAddress, Comparison, Division, Graph, NodeId, Op, PointId, Range, Reason,
-    Stamp,
+    Arithmetic, CalleeAddress, Comparison, Division, FloatArithmetic, FloatComparison,
+    FloatFunction, Graph, NodeId, Op, PointId, Range, Reason, Stamp,
 };
 use seaglass_engine::report::Compilation;
 use seaglass_formats::{self as bgv, Class, EdgeKind, EnumValue, Field};
-use seaglass_heap::{Kinds, Shape, Value};
+use seaglass_heap::{Kinds, Shape, ShapeId, Value};
 
 use crate::positions::guest_method;
 use crate::sketch::Sketch;
@@ -33,14 +33,18 @@ fn own(name: &'static str, template: &'static str) -> Sketch {
 
 /// A stamp in one word.
 pub(crate) fn sort(stamp: Stamp) -> &'static str {
-    if let Stamp::Integer(_) = stamp { "i64" } else { "a" }
+    match stamp {
+        Stamp::Integer(_) => "i64",
+        Stamp::Float => "f64",
+        _ => "a",
+    }
 }
 
 /// A node that is not part of the frame of its block.
 pub(crate) fn sketch(graph: &Graph, node: NodeId, compilation: &Compilation) -> Sketch {
     let inputs: Vec<bgv::NodeId> = graph.inputs(node).into_iter().map(id).collect();
     let op = &graph[node].op;
-    if let Some((sketch, ports)) = expression(op).or_else(|| memory(op)) {
+    if let Some((sketch, ports)) = expression(op).or_else(|| float(op)).or_else(|| memory(op)) {
         let kind = |port| if port == "condition" { EdgeKind::Condition } else { EdgeKind::Value };
         let edges = ports.iter().zip(inputs);
         return edges.fold(sketch, |sketch, (&port, input)| sketch.edge(port, kind(port), input));
@@ -65,6 +69,8 @@ fn constant(graph: &Graph, node: NodeId, compilation: &Compilation) -> Option<Sk
         }
         Op::Constant(value) => constant_text(*value, compilation),
         Op::Integer(integer) => integer.to_string(),
+        Op::Float(bits) => format!("{:?}", f64::from_bits(*bits)),
+        Op::Shape(shape) if shape.id().is_fixed() => format!("Shape({shape:?})"),
         Op::Shape(shape) => format!("Shape{shape:?}"),
         Op::Address(name, _) => format!("&{name}"),
         _ => return None,
@@ -104,6 +110,8 @@ fn expression(op: &Op) -> Option<WithPorts> {
         }
         Op::Arithmetic(Arithmetic::MultiplyHigh) => binary("calc.IntegerMulHighNode", "*H"),
         Op::Arithmetic(Arithmetic::And) => binary("calc.AndNode", "&"),
+        Op::Arithmetic(Arithmetic::Or) => binary("calc.OrNode", "|"),
+        Op::Arithmetic(Arithmetic::Xor) => binary("calc.XorNode", "^"),
         Op::Arithmetic(Arithmetic::ShiftLeft) => binary("calc.LeftShiftNode", "<<"),
         Op::Arithmetic(Arithmetic::ShiftRight) => binary("calc.RightShiftNode", ">>"),
         Op::Arithmetic(Arithmetic::ShiftRightUnsigned) => {
@@ -124,6 +132,7 @@ fn expression(op: &Op) -> Option<WithPorts> {
                 if *kinds == Kinds::PRESENT { "assigned".to_owned() } else { kinds.to_string() };
             (own("IsKindNode", "Is {p#kinds}").with("kinds", kinds), &["value"])
         }
+        Op::HasShape { name, .. } | Op::IsFamily { name, .. } => (instance_of(name), &["value"]),
         Op::BothSmall => (own("BothSmallNode", "BothSmall"), &["x", "y"]),
         Op::InRange(Range::SMALL) => (own("FitsSmallNode", "FitsSmall"), &["value"]),
         Op::InRange(range) => {
@@ -135,13 +144,48 @@ fn expression(op: &Op) -> Option<WithPorts> {
     })
 }
 
+fn instance_of(checked: &str) -> Sketch {
+    graal("java.InstanceOfNode", "InstanceOf {p#checkedStamp}").with("checkedStamp", checked)
+}
+
+fn float(op: &Op) -> Option<WithPorts> {
+    let binary = |name, template| (graal(name, template), &["x", "y"][..]);
+    let unary = |sketch| (sketch, &["value"][..]);
+    let round = |mode: &str| graal("calc.RoundNode", "Round {p#mode}").with("mode", mode);
+    let convert = |how: &str| graal("calc.FloatConvertNode", "FloatConvert {p#op}").with("op", how);
+    Some(match op {
+        Op::FloatArithmetic(FloatArithmetic::Add) => binary("calc.AddNode", "+"),
+        Op::FloatArithmetic(FloatArithmetic::Subtract) => binary("calc.SubNode", "-"),
+        Op::FloatArithmetic(FloatArithmetic::Multiply) => binary("calc.MulNode", "*"),
+        Op::FloatArithmetic(FloatArithmetic::Divide) => binary("calc.FloatDivNode", "/"),
+        Op::FloatCompare(FloatComparison::Equal) => binary("calc.FloatEqualsNode", "=="),
+        Op::FloatCompare(FloatComparison::Less) => binary("calc.FloatLessThanNode", "<"),
+        Op::FloatCompare(FloatComparison::LessOrEqual) => {
+            (own("FloatLessOrEqualNode", "<="), &["x", "y"])
+        }
+        Op::FloatFunction(FloatFunction::Negate) => unary(graal("calc.NegateNode", "")),
+        Op::FloatFunction(FloatFunction::Abs) => unary(graal("calc.AbsNode", "")),
+        Op::FloatFunction(FloatFunction::Sqrt) => unary(graal("calc.SqrtNode", "")),
+        Op::FloatFunction(FloatFunction::Floor) => unary(round("DOWN")),
+        Op::FloatFunction(FloatFunction::Ceil) => unary(round("UP")),
+        Op::FloatFunction(FloatFunction::Truncate) => unary(round("TRUNCATE")),
+        Op::ToFloat => unary(convert("L2D")),
+        Op::ToInteger => unary(convert("D2L")),
+        Op::UnboxFloat => unary(graal("extended.UnboxNode", "").with("boxingKind", "double")),
+        Op::NewInstance(shape) if shape.id() == ShapeId::FLOAT => {
+            unary(graal("extended.BoxNode$AllocatingBoxNode", "Box").with("boxingKind", "double"))
+        }
+        _ => return None,
+    })
+}
+
 fn memory(op: &Op) -> Option<WithPorts> {
     let field = |holder: &str, name: &str| Field::new(Class::new(holder), name, "Value");
     let load = |holder, name| {
         graal("java.LoadFieldNode", "LoadField#{p#field/s}").with("field", field(holder, name))
     };
-    let store = |name| {
-        graal("java.StoreFieldNode", "StoreField#{p#field/s}").with("field", field("Object", name))
+    let store = |holder, name| {
+        graal("java.StoreFieldNode", "StoreField#{p#field/s}").with("field", field(holder, name))
     };
     Some(match op {
         Op::LoadShape => (load("DynamicObject", "shape"), &["object"]),
@@ -150,12 +194,19 @@ fn memory(op: &Op) -> Option<WithPorts> {
             (load("Object", &field.name).with("slot", field.slot as i32), &["object"])
         }
         Op::StoreField(field) => {
-            (store(&field.name).with("slot", field.slot as i32), &["object", "value"])
+            (store("Object", &field.name).with("slot", field.slot as i32), &["object", "value"])
+        }
+        Op::LoadMember(member) => {
+            (load(member.holder(), member.name()).with("slot", member.slot() as i32), &["object"])
+        }
+        Op::StoreMember(member) => {
+            let store = store(member.holder(), member.name());
+            (store.with("slot", member.slot() as i32), &["object", "value"])
         }
         Op::AddField(shape) => {
             let (_, field) = shape.last_step()?;
             (
-                store(&field.name)
+                store("Object", &field.name)
                     .with("slot", field.slot as i32)
                     .with("newShape", format!("{shape:?}")),
                 &["object", "value"],
@@ -274,7 +325,7 @@ fn object(op: &Op, node: NodeId, inputs: &[bgv::NodeId]) -> Option<Sketch> {
 }
 
 fn object_type(shape: &Shape) -> String {
-    format!("Object{shape:?}")
+    if shape.id().is_fixed() { shape.name().to_owned() } else { format!("Object{shape:?}") }
 }
 
 fn with_reason(sketch: Sketch, reason: Reason) -> Sketch {

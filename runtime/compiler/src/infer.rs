@@ -7,7 +7,7 @@
 //! included, so it holds wherever a shared node is used. The exception is `MultiplyExact`, which is
 //! only used past a test that it fits.
 
-use seaglass_heap::Kinds;
+use seaglass_heap::{Kinds, ShapeId};
 
 use crate::ir::{Arithmetic, Comparison, Op, Range, Stamp};
 
@@ -24,7 +24,12 @@ pub(crate) fn stamp(op: &Op, inputs: &[Stamp]) -> Stamp {
         Op::Arithmetic(operation) => Stamp::Integer(arithmetic(*operation, range(0), range(1))),
         Op::Divide(_) => Stamp::Integer(quotient(range(0), range(1))),
         Op::ArrayLength => Stamp::Integer(Range::unsigned(40)),
-        Op::NewInstance(_) | Op::VirtualInstance | Op::TagObject => Stamp::Value(Kinds::OBJECT),
+        Op::Float(_) | Op::FloatArithmetic(_) | Op::FloatFunction(_) => Stamp::Float,
+        Op::ToFloat | Op::UnboxFloat => Stamp::Float,
+        Op::ToInteger => Stamp::WORD,
+        Op::LoadMember(_) => Stamp::Value(Kinds::all()),
+        Op::NewInstance(shape) => Stamp::of_shape(shape.id()),
+        Op::VirtualInstance | Op::TagObject => Stamp::Value(Kinds::OBJECT),
         Op::LoadField(_) => Stamp::Value(Kinds::PRESENT),
         Op::Parameter(_) | Op::LoadIndexed | Op::LoadVariable(_) => Stamp::Value(Kinds::all()),
         Op::Call(callee) => callee.result.map_or(Stamp::WORD, Stamp::Value),
@@ -53,11 +58,20 @@ fn outcome(condition: &Op, inputs: &[Stamp]) -> Option<bool> {
             kinds(0) | kinds(1) == Kinds::SMALL,
             !(kinds(0) & kinds(1)).intersects(Kinds::SMALL),
         ),
-        Op::Identical => decide(false, !kinds(0).intersects(kinds(1))),
+        Op::Identical => decide(false, inputs[0].intersection(inputs[1]).kinds().is_empty()),
+        Op::HasShape { shape, .. } => of_shape(inputs[0], |known| known == *shape),
+        Op::IsFamily { family, .. } => of_shape(inputs[0], |known| known.family() == *family),
         Op::InRange(allowed) => within(range(0), *allowed),
         Op::ProductFits => within(product(range(0), range(1))?, Range::SMALL),
         Op::Compare(comparison) => compare(*comparison, range(0), range(1)),
         _ => None,
+    }
+}
+
+fn of_shape(value: Stamp, test: impl FnOnce(ShapeId) -> bool) -> Option<bool> {
+    match value {
+        Stamp::Shaped(known) => Some(test(known)),
+        _ => decide(false, !value.kinds().contains(Kinds::OBJECT)),
     }
 }
 
@@ -96,6 +110,12 @@ fn arithmetic(operation: Arithmetic, x: Range, y: Range) -> Range {
         }
         Arithmetic::MultiplyHigh => at_corners(x, y, |x, y| (x * y) >> 64),
         Arithmetic::And if y.low >= 0 => Some(Range::new(0, y.high)),
+        // The bits above the widest operand are all copies of a sign, and stay so.
+        Arithmetic::And | Arithmetic::Or | Arithmetic::Xor if !x.is_empty() && !y.is_empty() => {
+            let both = x.union(y);
+            let high = i64::MAX >> ((both.high.max(0) | !both.low.min(-1)).leading_zeros() - 1);
+            Some(Range::new(if both.low < 0 { !high } else { 0 }, high))
+        }
         Arithmetic::ShiftLeft if is_shift_count => at_corners(x, y, |x, y| x << y),
         Arithmetic::ShiftRight if is_shift_count => at_corners(x, y, |x, y| x >> y),
         Arithmetic::ShiftRightUnsigned if is_shift_count && x.low >= 0 => {
@@ -153,6 +173,8 @@ pub(crate) mod tests {
                 (Arithmetic::Multiply, x.wrapping_mul(y)),
                 (Arithmetic::MultiplyHigh, ((i128::from(x) * i128::from(y)) >> 64) as i64),
                 (Arithmetic::And, x & y),
+                (Arithmetic::Or, x | y),
+                (Arithmetic::Xor, x ^ y),
                 (Arithmetic::ShiftLeft, x.wrapping_shl(y as u32)),
                 (Arithmetic::ShiftRight, x.wrapping_shr(y as u32)),
                 (Arithmetic::ShiftRightUnsigned, (x as u64).wrapping_shr(y as u32) as i64),

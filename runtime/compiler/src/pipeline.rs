@@ -8,7 +8,8 @@ use crate::phases::conditions::{self, Tracking};
 use crate::phases::schedule::Schedule;
 use crate::phases::{
     call_depth, canonicalize, check_beliefs, clean_up, dead_code, division, escape, force_failures,
-    if_conversion, loop_limits, lower, peel, read_elimination, safepoints, unbox, unroll,
+    if_conversion, loop_limits, lower, peel, read_elimination, safepoints, unbox, unbox_floats,
+    unroll,
 };
 use crate::verify::verify;
 
@@ -24,7 +25,7 @@ pub enum Optimization {
     LoopPeeling,
     /// Removes allocations.
     PartialEscape,
-    /// Keeps integer variables untagged.
+    /// Keeps integer variables untagged, and float variables unboxed.
     Unboxing,
     /// Guesses that the sums of a counted loop start far from overflowing.
     LoopLimits,
@@ -170,7 +171,15 @@ fn run_phases(
             Optimization::ConditionalElimination => conditions::run(graph, Tracking::Kinds),
             Optimization::LoopPeeling => peel::run(graph),
             Optimization::PartialEscape => escape::run(graph, !settings.allow_escapes)?,
-            Optimization::Unboxing => unbox::run(graph),
+            Optimization::Unboxing => {
+                if !settings.disabled.contains(&Optimization::PartialEscape)
+                    && unbox_floats::run(graph)
+                {
+                    clean_up(graph);
+                    escape::run(graph, false)?;
+                }
+                unbox::run(graph);
+            }
             Optimization::LoopLimits => loop_limits::run(graph),
             Optimization::RangeAnalysis => conditions::run(graph, Tracking::KindsAndRanges),
             Optimization::StrengthReduction => division::run(graph),

@@ -1,7 +1,7 @@
 //! Local rewrites of pure nodes. They apply whenever a node is made, and again when the
 //! canonicaliser finds that its inputs have changed.
 
-use seaglass_heap::{Kinds, Value};
+use seaglass_heap::{Kinds, Mutability, ShapeId, Value};
 
 use crate::infer;
 use crate::ir::{Arithmetic, Comparison, Graph, NodeId, Op, Stamp};
@@ -35,6 +35,14 @@ pub(crate) fn simplify(graph: &mut Graph, op: &Op, inputs: &[NodeId]) -> Option<
         {
             Some(graph.pure(op.clone(), &[y, x]))
         }
+        // a - a / b * b == 0  =  a == a / b * b
+        (Op::Compare(Comparison::Equal), &[x, y])
+            if graph[y].op == Op::Integer(0)
+                && graph[x].op == Op::Arithmetic(Arithmetic::Subtract)
+                && graph[graph.input(x, 1)].op == Op::Arithmetic(Arithmetic::MultiplyExact) =>
+        {
+            Some(graph.pure(op.clone(), &graph.inputs(x)))
+        }
         (Op::Compare(Comparison::Equal), &[x, y]) => {
             divisibility(graph, x, y).or_else(|| divisibility(graph, y, x))
         }
@@ -42,8 +50,41 @@ pub(crate) fn simplify(graph: &mut Graph, op: &Op, inputs: &[NodeId]) -> Option<
         (Op::ProductFits, &[x, y]) if rounded_quotient(graph, x, y).is_some() => {
             Some(truth(graph, true))
         }
-        _ => None,
+        _ => of_constant_floats(graph, op, inputs),
     }
+}
+
+/// Floats have almost no algebra that holds for NaN and both zeros, so only constants fold.
+fn of_constant_floats(graph: &mut Graph, op: &Op, inputs: &[NodeId]) -> Option<NodeId> {
+    let float = |index: usize| match graph[inputs[index]].op {
+        Op::Float(bits) => Some(f64::from_bits(bits)),
+        _ => None,
+    };
+    let result = match op {
+        Op::FloatArithmetic(operation) => operation.apply(float(0)?, float(1)?),
+        Op::FloatFunction(function) => function.apply(float(0)?),
+        Op::ToFloat => graph[inputs[0]].stamp.range().constant()? as f64,
+        Op::ToInteger => return Some(graph.integer(float(0)? as i64)),
+        Op::FloatCompare(test) => return Some(truth(graph, test.apply(float(0)?, float(1)?))),
+        _ => return None,
+    };
+    Some(graph.float(result))
+}
+
+/// A final member, or the float in a box, is what it was made with.
+pub(crate) fn known_content(graph: &Graph, load: &Op, object: NodeId) -> Option<NodeId> {
+    let Op::NewInstance(shape) = &graph[object].op else { return None };
+    let slot = match load {
+        Op::UnboxFloat if shape.id() == ShapeId::FLOAT => 0,
+        // Only dead code loads a member that the record does not have.
+        Op::LoadMember(member)
+            if shape.members().get(member.slot())?.mutability() == Mutability::Final =>
+        {
+            member.slot()
+        }
+        _ => return None,
+    };
+    Some(graph.input(object, slot))
 }
 
 /// The constant that a stamp allows, if it allows only one.
@@ -185,6 +226,11 @@ fn identical(graph: &mut Graph, x: NodeId, y: NodeId) -> Option<NodeId> {
         Op::Constant(_) => Some(truth(graph, false)),
         // v == null  =  v is null, which says more about v when it fails
         _ if constant.is(Kinds::NULL) => Some(graph.pure(Op::IsKind(Kinds::NULL), &[x])),
+        // tag(i) == k  =  i == untag(k)
+        Op::Tag if constant.is_small() => {
+            let integer = graph.integer(constant.untagged());
+            Some(graph.pure(Op::Compare(Comparison::Equal), &[graph.input(x, 0), integer]))
+        }
         // (c ? k : other constant) == k  =  c
         Op::Conditional if graph.input(x, 1) == y => {
             graph.as_constant(graph.input(x, 2)).map(|_| graph.input(x, 0))

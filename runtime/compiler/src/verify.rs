@@ -1,6 +1,7 @@
 //! Checks the invariants that the phases rely on, so that a fault shows in the phase that made it.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
+use seaglass_heap::ShapeId;
 
 use crate::ir::{Arithmetic, BlockId, Graph, NodeId, Op, Stamp};
 use crate::{Cfg, infer};
@@ -77,28 +78,42 @@ fn check_edges(graph: &Graph, id: BlockId, reachable: &EntitySet<BlockId>) -> Ve
 /// Checks that tagged values, machine words and conditions are not mixed up.
 fn check_operands(graph: &Graph, node: NodeId) -> Verdict {
     let sort = |node: NodeId| match graph[node].stamp {
-        Stamp::Value(_) => 'v',
+        Stamp::Value(_) | Stamp::Shaped(_) => 'v',
+        Stamp::Float => 'f',
         Stamp::Integer(_) => 'i',
         Stamp::Condition(_) => 'c',
         Stamp::Void => '-',
     };
     let (op, inputs) = (&graph[node].op, graph.inputs(node));
     let found: String = inputs.iter().map(|&input| sort(input)).collect();
+    let array = if found.starts_with('v') { "v" } else { "i" };
     let expected = match op {
         Op::Phi => sort(node).to_string().repeat(inputs.len()),
         Op::Conditional => format!("c{0}{0}", sort(node)),
+        Op::NewInstance(shape) if shape.id() == ShapeId::FLOAT => "f".into(),
+        Op::FloatFunction(_) | Op::ToInteger => "f".into(),
+        Op::FloatArithmetic(_) | Op::FloatCompare(_) => "ff".into(),
+        Op::HasShape { .. } | Op::IsFamily { .. } => "v".into(),
+        Op::LoadMember(_) | Op::UnboxFloat => "v".into(),
+        Op::StoreMember(_) => "vv".into(),
+        Op::ToFloat => "i".into(),
+        Op::NewInstance(shape) if shape.id().is_vector() => "v".repeat(inputs.len()),
         Op::NewInstance(shape) => "v".repeat(shape.id().field_count()),
         Op::Call(_) => "v".repeat(inputs.len()),
         Op::If(_) | Op::Guard { .. } => "c".into(),
         Op::Return | Op::Untag | Op::IsKind(_) | Op::EnsureVirtualized => "v".into(),
         Op::LoadShape | Op::LoadField(_) | Op::LoadElements => "v".into(),
         Op::BothSmall | Op::Identical | Op::StoreField(_) | Op::AddField(_) => "vv".into(),
-        Op::Tag | Op::TagObject | Op::InRange(_) | Op::ArrayLength | Op::Count => "i".into(),
-        // A write barrier masks a tagged object down to its block.
-        Op::Arithmetic(Arithmetic::And) if found == "vi" => found.clone(),
+        Op::Tag | Op::TagObject | Op::InRange(_) | Op::Count => "i".into(),
+        // A write barrier masks a tagged object down to its block, and an index is added to a vector.
+        Op::Arithmetic(Arithmetic::And | Arithmetic::Add) if found == "vi" || found == "iv" => {
+            found.clone()
+        }
         Op::Arithmetic(_) | Op::Compare(_) | Op::Divide(_) => "ii".into(),
-        Op::ProductFits | Op::LoadIndexed => "ii".into(),
-        Op::StoreIndexed => "iiv".into(),
+        Op::ProductFits => "ii".into(),
+        Op::ArrayLength => array.into(),
+        Op::LoadIndexed => format!("{array}i"),
+        Op::StoreIndexed => format!("{array}iv"),
         _ => found.clone(),
     };
     ensure!(found == expected, "{node} ({op}) takes inputs of the sorts {expected}, not {found}");

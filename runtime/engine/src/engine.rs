@@ -18,6 +18,7 @@ use crate::interrupt::{InterruptHandler, Interrupter};
 use crate::native::NativeState;
 use crate::report::CompilationListener;
 use crate::sampler::{Sampling, Times};
+use crate::tail_calls::TailCalls;
 use crate::{Budget, Language, Options, printable};
 
 /// What an interpreted call may take of the native stack on average, if the count of calls is to be
@@ -52,6 +53,7 @@ pub struct Engine {
     pub(crate) sampling: Sampling,
     pub(crate) options: Options,
     pub(crate) functions: Functions,
+    pub(crate) tail_calls: TailCalls,
     pub(crate) compilations: Compilations,
     pub(crate) instrumentation: Instrumentation,
     pub(crate) native: NativeState,
@@ -101,6 +103,7 @@ impl Engine {
             budget: Budget::new(setup.options.heap().limit),
             sampling: Sampling::default(),
             functions: Functions::default(),
+            tail_calls: TailCalls::default(),
             compilations: Compilations::new(setup.listener, setup.options.heap().limit),
             instrumentation: Instrumentation::default(),
             native: NativeState::default(),

@@ -4,18 +4,21 @@ use std::fmt;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use seaglass_heap::Exhausted;
+use seaglass_heap::{Exhausted, SharedRoot, Value};
 
-use crate::{Engine, Section};
+use crate::{Engine, Section, Signature};
 
 /// Runaway recursion would otherwise fill the heap with its own stack trace.
 const MOST_STACK_ENTRIES: usize = 1000;
 
 /// An error of the guest program, or its request to exit. It collects its stack as it unwinds.
+#[derive(Clone)]
 pub struct GuestError(Box<Details>);
 
+#[derive(Clone)]
 struct Details {
     cause: Cause,
+    payload: Option<SharedRoot>,
     /// The innermost node that the error has passed in the function that it is leaving.
     place: Option<Section>,
     stack: Vec<StackEntry>,
@@ -26,8 +29,9 @@ struct Details {
 
 type Describe = dyn Fn(Option<&Section>) -> String + Send + Sync;
 
+#[derive(Clone)]
 enum Cause {
-    Failure(Box<Describe>),
+    Failure(Arc<Describe>),
     Exit(i32),
 }
 
@@ -39,6 +43,8 @@ pub struct StackEntry {
     pub function: Arc<str>,
     /// The expression that it was at. A builtin has none.
     pub section: Option<Section>,
+    /// Whether it is the language's and not the program's.
+    pub is_internal: bool,
 }
 
 impl GuestError {
@@ -55,7 +61,28 @@ impl GuestError {
     pub fn naming_its_place(
         describe: impl Fn(Option<&Section>) -> String + Send + Sync + 'static,
     ) -> Self {
-        Self::with_cause(Cause::Failure(Box::new(describe)))
+        Self::with_cause(Cause::Failure(Arc::new(describe)))
+    }
+
+    /// An error that carries a value of the program's, for a handler.
+    pub fn thrown(engine: &Engine, payload: Value, message: impl Into<String>) -> Self {
+        let mut error = Self::new(message);
+        error.0.payload = Some(engine.heap().shared_root(payload));
+        error
+    }
+
+    /// The same failure in other words. A request to exit stays as it is.
+    #[must_use]
+    pub fn with_message(mut self, message: impl Into<String>) -> Self {
+        if self.exit_status().is_none() {
+            self.0.cause = Self::new(message).0.cause;
+        }
+        self
+    }
+
+    /// The value that it carries, if it was thrown with one in this engine.
+    pub fn payload(&self, engine: &Engine) -> Option<Value> {
+        self.0.payload.as_ref()?.get(engine.heap())
     }
 
     /// The program's request to end with this status.
@@ -66,6 +93,7 @@ impl GuestError {
     fn with_cause(cause: Cause) -> Self {
         Self(Box::new(Details {
             cause,
+            payload: None,
             place: None,
             stack: Vec::new(),
             omitted: 0,
@@ -76,7 +104,11 @@ impl GuestError {
     /// Gives an error a place that is no node, such as that of a syntax error.
     #[must_use]
     pub fn at(mut self, section: Section) -> Self {
-        self.0.stack.push(StackEntry { function: "".into(), section: Some(section) });
+        self.0.stack.push(StackEntry {
+            function: "".into(),
+            section: Some(section),
+            is_internal: false,
+        });
         self
     }
 
@@ -103,10 +135,11 @@ impl GuestError {
         }
     }
 
-    pub(crate) fn leave_function(&mut self, function: &Arc<str>) {
+    pub(crate) fn leave_function(&mut self, function: &Signature) {
         let section = self.0.place.take();
         if self.0.stack.len() < MOST_STACK_ENTRIES {
-            self.0.stack.push(StackEntry { function: Arc::clone(function), section });
+            let (name, is_internal) = (Arc::clone(&function.name), function.is_internal());
+            self.0.stack.push(StackEntry { function: name, section, is_internal });
         } else {
             self.0.omitted += 1;
         }

@@ -1,6 +1,6 @@
 //! Guest functions, in three layers:
 //!
-//! - a *function* is a name in the engine's table. It is what a guest value refers to, and it can
+//! - a *function* is an entry in the engine's table, which a name may lead to. It is what a guest value refers to, and it can
 //!   be given new code at any time;
 //! - a [`Definition`] is such code, as it was parsed;
 //! - a *call target* is one tree built from a definition, with its own profiles and machine code.
@@ -17,56 +17,8 @@ use crate::assumption::Assumption;
 use crate::compile::CodeSlot;
 use crate::instrument::Probe;
 use crate::splitting::SplitState;
-use crate::{Charge, Child, Engine, Section, Span, TreeBuilder};
-
-/// A slot in a function's frame.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Variable {
-    /// Its name.
-    pub name: Arc<str>,
-    /// The part of the source in which the name means this slot.
-    pub scope: Span,
-}
-
-impl Variable {
-    /// A variable that is visible in `scope`.
-    pub fn new(name: impl Into<Arc<str>>, scope: Span) -> Self {
-        Self { name: name.into(), scope }
-    }
-}
-
-/// What the engine knows about a function's code without running it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Signature {
-    /// The function's name.
-    pub name: Arc<str>,
-    /// Its source. A builtin has none.
-    pub section: Option<Section>,
-    /// How many of the first variables a call fills in. Missing arguments are null.
-    pub parameters: usize,
-    /// The slots of its frame.
-    pub variables: Vec<Variable>,
-}
-
-impl Signature {
-    /// With the fields of the same names.
-    pub fn new(
-        name: impl Into<Arc<str>>,
-        section: Option<Section>,
-        parameters: usize,
-        variables: Vec<Variable>,
-    ) -> Self {
-        assert!(parameters <= variables.len(), "every parameter has a slot");
-        Self { name: name.into(), section, parameters, variables }
-    }
-
-    /// A span of this function's source.
-    pub(crate) fn section_at(&self, span: Span) -> Option<Section> {
-        Some(Section { source: Arc::clone(&self.section.as_ref()?.source), span })
-    }
-}
+use crate::tail_calls::TailState;
+use crate::{Charge, Child, Engine, Signature, TreeBuilder};
 
 /// Few enough to cost nothing, and more than a look in the debugger takes.
 const EXPOSED_AFTER: u32 = 8;
@@ -92,6 +44,12 @@ pub struct Definition {
     pub(crate) compiled_before: u32,
     pub(crate) is_compiled: Cell<bool>,
     pub(crate) is_replaced: Cell<bool>,
+    /// Whether it has ever ended by leaving a call to its caller. Until then, compiled callers rely
+    /// on `same_target` instead of looking at its result.
+    pub(crate) leaves_tail_calls: Cell<bool>,
+    pub(crate) same_target: Rc<Assumption>,
+    /// Whether the evaluator has seen it take a variable's value away again.
+    pub(crate) clears_variables: Cell<bool>,
     build: Box<Build>,
     charge: OnceCell<Charge>,
 }
@@ -131,6 +89,7 @@ pub(crate) struct CallTarget {
     pub(crate) root: Child,
     pub(crate) code: Rc<CodeSlot>,
     pub(crate) splitting: SplitState,
+    pub(crate) tail: TailState,
     /// For a copy. The original's is its definition's, which a tool may keep for longer.
     _charge: Charge,
 }
@@ -153,6 +112,7 @@ impl CallTarget {
             definition: Rc::clone(definition),
             root: (definition.build)(&mut TreeBuilder::new(engine, Some(definition))),
             code: CodeSlot::new(),
+            tail: TailState::default(),
             _charge: engine.budget().charge(if splitting.is_copy() {
                 definition.bytes()
             } else {
@@ -215,14 +175,29 @@ impl Engine {
         if let Some(&known) = self.functions.by_name.borrow().get(name) {
             return known;
         }
+        let function = self.anonymous_function(name);
+        self.functions.by_name.borrow_mut().insert(name.into(), function);
+        function
+    }
+
+    /// A new function with no code yet. It shows this name, but cannot be found by it.
+    pub fn anonymous_function(&self, name: &str) -> Value {
         let mut by_index = self.functions.by_index.borrow_mut();
         let name = Arc::<str>::from(name);
         let function = Value::function(by_index.len() as u32);
-        self.functions.by_name.borrow_mut().insert(Arc::clone(&name), function);
         let same_target = Assumption::new(name.to_string());
         let _charge = self.budget().charge(FUNCTION_BYTES + 2 * name.len());
         by_index.push(Rc::new(Function { name, target: RefCell::new(None), same_target, _charge }));
         function
+    }
+
+    /// The defined functions that can be found by their names, in the order of those.
+    pub fn named_functions(&self) -> Vec<(Arc<str>, Value)> {
+        let by_name = self.functions.by_name.borrow();
+        let defined = by_name.iter().filter(|&(_, &function)| self.definition(function).is_some());
+        let mut named: Vec<_> = defined.map(|(name, &value)| (Arc::clone(name), value)).collect();
+        named.sort_by(|a, b| a.0.cmp(&b.0));
+        named
     }
 
     /// The name of a value that is a function.
@@ -251,8 +226,17 @@ impl Engine {
         signature: Signature,
         build: impl Fn(&mut TreeBuilder<'_>) -> Child + 'static,
     ) {
-        let function =
-            self.functions.get(self.function(&signature.name)).expect("it was just made");
+        self.define_function(self.function(&signature.name), signature, build);
+    }
+
+    /// Like [`Engine::define`], for any function of this engine. Panics for another value.
+    pub fn define_function(
+        &self,
+        function: Value,
+        signature: Signature,
+        build: impl Fn(&mut TreeBuilder<'_>) -> Child + 'static,
+    ) {
+        let function = self.functions.get(function).expect("only a function can be given code");
         let definition = Rc::new(Definition {
             same_instruments: Assumption::new(format!("instruments of {}", signature.name)),
             signature: Arc::new(signature),
@@ -265,6 +249,9 @@ impl Engine {
             }),
             is_compiled: Cell::new(false),
             is_replaced: Cell::new(false),
+            leaves_tail_calls: Cell::new(false),
+            same_target: Rc::clone(&function.same_target),
+            clears_variables: Cell::new(false),
             build: Box::new(build),
             charge: OnceCell::new(),
         });

@@ -4,9 +4,9 @@ use std::any::Any;
 use std::path::Path;
 
 use include_dir::Dir;
-use seaglass_heap::Value;
+use seaglass_heap::{Family, Shape, Value};
 
-use crate::{Child, Definition, Engine, GuestError, Span};
+use crate::{Child, Definition, Engine, GuestError, Identity, Span, View};
 
 /// A guest language, with the state of one run. Its runtime functions get that state back
 /// through [`Engine::language_as`].
@@ -37,6 +37,43 @@ pub trait Language: Any {
 
     /// The Rust code of its nodes.
     fn interpreter_sources(&self) -> &'static InterpreterSources;
+
+    /// A value as tools show it, without running any of the program. If there is none they use
+    /// [`Language::display`] and [`Language::type_name`].
+    fn view(&self, _engine: &Engine, _value: Value) -> Option<View> {
+        None
+    }
+
+    /// What dumps call one of its families of shapes.
+    fn family_name(&self, _family: Family) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether a tool may hand the program a float.
+    fn has_floats(&self) -> bool {
+        false
+    }
+
+    /// All that gives the functions' code its meaning, such as types and the names of methods.
+    /// What an earlier run computed is only reused while this stays the same.
+    fn outline(&self, _engine: &Engine) -> String {
+        String::new()
+    }
+
+    /// How a later run can get a record, a vector or host data again, if it can.
+    fn identify(&self, _engine: &Engine, _value: Value) -> Option<Identity> {
+        None
+    }
+
+    /// The value for the key of an [`Identity::Singleton`].
+    fn singleton(&self, _engine: &Engine, _key: &str) -> Option<Value> {
+        None
+    }
+
+    /// The shape for the key of an [`Identity::Instance`].
+    fn shape_named(&self, _engine: &Engine, _key: &str) -> Option<Shape> {
+        None
+    }
 }
 
 /// A crate's `src` folder, built into the binary so that a dump can carry the lines that it cites.

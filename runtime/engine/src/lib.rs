@@ -11,6 +11,7 @@
 
 mod assumption;
 mod budget;
+mod class;
 mod compile;
 mod engine;
 mod error;
@@ -26,33 +27,40 @@ mod options;
 mod printable;
 mod pruning;
 mod sampler;
+mod signature;
 mod slow_path;
 mod source;
 mod splitting;
+mod tail_calls;
 mod tree;
+mod view;
 
 pub use budget::{Budget, Charge};
+pub use class::Class;
 pub use compile::report;
 pub use engine::{Engine, Setup};
 pub use error::{GuestError, StackEntry};
-pub use function::{Definition, Signature, Variable};
+pub use function::Definition;
 pub use interrupt::Interrupter;
 pub use language::{InterpreterSources, Language};
-pub use machine::{Exit, Flow, Machine, RuntimeFunction};
+pub use machine::{Bitwise, Exit, Flow, Machine, RuntimeFunction};
 pub use native::{FrameRef, Frames};
 pub use options::{InvalidOption, OptionInfo, Options};
 pub use printable::{printable, steers_terminal};
 pub use sampler::{Activity, Sample, SampledFrame, Sampler};
-pub use seaglass_compiler::Effects;
+pub use seaglass_compiler::{Effects, FloatArithmetic, FloatComparison, FloatFunction};
 pub use seaglass_heap::{
-    BigInteger, Exhausted, Field, Heap, Key, Kinds, Object, Root, Shape, ShapeId, Value,
+    BigInteger, Exhausted, Family, Field, Heap, Key, Kinds, Member, Mutability, Object, Record,
+    Root, Shape, ShapeId, Value, Vector,
 };
+pub use signature::{Capture, Signature, Variable};
 pub use slow_path::SlowPath;
 pub use source::{Section, Source, Span, file_uri};
 pub use tree::{
-    BranchProfile, CallSite, Child, Description, InlineCache, Loop, Node, RangeProfile, Tags,
-    TreeBuilder,
+    BranchProfile, CallKind, CallSite, Child, Description, InlineCache, Loop, Node, RangeProfile,
+    Switch, Tags, TreeBuilder,
 };
+pub use view::{Identity, View};
 
 /// The engine's own code, which the nodes of instruments cite.
 static SOURCES: InterpreterSources = InterpreterSources::new(

@@ -1,10 +1,13 @@
 //! The operations that a node's code is written in.
 
-use seaglass_compiler::Effects;
-use seaglass_heap::{Field, Kinds, Shape, ShapeId, Value};
+use std::cell::Cell;
+
+use seaglass_compiler::{Effects, FloatArithmetic, FloatComparison, FloatFunction};
+use seaglass_heap::{Family, Field, Kinds, Member, Shape, ShapeId, Value};
 
 use crate::{
-    BranchProfile, CallSite, Child, Engine, GuestError, InlineCache, Loop, RangeProfile, SlowPath,
+    BranchProfile, CallSite, Child, Class, Engine, GuestError, InlineCache, Loop, RangeProfile,
+    SlowPath, Switch,
 };
 
 /// How a node ends: with a value, or abruptly, by an [`Exit`] or an error. Pass the latter on with `?`.
@@ -13,6 +16,18 @@ pub type Flow<M, T = <M as Machine>::Value> = Result<T, <M as Machine>::Abrupt>;
 /// A way to leave several nodes at once, such as `break`. The language numbers its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Exit(pub u8);
+
+/// An operation on each pair of bits of two integers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Bitwise {
+    /// `x & y`
+    And,
+    /// `x | y`
+    Or,
+    /// `x ^ y`
+    Xor,
+}
 
 /// Plain Rust that a node calls and the compiler does not look into. It must be a `static`.
 pub struct RuntimeFunction<const ARGUMENTS: usize> {
@@ -35,6 +50,24 @@ impl<const ARGUMENTS: usize> RuntimeFunction<ARGUMENTS> {
     }
 }
 
+/// A longer vector is always allocated, and then filled.
+pub(crate) const MOST_VIRTUAL_ITEMS: usize = 16;
+
+#[track_caller]
+pub(crate) fn fill_vector<M: Machine>(
+    m: &mut M,
+    shape: &Shape,
+    items: impl ExactSizeIterator<Item = M::Value>,
+) -> Flow<M> {
+    let length = m.integer(items.len() as i64);
+    let vector = m.new_vector(shape, length)?;
+    for (index, item) in (0..).zip(items) {
+        let index = m.integer(index);
+        m.store_item(vector, index, item);
+    }
+    Ok(vector)
+}
+
 pub(crate) mod sealed {
     /// Only the engine makes machines, so that it can add operations.
     pub trait Sealed {}
@@ -45,17 +78,19 @@ pub(crate) mod sealed {
 /// Each operation records its caller's line, which is how an IR node knows the line of the
 /// interpreter that made it.
 ///
-/// After a deoptimisation a node runs again from its start, and is handed the values of the
-/// children that had finished. So there are two rules. The evaluator checks the first.
+/// After a deoptimisation a node runs again from its start, and each operation that had finished
+/// hands back its result instead of doing its work. So there are three rules.
 ///
-/// 1. **A node's own effect comes last**: after its children, and after all that can fail or
-///    speculate. Where paths that ran children join, the node must end too.
-/// 2. What a node reads from a variable or an object must not choose which children it runs.
+/// 1. A node decides what to do only by these operations, and by what never changes in it.
+/// 2. A value that is made in a closure which is passed here leaves it only as its result.
+/// 3. A value is kept in a local or in a [row](Machine::with_row), never in a `Vec`.
 pub trait Machine: Sized + sealed::Sealed {
     /// A guest value.
     type Value: Copy;
     /// An untagged integer.
     type Integer: Copy;
+    /// A float that is in no box.
+    type Float: Copy;
     /// The outcome of a test.
     type Condition: Copy;
     /// An object's elements.
@@ -76,6 +111,18 @@ pub trait Machine: Sized + sealed::Sealed {
     /// Runs the body of a `#[track_caller]` helper, so that stacks show both it and its caller.
     #[track_caller]
     fn inline<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T;
+
+    /// Runs `body`. Afterwards compiled code need only keep its result for a deoptimisation, and not
+    /// the values that led to it.
+    #[track_caller]
+    fn step(&mut self, body: impl FnOnce(&mut Self) -> Flow<Self>) -> Flow<Self>;
+
+    /// Lends `body` room for any number of values, which are [`Value::ABSENT`] at first.
+    fn with_row<T>(
+        &mut self,
+        length: usize,
+        body: impl FnOnce(&mut Self, &[Cell<Self::Value>]) -> Flow<Self, T>,
+    ) -> Flow<Self, T>;
 
     // Control.
 
@@ -110,6 +157,39 @@ pub trait Machine: Sized + sealed::Sealed {
         if_false: impl FnOnce(&mut Self) -> Flow<Self>,
     ) -> Flow<Self>;
 
+    /// Runs `hit` with what the cache holds for the value's class. For a new class the cache asks
+    /// `look_up`, which runs no guest code. If that gives nothing, or the cache is full, `miss` runs.
+    ///
+    /// Where the compiler knows the class, it asks `look_up` itself, however full the cache is.
+    #[track_caller]
+    fn switch<T>(
+        &mut self,
+        value: Self::Value,
+        cache: &Switch<T>,
+        look_up: impl FnOnce(&Engine, Class) -> Option<T>,
+        hit: impl Fn(&mut Self, &T) -> Flow<Self>,
+        miss: impl FnOnce(&mut Self) -> Flow<Self>,
+    ) -> Flow<Self>;
+
+    /// Fails with `error` of `culprits`. Failing is never compiled.
+    #[track_caller]
+    fn fail<const N: usize>(
+        &mut self,
+        culprits: [Self::Value; N],
+        error: impl FnOnce(&Engine, [Value; N]) -> GuestError,
+    ) -> Flow<Self>;
+
+    /// The value of `body`. If that fails, `select` either passes an error on or gives a value, and
+    /// then `handler` runs with that. Neither is compiled, and a request to exit passes both by.
+    #[track_caller]
+    fn catch_error<const N: usize>(
+        &mut self,
+        body: impl FnOnce(&mut Self) -> Flow<Self>,
+        culprits: [Self::Value; N],
+        select: impl FnOnce(&Engine, GuestError, [Value; N]) -> Result<Value, GuestError>,
+        handler: impl FnOnce(&mut Self, Self::Value) -> Flow<Self>,
+    ) -> Flow<Self>;
+
     /// Fails with `error` of `culprits` unless the condition holds. Failing is never compiled.
     #[track_caller]
     fn require<const N: usize>(
@@ -134,6 +214,15 @@ pub trait Machine: Sized + sealed::Sealed {
     /// Runs the arguments, and calls the function with them.
     #[track_caller]
     fn call(&mut self, site: &CallSite, callee: Self::Value, arguments: &[Child]) -> Flow<Self>;
+
+    /// Calls the function with these values.
+    #[track_caller]
+    fn call_with(
+        &mut self,
+        site: &CallSite,
+        callee: Self::Value,
+        arguments: impl IntoIterator<Item = Self::Value>,
+    ) -> Flow<Self>;
 
     /// Calls plain Rust.
     #[track_caller]
@@ -165,6 +254,14 @@ pub trait Machine: Sized + sealed::Sealed {
     #[track_caller]
     fn write_local(&mut self, slot: usize, value: Self::Value);
 
+    /// Makes a variable [`Value::ABSENT`] again, so that nothing keeps its value for it.
+    #[track_caller]
+    #[inline(always)]
+    fn clear_local(&mut self, slot: usize) {
+        let absent = self.constant(Value::ABSENT);
+        self.write_local(slot, absent);
+    }
+
     /// A constant. If it lives in the heap, the node holds a [`Root`](crate::Root) for it.
     fn constant(&mut self, value: Value) -> Self::Value;
 
@@ -172,11 +269,27 @@ pub trait Machine: Sized + sealed::Sealed {
     #[track_caller]
     fn is_kind(&mut self, value: Self::Value, kinds: Kinds) -> Self::Condition;
 
+    /// Whether a value is a record or a vector of this shape.
+    #[track_caller]
+    fn has_shape(&mut self, value: Self::Value, shape: &Shape) -> Self::Condition;
+
+    /// Whether a value has a shape of this family.
+    #[track_caller]
+    fn is_family(&mut self, value: Self::Value, family: Family) -> Self::Condition;
+
+    /// Whether a value is a float.
+    #[track_caller]
+    #[inline(always)]
+    fn is_float(&mut self, value: Self::Value) -> Self::Condition {
+        self.is_family(value, Family::FLOAT)
+    }
+
     /// Whether both are small integers.
     #[track_caller]
     fn both_small(&mut self, x: Self::Value, y: Self::Value) -> Self::Condition;
 
-    /// Whether both are the same word. Equal strings or big integers need not be.
+    /// Whether both are the same word. Equal strings or big integers need not be, and of two floats
+    /// it says nothing.
     #[track_caller]
     fn identical(&mut self, x: Self::Value, y: Self::Value) -> Self::Condition;
 
@@ -228,6 +341,27 @@ pub trait Machine: Sized + sealed::Sealed {
     #[track_caller]
     fn divide(&mut self, x: Self::Integer, y: Self::Integer) -> Self::Integer;
 
+    /// What [`Machine::divide`] leaves over, which has the sign of `x`.
+    #[track_caller]
+    #[inline(always)]
+    fn remainder(&mut self, x: Self::Integer, y: Self::Integer) -> Self::Integer {
+        let quotient = self.divide(x, y);
+        let rounded = self.multiply(quotient, y);
+        self.subtract(x, rounded)
+    }
+
+    /// `x & y`, `x | y` or `x ^ y`
+    #[track_caller]
+    fn bitwise(&mut self, operation: Bitwise, x: Self::Integer, y: Self::Integer) -> Self::Integer;
+
+    /// `x >> count`, rounded down, where `count` is known to be from 0 to 63.
+    #[track_caller]
+    fn shift_right(&mut self, x: Self::Integer, count: Self::Integer) -> Self::Integer;
+
+    /// `0 <= x < limit`, where `limit` is known not to be negative.
+    #[track_caller]
+    fn below(&mut self, x: Self::Integer, limit: Self::Integer) -> Self::Condition;
+
     /// `x < y`
     #[track_caller]
     fn less(&mut self, x: Self::Integer, y: Self::Integer) -> Self::Condition;
@@ -235,6 +369,91 @@ pub trait Machine: Sized + sealed::Sealed {
     /// `x == y`
     #[track_caller]
     fn equal(&mut self, x: Self::Integer, y: Self::Integer) -> Self::Condition;
+
+    // Floats.
+
+    /// A constant.
+    fn float(&mut self, float: f64) -> Self::Float;
+
+    /// The float of a value that is known to be one.
+    #[track_caller]
+    fn unbox_float(&mut self, value: Self::Value) -> Self::Float;
+
+    /// The value of a float.
+    #[track_caller]
+    fn box_float(&mut self, float: Self::Float) -> Self::Value;
+
+    /// The float that is nearest to an integer.
+    #[track_caller]
+    fn to_float(&mut self, x: Self::Integer) -> Self::Float;
+
+    /// The whole part of a float, or the nearest of 64 bits, which may not fit. NaN gives 0.
+    #[track_caller]
+    fn to_integer(&mut self, x: Self::Float) -> Self::Integer;
+
+    /// `x + y`, `x - y`, `x * y` or `x / y`
+    #[track_caller]
+    fn float_arithmetic(
+        &mut self,
+        operation: FloatArithmetic,
+        x: Self::Float,
+        y: Self::Float,
+    ) -> Self::Float;
+
+    /// A function of a float.
+    #[track_caller]
+    fn float_function(&mut self, function: FloatFunction, x: Self::Float) -> Self::Float;
+
+    /// A comparison of two floats.
+    #[track_caller]
+    fn float_compare(
+        &mut self,
+        comparison: FloatComparison,
+        x: Self::Float,
+        y: Self::Float,
+    ) -> Self::Condition;
+
+    // Records and vectors. Each `record` and `vector` is known to be one.
+
+    /// A new record. Members that get no value are null.
+    #[track_caller]
+    fn new_record(
+        &mut self,
+        shape: &Shape,
+        members: impl IntoIterator<Item = Self::Value>,
+    ) -> Self::Value;
+
+    /// Reads a member. The record's shape is known to have one of that mutability in that slot.
+    #[track_caller]
+    fn load_member(&mut self, record: Self::Value, member: &Member) -> Self::Value;
+
+    /// Writes such a member, as far as its mutability allows.
+    #[track_caller]
+    fn store_member(&mut self, record: Self::Value, member: &Member, value: Self::Value);
+
+    /// A new vector of nulls, whose length is known to be small and not negative.
+    #[track_caller]
+    fn new_vector(&mut self, shape: &Shape, length: Self::Integer) -> Flow<Self>;
+
+    /// A new vector of these values. Compiled code may get by without allocating a short one.
+    #[track_caller]
+    fn vector_of(
+        &mut self,
+        shape: &Shape,
+        items: impl IntoIterator<Item = Self::Value>,
+    ) -> Flow<Self>;
+
+    /// How many items a vector has.
+    #[track_caller]
+    fn vector_length(&mut self, vector: Self::Value) -> Self::Integer;
+
+    /// An item that is known to lie within the vector.
+    #[track_caller]
+    fn load_item(&mut self, vector: Self::Value, index: Self::Integer) -> Self::Value;
+
+    /// Writes an item that is known to lie within the vector.
+    #[track_caller]
+    fn store_item(&mut self, vector: Self::Value, index: Self::Integer, value: Self::Value);
 
     // Objects. Each `object` is known to be one.
 

@@ -2,11 +2,8 @@
 
 use crate::cell::{RawCell, header};
 use crate::collector::Marker;
-use crate::layout::{ITEMS, LENGTH, WORD};
+use crate::layout::{ITEMS, LENGTH, TABLE, WORD};
 use crate::{Exhausted, Heap, Value};
-
-/// The word of an elements array that points to the object's hash table, or is 0.
-const TABLE: usize = 2;
 
 static EMPTY: [u64; ITEMS] = [header::ARRAY, 0, 0];
 

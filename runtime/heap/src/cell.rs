@@ -10,6 +10,7 @@ pub(crate) mod header {
     pub(crate) const ARRAY: u64 = 3;
     pub(crate) const BIG_INTEGER: u64 = 4;
     pub(crate) const TABLE: u64 = 5;
+    pub(crate) const HOST: u64 = crate::ShapeId::HOST.bits() as u64;
 }
 
 /// The address of a live cell.

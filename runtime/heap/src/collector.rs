@@ -8,9 +8,14 @@
 //! work list, because a linked list or a rope can be millions of cells deep.
 
 use crate::block::Block;
+use crate::boxes::HostData;
 use crate::cell::{RawCell, header};
+use crate::layout::SHAPE;
+use crate::shape_id::Form;
 use crate::table::Table;
-use crate::{Array, BigInteger, Heap, Kinds, Object, Value, integer, native_stack, text};
+use crate::{
+    Array, BigInteger, Heap, Kinds, Object, Record, ShapeId, Value, integer, native_stack, text,
+};
 
 /// Which cells a collection can free.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,7 +60,12 @@ impl Marker {
                 header::ROPE => text::trace_rope(cell, self),
                 header::ARRAY => Array(cell).trace(self),
                 header::TABLE => Table::in_cell(cell).trace(self),
-                _ => Object(cell).trace(self),
+                _ => match cell.read::<ShapeId>(SHAPE).form() {
+                    Form::Dynamic => Object(cell).trace(self),
+                    Form::Record => Record(cell).trace(self),
+                    Form::Vector => Array(cell).trace(self),
+                    Form::Raw => {}
+                },
             }
         }
     }
@@ -82,7 +92,7 @@ impl Heap {
             }
         }
         on_stack.into_iter().for_each(|cell| marker.cell(RawCell(cell)));
-        self.roots.borrow().trace(&mut marker);
+        self.roots.borrow_mut().trace(&mut marker);
         self.value_stack.trace(&mut marker);
         marker.trace_all();
 
@@ -113,6 +123,7 @@ fn drop_contents(cell: RawCell) {
     unsafe {
         match cell.header() {
             header::TABLE => cell.pointer::<Table>(1).drop_in_place(),
+            header::HOST => cell.pointer::<HostData>(1).drop_in_place(),
             _ => cell.pointer::<BigInteger>(1).drop_in_place(),
         }
     }

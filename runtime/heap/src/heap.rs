@@ -5,9 +5,9 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use crate::block::Block;
-use crate::cell::RawCell;
+use crate::cell::{RawCell, header};
 use crate::collector::{Census, Reach};
-use crate::layout::{Allocator, OBJECT_BYTES};
+use crate::layout::{Allocator, OBJECT_BYTES, SHAPE};
 use crate::roots::{RootTable, ValueStack};
 use crate::shape::Shapes;
 use crate::space::{SIZE_CLASSES, Space, size_class};
@@ -65,11 +65,17 @@ pub enum Exhausted {
         /// The limit, in bytes.
         limit: usize,
     },
+    /// A record would have too many members.
+    #[error("A record can have at most {} fields", crate::shape::MOST_MEMBERS)]
+    Members,
+    /// The program needs too many kinds of record.
+    #[error("A program can have at most {} kinds of record", crate::shape::MOST_FIXED_SHAPES)]
+    Shapes,
 }
 
 /// The run of free cells that a size class allocates from.
 #[derive(Default)]
-struct Cursor {
+pub(crate) struct Cursor {
     top: Cell<usize>,
     end: Cell<usize>,
 }
@@ -155,6 +161,14 @@ impl Heap {
     /// The address of an empty object, for an inline allocation that found no room.
     pub fn allocate_object_cell(&self) -> usize {
         self.new_empty_object().0.0
+    }
+
+    /// The address of a cell of this size that holds nothing yet, for an inline allocation that
+    /// found no room. Panics if no record has that size.
+    pub fn allocate_record_cell(&self, bytes: usize) -> usize {
+        let cell = self.allocate(bytes);
+        cell.write(SHAPE, header::FLAT_TEXT);
+        cell.0
     }
 
     /// How many collections there have been.

@@ -3,10 +3,16 @@
 //! ```text
 //! object: | shape | elements | overflow | 5 fields |
 //! array:  | kind  | length   | table    | items ...
+//! vector: | shape | length   | 0        | items ...
+//! record: | shape | members ...
+//! float:  | shape | 64 bits  |
 //! ```
 //!
 //! An object's first fields are in its cell and the rest in its overflow array. Its elements
 //! array holds what is stored under small non-negative integer keys.
+
+use crate::heap::Cursor;
+use crate::space::{SIZE_CLASSES, size_class};
 
 /// The size of a value or a pointer, in bytes.
 pub const WORD: usize = 8;
@@ -28,8 +34,18 @@ pub const INLINE_FIELDS: usize = 5;
 /// The size of an object's cell: one cache line.
 pub const OBJECT_BYTES: usize = (FIELDS + INLINE_FIELDS) * WORD;
 
+/// The index of a record's first member, and of a float's bits.
+pub const MEMBERS: usize = 1;
+
+/// The size of a record with this many members. Its cell may be larger.
+pub const fn record_bytes(members: usize) -> usize {
+    (MEMBERS + members) * WORD
+}
+
 /// The index of the word that holds the length of an array or a text.
 pub const LENGTH: usize = 1;
+/// The index of the word of an array that points to its object's hash table, or is 0.
+pub const TABLE: usize = 2;
 /// The index of an array's first item.
 pub const ITEMS: usize = 3;
 
@@ -59,4 +75,16 @@ pub struct Allocator {
     pub end: usize,
     /// The array that a new object has as its elements.
     pub no_elements: usize,
+}
+
+impl Allocator {
+    /// The same for the cells that hold a record of `bytes`, and the size of those cells.
+    /// Panics if no record has that size.
+    pub fn for_size(self, bytes: usize) -> (Self, usize) {
+        let [own, wanted] =
+            [OBJECT_BYTES, bytes].map(|bytes| size_class(bytes).expect("it is small"));
+        let distance = wanted.wrapping_sub(own).wrapping_mul(size_of::<Cursor>());
+        let (top, end) = (self.top.wrapping_add(distance), self.end.wrapping_add(distance));
+        (Self { top, end, ..self }, SIZE_CLASSES[wanted])
+    }
 }

@@ -1,7 +1,8 @@
 //! Values, shapes and the collector of the Seaglass runtime.
 //!
-//! A [`Value`] is one tagged word. Objects, texts and big integers live in cells of a [`Heap`],
-//! which never moves them. The collector finds its roots by scanning the native stack and the
+//! A [`Value`] is one tagged word. Objects, records, vectors, floats, texts and big integers live
+//! in cells of a [`Heap`], which never moves them.
+//! The collector finds its roots by scanning the native stack and the
 //! registers, so interpreter code and compiled code can hold values in plain locals.
 //!
 //! That leaves one rule for callers: **a value that is kept anywhere else, such as in a `Vec` or a
@@ -11,6 +12,7 @@
 
 mod array;
 mod block;
+mod boxes;
 mod cell;
 mod collector;
 mod heap;
@@ -18,22 +20,28 @@ mod integer;
 pub mod layout;
 mod native_stack;
 mod object;
+mod record;
 mod roots;
 mod shape;
+mod shape_id;
 mod space;
 mod table;
 mod text;
 mod value;
+mod vector;
 
 pub use array::Array;
 pub use dashu_int::IBig as BigInteger;
 pub use heap::{Exhausted, Heap, HeapOptions};
 pub use native_stack::stack_pointer;
 pub use object::Object;
-pub use roots::{Root, Slots};
-pub use shape::{Field, Shape, ShapeId};
+pub use record::{Member, Mutability, Record};
+pub use roots::{Root, SharedRoot, Slots};
+pub use shape::{Field, Shape};
+pub use shape_id::{Family, ShapeId};
 pub use table::Key;
 pub use value::{Kinds, Value};
+pub use vector::Vector;
 
 #[cfg(test)]
 mod tests;

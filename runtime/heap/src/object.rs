@@ -11,6 +11,7 @@ use std::collections::HashSet;
 use crate::cell::RawCell;
 use crate::collector::Marker;
 use crate::layout::{self, ELEMENTS, FIELDS, INLINE_FIELDS, OBJECT_BYTES, OVERFLOW, SHAPE};
+use crate::shape_id::Form;
 use crate::table::Table;
 use crate::{Array, Exhausted, Heap, Key, Kinds, Shape, ShapeId, Value, array};
 
@@ -26,7 +27,7 @@ impl Value {
     /// The object, if this is one.
     #[inline]
     pub fn as_object(self) -> Option<Object> {
-        self.address(Kinds::OBJECT).map(|address| Object(RawCell(address)))
+        self.cell_of_form(Form::Dynamic).map(Object)
     }
 }
 
@@ -105,7 +106,7 @@ impl Object {
     #[inline]
     pub fn add_field(self, heap: &Heap, shape: ShapeId, value: Value) {
         let slot = self.shape().field_count();
-        assert_eq!(shape.field_count(), slot + 1, "a shape grows by one field");
+        assert!(!shape.is_fixed() && shape.field_count() == slot + 1, "a shape grows by one field");
         self.reserve_field(heap);
         self.0.write(SHAPE, shape);
         self.set_field(slot, value);

@@ -1,24 +1,44 @@
-//! The two ways to keep a value alive off the native stack: a [`Root`] and [`Slots`].
+//! The ways to keep a value alive off the native stack: a [`Root`], a [`SharedRoot`] and [`Slots`].
 
 use std::cell::{Cell, RefCell};
 use std::ops::Deref;
 use std::rc::Rc;
+use std::sync::{Arc, Weak};
 
 use crate::collector::Marker;
 use crate::{Exhausted, Heap, Value};
 
 /// How many variables and arguments all active calls can have together.
 const STACK_VALUES: usize = 20_000_000;
+const SHARED_ROOT_BYTES: usize = 40;
 
 #[derive(Default)]
 pub(crate) struct RootTable {
     values: Vec<Value>,
     free: Vec<usize>,
+    shared: Vec<Weak<Value>>,
+    /// Tells this heap's shared roots from another's.
+    identity: Arc<()>,
 }
 
 impl RootTable {
-    pub(crate) fn trace(&self, marker: &mut Marker) {
+    pub(crate) fn trace(&mut self, marker: &mut Marker) {
         self.values.iter().for_each(|&value| marker.value(value));
+        self.shared.retain(|root| root.upgrade().map(|value| marker.value(*value)).is_some());
+    }
+}
+
+/// Like a [`Root`], but it can be sent to another thread, and only its own heap can open it.
+#[derive(Clone)]
+pub struct SharedRoot {
+    value: Arc<Value>,
+    heap: Arc<()>,
+}
+
+impl SharedRoot {
+    /// The value, if it belongs to this heap.
+    pub fn get(&self, heap: &Heap) -> Option<Value> {
+        Arc::ptr_eq(&self.heap, &heap.roots.borrow().identity).then_some(*self.value)
     }
 }
 
@@ -104,6 +124,15 @@ impl Heap {
             (Rc::clone(&self.roots), index)
         });
         Root { value, entry }
+    }
+
+    /// Keeps `value` alive until the result and all its clones are dropped.
+    pub fn shared_root(&self, value: Value) -> SharedRoot {
+        // Only a collection clears the list, so entries have to bring one nearer.
+        self.spend(SHARED_ROOT_BYTES);
+        let (value, mut table) = (Arc::new(value), self.roots.borrow_mut());
+        table.shared.push(Arc::downgrade(&value));
+        SharedRoot { value, heap: Arc::clone(&table.identity) }
     }
 
     /// A row of `count` slots, each [`Value::ABSENT`].

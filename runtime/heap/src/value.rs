@@ -18,7 +18,7 @@ bitflags::bitflags! {
     pub struct Kinds: u16 {
         /// An integer that fits in the word: every even tag.
         const SMALL = 0x5555;
-        /// An object with properties.
+        /// Whatever has a shape: an object with properties, a record, a vector, a float or host data.
         const OBJECT = 1 << 1;
         /// A string.
         const TEXT = 1 << 3;

@@ -1,6 +1,6 @@
 //! Translates blocks, fixed nodes and calls into Cranelift's IR.
 
-use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::types::{F64, I32, I64};
 use cranelift_codegen::ir::{
     self as clif, AbiParam, BlockArg, InstBuilder, MemFlagsData, SigRef, Signature, SourceLoc,
     StackSlot, StackSlotData, StackSlotKind, UserFuncName,
@@ -12,7 +12,7 @@ use seaglass_heap::layout::WORD;
 
 use super::{ARGUMENT_REGISTERS, Linkage, Site, site};
 use crate::Schedule;
-use crate::ir::{BlockId, Callee, CalleeAddress, Division, Graph, NodeId, Op};
+use crate::ir::{BlockId, Callee, CalleeAddress, Division, Graph, NodeId, Op, Stamp};
 
 /// The words of a record, and the parameters of an entry, that come before the values.
 pub(crate) const FIXED_WORDS: usize = 2;
@@ -91,6 +91,10 @@ pub(super) fn emit(
     (function, sites)
 }
 
+fn type_of(graph: &Graph, node: NodeId) -> clif::Type {
+    if graph[node].stamp == Stamp::Float { F64 } else { I64 }
+}
+
 impl Emitter<'_> {
     fn block(&self, block: BlockId) -> clif::Block {
         self.blocks[block].expect("every reachable block is declared")
@@ -102,7 +106,8 @@ impl Emitter<'_> {
             let block = self.builder.create_block();
             self.blocks[id] = Some(block);
             for &phi in &self.graph[id].phis {
-                self.values[phi] = Some(self.builder.append_block_param(block, I64));
+                self.values[phi] =
+                    Some(self.builder.append_block_param(block, type_of(self.graph, phi)));
             }
             let leaves = matches!(
                 self.graph[self.graph[id].end()].op,
@@ -153,7 +158,12 @@ impl Emitter<'_> {
         let value = match &graph[node].op {
             Op::Read(access) => {
                 let base = self.value(inputs[0]);
-                self.builder.ins().load(I64, MemFlagsData::trusted(), base, access.offset)
+                self.builder.ins().load(
+                    type_of(graph, node),
+                    MemFlagsData::trusted(),
+                    base,
+                    access.offset,
+                )
             }
             Op::Write(access) => {
                 let base = self.value(inputs[0]);
@@ -191,6 +201,7 @@ impl Emitter<'_> {
                     phis.map(|(phi, edge)| self.value(graph.input(phi, edge)).into()).collect();
                 self.builder.ins().jump(successors[0], &passed);
             }
+            Op::If(_) if self.branch_on_shape(graph.input(node, 0), &successors) => {}
             Op::If(taken) => {
                 // Cranelift moves a cold side away, and otherwise falls through to the second. So that is
                 // made the likelier, unless it would only cost an instruction.

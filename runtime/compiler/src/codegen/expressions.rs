@@ -4,7 +4,7 @@
 //! that uses them and never occupy a register.
 
 use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
-use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder, InstructionData, MemFlagsData};
 use seaglass_heap::layout::{TAG_MASK, WORD};
 use seaglass_heap::{Kinds, Value};
@@ -22,6 +22,7 @@ impl Emitter<'_> {
         match &self.graph[node].op {
             Op::Constant(value) => self.word(value.bits()),
             Op::Integer(integer) => self.word(*integer as u64),
+            Op::Float(bits) => self.builder.ins().f64const(f64::from_bits(*bits)),
             Op::Shape(shape) => self.word(shape.id().bits() as u64),
             Op::Address(_, address) => self.word(*address as u64),
             Op::StackPointer => self.builder.ins().get_stack_pointer(I64),
@@ -50,6 +51,18 @@ impl Emitter<'_> {
             Op::TagObject => {
                 let address = self.value(inputs[0]);
                 self.builder.ins().iadd_imm_u(address, Kinds::OBJECT.tag() as i64)
+            }
+            Op::FloatArithmetic(operation) => {
+                self.float_arithmetic(operation, inputs[0], inputs[1])
+            }
+            Op::FloatFunction(function) => self.float_function(function, inputs[0]),
+            Op::ToFloat => {
+                let integer = self.value(inputs[0]);
+                self.builder.ins().fcvt_from_sint(F64, integer)
+            }
+            Op::ToInteger => {
+                let float = self.value(inputs[0]);
+                self.builder.ins().fcvt_to_sint_sat(I64, float)
             }
             Op::Arithmetic(operation) => self.arithmetic(operation, inputs[0], inputs[1]),
             Op::Conditional => {
@@ -91,6 +104,8 @@ impl Emitter<'_> {
             (Arithmetic::Multiply | Arithmetic::MultiplyExact, _) => self.builder.ins().imul(x, y),
             (Arithmetic::MultiplyHigh, _) => self.builder.ins().smulhi(x, y),
             (Arithmetic::And, _) => self.builder.ins().band(x, y),
+            (Arithmetic::Or, _) => self.builder.ins().bor(x, y),
+            (Arithmetic::Xor, _) => self.builder.ins().bxor(x, y),
             (Arithmetic::ShiftLeft, _) => self.builder.ins().ishl(x, y),
             (Arithmetic::ShiftRight, _) => self.builder.ins().sshr(x, y),
             (Arithmetic::ShiftRightUnsigned, _) => self.builder.ins().ushr(x, y),
@@ -121,6 +136,10 @@ impl Emitter<'_> {
             (Op::Compare(Comparison::Below), &[x, y]) => {
                 self.builder.ins().icmp(IntCC::UnsignedLessThan, x, y)
             }
+            (Op::FloatCompare(comparison), &[x, y]) => self.float_compare(*comparison, x, y),
+            (test @ (Op::HasShape { .. } | Op::IsFamily { .. }), &[value]) => {
+                self.test_shape(test, value)
+            }
             (Op::InRange(range), &[integer]) => self.in_range(integer, *range),
             (Op::Unwinding, &[result]) => {
                 self.builder.ins().icmp_imm_u(IntCC::Equal, result, Value::UNWIND.bits() as i64)
@@ -148,6 +167,9 @@ impl Emitter<'_> {
             Some(InstructionData::IntCompare { cond, args: [x, y], .. }) => {
                 self.builder.ins().icmp(cond.complement(), x, y)
             }
+            Some(InstructionData::FloatCompare { cond, args: [x, y], .. }) => {
+                self.builder.ins().fcmp(cond.complement(), x, y)
+            }
             _ => self.builder.ins().icmp_imm_u(IntCC::Equal, test, 0),
         }
     }
@@ -164,7 +186,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn is_kind(&mut self, value: clif::Value, kinds: Kinds) -> (clif::Value, bool) {
+    pub(super) fn is_kind(&mut self, value: clif::Value, kinds: Kinds) -> (clif::Value, bool) {
         let only_value = [Value::NULL, Value::ABSENT].into_iter().find(|only| only.kind() == kinds);
         if let Some(only) = only_value {
             (self.builder.ins().icmp_imm_u(IntCC::Equal, value, only.bits() as i64), true)

@@ -15,7 +15,9 @@
 
 mod emit;
 mod expressions;
+mod floats;
 mod refutation;
+mod shapes;
 mod site;
 
 use std::sync::{Arc, LazyLock};
@@ -53,7 +55,8 @@ pub struct Linkage {
     pub allocator: Allocator,
     /// Takes over from the record that it is passed, and returns the function's result.
     pub deoptimize: Arc<Callee>,
-    /// Returns the address of a free object cell.
+    /// Returns the address of a free object cell, or if its data word is made a size in bytes, of a
+    /// free cell for a record of that size.
     pub allocate: Arc<Callee>,
     /// Makes room for one more field in the object that it is passed.
     pub reserve_field: Arc<Callee>,
@@ -118,6 +121,9 @@ pub(crate) fn generate(
     let mut context = Context::for_function(function);
     let compiled =
         context.compile(isa, &mut ControlPlane::default()).map_err(|error| failed(&error.inner))?;
+    if !compiled.buffer.relocs().is_empty() {
+        return Err(failed(&"this processor lacks an instruction that the code needs"));
+    }
     let mut memory =
         MmapMut::map_anon(compiled.code_buffer().len()).map_err(|error| failed(&error))?;
     memory.copy_from_slice(compiled.code_buffer());

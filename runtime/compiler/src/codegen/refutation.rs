@@ -19,6 +19,7 @@ impl Refutation {
     pub fn explain(&self, word: impl Fn(usize) -> Value) -> String {
         let shown = self.evidence.iter().map(|&(index, stamp)| match word(index) {
             word if matches!(stamp, Stamp::Integer(_)) => (word.bits() as i64).to_string(),
+            word if stamp == Stamp::Float => format!("{:?}", f64::from_bits(word.bits())),
             word if word.is(Kinds::IN_CELL) => format!("{word:?}@{:x}", word.bits()),
             word => format!("{word:?}"),
         });

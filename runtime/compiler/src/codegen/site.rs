@@ -42,7 +42,8 @@ pub struct Site {
     /// The compiled function's frame, then those of the functions inlined here. A call that can
     /// neither fail nor look at the stack has none.
     pub frames: Vec<FrameLayout>,
-    /// The objects that escape analysis removed, each with its fields.
+    /// The objects that escape analysis removed, each with its fields. The one field of a box is a
+    /// word with the bits of its float.
     pub objects: Vec<(Shape, Vec<Source>)>,
     /// Set where the code has found a belief to be wrong. There are no frames to go on in.
     pub refutation: Option<Refutation>,

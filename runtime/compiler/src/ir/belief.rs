@@ -97,6 +97,7 @@ impl fmt::Display for Belief {
         write!(out, "{} took node {} ", self.phase, self.node.as_u32())?;
         match &self.claim {
             Claim::Stamp(Stamp::Integer(range)) => write!(out, "to be in {range}"),
+            Claim::Stamp(stamp @ Stamp::Shaped(_)) => write!(out, "to be {stamp}"),
             Claim::Stamp(stamp) => write!(out, "to be {}", stamp.kinds()),
             Claim::Outcome(condition, outcome) => write!(out, "({condition}) to be {outcome}"),
             Claim::Result(op) | Claim::Found(op) => write!(out, "({op}) to be known"),

@@ -210,6 +210,16 @@ impl Graph {
         self.pure(Op::Integer(integer), &[])
     }
 
+    /// The node for a float.
+    pub fn float(&mut self, float: f64) -> NodeId {
+        self.pure(Op::Float(float.to_bits()), &[])
+    }
+
+    /// What `load` would read from `object`, if that is made in this graph and cannot have changed.
+    pub fn known_content(&self, load: &Op, object: NodeId) -> Option<NodeId> {
+        simplify::known_content(self, load, self.resolve(object))
+    }
+
     /// The guest value of a node, if it is a constant.
     pub fn as_constant(&self, node: NodeId) -> Option<Value> {
         if let Op::Constant(value) = self[node].op { Some(value) } else { None }

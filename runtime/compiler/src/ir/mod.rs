@@ -8,18 +8,23 @@
 //!   follow, and a node that nothing reaches is simply gone. Ids are never reused.
 
 mod belief;
+mod callee;
 mod control;
 mod graph;
+mod numeric;
 mod op;
 mod print;
 mod stamp;
+mod traits;
 
 pub use belief::Belief;
 pub(crate) use belief::Claim;
+pub use callee::{Callee, CalleeAddress, Effects};
 pub use control::{Block, BlockId, OpenBlock};
 pub use graph::{Graph, Inputs, Node, NodeId, PositionId};
-pub use op::{
-    Access, Arithmetic, Callee, CalleeAddress, Comparison, Division, Effects, Op, PointId,
-    Probability, Reason,
+pub use numeric::{
+    Arithmetic, Comparison, Division, FloatArithmetic, FloatComparison, FloatFunction,
 };
+pub use op::{Access, Op, PointId, Probability, Reason};
 pub use stamp::{Range, Stamp};
+pub(crate) use traits::{Weight, Writes};

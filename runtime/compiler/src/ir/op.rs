@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
-use seaglass_heap::{Field, Kinds, Shape, Value};
+use seaglass_heap::{Family, Field, Kinds, Member, Shape, ShapeId, Value};
 
-use super::{Belief, NodeId, Range};
+use super::{
+    Arithmetic, Belief, Callee, Comparison, Division, FloatArithmetic, FloatComparison,
+    FloatFunction, NodeId, Range,
+};
 
 /// The operation of a node. Each variant's comment lists the node's inputs in brackets.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -102,7 +105,7 @@ pub enum Op {
     Safepoint,
     /// (x, y): the quotient, rounded toward zero. `y` is not zero.
     Divide(Division),
-    /// A new object with (fields).
+    /// A new object, record or vector with (fields), or a box for (float).
     NewInstance(Shape),
     /// The shape of (object).
     LoadShape,
@@ -114,7 +117,7 @@ pub enum Op {
     AddField(Shape),
     /// The elements array of (object).
     LoadElements,
-    /// The length of (array).
+    /// The length of (array), which here and below may also be a vector.
     ArrayLength,
     /// An item: (array, index). The index is within bounds.
     LoadIndexed,
@@ -145,96 +148,42 @@ pub enum Op {
     },
     /// Ends a block and stops the program, because (values) show that the belief is wrong.
     Refuted(Arc<Belief>),
-}
 
-impl Op {
-    /// Whether nodes with this operation have no place in a block.
-    pub fn is_floating(&self) -> bool {
-        self.is_pure() || self.is_state() || matches!(self, Self::VirtualInstance)
-    }
+    // Floats. All but `UnboxFloat` are floating nodes.
+    /// The float with these bits.
+    Float(u64),
+    /// Arithmetic on the floats (x, y).
+    FloatArithmetic(FloatArithmetic),
+    /// A function of (float).
+    FloatFunction(FloatFunction),
+    /// The condition that compares the floats (x, y).
+    FloatCompare(FloatComparison),
+    /// The float nearest to (integer).
+    ToFloat,
+    /// (float) rounded toward zero, to the nearest machine integer. NaN gives 0.
+    ToInteger,
+    /// The float in (box).
+    UnboxFloat,
 
-    /// Whether the value depends on the inputs alone, so that equal nodes can be shared.
-    pub(crate) fn is_pure(&self) -> bool {
-        self.is_constant()
-            || self.is_condition()
-            || matches!(self, Self::Parameter(_) | Self::StackPointer | Self::Arithmetic(_))
-            || matches!(self, Self::CallerRecord)
-            || matches!(self, Self::Tag | Self::Untag | Self::TagObject | Self::Conditional)
-    }
-
-    /// Whether the value is fixed at compile time.
-    pub(crate) fn is_constant(&self) -> bool {
-        matches!(self, Self::Constant(_) | Self::Integer(_) | Self::Truth(_))
-            || matches!(self, Self::Shape(_) | Self::Address(..))
-    }
-
-    pub(crate) fn is_condition(&self) -> bool {
-        matches!(self, Self::Truth(_) | Self::IsKind(_) | Self::BothSmall | Self::Identical)
-            || matches!(self, Self::Compare(_) | Self::InRange(_))
-            || matches!(self, Self::ProductFits | Self::Unwinding)
-    }
-
-    /// Whether it only describes values to the interpreter.
-    pub fn is_state(&self) -> bool {
-        matches!(self, Self::FrameState { .. } | Self::VirtualState(_))
-    }
-
-    pub(crate) fn is_check(&self) -> bool {
-        matches!(self, Self::Check { .. })
-    }
-
-    /// Whether a fixed node can go when nothing uses its value.
-    pub(crate) fn is_removable(&self) -> bool {
-        matches!(self, Self::Divide(_) | Self::NewInstance(_))
-            || matches!(self, Self::LoadShape | Self::LoadField(_) | Self::LoadVariable(_))
-            || matches!(self, Self::LoadElements | Self::ArrayLength | Self::LoadIndexed)
-    }
-}
-
-/// An operation on two machine integers. All but `MultiplyExact` wrap.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Arithmetic {
-    /// `x + y`
-    Add,
-    /// `x - y`
-    Subtract,
-    /// `x * y`
-    Multiply,
-    /// `x * y`, used only where [`Op::ProductFits`] is known to hold.
-    MultiplyExact,
-    /// The upper 64 bits of the signed product.
-    MultiplyHigh,
-    /// `x & y`
-    And,
-    /// `x << y`
-    ShiftLeft,
-    /// `x >> y`, copying the sign.
-    ShiftRight,
-    /// `x >> y`, filling with zeros.
-    ShiftRightUnsigned,
-}
-
-/// A comparison of two machine integers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Comparison {
-    /// `x == y`
-    Equal,
-    /// `x < y`
-    Less,
-    /// `x < y`, both taken as unsigned.
-    Below,
-}
-
-/// What is known about the operands of a division, from the least to the most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Division {
-    /// Nothing.
-    Signed,
-    /// Neither is negative.
-    Unsigned,
-    /// Neither is negative, and both fit in 31 bits.
-    Narrow,
+    // Records and vectors. A fixed shape never changes, so the tests are floating conditions.
+    /// Whether (value) has this fixed shape.
+    HasShape {
+        /// The shape.
+        shape: ShapeId,
+        /// Its name, for people.
+        name: Arc<str>,
+    },
+    /// Whether (value) has a shape of this family.
+    IsFamily {
+        /// The family.
+        family: Family,
+        /// Its name, for people.
+        name: Arc<str>,
+    },
+    /// A member of (record).
+    LoadMember(Member),
+    /// Writes a member: (record, value).
+    StoreMember(Member),
 }
 
 /// How often a branch goes its first way.
@@ -322,42 +271,4 @@ pub struct Access {
     pub location: Arc<str>,
     /// Its distance from the base, in bytes.
     pub offset: i32,
-}
-
-/// Something that compiled code calls, with the signature [`Entry`](crate::Entry).
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Callee {
-    /// Its name, for people.
-    pub name: Arc<str>,
-    /// Where its code is.
-    pub address: CalleeAddress,
-    /// A word that it is passed along with the arguments.
-    pub data: usize,
-    /// What it can do.
-    pub effects: Effects,
-    /// The kinds that it can return, or `None` for a machine word.
-    pub result: Option<Kinds>,
-}
-
-/// Where the code of a [`Callee`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum CalleeAddress {
-    /// A function of the runtime, at this address.
-    Runtime(usize),
-    /// A guest function. The word at this address says where its code is now.
-    Guest(usize),
-    /// The runtime's function for calling an unknown guest function, at this address.
-    /// It takes its arguments in memory, however few they are.
-    Dispatcher(usize),
-}
-
-/// What a call can do, from the least to the most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Effects {
-    /// It may read objects, allocate and fail, but calling it twice does no harm.
-    Pure,
-    /// It may also change objects or the outside world.
-    Writes,
-    /// It may also run guest code, invalidate code, or look at its callers' frames.
-    Reenters,
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use seaglass_heap::{Kinds, Value};
+use seaglass_heap::{Kinds, ShapeId, Value};
 
 /// The integers from `low` to `high`, both included. It is empty if `low` is the greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -75,6 +75,10 @@ pub enum Stamp {
     Integer(Range),
     /// A tagged guest value.
     Value(Kinds),
+    /// A guest value that has this fixed shape.
+    Shaped(ShapeId),
+    /// A float that is in no box.
+    Float,
 }
 
 impl Stamp {
@@ -83,7 +87,21 @@ impl Stamp {
 
     /// The kinds that a guest value can have.
     pub fn kinds(self) -> Kinds {
-        if let Self::Value(kinds) = self { kinds } else { Kinds::all() }
+        match self {
+            Self::Value(kinds) => kinds,
+            Self::Shaped(_) => Kinds::OBJECT,
+            _ => Kinds::all(),
+        }
+    }
+
+    /// What holds for good of an object that has this shape now.
+    pub fn of_shape(shape: ShapeId) -> Self {
+        if shape.is_fixed() { Self::Shaped(shape) } else { Self::Value(Kinds::OBJECT) }
+    }
+
+    /// Whether it is that of a guest value.
+    pub(crate) fn is_value(self) -> bool {
+        matches!(self, Self::Value(_) | Self::Shaped(_))
     }
 
     pub(crate) fn range(self) -> Range {
@@ -109,7 +127,7 @@ impl Stamp {
     pub(crate) fn emptied(self) -> Self {
         match self {
             Self::Integer(_) => Self::Integer(Range::EMPTY),
-            Self::Value(_) => Self::Value(Kinds::empty()),
+            Self::Value(_) | Self::Shaped(_) => Self::Value(Kinds::empty()),
             other => other,
         }
     }
@@ -118,7 +136,12 @@ impl Stamp {
     pub(crate) fn union(self, other: Self) -> Self {
         match (self, other) {
             (Self::Integer(a), Self::Integer(b)) => Self::Integer(a.union(b)),
-            (Self::Value(a), Self::Value(b)) => Self::Value(a | b),
+            (Self::Value(kinds), rest) | (rest, Self::Value(kinds))
+                if kinds.is_empty() && rest.is_value() =>
+            {
+                rest
+            }
+            (a, b) if a != b && a.is_value() && b.is_value() => Self::Value(a.kinds() | b.kinds()),
             (Self::Condition(a), Self::Condition(b)) if a != b => Self::Condition(None),
             _ => self,
         }
@@ -129,6 +152,15 @@ impl Stamp {
         match (self, other) {
             (Self::Integer(a), Self::Integer(b)) => Self::Integer(a.intersection(b)),
             (Self::Value(a), Self::Value(b)) => Self::Value(a & b),
+            (Self::Shaped(a), Self::Shaped(b)) if a != b => self.emptied(),
+            (Self::Value(kinds), shaped @ Self::Shaped(_))
+            | (shaped @ Self::Shaped(_), Self::Value(kinds)) => {
+                if kinds.contains(Kinds::OBJECT) {
+                    shaped
+                } else {
+                    self.emptied()
+                }
+            }
             (Self::Condition(a), Self::Condition(b)) => Self::Condition(a.or(b)),
             _ => self,
         }
@@ -153,6 +185,9 @@ impl fmt::Display for Stamp {
             Self::WORD => out.write_str("i64"),
             Self::Integer(range) => write!(out, "i64 {range}"),
             Self::Value(kinds) => write!(out, "a {kinds}"),
+            Self::Shaped(ShapeId::FLOAT) => out.write_str("a float"),
+            Self::Shaped(shape) => write!(out, "a shape {}", shape.number()),
+            Self::Float => out.write_str("f64"),
         }
     }
 }

@@ -3,6 +3,7 @@
 //!
 //! - a guard that always holds goes, and one that never holds ends its block;
 //! - a branch on a constant becomes a jump, and what only it reached is dropped;
+//! - a load of a final member of a record that is made here is the value that it was made with;
 //! - a phi with one distinct input is that input;
 //! - a block that only one jump leads to joins the block of that jump.
 //!
@@ -154,6 +155,12 @@ fn simplify_body(
                 if let Some(constant) = simplify::constant_for(graph, quotient) {
                     graph.believe_result(block, node, constant);
                     refresher.replace(graph, node, constant);
+                    continue;
+                }
+            }
+            Op::LoadMember(_) | Op::UnboxFloat => {
+                if let Some(content) = graph.known_content(&graph[node].op, graph.input(node, 0)) {
+                    refresher.replace(graph, node, content);
                     continue;
                 }
             }

@@ -4,8 +4,12 @@
 
 use std::sync::Arc;
 
+use seaglass_heap::ShapeId;
+
 use super::lower::Lowering;
-use crate::ir::{Belief, Claim, Comparison, Division, NodeId, Op, Probability, Stamp};
+use crate::ir::{
+    Belief, Claim, Comparison, Division, FloatComparison, NodeId, Op, Probability, Stamp,
+};
 
 impl Lowering<'_> {
     pub(super) fn lower_check(&mut self, node: NodeId, belief: Arc<Belief>, only_if: Option<bool>) {
@@ -28,6 +32,7 @@ impl Lowering<'_> {
             // It is believed that no value gets here at all.
             Claim::Stamp(Stamp::Integer(range)) if range.is_empty() => (Op::Truth(false), true),
             Claim::Stamp(Stamp::Integer(range)) => (Op::InRange(range), true),
+            Claim::Stamp(Stamp::Shaped(shape)) => (Op::HasShape { shape, name: "".into() }, true),
             Claim::Stamp(stamp) => (Op::IsKind(stamp.kinds()), true),
             Claim::Outcome(condition, outcome) => (condition, outcome),
             Claim::Found(_) => (sameness(self.graph[inputs[1]].stamp), true),
@@ -39,8 +44,41 @@ impl Lowering<'_> {
         };
         let operands = if condition.is_constant() { &[] } else { &evidence[..] };
         let test = self.graph.add(condition, operands);
+        let compares_values = matches!(belief.claim, Claim::Found(_) | Claim::Result(_))
+            && self.graph[test].op == Op::Identical;
+        if compares_values {
+            return self.check_same_value(test, belief, &evidence);
+        }
+        self.refute_unless(test, outcome, &belief, &evidence);
+    }
+
+    fn refute_unless(
+        &mut self,
+        test: NodeId,
+        outcome: bool,
+        belief: &Arc<Belief>,
+        evidence: &[NodeId],
+    ) {
         let exit = self.leave_if(test, !outcome);
-        self.graph.finish(exit, Op::Refuted(belief), &evidence);
+        self.graph.finish(exit, Op::Refuted(Arc::clone(belief)), evidence);
+    }
+
+    /// Floats have no identity, so two boxes with the same bits will do.
+    fn check_same_value(&mut self, identical: NodeId, belief: Arc<Belief>, values: &[NodeId]) {
+        let differing = self.leave_if(identical, false);
+        let same = std::mem::replace(&mut self.block, differing);
+        let floats = [values[0], values[1]].map(|value| {
+            let is_float = self
+                .graph
+                .add(Op::HasShape { shape: ShapeId::FLOAT, name: "Float".into() }, &[value]);
+            self.refute_unless(is_float, true, &belief, values);
+            self.compute(Op::UnboxFloat, &[value])
+        });
+        let same_bits = self.graph.add(sameness(Stamp::Float), &floats);
+        self.refute_unless(same_bits, true, &belief, values);
+        let merge = self.graph.new_block();
+        [same, self.block].into_iter().for_each(|from| self.graph.jump(from, merge));
+        self.block = merge;
     }
 
     fn compute(&mut self, operation: Op, operands: &[NodeId]) -> NodeId {
@@ -57,5 +95,9 @@ impl Lowering<'_> {
 
 /// The condition that two values of this sort are the same.
 fn sameness(stamp: Stamp) -> Op {
-    if let Stamp::Value(_) = stamp { Op::Identical } else { Op::Compare(Comparison::Equal) }
+    match stamp {
+        Stamp::Float => Op::FloatCompare(FloatComparison::SameBits),
+        _ if stamp.is_value() => Op::Identical,
+        _ => Op::Compare(Comparison::Equal),
+    }
 }

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use seaglass_heap::layout::{
-    self, ELEMENTS, FIELDS, INLINE_FIELDS, ITEMS, LENGTH, OVERFLOW, SHAPE, WORD,
+    self, ELEMENTS, FIELDS, INLINE_FIELDS, ITEMS, LENGTH, MEMBERS, OVERFLOW, SHAPE, TABLE, WORD,
 };
-use seaglass_heap::{Field, Kinds, Shape};
+use seaglass_heap::{Field, Kinds, Member, Shape};
 
 use super::lower::Lowering;
-use crate::ir::{Arithmetic, Comparison, NodeId, Op, Probability};
+use crate::ir::{Arithmetic, Callee, Comparison, NodeId, Op, Probability};
+
+const FLOAT_LOCATION: &str = "Float.value";
 
 /// The offset of a word from an untagged address.
 fn word(index: usize) -> i32 {
@@ -24,25 +26,44 @@ fn location(field: &Field) -> String {
     format!("Object.{}", field.name)
 }
 
+fn member_location(member: &Member) -> String {
+    format!("{}.{}", member.holder(), member.name())
+}
+
 impl Lowering<'_> {
     pub(super) fn lower_memory_access(&mut self, node: NodeId) {
         let inputs = self.graph.inputs(node);
         let value = match self.graph[node].op.clone() {
+            Op::NewInstance(shape) if shape.id().is_vector() => self.new_vector(&shape, &inputs),
+            Op::NewInstance(shape) if shape.id().is_fixed() => self.new_record(&shape, &inputs),
+            Op::UnboxFloat => self.read(inputs[0], FLOAT_LOCATION, object_word(MEMBERS)),
+            Op::LoadMember(member) => self.read(
+                inputs[0],
+                &member_location(&member),
+                object_word(MEMBERS + member.slot()),
+            ),
+            Op::StoreMember(member) => {
+                let offset = object_word(MEMBERS + member.slot());
+                self.write(inputs[0], &member_location(&member), offset, inputs[1]);
+                return self.write_barrier(inputs[0], inputs[1]);
+            }
             Op::NewInstance(shape) => self.new_instance(&shape, &inputs),
             Op::LoadShape => self.read(inputs[0], "Header.shape", object_word(SHAPE)),
             Op::LoadElements => self.read(inputs[0], "Header.elements", object_word(ELEMENTS)),
-            Op::ArrayLength => self.read(inputs[0], "Array.length", word(LENGTH)),
+            Op::ArrayLength => {
+                self.read(inputs[0], "Array.length", self.array_word(inputs[0], LENGTH))
+            }
             Op::LoadField(field) => {
                 let (base, offset) = self.field_address(inputs[0], &field);
                 self.read(base, &location(&field), offset)
             }
             Op::LoadIndexed => {
                 let base = self.item_address(inputs[0], inputs[1]);
-                self.read(base, "Array.item", word(ITEMS))
+                self.read(base, "Array.item", self.array_word(inputs[0], ITEMS))
             }
             Op::StoreIndexed => {
                 let base = self.item_address(inputs[0], inputs[1]);
-                self.write(base, "Array.item", word(ITEMS), inputs[2]);
+                self.write(base, "Array.item", self.array_word(inputs[0], ITEMS), inputs[2]);
                 return self.write_barrier(inputs[0], inputs[2]);
             }
             Op::StoreField(field) => return self.store_field(inputs[0], &field, inputs[1]),
@@ -54,7 +75,9 @@ impl Lowering<'_> {
             }
             other => unreachable!("{other} is not found in a block's body before lowering"),
         };
-        self.graph[value].stamp = self.graph[node].stamp;
+        if !self.graph[value].op.is_floating() {
+            self.graph[value].stamp = self.graph[node].stamp;
+        }
         self.graph.replace(node, value);
     }
 
@@ -70,6 +93,11 @@ impl Lowering<'_> {
                 (self.read(object, "Header.overflow", object_word(OVERFLOW)), word(ITEMS + index))
             }
         }
+    }
+
+    /// An object's elements are known by their address, and a vector by its value.
+    fn array_word(&self, array: NodeId, index: usize) -> i32 {
+        if self.graph[array].stamp.is_value() { object_word(index) } else { word(index) }
     }
 
     fn item_address(&mut self, array: NodeId, index: NodeId) -> NodeId {
@@ -115,7 +143,7 @@ impl Lowering<'_> {
             self.add_field(object, shape, *last);
             return object;
         }
-        let cell = self.allocate_cell();
+        let cell = self.allocate_cell(layout::OBJECT_BYTES, Arc::clone(&self.linkage.allocate));
         let object = self.graph.pure(Op::TagObject, &[cell]);
         self.set_shape(object, shape);
         let no_elements = Op::Address("no elements", self.linkage.allocator.no_elements);
@@ -128,9 +156,38 @@ impl Lowering<'_> {
         object
     }
 
+    /// A cell of a fixed shape, whose other words the caller writes.
+    fn new_cell(&mut self, shape: &Shape, bytes: usize) -> NodeId {
+        let refill = Callee { data: bytes, ..Callee::clone(&self.linkage.allocate) };
+        let cell = self.allocate_cell(bytes, Arc::new(refill));
+        let object = self.graph.pure(Op::TagObject, &[cell]);
+        self.set_shape(object, shape);
+        object
+    }
+
+    fn new_vector(&mut self, shape: &Shape, items: &[NodeId]) -> NodeId {
+        let vector = self.new_cell(shape, (ITEMS + items.len()) * WORD);
+        let [length, no_table] = [items.len() as i64, 0].map(|word| self.graph.integer(word));
+        self.write(vector, "Array.length", object_word(LENGTH), length);
+        self.write(vector, "Array.table", object_word(TABLE), no_table);
+        for (index, &item) in items.iter().enumerate() {
+            self.write(vector, "Array.item", object_word(ITEMS + index), item);
+        }
+        vector
+    }
+
+    fn new_record(&mut self, shape: &Shape, values: &[NodeId]) -> NodeId {
+        let record = self.new_cell(shape, layout::record_bytes(values.len()));
+        for (slot, &value) in values.iter().enumerate() {
+            let location = shape.members().get(slot).map_or(FLOAT_LOCATION.into(), member_location);
+            self.write(record, &location, object_word(MEMBERS + slot), value);
+        }
+        record
+    }
+
     /// Bumps the heap's pointer, and only calls the runtime when the run of free cells is used up.
-    fn allocate_cell(&mut self) -> NodeId {
-        let allocator = self.linkage.allocator;
+    fn allocate_cell(&mut self, bytes: usize, refill: Arc<Callee>) -> NodeId {
+        let (allocator, cell_bytes) = self.linkage.allocator.for_size(bytes);
         let cursor = self.graph.pure(Op::Address("allocator", allocator.top), &[]);
         let top = self.read(cursor, "Allocator.top", 0);
         let end =
@@ -138,9 +195,9 @@ impl Lowering<'_> {
         let used_up = self.graph.pure(Op::Compare(Comparison::Equal), &[top, end]);
         let [slow, fast] = self.graph.branch(self.block, used_up, Probability::RARE);
 
-        let refilled = self.graph.append(slow, Op::Call(Arc::clone(&self.linkage.allocate)), &[]);
+        let refilled = self.graph.append(slow, Op::Call(refill), &[]);
         self.block = fast;
-        let next = self.with_constant(Arithmetic::Add, top, layout::OBJECT_BYTES);
+        let next = self.with_constant(Arithmetic::Add, top, cell_bytes);
         self.write(cursor, "Allocator.top", 0, next);
 
         self.block = self.graph.new_block();

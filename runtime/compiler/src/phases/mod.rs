@@ -21,6 +21,7 @@ pub(crate) mod safepoints;
 pub(crate) mod schedule;
 mod thread_jumps;
 pub(crate) mod unbox;
+pub(crate) mod unbox_floats;
 pub(crate) mod unroll;
 
 use crate::ir::Graph;

@@ -2,16 +2,20 @@
 //!
 //! The phase walks forward with a table of what memory is known to hold. A store forgets every
 //! entry that it might overwrite, whichever object that entry is for, and a loop forgets on entry
-//! whatever any of its rounds might. Two fields can only be the same word if they have the same
-//! name, and adding a field can only affect objects of the shape that it starts from.
-
-use std::sync::Arc;
+//! whatever any of its rounds might. What a node overwrites is in `ir::traits`.
+//!
+//! - Two properties can only be the same word if they have the same name, and adding one can only
+//!   affect objects of the shape that it starts from.
+//! - Two members can only be the same word if they have the same slot and mutability. Their names
+//!   say nothing, since one member may serve a whole family.
+//! - A final member, a boxed float and a length are never forgotten.
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
+use seaglass_heap::{Field, Member, Mutability};
 
 use crate::Cfg;
-use crate::ir::{BlockId, Comparison, Effects, Graph, Inputs, NodeId, Op};
+use crate::ir::{BlockId, Comparison, Graph, Inputs, NodeId, Op, Writes};
 
 /// Bounds the cost of copying and searching a table.
 const MOST_ENTRIES: usize = 256;
@@ -19,10 +23,22 @@ const MOST_ENTRIES: usize = 256;
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Location {
     Shape(NodeId),
-    Field(NodeId, Arc<str>),
+    Field(NodeId, Field),
+    Member(NodeId, usize, Mutability),
+    Float(NodeId),
     Elements(NodeId),
     Length(NodeId),
     Item(NodeId, NodeId),
+}
+
+impl Location {
+    fn member(record: NodeId, member: &Member) -> Self {
+        Self::Member(record, member.slot(), member.mutability())
+    }
+
+    fn can_change(&self) -> bool {
+        !matches!(self, Self::Length(_) | Self::Float(_) | Self::Member(_, _, Mutability::Final))
+    }
 }
 
 type Memory = FxHashMap<Location, NodeId>;
@@ -75,7 +91,9 @@ fn known_value(graph: &mut Graph, node: NodeId, memory: &mut Memory) -> Option<N
     let inputs = graph.inputs(node);
     let read = match graph[node].op.clone() {
         Op::LoadShape => Location::Shape(inputs[0]),
-        Op::LoadField(field) => Location::Field(inputs[0], field.name),
+        Op::LoadField(field) => Location::Field(inputs[0], field),
+        Op::LoadMember(member) => Location::member(inputs[0], &member),
+        Op::UnboxFloat => Location::Float(inputs[0]),
         Op::LoadElements => Location::Elements(inputs[0]),
         Op::ArrayLength => Location::Length(inputs[0]),
         Op::LoadIndexed => Location::Item(inputs[0], inputs[1]),
@@ -91,18 +109,23 @@ fn known_value(graph: &mut Graph, node: NodeId, memory: &mut Memory) -> Option<N
 fn learn(graph: &mut Graph, node: NodeId, op: Op, memory: &mut Memory) {
     let inputs = graph.inputs(node);
     match op {
-        Op::StoreField(field) => {
-            memory.insert(Location::Field(inputs[0], field.name), inputs[1]);
+        Op::StoreField(field) => drop(memory.insert(Location::Field(inputs[0], field), inputs[1])),
+        Op::StoreMember(member) => {
+            memory.insert(Location::member(inputs[0], &member), inputs[1]);
         }
         Op::StoreIndexed => drop(memory.insert(Location::Item(inputs[0], inputs[1]), inputs[2])),
         Op::AddField(shape) => {
-            let added = shape.last_step().map(|(_, field)| Arc::clone(&field.name));
-            memory.extend(added.map(|name| (Location::Field(inputs[0], name), inputs[1])));
+            let added = shape.last_step().map(|(_, field)| field.clone());
+            memory.extend(added.map(|field| (Location::Field(inputs[0], field), inputs[1])));
             memory.insert(Location::Shape(inputs[0]), graph.pure(Op::Shape(shape), &[]));
         }
+        Op::NewInstance(shape) if shape.id().is_fixed() => {
+            let members = shape.members().iter().map(|member| Location::member(node, member));
+            memory.extend(members.zip(inputs));
+        }
         Op::NewInstance(shape) => {
-            let fields = shape.fields().into_iter().map(|field| Arc::clone(&field.name));
-            memory.extend(fields.map(|name| Location::Field(node, name)).zip(inputs));
+            let fields = shape.fields().into_iter().cloned();
+            memory.extend(fields.map(|field| Location::Field(node, field)).zip(inputs));
             memory.insert(Location::Shape(node), graph.pure(Op::Shape(shape), &[]));
         }
         // Past a shape check, the shape that was loaded is a constant.
@@ -123,23 +146,24 @@ fn learn(graph: &mut Graph, node: NodeId, op: Op, memory: &mut Memory) {
 }
 
 fn forget_overwritten(graph: &Graph, node: NodeId, memory: &mut Memory) {
-    match &graph[node].op {
-        Op::StoreField(field) => {
+    match graph[node].op.writes() {
+        Writes::Nothing => {}
+        Writes::Field(field) => {
             memory.retain(
-                |place, _| !matches!(place, Location::Field(_, name) if *name == field.name),
+                |place, _| !matches!(place, Location::Field(_, known) if known.name == field.name),
             );
         }
-        Op::StoreIndexed => memory.retain(|place, _| !matches!(place, Location::Item(..))),
-        Op::AddField(grown) => {
+        Writes::Member(member) => memory.retain(|place, _| {
+            !matches!(*place, Location::Member(record, ..) if *place == Location::member(record, member))
+        }),
+        Writes::Item => memory.retain(|place, _| !matches!(place, Location::Item(..))),
+        Writes::Shape(grown) => {
             let before = grown.last_step().map(|(before, _)| before);
             memory.retain(|place, &mut value| match (place, &graph[value].op) {
                 (Location::Shape(_), Op::Shape(known)) => Some(known) != before,
                 (place, _) => !matches!(place, Location::Shape(_)),
             });
         }
-        Op::Call(callee) if callee.effects > Effects::Pure => {
-            memory.retain(|place, _| matches!(place, Location::Length(_)));
-        }
-        _ => {}
+        Writes::Anything => memory.retain(|place, _| !place.can_change()),
     }
 }

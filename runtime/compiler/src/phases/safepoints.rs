@@ -7,15 +7,13 @@
 use cranelift_entity::EntitySet;
 
 use crate::Cfg;
-use crate::ir::{BlockId, Graph, Op};
+use crate::ir::{BlockId, Graph, Op, Weight};
 
 pub(crate) fn run(graph: &mut Graph, interruptible: bool) {
     let cfg = Cfg::new(graph);
     let grows = |graph: &Graph, blocks: &[BlockId]| {
         let mut steps = blocks.iter().flat_map(|&block| graph[block].steps());
-        steps.any(|node| {
-            matches!(graph[node].op, Op::Call(_) | Op::NewInstance(_) | Op::AddField(_))
-        })
+        steps.any(|node| graph[node].op.weight() == Weight::Grows)
     };
     let mut needed = EntitySet::new();
     if grows(graph, &cfg.order) {

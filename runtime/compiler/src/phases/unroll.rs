@@ -4,7 +4,7 @@
 
 use super::copy_round::{self, Placement};
 use crate::cfg::Loop;
-use crate::ir::{Graph, Op};
+use crate::ir::{Graph, Op, Weight};
 
 /// The most fixed nodes that a loop may have, before each doubling.
 const SIZE_LIMITS: [usize; 2] = [7, 10];
@@ -19,7 +19,6 @@ pub(crate) fn run(graph: &mut Graph) {
 /// Next to a call, a division or an inner loop, the jump does not matter.
 fn gains(graph: &Graph, unrolled: &Loop) -> bool {
     let mut nodes = unrolled.blocks.iter().flat_map(|&block| graph[block].nodes()).skip(1);
-    let is_slow =
-        |op: &Op| matches!(op, Op::Call(_) | Op::Divide(_) | Op::NewInstance(_) | Op::LoopBegin);
+    let is_slow = |op: &Op| op.weight() > Weight::Light || *op == Op::LoopBegin;
     graph[unrolled.header].predecessors.len() == 2 && !nodes.any(|node| is_slow(&graph[node].op))
 }

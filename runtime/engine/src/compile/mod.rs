@@ -9,6 +9,7 @@ mod retire;
 mod slot;
 mod statistics;
 mod trace;
+mod unit;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -24,6 +25,7 @@ use self::report::{Compilation, CompilationListener};
 use self::retire::Cause;
 pub(crate) use self::slot::CodeSlot;
 use self::statistics::Statistics;
+pub(crate) use self::unit::Unit;
 use crate::evaluate::Dependencies;
 use crate::interpret::ResumePoint;
 use crate::sampler::Times;

@@ -9,8 +9,9 @@ use std::time::Duration;
 use seaglass_compiler::{Callee, NodeId, PointId, PositionId, Snapshot};
 use seaglass_heap::Value;
 
+use super::Unit;
 use crate::function::CallTarget;
-use crate::{InterpreterSources, Language, Loop, Section, Signature, SlowPath, Tags};
+use crate::{InterpreterSources, Language, Section, Signature, SlowPath, Tags};
 
 /// Hears of each compilation, on the compiler's thread.
 pub trait CompilationListener: Send {
@@ -64,16 +65,18 @@ impl Compilation {
     pub(super) fn new(
         number: u32,
         target: &CallTarget,
-        only_loop: Option<&Loop>,
+        unit: Unit<'_>,
         language: &dyn Language,
     ) -> Self {
-        let loop_section = only_loop.and_then(|rounds| rounds.round.probe.section());
+        let loop_section = unit.as_loop().and_then(|rounds| rounds.round.probe.section());
         Self {
             number,
             target_id: target.id,
-            name: loop_section.map_or(target.name.to_string(), |at| {
-                format!("{}<OSR@{}>", target.name, at.line())
-            }),
+            name: match (unit, loop_section) {
+                (_, Some(at)) => format!("{}<OSR@{}>", target.name, at.line()),
+                (Unit::ForLastCalls, _) => format!("{} <last call>", target.name),
+                _ => target.name.to_string(),
+            },
             section: loop_section.or(target.signature().section.as_ref()).cloned(),
             tree_size: target.definition.node_count(),
             evaluation_time: Duration::ZERO,
@@ -90,7 +93,8 @@ impl Compilation {
         self.number
     }
 
-    /// The function's name, with `<split-N>` for a copy and `<OSR@line>` for a loop.
+    /// The function's name, with `<split-N>` for a copy, `<OSR@line>` for a loop, and `<last call>`
+    /// for code that leaves its tail calls to its caller.
     pub fn name(&self) -> &str {
         &self.name
     }

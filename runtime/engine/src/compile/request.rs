@@ -10,7 +10,7 @@ use seaglass_heap::Kinds;
 use super::background::{Job, catch_faults};
 use super::report::{Ast, Compilation, Details, StateInfo};
 use super::slot::State;
-use super::{CodeSlot, Request};
+use super::{CodeSlot, Request, Unit};
 use crate::evaluate::{self, Evaluation, Speculation};
 use crate::function::CallTarget;
 use crate::interpret::MOST_COMPILED_CALLS;
@@ -27,10 +27,10 @@ const NODE_BYTES: usize = 400;
 impl Engine {
     /// Counts a call, and says whether there is code to run.
     #[inline]
-    pub(crate) fn is_compiled_after_call(&self, target: &Rc<CallTarget>) -> bool {
+    pub(crate) fn is_compiled_after_call(&self, target: &Rc<CallTarget>, unit: Unit<'_>) -> bool {
         let threshold =
             if self.options.compile_immediately { 1 } else { self.options.compilation_threshold };
-        self.warm_up(target, None, threshold)
+        self.warm_up(target, unit, threshold)
     }
 
     /// Counts a round of a loop, which warms its function too, and says whether there is code to run.
@@ -50,12 +50,12 @@ impl Engine {
             rounds.code.heat.update(|heat| heat + 1);
             return false;
         }
-        self.warm_up(target, Some(rounds), threshold)
+        self.warm_up(target, Unit::Loop(rounds), threshold)
     }
 
     #[inline]
-    fn warm_up(&self, target: &Rc<CallTarget>, only_loop: Option<&Loop>, threshold: u32) -> bool {
-        let slot = only_loop.map_or(&target.code, |rounds| &rounds.code);
+    fn warm_up(&self, target: &Rc<CallTarget>, unit: Unit<'_>, threshold: u32) -> bool {
+        let slot = unit.slot(target);
         match slot.state.get() {
             State::Installed => return true,
             State::NeverCompiled => return false,
@@ -67,7 +67,7 @@ impl Engine {
                 {
                     return false;
                 }
-                self.sampling.while_compiling(|| self.compile(target, only_loop, slot));
+                self.sampling.while_compiling(|| self.compile(target, unit, slot));
             }
         }
         self.install_finished(slot);
@@ -89,11 +89,10 @@ impl Engine {
     }
 
     #[cold]
-    fn compile(&self, target: &Rc<CallTarget>, only_loop: Option<&Loop>, slot: &Rc<CodeSlot>) {
+    fn compile(&self, target: &Rc<CallTarget>, unit: Unit<'_>, slot: &Rc<CodeSlot>) {
         // A builtin is a call to the runtime or is inlined, so code of its own would gain nothing.
-        let is_wanted =
-            target.signature().section.is_some() && self.options.may_compile(&target.name);
-        if !is_wanted || only_loop.is_some() && !self.options.osr {
+        let is_wanted = !target.signature().is_builtin() && self.options.may_compile(&target.name);
+        if !is_wanted || unit.as_loop().is_some() && !self.options.osr {
             return slot.give_up();
         }
         let speculation = if slot.has_guessed_too_often() {
@@ -109,12 +108,12 @@ impl Engine {
         }
         target.definition.is_compiled.set(true);
         let number = self.compilations.numbers.next();
-        let mut report = Compilation::new(number, target, only_loop, self.language());
+        let mut report = Compilation::new(number, target, unit, self.language());
         self.trace_queued(&report);
         let start = Instant::now();
         let is_observed = self.compilations.thread.has_listener();
         let evaluation = if has_room {
-            catch_faults(|| evaluate::evaluate(self, target, only_loop, speculation, is_observed))
+            catch_faults(|| evaluate::evaluate(self, target, unit, speculation, is_observed))
         } else {
             Err(Bailout::new("Compiled code has taken all the memory that HeapLimit allows it"))
         };
@@ -158,7 +157,7 @@ impl Engine {
             slot,
             definition,
             dependencies,
-            is_loop: only_loop.is_some(),
+            is_loop: unit.as_loop().is_some(),
             charge,
         };
         self.compilations.requested.borrow_mut().insert(number, request);
@@ -198,7 +197,8 @@ impl Engine {
         let constants = graphs.flat_map(|graph: &Graph| {
             graph.live_nodes().into_iter().filter_map(|node| match graph[node].op {
                 Op::Constant(value) if value.is(Kinds::PRESENT) => {
-                    Some((value, self.language().display(self, value)))
+                    let view = self.language().view(self, value).map(|view| view.text);
+                    Some((value, view.unwrap_or_else(|| self.language().display(self, value))))
                 }
                 _ => None,
             })

@@ -26,6 +26,7 @@ pub(super) enum State {
 pub(crate) struct CodeSlot {
     /// Compiled callers jump to this address: the code, or the interpreter's entry.
     pub(crate) entry: Cell<usize>,
+    interpreter_entry: usize,
     pub(super) state: Cell<State>,
     /// Calls and loop rounds in the interpreter since the last invalidation.
     pub(super) heat: Cell<u64>,
@@ -37,10 +38,19 @@ pub(crate) struct CodeSlot {
 
 impl CodeSlot {
     pub(crate) fn new() -> Rc<Self> {
-        let entry = Cell::new(native::interpreter_entry());
+        Self::entered_at(native::interpreter_entry::<false>())
+    }
+
+    pub(crate) fn for_last_calls() -> Rc<Self> {
+        Self::entered_at(native::interpreter_entry::<true>())
+    }
+
+    fn entered_at(interpreter_entry: usize) -> Rc<Self> {
+        let entry = Cell::new(interpreter_entry);
         let state = Cell::new(State::Interpreted);
         Rc::new(Self {
             entry,
+            interpreter_entry,
             state,
             heat: Cell::new(0),
             has_passed_loop_limit: Cell::new(false),
@@ -75,7 +85,7 @@ impl CodeSlot {
     }
 
     pub(super) fn invalidate(&self, guessed_wrong: bool) {
-        self.entry.set(native::interpreter_entry());
+        self.entry.set(self.interpreter_entry);
         self.state.set(State::Interpreted);
         self.heat.set(0);
         let is_progress = guessed_wrong && !self.has_guessed_too_often();

@@ -4,17 +4,16 @@ use std::panic::Location;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use seaglass_compiler::{Callee, Effects, NodeId, Op, Reason};
-use seaglass_heap::Value;
+use seaglass_compiler::{Callee, Effects, NodeId, Op, PositionId, Reason};
+use seaglass_heap::{Kinds, Value};
 
 use super::control::Case;
-use super::path::Logged;
 use super::{Evaluator, Reached};
 use crate::function::CallTarget;
 use crate::interpret::{Called, Step};
 use crate::report::{CallNode, Decision};
 use crate::tree::DirectCall;
-use crate::{CallSite, Child, native};
+use crate::{CallKind, CallSite, Child, native};
 
 /// A direct call that inlining has yet to decide on.
 pub(super) struct PendingCall {
@@ -31,8 +30,7 @@ impl Evaluator<'_> {
         from: &'static Location<'static>,
     ) -> Reached {
         let value = self.run_child(child, Some(from))?;
-        self.path.log(Logged::with_value(Step::Finished, value));
-        Ok(value)
+        Ok(self.finished(value))
     }
 
     /// A call whose state lets replay take its outcome, rather than call again.
@@ -42,29 +40,29 @@ impl Evaluator<'_> {
         called: Called,
         arguments: &[NodeId],
     ) -> Reached {
-        if callee.effects == Effects::Reenters && self.target.definition.exposes_frames() {
+        let state = self.state_in_call(called, callee.effects)?;
+        let call = self.graph.append(self.path.block, Op::Call(Arc::new(callee)), arguments);
+        self.graph.set_state(call, Some(state));
+        Ok(call)
+    }
+
+    pub(super) fn state_in_call(&mut self, called: Called, effects: Effects) -> Reached {
+        if effects == Effects::Reenters && self.target.definition.exposes_frames() {
             self.hold_only(&[]);
         }
-        let has_effects = callee.effects > Effects::Pure;
-        let call = self.graph.append(self.path.block, Op::Call(Arc::new(callee)), arguments);
-        self.under_way(Step::Calling(called), |this| {
-            this.attach_state(call);
-            Ok(())
-        })?;
-        self.path.sealed |= has_effects;
-        Ok(call)
+        self.under_way(Step::Calling(called), |this| Ok(this.state()))
     }
 
     pub(super) fn call_guest(
         &mut self,
         site: &CallSite,
         callee: NodeId,
-        arguments: &[Child],
-        from: &'static Location<'static>,
+        arguments: &[NodeId],
     ) -> Reached {
-        let arguments = arguments.iter().map(|argument| self.run_for_value(argument, from));
-        let arguments: Vec<NodeId> = arguments.collect::<Reached<_>>()?;
-        self.at(from);
+        // The function's callers count on its making none, until the interpreter tells them.
+        if site.kind == CallKind::Tail && !self.target.definition.leaves_tail_calls.get() {
+            return Err(self.deoptimize(Reason::UnreachedCode));
+        }
         // A constant callee needs no profile, so it is known even in code that has never run.
         if let Some(constant) = self.graph.as_constant(callee)
             && site.callees.entries().all(|entry| entry.key != constant)
@@ -79,39 +77,72 @@ impl Evaluator<'_> {
         let cases: Vec<Case> = cases.collect();
         self.dispatch(&cases, site.callees.misses(), Reason::InlineCacheMiss, |this, way| {
             match known.get(way) {
-                Some(entry) => this.call_directly(&entry.content, arguments.clone()),
-                None => this.call_indirectly(callee, &arguments),
+                Some(entry) => this.call_directly(site.kind, &entry.content, arguments.to_vec()),
+                None => this.call_indirectly(site.kind, callee, arguments),
             }
         })
     }
 
-    fn call_directly(&mut self, direct: &DirectCall, mut arguments: Vec<NodeId>) -> Reached {
+    fn call_directly(
+        &mut self,
+        kind: CallKind,
+        direct: &DirectCall,
+        mut arguments: Vec<NodeId>,
+    ) -> Reached {
         let target = direct.target(self.engine, &self.target);
         self.dependencies.assumptions.push(direct.function.same_target.rely());
         self.dependencies.targets.push(Rc::clone(&target));
         arguments.resize(target.signature().parameters, self.graph.constant(Value::NULL));
-        let node = self.append_call(native::guest_callee(&target), Called::Guest, &arguments)?;
-        let call = self.record_call(CallNode::root(&target), node, Decision::Removed);
-        self.pending_calls.push(PendingCall { node, target, call });
-        Ok(node)
+        match kind {
+            CallKind::Tail => {
+                let number = self.graph.constant(self.engine.tail_calls.number_of(&target));
+                Err(self.tail_call(number, &arguments))
+            }
+            CallKind::Last if target.definition.leaves_tail_calls.get() => {
+                self.last_call(&target, &arguments)
+            }
+            CallKind::Last | CallKind::Inner => {
+                let node = self.append_call(
+                    native::guest_callee(&target, kind),
+                    Called::Guest,
+                    &arguments,
+                )?;
+                let call = self.record_call(CallNode::root(&target), node, Decision::Removed);
+                self.pending_calls.push(PendingCall { node, target, call });
+                Ok(node)
+            }
+        }
     }
 
-    fn call_indirectly(&mut self, callee: NodeId, arguments: &[NodeId]) -> Reached {
+    fn call_indirectly(&mut self, kind: CallKind, callee: NodeId, arguments: &[NodeId]) -> Reached {
+        if kind == CallKind::Tail {
+            let is_function = self.test(Op::IsKind(Kinds::FUNCTION), &[callee]);
+            self.guard(is_function, Reason::GuestError)?;
+            return Err(self.tail_call(callee, arguments));
+        }
         let inputs = [&[callee], arguments].concat();
-        let node = self.append_call(native::dispatcher(inputs.len()), Called::Guest, &inputs)?;
+        let node =
+            self.append_call(native::dispatcher(inputs.len(), kind), Called::Guest, &inputs)?;
         self.record_call(CallNode::indirect(), node, Decision::Indirect);
-        Ok(node)
+        if kind == CallKind::Last { self.hand_down_if_pending(node) } else { Ok(node) }
     }
 
     fn record_call(&mut self, callee: CallNode, node: NodeId, decision: Decision) -> usize {
-        let depth = self.calls[self.call].depth + 1;
-        let section = self.positions.section(self.graph[node].position);
+        let call =
+            self.add_to_call_tree(CallNode { decision, ..callee }, self.graph[node].position);
+        self.calls[call].invoke = Some(node);
+        call
+    }
+
+    /// Until its node has a frequency of its own, a call has that of its caller.
+    pub(super) fn add_to_call_tree(&mut self, callee: CallNode, at: Option<PositionId>) -> usize {
+        let CallNode { depth, frequency, .. } = self.calls[self.call];
+        let section = self.positions.section(at);
         self.calls.push(CallNode {
             caller: Some(self.call),
-            invoke: Some(node),
-            depth,
+            depth: depth + 1,
+            frequency,
             section,
-            decision,
             ..callee
         });
         self.calls.len() - 1

@@ -2,12 +2,13 @@
 
 use std::panic::Location;
 
-use seaglass_compiler::{NodeId, Op, Probability, Reason, Stamp};
+use seaglass_compiler::{BlockId, NodeId, Op, Probability, Reason, Stamp};
 use seaglass_heap::Kinds;
 
 use super::path::Path;
 use super::{Evaluator, Reached, Speculation, Unreachable};
-use crate::{Exit, Loop};
+use crate::interpret::Unwinding;
+use crate::{BranchProfile, Loop};
 
 /// A condition node, or its opposite.
 #[derive(Clone, Copy)]
@@ -161,10 +162,40 @@ impl Evaluator<'_> {
         })
     }
 
+    /// The same as an operation, whose choice replay follows.
+    pub(super) fn either(
+        &mut self,
+        test: Test,
+        profile: &BranchProfile,
+        reason: Reason,
+        first: impl FnOnce(&mut Self) -> Reached,
+        second: impl FnOnce(&mut Self) -> Reached,
+    ) -> Reached {
+        let (first, second) =
+            (|this: &mut Self| this.way(0, first), |this: &mut Self| this.way(1, second));
+        self.as_one(|this| this.two_ways(test, profile.counts(), reason, first, second))
+    }
+
+    pub(super) fn leave_by(&mut self, exit: Unwinding, value: NodeId) -> Unreachable {
+        let path = self.fork();
+        self.leaving.push((exit, path, value));
+        Unreachable
+    }
+
     /// The paths that have left by `exit` since there were `earlier` in all.
-    pub(super) fn take_leaving(&mut self, earlier: usize, exit: Exit) -> Vec<(Path, NodeId)> {
+    pub(super) fn take_leaving(&mut self, earlier: usize, exit: Unwinding) -> Vec<(Path, NodeId)> {
         let caught = self.leaving.extract_if(earlier.., |(by, ..)| *by == exit);
         caught.map(|(_, path, value)| (path, value)).collect()
+    }
+
+    /// Goes on in the header of a new loop.
+    pub(super) fn begin_loop(&mut self) -> BlockId {
+        let header = self.graph.new_block();
+        let begin = self.graph[header].begin;
+        self.graph[begin].op = Op::LoopBegin;
+        self.graph.jump(self.path.block, header);
+        self.path.block = header;
+        header
     }
 
     /// Every held variable gets a phi. Canonicalisation removes those that the loop leaves alone.
@@ -176,14 +207,12 @@ impl Evaluator<'_> {
         let position = self.graph.position;
         let held = self.worth_holding(&rounds.round);
         held.iter().for_each(|held| self.hold_only(held));
-        let header = self.graph.new_block();
-        let begin = self.graph[header].begin;
-        self.graph[begin].op = Op::LoopBegin;
-        self.graph.jump(self.path.block, header);
-        self.path.block = header;
+        let header = self.begin_loop();
+        // A variable that has been written usually stays written.
+        let clears = self.target.definition.clears_variables.get();
+        let later = if clears { Kinds::all() } else { Kinds::PRESENT };
         for value in &mut self.path.variables_mut().values {
-            // A variable that has been written stays written.
-            let kinds = self.graph[*value].stamp.kinds() | Kinds::PRESENT;
+            let kinds = self.graph[*value].stamp.kinds() | later;
             *value = self.graph.add_phi(header, &[*value], Stamp::Value(kinds));
         }
         self.safepoint();

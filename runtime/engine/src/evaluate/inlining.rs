@@ -13,6 +13,8 @@ use seaglass_compiler::{BlockId, Cfg, Frequencies, Graph, NodeId};
 use super::Evaluator;
 use super::calls::PendingCall;
 use super::positions::Scope;
+use super::tail_calls::Ends;
+use crate::function::CallTarget;
 use crate::report::Decision;
 
 /// A callee of at most this many nodes is no larger than its call, and is always inlined.
@@ -26,24 +28,26 @@ pub(crate) const MOST_INLINED_FRAMES: usize = 1 + MOST_DEPTH + 1;
 
 impl Evaluator<'_> {
     pub(super) fn inline_calls(&mut self) {
-        let mut budget = self.engine.options.inlining_budget as usize;
         let mut is_first_round = true;
         while !self.pending_calls.is_empty() && self.bailout.is_none() {
             if !std::mem::take(&mut is_first_round) {
                 seaglass_compiler::clean_up(&mut self.graph);
             }
-            self.inline_round(&mut budget);
+            self.inline_round();
         }
     }
 
-    fn inline_round(&mut self, budget: &mut usize) {
+    fn inline_round(&mut self) {
         let mut places = Places::new(&self.graph);
         let mut inlined = Vec::new();
         for pending in self.hottest_first() {
-            let decision = self.decide(&pending, budget);
-            self.calls[pending.call].decision = decision;
-            if decision.is_inlined() && self.bailout.is_none() {
+            if self.bailout.is_some() {
+                return;
+            }
+            if self.decide(pending.call, &pending.target, self.budget) {
                 inlined.push((pending.call, self.inline(&pending, &mut places)));
+            } else if pending.target.definition.leaves_tail_calls.get() {
+                self.watch_for_tail_calls(&pending, &mut places);
             }
         }
         // A callee may have turned out never to return, and have taken later calls with it.
@@ -75,13 +79,19 @@ impl Evaluator<'_> {
         pending
     }
 
-    fn decide(&mut self, pending: &PendingCall, budget: &mut usize) -> Decision {
+    /// Nothing is known yet of the calls that it competes with, so it leaves room for them.
+    pub(super) fn decide_at_once(&mut self, call: usize, target: &CallTarget) -> bool {
+        self.decide(call, target, self.budget / 2) && self.bailout.is_none()
+    }
+
+    /// Says whether to inline a call, which may take `allowance` of the budget.
+    fn decide(&mut self, index: usize, target: &CallTarget, allowance: usize) -> bool {
         let options = &self.engine.options;
-        let call = &self.calls[pending.call];
+        let call = &self.calls[index];
         let callers = std::iter::successors(call.caller, |&caller| self.calls[caller].caller);
         let recursion_depth =
             callers.filter(|&caller| self.calls[caller].target_id == call.target_id).count();
-        let is_builtin = pending.target.signature().section.is_none();
+        let is_builtin = target.signature().is_builtin();
         // What is left of the graph's limit after inlining is for peeling and lowering.
         let is_crowded = self.graph.nodes_made() > options.maximum_graph_size as usize / 2;
         let decision = match call.tree_size {
@@ -94,39 +104,64 @@ impl Evaluator<'_> {
             _ if call.depth > MOST_DEPTH => Decision::TooDeep,
             ..=TRIVIAL_NODES => Decision::Trivial,
             _ if call.frequency < LEAST_FREQUENCY => Decision::TooRare,
-            size if size > *budget => Decision::OverBudget,
+            size if size > allowance => Decision::OverBudget,
             size => {
-                *budget -= size;
+                self.budget -= size;
                 Decision::Hot
             }
         };
-        self.calls[pending.call].recursion_depth = recursion_depth;
-        decision
+        (self.calls[index].recursion_depth, self.calls[index].decision) =
+            (recursion_depth, decision);
+        decision.is_inlined()
     }
 
     /// Returns the block that the call was in.
     fn inline(&mut self, pending: &PendingCall, places: &mut Places) -> BlockId {
-        let (block, index) = places.of(pending.node);
-        let after = self.graph[block].body.split_off(index).split_off(1);
-        let end = self.graph.open(block);
-        let nodes_before = self.graph.nodes_made();
-
-        self.path.block = block;
-        self.begin_function(&pending.target, &self.graph.inputs(pending.node));
+        let (arguments, nodes_before) = (self.graph.inputs(pending.node), self.graph.nodes_made());
         self.call = pending.call;
         self.outer_state = self.graph.state(pending.node);
         self.scope = Scope::called_at(&pending.target, self.graph[pending.node].position);
-        let last = match self.run_root(&pending.target.root) {
-            Ok(result) => {
-                self.graph.replace(pending.node, result);
-                self.path.block
+        let block = self
+            .replace_call(pending.node, places, |this| this.run_chain(&pending.target, &arguments));
+        self.calls[pending.call].graph_size = self.graph.nodes_made() - nodes_before;
+        block
+    }
+
+    /// Makes a call that stays one look at whether its result is a pending call.
+    fn watch_for_tail_calls(&mut self, pending: &PendingCall, places: &mut Places) {
+        self.replace_call(pending.node, places, |this| {
+            let (op, arguments) =
+                (this.graph[pending.node].op.clone(), this.graph.inputs(pending.node));
+            let call = this.graph.append(this.path.block, op, &arguments);
+            this.graph.set_state(call, this.graph.state(pending.node));
+            this.calls[pending.call].invoke = Some(call);
+            this.ends_of_call(call)
+        });
+    }
+
+    /// Puts what `build` makes in the place of an inner call, and returns the block that it was in.
+    fn replace_call(
+        &mut self,
+        call: NodeId,
+        places: &mut Places,
+        build: impl FnOnce(&mut Self) -> Ends,
+    ) -> BlockId {
+        let (block, index) = places.of(call);
+        let after = self.graph[block].body.split_off(index).split_off(1);
+        let end = self.graph.open(block);
+        (self.path.block, self.graph.position) = (block, self.graph[call].position);
+        let ends = build(self);
+        self.graph.position = self.graph[call].position;
+        let last = match self.finish_tail_calls(ends, self.graph.state(call)) {
+            Some((last, result)) => {
+                self.graph.replace(call, result);
+                last
             }
-            Err(_) => self.graph.new_block(),
+            None => self.graph.new_block(),
         };
-        places.note_move(pending.node, last, self.graph[last].body.len());
+        places.note_move(call, last, self.graph[last].body.len());
         self.graph[last].body.extend(after);
         self.graph.close(last, end);
-        self.calls[pending.call].graph_size = self.graph.nodes_made() - nodes_before;
         block
     }
 }

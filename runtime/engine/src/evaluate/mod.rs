@@ -7,13 +7,16 @@
 //! This runs on the program's thread, so the tree needs no locks. It takes a fraction of the
 //! time of the phases that follow, which run on the compiler's thread.
 
+mod caches;
 mod calls;
+mod constants;
 mod control;
 mod inlining;
 mod operations;
 mod path;
 mod positions;
 mod probes;
+mod tail_calls;
 mod variables;
 
 use std::panic::Location;
@@ -22,19 +25,21 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use seaglass_compiler::{Bailout, Callee, Graph, NodeId, Op, Reason, Stamp};
-use seaglass_heap::Kinds;
+use seaglass_heap::{Kinds, Shape};
 
 use self::calls::PendingCall;
 pub(crate) use self::inlining::MOST_INLINED_FRAMES;
 use self::path::{Logged, Path};
 use self::positions::{Positions, Scope};
+use self::tail_calls::Ends;
 use self::variables::Variables;
 use crate::assumption::Reliance;
+use crate::compile::Unit;
 use crate::function::CallTarget;
 use crate::instrument::Attachments;
-use crate::interpret::{ResumePoint, Step};
+use crate::interpret::{ResumePoint, Step, Unwinding};
 use crate::report::{CallNode, Position};
-use crate::{Child, Engine, Exit, Loop, SlowPath, native};
+use crate::{Child, Engine, Loop, SlowPath, native};
 
 /// How deeply nodes may nest in one function, since the evaluator recurses as they do.
 const MOST_DEPTH: usize = 1000;
@@ -59,6 +64,7 @@ pub(crate) struct Dependencies {
     pub(crate) assumptions: Vec<Reliance>,
     /// The code holds addresses inside these, and constants that their nodes keep alive.
     targets: Vec<Rc<CallTarget>>,
+    shapes: Vec<Rc<Shape>>,
     instruments: Vec<Attachments>,
 }
 
@@ -100,7 +106,7 @@ pub(crate) struct Evaluator<'a> {
     outer_state: Option<NodeId>,
     path: Path,
     /// The paths that have left by an exit, and wait for its catch.
-    leaving: Vec<(Exit, Path, NodeId)>,
+    leaving: Vec<(Unwinding, Path, NodeId)>,
     scope: Scope,
     positions: Positions,
     dependencies: Dependencies,
@@ -110,6 +116,10 @@ pub(crate) struct Evaluator<'a> {
     evaluated_ids: FxHashSet<u32>,
     slow_paths: Vec<(Arc<Callee>, SlowPath)>,
     values_copied: usize,
+    /// How many more nodes may be inlined.
+    budget: usize,
+    /// Whether it has found out something that it should have known from the start.
+    has_learnt: bool,
     bailout: Option<Bailout>,
 }
 
@@ -117,12 +127,27 @@ pub(crate) struct Evaluator<'a> {
 pub(crate) fn evaluate(
     engine: &Engine,
     target: &Rc<CallTarget>,
-    only_loop: Option<&Loop>,
+    unit: Unit<'_>,
     speculation: Speculation,
     keep_first_graph: bool,
 ) -> Result<Evaluation, Bailout> {
+    // What is learnt stays with the functions, and there is only so much of it.
+    loop {
+        if let Some(outcome) = attempt(engine, target, unit, speculation, keep_first_graph) {
+            return outcome;
+        }
+    }
+}
+
+fn attempt(
+    engine: &Engine,
+    target: &Rc<CallTarget>,
+    unit: Unit<'_>,
+    speculation: Speculation,
+    keep_first_graph: bool,
+) -> Option<Result<Evaluation, Bailout>> {
     let signature = target.signature();
-    let (parameters, kinds) = match only_loop {
+    let (parameters, kinds) = match unit.as_loop() {
         Some(_) => (signature.variables.len(), Kinds::all()),
         None => (signature.parameters, Kinds::PRESENT),
     };
@@ -150,13 +175,19 @@ pub(crate) fn evaluate(
         evaluated_ids: FxHashSet::default(),
         slow_paths: Vec::new(),
         values_copied: 0,
+        budget: engine.options.inlining_budget as usize,
+        has_learnt: false,
         bailout: None,
     };
     evaluator.dependencies.assumptions.push(engine.same_interrupt_handlers.rely());
     evaluator.begin_function(target, &arguments);
-    match only_loop {
-        Some(rounds) => evaluator.compile_loop(rounds),
-        None => evaluator.compile_function(),
+    match unit {
+        Unit::Loop(rounds) => evaluator.compile_loop(rounds),
+        Unit::ForLastCalls => evaluator.compile_function(Evaluator::run_root),
+        Unit::Function if target.definition.leaves_tail_calls.get() => {
+            evaluator.compile_function(|this| this.run_chain(target, &arguments));
+        }
+        Unit::Function => evaluator.compile_function(Evaluator::run_root),
     }
     let before_inlining =
         (keep_first_graph && evaluator.bailout.is_none()).then(|| evaluator.graph.clone());
@@ -164,11 +195,14 @@ pub(crate) fn evaluate(
         evaluator.graph.check_beliefs_of("Inlining");
     }
     evaluator.inline_calls();
+    if evaluator.has_learnt {
+        return None;
+    }
 
     let Evaluator { graph, dependencies, positions, calls, evaluated, slow_paths, bailout, .. } =
         evaluator;
     let positions = positions.into_table();
-    bailout.map_or(
+    Some(bailout.map_or(
         Ok(Evaluation {
             graph,
             before_inlining,
@@ -179,7 +213,7 @@ pub(crate) fn evaluate(
             slow_paths,
         }),
         Err,
-    )
+    ))
 }
 
 impl Evaluator<'_> {
@@ -195,11 +229,11 @@ impl Evaluator<'_> {
         }
     }
 
-    fn compile_function(&mut self) {
+    fn compile_function(&mut self, run: impl FnOnce(&mut Self) -> Ends) {
         self.safepoint();
-        let target = Rc::clone(&self.target);
-        if let Ok(result) = self.run_root(&target.root) {
-            self.graph.finish(self.path.block, Op::Return, &[result]);
+        let Ends { returned, pending } = run(self);
+        for (block, result) in returned.into_iter().chain(pending) {
+            self.graph.finish(block, Op::Return, &[result]);
         }
     }
 
@@ -213,12 +247,18 @@ impl Evaluator<'_> {
         }
     }
 
-    fn run_root(&mut self, root: &Child) -> Reached {
-        let result = self.run_child(root, None);
-        if self.leaving.is_empty() {
-            result
-        } else {
-            Err(self.give_up("An exit is not caught in its function"))
+    /// Runs the function that has been begun.
+    fn run_root(&mut self) -> Ends {
+        let (target, earlier) = (Rc::clone(&self.target), self.leaving.len());
+        let result = self.run_child(&target.root, None);
+        let returned = result.into_iter().map(|value| (self.path.block, value)).collect();
+        let pending = self.take_leaving(earlier, Unwinding::TAIL_CALL);
+        if self.leaving.len() > earlier {
+            self.give_up("An exit is not caught in its function");
+        }
+        Ends {
+            returned,
+            pending: pending.into_iter().map(|(path, call)| (path.block, call)).collect(),
         }
     }
 

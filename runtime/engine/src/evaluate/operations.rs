@@ -1,17 +1,21 @@
 //! What each operation of a [`Machine`] adds to the graph.
 
+use std::cell::Cell;
 use std::panic::Location;
+use std::rc::Rc;
 
-use seaglass_compiler::{Arithmetic, Comparison, Division, NodeId, Op, Range, Reason};
-use seaglass_heap::{Field, Kinds, Shape, ShapeId, Value};
+use seaglass_compiler::{Arithmetic, Comparison, Division, NodeId, Op, Range, Reason, Stamp};
+use seaglass_heap::{Family, Field, Kinds, Member, Mutability, Shape, ShapeId, Value};
 
-use super::control::{Case, Test};
-use super::{Evaluator, Reached, Speculation, Unreachable};
-use crate::interpret::Called;
+use super::control::Test;
+use super::{Evaluator, Reached, Speculation};
+use crate::interpret::{Called, Step, Unwinding};
 use crate::machine::sealed::Sealed;
+use crate::machine::{MOST_VIRTUAL_ITEMS, fill_vector};
 use crate::{
-    BranchProfile, CallSite, Child, Engine, Exit, GuestError, InlineCache, Loop, Machine,
-    RangeProfile, RuntimeFunction, SlowPath, native,
+    Bitwise, BranchProfile, CallSite, Child, Class, Engine, Exit, FloatArithmetic, FloatComparison,
+    FloatFunction, GuestError, InlineCache, Loop, Machine, RangeProfile, RuntimeFunction, SlowPath,
+    Switch, native,
 };
 
 impl Evaluator<'_> {
@@ -33,11 +37,27 @@ impl Evaluator<'_> {
         self.graph.append(self.path.block, op, inputs)
     }
 
+    /// A load of what may never change.
+    #[track_caller]
+    fn load(&mut self, op: Op, holder: NodeId) -> NodeId {
+        match self.known_content(&op, holder) {
+            Some(content) => content,
+            None => self.fixed(op, &[holder]),
+        }
+    }
+
+    /// A fixed node whose value replay takes from the log, since it might get another.
+    #[track_caller]
+    fn once(&mut self, op: Op, inputs: &[NodeId]) -> NodeId {
+        let node = self.fixed(op, inputs);
+        self.finished(node)
+    }
+
     /// A fixed node that replay must not repeat.
     #[track_caller]
-    fn effect(&mut self, op: Op, inputs: &[NodeId]) -> NodeId {
-        self.path.sealed = true;
-        self.fixed(op, inputs)
+    fn effect(&mut self, op: Op, inputs: &[NodeId]) {
+        self.fixed(op, inputs);
+        self.path.log_skipped();
     }
 }
 
@@ -46,9 +66,10 @@ impl Sealed for Evaluator<'_> {}
 impl Machine for Evaluator<'_> {
     type Value = NodeId;
     type Integer = NodeId;
+    type Float = NodeId;
     type Condition = Test;
     type Elements = NodeId;
-    type Abrupt = Unreachable;
+    type Abrupt = super::Unreachable;
 
     fn execute(&mut self, child: &Child) -> Reached {
         self.run_for_value(child, Location::caller())
@@ -68,6 +89,19 @@ impl Machine for Evaluator<'_> {
         result
     }
 
+    fn step(&mut self, body: impl FnOnce(&mut Self) -> Reached) -> Reached {
+        self.as_one(|this| this.way(0, body))
+    }
+
+    fn with_row<T>(
+        &mut self,
+        length: usize,
+        body: impl FnOnce(&mut Self, &[Cell<NodeId>]) -> Reached<T>,
+    ) -> Reached<T> {
+        let row = vec![Cell::new(self.graph.constant(Value::ABSENT)); length];
+        body(self, &row)
+    }
+
     fn branch(
         &mut self,
         condition: Test,
@@ -76,7 +110,7 @@ impl Machine for Evaluator<'_> {
         otherwise: impl FnOnce(&mut Self) -> Reached,
     ) -> Reached {
         self.here();
-        self.two_ways(condition, profile.counts(), Reason::UnreachedCode, then, otherwise)
+        self.either(condition, profile, Reason::UnreachedCode, then, otherwise)
     }
 
     fn specialize(
@@ -87,7 +121,7 @@ impl Machine for Evaluator<'_> {
         general: impl FnOnce(&mut Self) -> Reached,
     ) -> Reached {
         self.here();
-        self.two_ways(applies, profile.counts(), Reason::SpecializationMiss, special, general)
+        self.either(applies, profile, Reason::SpecializationMiss, special, general)
     }
 
     /// Each side knows the boolean, so a frame state there holds a constant instead.
@@ -105,15 +139,52 @@ impl Machine for Evaluator<'_> {
             }
             _ => self.condition(Op::Identical, &[boolean, yes]),
         };
+        self.here();
+        let last = self.path.last_value();
         let if_true = |this: &mut Self| {
             this.path.refine_last(boolean, yes);
-            if_true(this)
+            this.way(0, if_true)
         };
         let if_false = |this: &mut Self| {
             this.path.refine_last(boolean, no);
-            if_false(this)
+            this.way(1, if_false)
         };
-        self.branch(test, profile, if_true, if_false)
+        let value =
+            self.two_ways(test, profile.counts(), Reason::UnreachedCode, if_true, if_false)?;
+        // What one side knew does not hold where both have met.
+        self.path.restore_last(last);
+        Ok(self.finished(value))
+    }
+
+    fn switch<T>(
+        &mut self,
+        value: NodeId,
+        cache: &Switch<T>,
+        look_up: impl FnOnce(&Engine, Class) -> Option<T>,
+        hit: impl Fn(&mut Self, &T) -> Reached,
+        miss: impl FnOnce(&mut Self) -> Reached,
+    ) -> Reached {
+        self.here();
+        self.switch_on_class(value, cache, look_up, hit, miss)
+    }
+
+    fn fail<const N: usize>(
+        &mut self,
+        _: [NodeId; N],
+        _: impl FnOnce(&Engine, [Value; N]) -> GuestError,
+    ) -> Reached {
+        self.here();
+        Err(self.deoptimize(Reason::GuestError))
+    }
+
+    fn catch_error<const N: usize>(
+        &mut self,
+        body: impl FnOnce(&mut Self) -> Reached,
+        _: [NodeId; N],
+        _: impl FnOnce(&Engine, GuestError, [Value; N]) -> Result<Value, GuestError>,
+        _: impl FnOnce(&mut Self, NodeId) -> Reached,
+    ) -> Reached {
+        self.as_one(|this| this.under_way(Step::Catching, body))
     }
 
     fn require<const N: usize>(
@@ -127,22 +198,18 @@ impl Machine for Evaluator<'_> {
     }
 
     fn leave(&mut self, exit: Exit, value: NodeId) -> Reached {
-        let path = self.fork();
-        self.leaving.push((exit, path, value));
-        Err(Unreachable)
+        Err(self.leave_by(Unwinding::by(exit), value))
     }
 
     fn catch(&mut self, exit: Exit, body: impl FnOnce(&mut Self) -> Reached) -> Reached {
-        let (mark, earlier) = (self.path.mark(), self.leaving.len());
-        let finished = body(self).map(|value| (self.fork(), value));
-        let mut ends = self.take_leaving(earlier, exit);
-        for (path, _) in &mut ends {
-            path.rewind(mark);
-            path.sealed = true;
-        }
-        ends.extend(finished);
-        self.here();
-        self.join(ends)
+        let (earlier, from) = (self.leaving.len(), Location::caller());
+        self.as_one(|this| {
+            let finished = this.way(0, body).map(|value| (this.fork(), value));
+            let mut ends = this.take_leaving(earlier, Unwinding::by(exit));
+            ends.extend(finished);
+            this.at(from);
+            this.join(ends)
+        })
     }
 
     fn repeat(&mut self, rounds: &Loop) -> Reached {
@@ -151,7 +218,21 @@ impl Machine for Evaluator<'_> {
     }
 
     fn call(&mut self, site: &CallSite, callee: NodeId, arguments: &[Child]) -> Reached {
-        self.call_guest(site, callee, arguments, Location::caller())
+        let from = Location::caller();
+        let arguments = arguments.iter().map(|argument| self.run_for_value(argument, from));
+        let arguments: Vec<NodeId> = arguments.collect::<Reached<_>>()?;
+        self.call_with(site, callee, arguments)
+    }
+
+    fn call_with(
+        &mut self,
+        site: &CallSite,
+        callee: NodeId,
+        arguments: impl IntoIterator<Item = NodeId>,
+    ) -> Reached {
+        self.here();
+        let arguments: Vec<NodeId> = arguments.into_iter().collect();
+        self.as_one(|this| this.call_guest(site, callee, &arguments))
     }
 
     fn call_runtime<const N: usize>(
@@ -161,7 +242,7 @@ impl Machine for Evaluator<'_> {
     ) -> Reached {
         self.here();
         let called = Called::Runtime(std::ptr::from_ref(function).addr());
-        self.append_call(native::runtime_callee(function), called, &arguments)
+        self.as_one(|this| this.append_call(native::runtime_callee(function), called, &arguments))
     }
 
     fn call_slow_path<const N: usize>(
@@ -178,20 +259,37 @@ impl Machine for Evaluator<'_> {
     }
 
     fn read_local(&mut self, slot: usize) -> NodeId {
-        self.read_variable(slot)
+        let value = self.read_variable(slot);
+        self.finished(value)
     }
 
     fn write_local(&mut self, slot: usize, value: NodeId) {
+        if self.graph.as_constant(value) == Some(Value::ABSENT) {
+            self.has_learnt |= !self.target.definition.clears_variables.replace(true);
+        }
         self.write_variable(slot, value);
-        self.path.sealed = true;
+        self.path.log_skipped();
     }
 
     fn constant(&mut self, value: Value) -> NodeId {
-        self.graph.constant(value)
+        self.constant_node(value)
     }
 
     fn is_kind(&mut self, value: NodeId, kinds: Kinds) -> Test {
         self.condition(Op::IsKind(kinds), &[value])
+    }
+
+    fn has_shape(&mut self, value: NodeId, shape: &Shape) -> Test {
+        self.here();
+        self.is_of_shape(value, shape.id())
+    }
+
+    fn is_family(&mut self, value: NodeId, family: Family) -> Test {
+        self.here();
+        match family {
+            Family::FLOAT => self.is_of_shape(value, ShapeId::FLOAT),
+            _ => self.is_of_family(value, family),
+        }
     }
 
     fn both_small(&mut self, x: NodeId, y: NodeId) -> Test {
@@ -256,6 +354,23 @@ impl Machine for Evaluator<'_> {
         self.fixed(Op::Divide(Division::Signed), &[x, y])
     }
 
+    fn bitwise(&mut self, operation: Bitwise, x: NodeId, y: NodeId) -> NodeId {
+        let operation = match operation {
+            Bitwise::And => Arithmetic::And,
+            Bitwise::Or => Arithmetic::Or,
+            Bitwise::Xor => Arithmetic::Xor,
+        };
+        self.floating(Op::Arithmetic(operation), &[x, y])
+    }
+
+    fn shift_right(&mut self, x: NodeId, count: NodeId) -> NodeId {
+        self.floating(Op::Arithmetic(Arithmetic::ShiftRight), &[x, count])
+    }
+
+    fn below(&mut self, x: NodeId, limit: NodeId) -> Test {
+        self.condition(Op::Compare(Comparison::Below), &[x, limit])
+    }
+
     fn less(&mut self, x: NodeId, y: NodeId) -> Test {
         self.condition(Op::Compare(Comparison::Less), &[x, y])
     }
@@ -264,8 +379,85 @@ impl Machine for Evaluator<'_> {
         self.condition(Op::Compare(Comparison::Equal), &[x, y])
     }
 
+    fn float(&mut self, float: f64) -> NodeId {
+        self.graph.float(float)
+    }
+
+    fn unbox_float(&mut self, value: NodeId) -> NodeId {
+        self.load(Op::UnboxFloat, value)
+    }
+
+    fn box_float(&mut self, float: NodeId) -> NodeId {
+        self.fixed(Op::NewInstance(Shape::float()), &[float])
+    }
+
+    fn to_float(&mut self, x: NodeId) -> NodeId {
+        self.floating(Op::ToFloat, &[x])
+    }
+
+    fn to_integer(&mut self, x: NodeId) -> NodeId {
+        self.floating(Op::ToInteger, &[x])
+    }
+
+    fn float_arithmetic(&mut self, operation: FloatArithmetic, x: NodeId, y: NodeId) -> NodeId {
+        self.floating(Op::FloatArithmetic(operation), &[x, y])
+    }
+
+    fn float_function(&mut self, function: FloatFunction, x: NodeId) -> NodeId {
+        self.floating(Op::FloatFunction(function), &[x])
+    }
+
+    fn float_compare(&mut self, comparison: FloatComparison, x: NodeId, y: NodeId) -> Test {
+        self.condition(Op::FloatCompare(comparison), &[x, y])
+    }
+
+    fn new_record(&mut self, shape: &Shape, members: impl IntoIterator<Item = NodeId>) -> NodeId {
+        let mut members: Vec<NodeId> = members.into_iter().collect();
+        members.resize(shape.members().len(), self.graph.constant(Value::NULL));
+        self.once(Op::NewInstance(shape.clone()), &members)
+    }
+
+    fn load_member(&mut self, record: NodeId, member: &Member) -> NodeId {
+        let value = self.load(Op::LoadMember(member.clone()), record);
+        if member.mutability() == Mutability::Final { value } else { self.finished(value) }
+    }
+
+    fn store_member(&mut self, record: NodeId, member: &Member, value: NodeId) {
+        assert!(member.mutability() != Mutability::Final, "a final member cannot be written");
+        self.effect(Op::StoreMember(member.clone()), &[record, value]);
+    }
+
+    fn new_vector(&mut self, shape: &Shape, length: NodeId) -> Reached {
+        let (length, kept) = (self.tag(length), Rc::new(shape.clone()));
+        let callee = native::vector_callee(&kept);
+        self.dependencies.shapes.push(kept);
+        let vector = self.as_one(|this| this.append_call(callee, Called::NewVector, &[length]))?;
+        self.graph[vector].stamp = Stamp::Shaped(shape.id());
+        Ok(vector)
+    }
+
+    fn vector_of(&mut self, shape: &Shape, items: impl IntoIterator<Item = NodeId>) -> Reached {
+        let items: Vec<NodeId> = items.into_iter().collect();
+        if items.len() > MOST_VIRTUAL_ITEMS {
+            return fill_vector(self, shape, items.into_iter());
+        }
+        Ok(self.once(Op::NewInstance(shape.clone()), &items))
+    }
+
+    fn vector_length(&mut self, vector: NodeId) -> NodeId {
+        self.load(Op::ArrayLength, vector)
+    }
+
+    fn load_item(&mut self, vector: NodeId, index: NodeId) -> NodeId {
+        self.once(Op::LoadIndexed, &[vector, index])
+    }
+
+    fn store_item(&mut self, vector: NodeId, index: NodeId, value: NodeId) {
+        self.effect(Op::StoreIndexed, &[vector, index, value]);
+    }
+
     fn new_object(&mut self) -> NodeId {
-        self.effect(Op::NewInstance(Shape::empty()), &[])
+        self.once(Op::NewInstance(Shape::empty()), &[])
     }
 
     fn by_shape<T>(
@@ -277,25 +469,11 @@ impl Machine for Evaluator<'_> {
         miss: impl FnOnce(&mut Self) -> Reached,
     ) -> Reached {
         let shape = self.fixed(Op::LoadShape, &[object]);
-        let known: Vec<_> = cache.entries().collect();
-        let cases = known.iter().map(|entry| {
-            let cached = self.graph.pure(Op::Shape(self.engine.heap().shape(entry.key)), &[]);
-            Case {
-                test: self.test(Op::Compare(Comparison::Equal), &[shape, cached]),
-                count: entry.hits.get(),
-            }
-        });
-        let (cases, mut miss): (Vec<Case>, _) = (cases.collect(), Some(miss));
-        self.dispatch(&cases, cache.misses(), Reason::InlineCacheMiss, |this, way| {
-            match known.get(way) {
-                Some(entry) => hit(this, &entry.content),
-                None => miss.take().ok_or(Unreachable)?(this),
-            }
-        })
+        self.switch_on_shape(shape, cache, hit, miss)
     }
 
     fn load_field(&mut self, object: NodeId, field: &Field) -> NodeId {
-        self.fixed(Op::LoadField(field.clone()), &[object])
+        self.once(Op::LoadField(field.clone()), &[object])
     }
 
     fn store_field(&mut self, object: NodeId, field: &Field, value: NodeId) {
@@ -316,7 +494,7 @@ impl Machine for Evaluator<'_> {
     }
 
     fn load_element(&mut self, elements: NodeId, index: NodeId) -> NodeId {
-        self.fixed(Op::LoadIndexed, &[elements, index])
+        self.once(Op::LoadIndexed, &[elements, index])
     }
 
     fn store_element(&mut self, elements: NodeId, index: NodeId, value: NodeId) {

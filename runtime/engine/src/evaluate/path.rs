@@ -28,23 +28,22 @@ pub(super) struct Path {
     variables: Variables,
     /// How replay would get here from the function's root.
     log: Vec<Logged>,
-    /// Whether the running node has done something that the log does not tell, so that replay
-    /// would do it again. Such a node cannot deoptimise any more.
-    pub(super) sealed: bool,
     /// The frame state, if one has been made since anything changed.
     state: Option<NodeId>,
 }
 
 /// A point in a path's log to come back to.
 #[derive(Clone, Copy)]
-pub(super) struct Mark {
-    length: usize,
-    sealed: bool,
-}
+pub(super) struct Mark(usize);
 
 impl Path {
     pub(super) fn new(block: BlockId, variables: Variables) -> Self {
-        Self { block, variables, log: Vec::new(), sealed: false, state: None }
+        Self { block, variables, log: Vec::new(), state: None }
+    }
+
+    /// The same frame, further on in the graph.
+    pub(super) fn moved_to(&self, block: BlockId) -> Self {
+        Self { block, ..self.clone() }
     }
 
     pub(super) fn variables(&self) -> &Variables {
@@ -61,7 +60,7 @@ impl Path {
         self.state = None;
     }
 
-    /// Logs one more child whose value is not wanted, or one more instrument that has been told.
+    /// Logs one more child whose value is not wanted, one more store, or one more instrument.
     pub(super) fn log_skipped(&mut self) {
         match self.log.last_mut() {
             Some(Logged { step: Step::Skipped(count), .. }) => *count += 1,
@@ -78,24 +77,23 @@ impl Path {
         }
     }
 
-    pub(super) fn mark(&self) -> Mark {
-        Mark { length: self.log.len(), sealed: self.sealed }
+    pub(super) fn last_value(&self) -> Option<NodeId> {
+        self.log.last()?.value
     }
 
-    pub(super) fn rewind(&mut self, mark: Mark) {
-        self.log.truncate(mark.length);
-        self.sealed = mark.sealed;
+    /// Undoes `refine_last`.
+    pub(super) fn restore_last(&mut self, value: Option<NodeId>) {
+        self.log.last_mut().into_iter().for_each(|last| last.value = value);
         self.state = None;
     }
 
-    /// Whether replay would reach the end of this path by the same log as that of `other`.
-    /// Both grew from one path, so only their ends can differ.
-    fn has_log_of(&self, other: &Self) -> bool {
-        let end = |path: &Self| {
-            let skipped = |step: &Step| if let Step::Skipped(count) = step { *count } else { 0 };
-            (path.log.len(), path.log.last().map(|last| (skipped(&last.step), last.value)))
-        };
-        end(self) == end(other)
+    pub(super) fn mark(&self) -> Mark {
+        Mark(self.log.len())
+    }
+
+    pub(super) fn rewind(&mut self, mark: Mark) {
+        self.log.truncate(mark.0);
+        self.state = None;
     }
 }
 
@@ -113,12 +111,32 @@ impl Evaluator<'_> {
         Ok(result)
     }
 
+    /// Logs the value of a child or an operation that has finished.
+    pub(super) fn finished(&mut self, value: NodeId) -> NodeId {
+        self.path.log(Logged::with_value(Step::Finished, value));
+        value
+    }
+
+    /// Runs an operation that has parts, and leaves only its value in the log.
+    pub(super) fn as_one(&mut self, work: impl FnOnce(&mut Self) -> Reached) -> Reached {
+        let mark = self.path.mark();
+        let value = work(self)?;
+        self.path.rewind(mark);
+        Ok(self.finished(value))
+    }
+
+    /// Runs one of an operation's ways.
+    pub(super) fn way(&mut self, index: usize, work: impl FnOnce(&mut Self) -> Reached) -> Reached {
+        self.under_way(Step::Way(index as u32), work)
+    }
+
     pub(super) fn fork(&mut self) -> Path {
         self.values_copied += self.path.variables.values.len() + self.path.log.len();
         self.path.clone()
     }
 
     /// Goes on from where these paths meet, with a phi for each variable and result that differs.
+    /// Their logs may differ too, so the caller rewinds to where they parted.
     pub(super) fn join(&mut self, mut paths: Vec<(Path, NodeId)>) -> Reached {
         if paths.len() > 1 {
             self.hold_the_same(&mut paths);
@@ -135,7 +153,6 @@ impl Evaluator<'_> {
             let values = paths.iter().map(|(path, _)| path.variables.values[index]);
             *merged = self.graph.merge_values(joined.block, &values.collect::<Vec<_>>());
         }
-        joined.sealed = paths.iter().any(|(path, _)| path.sealed || !path.has_log_of(&joined));
         joined.state = None;
         let results: Vec<NodeId> = paths.iter().map(|&(_, result)| result).collect();
         self.path = joined;
@@ -156,12 +173,13 @@ impl Evaluator<'_> {
 
     /// Gives a node the state in which the interpreter would be here.
     pub(super) fn attach_state(&mut self, node: NodeId) {
-        if self.path.sealed {
-            self.give_up(format!("{} could deoptimise after its own effect", self.scope.method));
-        }
-        let state = self.path.state.unwrap_or_else(|| self.frame_state());
-        self.path.state = Some(state);
+        let state = self.state();
         self.graph.set_state(node, Some(state));
+    }
+
+    pub(super) fn state(&mut self) -> NodeId {
+        let state = self.path.state.unwrap_or_else(|| self.frame_state());
+        *self.path.state.insert(state)
     }
 
     fn frame_state(&mut self) -> NodeId {

@@ -41,6 +41,7 @@ pub(crate) use self::attachment::{Action, Attachment, Attachments};
 pub use self::attachment::{Attached, Event, Exited, ExpressionListener, Listener, Reaction};
 pub use self::binding::{Binding, Subscription};
 pub use self::kinds::{AdvancedListener, SimpleListener};
+pub(crate) use self::probe::Accessed;
 pub use self::probe::Probe;
 pub use self::tool::{Installed, Tool};
 pub use self::trap::{Trap, TrapInUse};

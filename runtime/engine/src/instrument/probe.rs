@@ -8,6 +8,14 @@ use super::Attachments;
 use crate::assumption::Assumption;
 use crate::{Engine, Section, Signature, Span, Tags};
 
+/// The variable that a node reads or writes.
+#[derive(Clone, Copy)]
+pub(crate) enum Accessed {
+    Nothing,
+    Slot(usize),
+    Capture(usize),
+}
+
 /// One node of a function's definition, in all the trees that are built from it.
 pub struct Probe {
     /// The one thing that the interpreter looks at for each node.
@@ -19,7 +27,7 @@ pub struct Probe {
     function: Option<(Arc<Signature>, Rc<Assumption>)>,
     section: Option<Section>,
     tags: Tags,
-    slot: Option<usize>,
+    accessed: Accessed,
     pub(crate) is_round_of_loop: Cell<bool>,
 }
 
@@ -29,10 +37,16 @@ impl Probe {
         function: (Arc<Signature>, Rc<Assumption>),
         span: Span,
         tags: Tags,
-        slot: Option<usize>,
+        accessed: Accessed,
     ) -> Rc<Self> {
         let section = function.0.section_at(span);
-        Rc::new(Self { function: Some(function), section, tags, slot, ..Self::blank(node_type) })
+        Rc::new(Self {
+            function: Some(function),
+            section,
+            tags,
+            accessed,
+            ..Self::blank(node_type)
+        })
     }
 
     /// For a node of a tool's expression. Tools never get to see it.
@@ -48,7 +62,7 @@ impl Probe {
             function: None,
             section: None,
             tags: Tags::empty(),
-            slot: None,
+            accessed: Accessed::Nothing,
             is_round_of_loop: Cell::new(false),
         }
     }
@@ -75,12 +89,16 @@ impl Probe {
 
     /// The slot of the variable that the node reads or writes.
     pub fn variable_slot(&self) -> Option<usize> {
-        self.slot
+        if let Accessed::Slot(slot) = self.accessed { Some(slot) } else { None }
     }
 
-    /// The name of that variable.
+    /// The name of that variable, or of the captured one that it reads.
     pub fn variable_name(&self) -> Option<&Arc<str>> {
-        Some(&self.function().variables[self.slot?].name)
+        match self.accessed {
+            Accessed::Nothing => None,
+            Accessed::Slot(slot) => Some(&self.function().variables[slot].name),
+            Accessed::Capture(index) => Some(&self.function().captures[index].name),
+        }
     }
 
     #[inline]

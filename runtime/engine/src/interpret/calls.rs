@@ -5,11 +5,13 @@ use std::rc::Rc;
 
 use seaglass_heap::{Exhausted, Value};
 
-use super::{Afresh, Called, Ending, Frame, Mode, Outcome, Runner};
+use super::{Afresh, Called, Ending, Frame, Mode, Outcome, Past, Runner, Unwinding};
+use crate::compile::Unit;
 use crate::evaluate::MOST_INLINED_FRAMES;
 use crate::function::CallTarget;
 use crate::native::Link;
-use crate::{CallSite, Child, Engine, GuestError, Span};
+use crate::tail_calls::{self, CALLEE, FIRST_ARGUMENT};
+use crate::{CallKind, CallSite, Child, Engine, GuestError, Span};
 
 /// How many guest calls can be active, in whatever way they run.
 pub(crate) const MOST_CALLS: usize = 200_000;
@@ -20,15 +22,39 @@ pub(crate) const MOST_COMPILED_CALLS: usize = MOST_CALLS - 2 * MOST_INLINED_FRAM
 impl Engine {
     /// Calls a guest function.
     pub fn call(&self, function: Value, arguments: &[Value]) -> Result<Value, GuestError> {
-        let target = self.functions.get(function).and_then(|function| function.target());
-        let target = target.ok_or_else(|| self.language().not_callable(self, function))?;
-        self.call_target(&target, arguments.iter().copied())
+        let target = self.target_of(function)?;
+        self.finish_tail_calls(self.call_target(
+            &target,
+            CallKind::Inner,
+            arguments.iter().copied(),
+        )?)
     }
 
+    #[inline]
+    pub(crate) fn target_of(&self, function: Value) -> Result<Rc<CallTarget>, GuestError> {
+        let target = self.functions.get(function).and_then(|function| function.target());
+        target.ok_or_else(|| self.language().not_callable(self, function))
+    }
+
+    /// The value that a function's result comes to.
+    #[inline]
+    pub(crate) fn finish_tail_calls(&self, mut result: Value) -> Outcome {
+        while let Some(call) = tail_calls::pending(result) {
+            let callee = call.get(CALLEE);
+            let target =
+                self.tail_calls.target(callee).map_or_else(|| self.target_of(callee), Ok)?;
+            let arguments = (FIRST_ARGUMENT..call.length()).map(move |slot| call.get(slot));
+            result = self.call_target(&target, CallKind::Inner, arguments)?;
+        }
+        Ok(result)
+    }
+
+    /// The result may be a pending call.
     #[inline]
     pub(crate) fn call_target(
         &self,
         target: &Rc<CallTarget>,
+        kind: CallKind,
         arguments: impl Iterator<Item = Value>,
     ) -> Outcome {
         self.safepoint()?;
@@ -44,11 +70,12 @@ impl Engine {
         {
             slot.set(argument);
         }
-        if depth < MOST_COMPILED_CALLS && self.is_compiled_after_call(target) {
-            return self.run_compiled(&target.code, parameters);
+        let unit = Unit::called(target, kind);
+        if depth < MOST_COMPILED_CALLS && self.is_compiled_after_call(target, unit) {
+            return self.run_compiled(unit.slot(target), parameters);
         }
         self.in_function(target, &slots, |frame| {
-            Runner::new(self, frame, Afresh).run_to_end(&target.root)
+            Runner::new(self, frame, Afresh).run_root(&target.root)
         })
     }
 
@@ -82,7 +109,7 @@ impl Engine {
         work: impl FnOnce(&Frame<'_>) -> Outcome,
     ) -> Outcome {
         self.in_frame(target, slots, work).map_err(|mut error| {
-            error.leave_function(&target.signature().name);
+            error.leave_function(target.signature());
             error
         })
     }
@@ -108,24 +135,72 @@ impl<M: Mode> Runner<'_, M> {
         callee: Value,
         arguments: &[Child],
     ) -> Ending {
-        let (engine, caller) = (self.engine, self.frame.target);
         let values =
-            engine.heap().slots(arguments.len()).map_err(|full| self.throw(full.into()))?;
+            self.engine.heap().slots(arguments.len()).map_err(|full| self.throw(full.into()))?;
         for (slot, argument) in values.iter().zip(arguments) {
             slot.set(self.run_child(argument)?);
         }
-        self.frame.place.set(site.span);
-        let outcome = self.mode.finish_call(engine, Called::Guest).unwrap_or_else(|| {
-            let target = match site.direct_call(engine, caller, callee) {
-                Some(direct) => Some(direct.target(engine, caller)),
-                None => engine.functions.get(callee).and_then(|function| function.target()),
+        self.call_with_values(site, callee, values.iter().map(Cell::get))
+    }
+
+    #[inline]
+    pub(super) fn call_with_values(
+        &mut self,
+        site: &CallSite,
+        callee: Value,
+        arguments: impl Iterator<Item = Value>,
+    ) -> Ending {
+        let engine = self.engine;
+        if let Past::Finished(result) = self.mode.past() {
+            return if tail_calls::pending(result).is_some() {
+                self.hand_down(result)
+            } else {
+                Ok(result)
             };
-            let target = target.ok_or_else(|| engine.language().not_callable(engine, callee))?;
-            engine.call_target(&target, values.iter().map(Cell::get))
-        });
+        }
+        self.frame.place.set(site.span);
+        let outcome = self.mode.finish_call(engine, Called::Guest);
+        let outcome = outcome.unwrap_or_else(|| self.begin_call(site, callee, arguments));
+        let outcome = match outcome {
+            Ok(result) if tail_calls::pending(result).is_some() => match site.kind {
+                CallKind::Inner => engine.finish_tail_calls(result),
+                CallKind::Last | CallKind::Tail => return self.hand_down(result),
+            },
+            outcome => outcome,
+        };
         // A deep recursion can allocate all the way back, and meets no safepoint there.
         let outcome =
             outcome.and_then(|result| Ok(engine.heap().make_room_for(0).map(|()| result)?));
         outcome.and_then(|result| engine.after_call(result)).map_err(|error| self.throw(error))
+    }
+
+    #[inline]
+    fn begin_call(
+        &self,
+        site: &CallSite,
+        callee: Value,
+        arguments: impl Iterator<Item = Value>,
+    ) -> Outcome {
+        let (engine, caller) = (self.engine, self.frame.target);
+        let target = match site.direct_call(engine, caller, callee) {
+            Some(direct) => direct.target(engine, caller),
+            None => engine.target_of(callee)?,
+        };
+        if site.kind != CallKind::Tail {
+            return engine.call_target(&target, site.kind, arguments);
+        }
+        let shape = engine.tail_calls.shape(engine.heap(), target.signature().parameters)?;
+        let members = [engine.tail_calls.number_of(&target)].into_iter().chain(arguments);
+        Ok(engine.heap().new_record(&shape, members).value())
+    }
+
+    /// Ends the function with a pending call.
+    fn hand_down(&self, call: Value) -> Ending {
+        let definition = &self.frame.target.definition;
+        if !definition.leaves_tail_calls.replace(true) {
+            self.engine.invalidate(&definition.same_target);
+        }
+        self.frame.carried.set(call);
+        Err(Unwinding::TAIL_CALL)
     }
 }

@@ -41,7 +41,7 @@ pub(crate) struct Frame<'a> {
     error: Cell<Option<GuestError>>,
 }
 
-/// Which exit is unwinding, or that an error is. It is a word, so that a node's result comes back
+/// Which exit is unwinding, or that an error or a tail call is. It is a word, so that a node's result comes back
 /// in two registers.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Unwinding(u64);
@@ -49,7 +49,10 @@ pub(crate) struct Unwinding(u64);
 impl Unwinding {
     const ERROR: Self = Self(u64::MAX);
 
-    fn by(exit: Exit) -> Self {
+    /// The function ends with the pending call that is carried.
+    pub(crate) const TAIL_CALL: Self = Self(u64::MAX - 1);
+
+    pub(crate) fn by(exit: Exit) -> Self {
         Self(exit.0.into())
     }
 }
@@ -65,8 +68,17 @@ pub(crate) struct Runner<'a, M> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Called {
     Guest,
+    NewVector,
     /// The runtime function or the instrument at this address.
     Runtime(usize),
+}
+
+/// How far compiled code had got with an operation.
+pub(crate) enum Past {
+    NotBegun,
+    /// It had gone the way with this index.
+    UnderWay(usize),
+    Finished(Value),
 }
 
 /// The difference between interpreting and replaying. The defaults are for having no past.
@@ -80,8 +92,15 @@ pub(crate) trait Mode: Sized {
         child.probe.attachments()
     }
 
-    /// Whether compiled code had already told the next instrument.
-    fn already_told(&mut self) -> bool {
+    /// What compiled code had made of the next operation that has a value.
+    #[inline(always)]
+    fn past(&mut self) -> Past {
+        Past::NotBegun
+    }
+
+    /// Whether compiled code had already made the next store, or told the next instrument.
+    #[inline(always)]
+    fn already_done(&mut self) -> bool {
         false
     }
 
@@ -161,7 +180,16 @@ impl<'a, M: Mode> Runner<'a, M> {
             .unwrap_or_else(|| GuestError::new("An exit was not caught in its function"))
     }
 
-    /// Runs a tree as the whole of its frame's work.
+    /// Runs a function's tree. The result may be a pending call.
+    #[inline]
+    fn run_root(&mut self, root: &Child) -> Outcome {
+        self.run_child(root).or_else(|unwinding| match unwinding {
+            Unwinding::TAIL_CALL => Ok(self.frame.carried.get()),
+            _ => Err(self.take_error()),
+        })
+    }
+
+    /// Runs a tool's expression.
     #[inline]
     fn run_to_end(&mut self, root: &Child) -> Outcome {
         self.run_child(root).map_err(|_| self.take_error())

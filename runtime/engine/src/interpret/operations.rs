@@ -1,12 +1,19 @@
 //! What each operation of a [`Machine`] does to real values.
 
-use seaglass_heap::{Array, Field, Kinds, Object, Shape, ShapeId, Value};
+use std::cell::Cell;
 
-use super::{Called, Ending, Mode, Runner, Unwinding};
+use seaglass_heap::{
+    Array, Family, Field, Kinds, Member, Mutability, Object, Record, Root, Shape, ShapeId, Value,
+    Vector,
+};
+
+use super::{Called, Ending, Mode, Past, Runner, Unwinding};
 use crate::machine::sealed::Sealed;
+use crate::machine::{MOST_VIRTUAL_ITEMS, fill_vector};
 use crate::{
-    BranchProfile, CallSite, Child, Engine, Exit, GuestError, InlineCache, Loop, Machine,
-    RangeProfile, RuntimeFunction, splitting,
+    Bitwise, BranchProfile, CallSite, Child, Class, Engine, Exit, FloatArithmetic, FloatComparison,
+    FloatFunction, GuestError, InlineCache, Loop, Machine, RangeProfile, RuntimeFunction, Switch,
+    splitting,
 };
 
 #[inline]
@@ -14,11 +21,63 @@ fn as_object(value: Value) -> Object {
     value.as_object().expect("the node has checked that this is an object")
 }
 
+#[inline]
+fn as_vector(value: Value) -> Vector {
+    value.as_vector().expect("the node has checked that this is a vector")
+}
+
+impl<M: Mode> Runner<'_, M> {
+    /// The value of an operation that must not be done twice, or might then give another.
+    #[inline(always)]
+    fn once(&mut self, work: impl FnOnce(&mut Self) -> Value) -> Value {
+        if let Past::Finished(value) = self.mode.past() { value } else { work(self) }
+    }
+
+    #[inline(always)]
+    fn store_once(&mut self, store: impl FnOnce(&mut Self)) {
+        if !self.mode.already_done() {
+            store(self);
+        }
+    }
+
+    /// `record` is for a choice that compiled code has not made already.
+    #[inline(always)]
+    fn two_ways(
+        &mut self,
+        condition: bool,
+        record: impl FnOnce(&Self),
+        first: impl FnOnce(&mut Self) -> Ending,
+        second: impl FnOnce(&mut Self) -> Ending,
+    ) -> Ending {
+        let goes_first = match self.mode.past() {
+            Past::Finished(value) => return Ok(value),
+            Past::UnderWay(way) => way == 0,
+            Past::NotBegun => {
+                record(self);
+                condition
+            }
+        };
+        if goes_first { first(self) } else { second(self) }
+    }
+
+    #[inline(always)]
+    fn record_with(&self, value: Value, member: &Member) -> Record {
+        let record = value.as_record().expect("the node has checked that this is a record");
+        debug_assert_eq!(
+            self.engine.heap().shape(record.shape()).member(member.slot()).mutability(),
+            member.mutability(),
+            "the record has another kind of member in the slot of {member:?}"
+        );
+        record
+    }
+}
+
 impl<M> Sealed for Runner<'_, M> {}
 
 impl<M: Mode> Machine for Runner<'_, M> {
     type Value = Value;
     type Integer = i64;
+    type Float = f64;
     type Condition = bool;
     type Elements = Array;
     type Abrupt = Unwinding;
@@ -39,6 +98,21 @@ impl<M: Mode> Machine for Runner<'_, M> {
     }
 
     #[inline(always)]
+    fn step(&mut self, body: impl FnOnce(&mut Self) -> Ending) -> Ending {
+        if let Past::Finished(value) = self.mode.past() { Ok(value) } else { body(self) }
+    }
+
+    #[inline(always)]
+    fn with_row<T>(
+        &mut self,
+        length: usize,
+        body: impl FnOnce(&mut Self, &[Cell<Value>]) -> Result<T, Unwinding>,
+    ) -> Result<T, Unwinding> {
+        let row = self.engine.heap().slots(length).map_err(|full| self.throw(full.into()))?;
+        body(self, &row)
+    }
+
+    #[inline(always)]
     fn branch(
         &mut self,
         condition: bool,
@@ -46,8 +120,7 @@ impl<M: Mode> Machine for Runner<'_, M> {
         then: impl FnOnce(&mut Self) -> Ending,
         otherwise: impl FnOnce(&mut Self) -> Ending,
     ) -> Ending {
-        profile.record(condition);
-        if condition { then(self) } else { otherwise(self) }
+        self.two_ways(condition, |_| _ = profile.record(condition), then, otherwise)
     }
 
     #[inline(always)]
@@ -58,10 +131,12 @@ impl<M: Mode> Machine for Runner<'_, M> {
         special: impl FnOnce(&mut Self) -> Ending,
         general: impl FnOnce(&mut Self) -> Ending,
     ) -> Ending {
-        if profile.record(applies) {
-            splitting::report_polymorphism(self.frame.target);
-        }
-        if applies { special(self) } else { general(self) }
+        let record = |this: &Self| {
+            if profile.record(applies) {
+                splitting::report_polymorphism(this.frame.target);
+            }
+        };
+        self.two_ways(applies, record, special, general)
     }
 
     #[inline(always)]
@@ -73,6 +148,65 @@ impl<M: Mode> Machine for Runner<'_, M> {
         if_false: impl FnOnce(&mut Self) -> Ending,
     ) -> Ending {
         self.branch(boolean == Value::TRUE, profile, if_true, if_false)
+    }
+
+    #[inline(always)]
+    fn switch<T>(
+        &mut self,
+        value: Value,
+        cache: &Switch<T>,
+        look_up: impl FnOnce(&Engine, Class) -> Option<T>,
+        hit: impl Fn(&mut Self, &T) -> Ending,
+        miss: impl FnOnce(&mut Self) -> Ending,
+    ) -> Ending {
+        let (engine, target, class) = (self.engine, self.frame.target, Class::of(value));
+        let cached = match self.mode.past() {
+            Past::Finished(value) => return Ok(value),
+            Past::UnderWay(way) => way
+                .checked_sub(1)
+                .and_then(|index| cache.entries().nth(index))
+                .map(|entry| &entry.content),
+            Past::NotBegun => cache.get(
+                class,
+                || look_up(engine, class),
+                || splitting::report_polymorphism(target),
+            ),
+        };
+        match cached {
+            Some(cached) => hit(self, cached),
+            None => miss(self),
+        }
+    }
+
+    #[inline]
+    fn fail<const N: usize>(
+        &mut self,
+        culprits: [Value; N],
+        error: impl FnOnce(&Engine, [Value; N]) -> GuestError,
+    ) -> Ending {
+        Err(self.throw(error(self.engine, culprits)))
+    }
+
+    #[inline]
+    fn catch_error<const N: usize>(
+        &mut self,
+        body: impl FnOnce(&mut Self) -> Ending,
+        culprits: [Value; N],
+        select: impl FnOnce(&Engine, GuestError, [Value; N]) -> Result<Value, GuestError>,
+        handler: impl FnOnce(&mut Self, Value) -> Ending,
+    ) -> Ending {
+        let ending = self.step(body);
+        if ending != Err(Unwinding::ERROR) {
+            return ending;
+        }
+        let error = self.take_error();
+        let selected = if error.exit_status().is_some() {
+            Err(error)
+        } else {
+            select(self.engine, error, culprits)
+        };
+        let caught = selected.map_err(|error| self.throw(error))?;
+        handler(self, caught)
     }
 
     #[inline(always)]
@@ -93,7 +227,7 @@ impl<M: Mode> Machine for Runner<'_, M> {
 
     #[inline(always)]
     fn catch(&mut self, exit: Exit, body: impl FnOnce(&mut Self) -> Ending) -> Ending {
-        match body(self) {
+        match self.step(body) {
             Err(unwinding) if unwinding == Unwinding::by(exit) => Ok(self.frame.carried.get()),
             ending => ending,
         }
@@ -109,11 +243,24 @@ impl<M: Mode> Machine for Runner<'_, M> {
     }
 
     #[inline]
+    fn call_with(
+        &mut self,
+        site: &CallSite,
+        callee: Value,
+        arguments: impl IntoIterator<Item = Value>,
+    ) -> Ending {
+        self.call_with_values(site, callee, arguments.into_iter())
+    }
+
+    #[inline]
     fn call_runtime<const N: usize>(
         &mut self,
         function: &'static RuntimeFunction<N>,
         arguments: [Value; N],
     ) -> Ending {
+        if let Past::Finished(value) = self.mode.past() {
+            return Ok(value);
+        }
         let logged = self
             .mode
             .finish_call(self.engine, Called::Runtime(std::ptr::from_ref(function).addr()));
@@ -124,12 +271,12 @@ impl<M: Mode> Machine for Runner<'_, M> {
 
     #[inline(always)]
     fn read_local(&mut self, slot: usize) -> Value {
-        self.slots[slot].get()
+        self.once(|this| this.slots[slot].get())
     }
 
     #[inline(always)]
     fn write_local(&mut self, slot: usize, value: Value) {
-        self.slots[slot].set(value);
+        self.store_once(|this| this.slots[slot].set(value));
     }
 
     #[inline(always)]
@@ -140,6 +287,16 @@ impl<M: Mode> Machine for Runner<'_, M> {
     #[inline(always)]
     fn is_kind(&mut self, value: Value, kinds: Kinds) -> bool {
         value.is(kinds)
+    }
+
+    #[inline(always)]
+    fn has_shape(&mut self, value: Value, shape: &Shape) -> bool {
+        value.shape() == Some(shape.id())
+    }
+
+    #[inline(always)]
+    fn is_family(&mut self, value: Value, family: Family) -> bool {
+        value.is_family(family)
     }
 
     #[inline(always)]
@@ -214,6 +371,25 @@ impl<M: Mode> Machine for Runner<'_, M> {
     }
 
     #[inline(always)]
+    fn bitwise(&mut self, operation: Bitwise, x: i64, y: i64) -> i64 {
+        match operation {
+            Bitwise::And => x & y,
+            Bitwise::Or => x | y,
+            Bitwise::Xor => x ^ y,
+        }
+    }
+
+    #[inline(always)]
+    fn shift_right(&mut self, x: i64, count: i64) -> i64 {
+        x.wrapping_shr(count as u32)
+    }
+
+    #[inline(always)]
+    fn below(&mut self, x: i64, limit: i64) -> bool {
+        (x as u64) < limit as u64
+    }
+
+    #[inline(always)]
     fn less(&mut self, x: i64, y: i64) -> bool {
         x < y
     }
@@ -223,9 +399,106 @@ impl<M: Mode> Machine for Runner<'_, M> {
         x == y
     }
 
+    #[inline(always)]
+    fn float(&mut self, float: f64) -> f64 {
+        float
+    }
+
+    #[inline(always)]
+    fn unbox_float(&mut self, value: Value) -> f64 {
+        value.as_float().expect("the node has checked that this is a float")
+    }
+
+    #[inline(always)]
+    fn box_float(&mut self, float: f64) -> Value {
+        self.engine.heap().new_float(float)
+    }
+
+    #[inline(always)]
+    fn to_float(&mut self, x: i64) -> f64 {
+        x as f64
+    }
+
+    #[inline(always)]
+    fn to_integer(&mut self, x: f64) -> i64 {
+        x as i64
+    }
+
+    #[inline(always)]
+    fn float_arithmetic(&mut self, operation: FloatArithmetic, x: f64, y: f64) -> f64 {
+        operation.apply(x, y)
+    }
+
+    #[inline(always)]
+    fn float_function(&mut self, function: FloatFunction, x: f64) -> f64 {
+        function.apply(x)
+    }
+
+    #[inline(always)]
+    fn float_compare(&mut self, comparison: FloatComparison, x: f64, y: f64) -> bool {
+        comparison.apply(x, y)
+    }
+
+    #[inline(always)]
+    fn new_record(&mut self, shape: &Shape, members: impl IntoIterator<Item = Value>) -> Value {
+        self.once(|this| this.engine.heap().new_record(shape, members).value())
+    }
+
+    #[inline(always)]
+    fn load_member(&mut self, record: Value, member: &Member) -> Value {
+        let load = |this: &mut Self| this.record_with(record, member).get(member.slot());
+        if member.mutability() == Mutability::Final { load(self) } else { self.once(load) }
+    }
+
+    #[inline(always)]
+    fn store_member(&mut self, record: Value, member: &Member, value: Value) {
+        assert!(member.mutability() != Mutability::Final, "a final member cannot be written");
+        self.store_once(|this| this.record_with(record, member).set(member.slot(), value));
+    }
+
+    #[inline(always)]
+    fn new_vector(&mut self, shape: &Shape, length: i64) -> Ending {
+        if let Past::Finished(vector) = self.mode.past() {
+            return Ok(vector);
+        }
+        let logged = self.mode.finish_call(self.engine, Called::NewVector);
+        let make = || Ok(self.engine.heap().new_vector(shape, length as usize)?.value());
+        logged.unwrap_or_else(make).map_err(|error| self.throw(error))
+    }
+
+    #[inline(always)]
+    fn vector_of(&mut self, shape: &Shape, items: impl IntoIterator<Item = Value>) -> Ending {
+        let heap = self.engine.heap();
+        let items: Vec<Root> = items.into_iter().map(|item| heap.root(item)).collect();
+        if items.len() > MOST_VIRTUAL_ITEMS {
+            return fill_vector(self, shape, items.iter().map(Root::get));
+        }
+        Ok(self.once(|_| {
+            let vector = heap.new_vector(shape, items.len());
+            let vector = vector.expect("small cells are never refused");
+            items.iter().enumerate().for_each(|(index, item)| vector.set(index, item.get()));
+            vector.value()
+        }))
+    }
+
+    #[inline(always)]
+    fn vector_length(&mut self, vector: Value) -> i64 {
+        as_vector(vector).length() as i64
+    }
+
+    #[inline(always)]
+    fn load_item(&mut self, vector: Value, index: i64) -> Value {
+        self.once(|_| as_vector(vector).get(index as usize))
+    }
+
+    #[inline(always)]
+    fn store_item(&mut self, vector: Value, index: i64, value: Value) {
+        self.store_once(|_| as_vector(vector).set(index as usize, value));
+    }
+
     #[inline]
     fn new_object(&mut self) -> Value {
-        self.engine.heap().new_empty_object().value()
+        self.once(|this| this.engine.heap().new_empty_object().value())
     }
 
     #[inline(always)]
@@ -240,8 +513,19 @@ impl<M: Mode> Machine for Runner<'_, M> {
         let shape = as_object(object).shape();
         let engine = self.engine;
         let target = self.frame.target;
-        match cache.get(shape, || look_up(engine, shape), || splitting::report_polymorphism(target))
-        {
+        let cached = match self.mode.past() {
+            Past::Finished(value) => return Ok(value),
+            Past::UnderWay(way) => way
+                .checked_sub(1)
+                .and_then(|index| cache.entries().nth(index))
+                .map(|entry| &entry.content),
+            Past::NotBegun => cache.get(
+                shape,
+                || look_up(engine, shape),
+                || splitting::report_polymorphism(target),
+            ),
+        };
+        match cached {
             Some(cached) => hit(self, cached),
             None => miss(self),
         }
@@ -249,17 +533,17 @@ impl<M: Mode> Machine for Runner<'_, M> {
 
     #[inline(always)]
     fn load_field(&mut self, object: Value, field: &Field) -> Value {
-        as_object(object).field(field.slot)
+        self.once(|_| as_object(object).field(field.slot))
     }
 
     #[inline(always)]
     fn store_field(&mut self, object: Value, field: &Field, value: Value) {
-        as_object(object).set_field(field.slot, value);
+        self.store_once(|_| as_object(object).set_field(field.slot, value));
     }
 
     #[inline]
     fn add_field(&mut self, object: Value, grown: &Shape, value: Value) {
-        as_object(object).add_field(self.engine.heap(), grown.id(), value);
+        self.store_once(|this| as_object(object).add_field(this.engine.heap(), grown.id(), value));
     }
 
     #[inline(always)]
@@ -274,12 +558,12 @@ impl<M: Mode> Machine for Runner<'_, M> {
 
     #[inline(always)]
     fn load_element(&mut self, elements: Array, index: i64) -> Value {
-        elements.get(index as usize)
+        self.once(|_| elements.get(index as usize))
     }
 
     #[inline(always)]
     fn store_element(&mut self, elements: Array, index: i64, value: Value) {
-        elements.set(index as usize, value);
+        self.store_once(|_| elements.set(index as usize, value));
     }
 
     fn ensure_virtualized(&mut self, _: Value) {}

@@ -17,7 +17,7 @@ impl<M: Mode> Runner<'_, M> {
         // All instruments are told, whatever an earlier one has decided.
         let mut decided: Option<Ending> = None;
         for attachment in attachments {
-            if !self.mode.already_told() {
+            if !self.mode.already_done() {
                 self.frame.place.set(child.probe.span());
                 let outcome = self.tell_entered(attachment);
                 self.decide(&mut decided, outcome);
@@ -37,7 +37,7 @@ impl<M: Mode> Runner<'_, M> {
         // A value that was supplied on entry stands, but an error can be recovered from.
         let mut decided = decided.filter(|_| skipped);
         for attachment in attachments.iter().filter(|attachment| attachment.hears_exits()) {
-            if !self.mode.already_told() {
+            if !self.mode.already_done() {
                 self.frame.place.set(child.probe.span());
                 let outcome = self.tell(attachment, |engine| attachment.exited(engine, exited));
                 self.decide(&mut decided, outcome);

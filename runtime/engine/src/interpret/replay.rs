@@ -2,8 +2,8 @@
 //!
 //! The interpreter keeps its place in the Rust call stack, which cannot be built from outside. So
 //! the function's nodes run again from the root, following a log of where compiled code had got
-//! to. A child that had finished is not run, but yields its logged value. The child that was under
-//! way is entered. Where the log ends, the interpreter carries on.
+//! to. A child or an operation that had finished is not run, but yields its logged value. The one
+//! that was under way is entered, and goes the way that it went. Where the log ends, the interpreter carries on.
 //!
 //! The frame of an inlined function is replayed when its caller's replay reaches the call.
 
@@ -13,26 +13,31 @@ use std::rc::Rc;
 
 use seaglass_heap::{Root, Value};
 
-use super::{Called, Ending, Mode, Outcome, Replay, Runner, Unwinding};
+use super::{Called, Ending, Mode, Outcome, Past, Replay, Runner, Unwinding};
 use crate::function::CallTarget;
 use crate::instrument::Attachments;
-use crate::{Child, Engine, Exit, Span};
+use crate::{Child, Engine, Span};
 
 /// One entry of a log.
 #[derive(Clone)]
 pub(crate) enum Step {
-    /// The next child had finished, with the next logged value.
+    /// The next child or operation had finished, with the next logged value.
     Finished,
-    /// The next child had finished, with this constant.
+    /// The next child or operation had finished, with this constant.
     FinishedWith(Value),
     /// The next child had left by this exit, with the next logged value.
-    Left(Exit),
-    /// So many children had finished whose values are not wanted, or instruments had been told.
+    Left(Unwinding),
+    /// So many children had finished whose values are not wanted, stores had been made, or
+    /// instruments had been told.
     Skipped(u32),
     /// The next child was under way.
     Entered,
     /// The next child was under way, with these instruments around it.
     Probed(Attachments),
+    /// The next operation was under way, and had gone the way with this index.
+    Way(u32),
+    /// The next operation was under way, and handles errors.
+    Catching,
     /// The node was in this call.
     Calling(Called),
 }
@@ -45,6 +50,12 @@ pub(crate) struct ResumePoint {
     pub(crate) place: Span,
     /// Unless the frame state has all the variables.
     pub(crate) in_memory: Option<InMemory>,
+}
+
+impl ResumePoint {
+    pub(crate) fn handles_errors(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step, Step::Catching))
+    }
 }
 
 /// Where the variables of a function are that has too many for a frame state.
@@ -113,14 +124,14 @@ impl Engine {
         }
         self.in_function(&point.target, &slots, |frame| {
             frame.place.set(point.place);
-            Runner::new(self, frame, log).run_to_end(&point.target.root)
+            Runner::new(self, frame, log).run_root(&point.target.root)
         })
     }
 }
 
 impl Mode for Log {
     fn run_node(replay: &mut Replay<'_>, child: &Child) -> Ending {
-        if replay.mode.already_told() {
+        if replay.mode.already_done() {
             return Ok(Value::NULL);
         }
         match replay.mode.steps.pop_front() {
@@ -129,15 +140,9 @@ impl Mode for Log {
             Some(Step::FinishedWith(constant)) => Ok(constant),
             Some(Step::Left(exit)) => {
                 replay.frame.carried.set(replay.mode.next_value());
-                Err(Unwinding::by(exit))
+                Err(exit)
             }
-            Some(Step::Entered) => {
-                let ending = child.node.replay(replay);
-                // The log ends inside this child, even if a cache that has grown since spared it
-                // the call that compiled code made.
-                replay.mode.steps.clear();
-                ending
-            }
+            Some(Step::Entered) => child.node.replay(replay),
             Some(_) => unreachable!("a node runs the same children when it is replayed"),
         }
     }
@@ -152,7 +157,18 @@ impl Mode for Log {
         }
     }
 
-    fn already_told(&mut self) -> bool {
+    fn past(&mut self) -> Past {
+        match self.steps.pop_front_if(|step| !matches!(step, Step::Calling(_))) {
+            None => Past::NotBegun,
+            Some(Step::Finished) => Past::Finished(self.next_value()),
+            Some(Step::FinishedWith(constant)) => Past::Finished(constant),
+            Some(Step::Way(way)) => Past::UnderWay(way as usize),
+            Some(Step::Catching) => Past::UnderWay(0),
+            Some(_) => unreachable!("a node does the same operations when it is replayed"),
+        }
+    }
+
+    fn already_done(&mut self) -> bool {
         match self.steps.front_mut() {
             Some(Step::Skipped(1)) => drop(self.steps.pop_front()),
             Some(Step::Skipped(count)) => *count -= 1,

@@ -6,13 +6,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use seaglass_compiler::{ARGUMENT_REGISTERS, Callee, CalleeAddress, Effects, Entry};
-use seaglass_heap::{Kinds, Value};
+use seaglass_heap::{Kinds, Shape, Value};
 
 use super::Link;
+use crate::compile::Unit;
 use crate::function::CallTarget;
 use crate::instrument::Attachment;
 use crate::interpret::Outcome;
-use crate::{Engine, RuntimeFunction};
+use crate::{CallKind, Engine, RuntimeFunction};
 
 fn address_of(entry: Entry) -> usize {
     (entry as *const ()).expose_provenance()
@@ -54,10 +55,11 @@ unsafe fn in_memory<'call>(address: Value, count: usize) -> &'call [Value] {
     }
 }
 
-pub(crate) fn guest_callee(target: &Rc<CallTarget>) -> Callee {
+pub(crate) fn guest_callee(target: &Rc<CallTarget>, kind: CallKind) -> Callee {
+    let code = Unit::called(target, kind).slot(target);
     Callee {
         name: Arc::clone(&target.name),
-        address: CalleeAddress::Guest(target.code.entry.as_ptr().expose_provenance()),
+        address: CalleeAddress::Guest(code.entry.as_ptr().expose_provenance()),
         data: Rc::as_ptr(target).expose_provenance(),
         effects: Effects::Reenters,
         result: Some(Kinds::PRESENT),
@@ -65,8 +67,8 @@ pub(crate) fn guest_callee(target: &Rc<CallTarget>) -> Callee {
 }
 
 /// The entry of every guest function that has no code.
-pub(crate) fn interpreter_entry() -> usize {
-    unsafe extern "C" fn entry(
+pub(crate) fn interpreter_entry<const IS_LAST: bool>() -> usize {
+    unsafe extern "C" fn entry<const IS_LAST: bool>(
         record: *const u64,
         target: usize,
         a: Value,
@@ -85,14 +87,15 @@ pub(crate) fn interpreter_entry() -> usize {
             // SAFETY: a direct call passes exactly the callee's parameters.
             count => unsafe { in_memory(a, count) },
         };
-        reenter(record, |engine| engine.call_target(&target, arguments.iter().copied()))
+        let kind = if IS_LAST { CallKind::Last } else { CallKind::Inner };
+        reenter(record, |engine| engine.call_target(&target, kind, arguments.iter().copied()))
     }
-    address_of(entry)
+    address_of(entry::<IS_LAST>)
 }
 
 /// Calls the first of its `count` arguments with the rest.
-pub(crate) fn dispatcher(count: usize) -> Callee {
-    unsafe extern "C" fn entry(
+pub(crate) fn dispatcher(count: usize, kind: CallKind) -> Callee {
+    unsafe extern "C" fn entry<const IS_LAST: bool>(
         record: *const u64,
         count: usize,
         array: Value,
@@ -102,13 +105,56 @@ pub(crate) fn dispatcher(count: usize) -> Callee {
     ) -> Value {
         // SAFETY: a dispatcher gets its arguments in memory, and `count` is theirs.
         let arguments = unsafe { in_memory(array, count) };
-        reenter(record, |engine| engine.call(arguments[0], &arguments[1..]))
+        let (callee, arguments) = (arguments[0], &arguments[1..]);
+        reenter(record, |engine| {
+            if IS_LAST {
+                let target = engine.target_of(callee)?;
+                return engine.call_target(&target, CallKind::Last, arguments.iter().copied());
+            }
+            engine.call(callee, arguments)
+        })
     }
+    let entry = if kind == CallKind::Last { entry::<true> } else { entry::<false> };
     let address = CalleeAddress::Dispatcher(address_of(entry));
     Callee {
         address,
         ..runtime("<indirect>", entry, count, Effects::Reenters, Some(Kinds::PRESENT))
     }
+}
+
+/// Makes the pending call that it is passed, and any that comes of that.
+pub(crate) fn finisher() -> Callee {
+    unsafe extern "C" fn entry(
+        record: *const u64,
+        _: usize,
+        call: Value,
+        _: Value,
+        _: Value,
+        _: Value,
+    ) -> Value {
+        reenter(record, |engine| engine.finish_tail_calls(call))
+    }
+    runtime("finishTailCalls", entry, 0, Effects::Reenters, Some(Kinds::PRESENT))
+}
+
+/// Makes a vector of the length that it is passed.
+pub(crate) fn vector_callee(shape: &Rc<Shape>) -> Callee {
+    unsafe extern "C" fn entry(
+        _: *const u64,
+        shape: usize,
+        length: Value,
+        _: Value,
+        _: Value,
+        _: Value,
+    ) -> Value {
+        // SAFETY: `vector_callee` took this from an `Rc` that the calling code keeps alive.
+        let shape = unsafe { &*ptr::with_exposed_provenance::<Shape>(shape) };
+        let engine = Engine::current();
+        let vector = engine.heap().new_vector(shape, length.untagged() as usize);
+        vector.map_or_else(|full| engine.hold(Err(full.into())), |vector| vector.value())
+    }
+    let data = Rc::as_ptr(shape).expose_provenance();
+    runtime("newVector", entry, data, Effects::Pure, Some(Kinds::OBJECT))
 }
 
 pub(crate) fn runtime_callee<const N: usize>(function: &'static RuntimeFunction<N>) -> Callee {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use seaglass_compiler::{FrameLayout, Site, Source};
-use seaglass_heap::{Root, Value};
+use seaglass_heap::{Heap, Root, Shape, ShapeId, Value};
 
 use super::{LINK_VALUES, Link, bottom, link};
 use crate::compile::Compiled;
@@ -40,6 +40,21 @@ pub(super) fn variable(point: &ResumePoint, frame: &FrameLayout, slot: usize) ->
     held.map_or(Source::Word(memory.first_word + slot), |index| frame.values[index])
 }
 
+/// A removed object, without the values that it holds, since those may lead back to it.
+fn blank(heap: &Heap, record: *const Link, shape: &Shape, fields: &[Source]) -> Value {
+    match shape.id() {
+        ShapeId::FLOAT => {
+            let bits = read(record, fields[0]).expect("a box's float is in the record").bits();
+            heap.new_float(f64::from_bits(bits))
+        }
+        id if id.is_vector() => {
+            heap.new_vector(shape, fields.len()).expect("small cells are never refused").value()
+        }
+        id if id.is_fixed() => heap.new_record(shape, []).value(),
+        _ => heap.new_object(shape).value(),
+    }
+}
+
 impl Engine {
     /// The frames of a record, with the objects that escape analysis removed built after all.
     pub(super) fn rebuild(
@@ -49,19 +64,21 @@ impl Engine {
         site: &Site,
     ) -> VecDeque<SavedFrame> {
         let heap = self.heap();
-        let objects: Vec<Root> = site
-            .objects
-            .iter()
-            .map(|(shape, _)| heap.root(heap.new_object(shape).value()))
-            .collect();
+        let blank = |(shape, fields): &(Shape, Vec<Source>)| blank(heap, record, shape, fields);
+        let objects: Vec<Root> = site.objects.iter().map(|each| heap.root(blank(each))).collect();
         let value = |&source: &Source| match source {
             Source::Object(index) => objects[index].get(),
             _ => read(record, source).expect("only a removed object is not in the record"),
         };
         for ((_, fields), object) in site.objects.iter().zip(&objects) {
-            let object = object.get().as_object().expect("it was just made");
-            for (slot, field) in fields.iter().enumerate() {
-                object.set_field(slot, value(field));
+            let object = object.get();
+            let fields = fields.iter().map(value).enumerate();
+            if let Some(object) = object.as_object() {
+                fields.for_each(|(slot, field)| object.set_field(slot, field));
+            } else if let Some(record) = object.as_record() {
+                fields.for_each(|(slot, member)| record.set(slot, member));
+            } else if let Some(vector) = object.as_vector() {
+                fields.for_each(|(index, item)| vector.set(index, item));
             }
         }
         let frames = site.frames.iter().map(|frame| {
@@ -94,6 +111,10 @@ impl Engine {
             Some(Err(error))
                 if !code.is_loop
                     && !code.dependencies.has_instruments()
+                    && !site
+                        .frames
+                        .iter()
+                        .any(|frame| code.point(frame.point).handles_errors())
                     && self.trap_for(&error).is_none() =>
             {
                 return self.hold(Err(unwind(&code, site, error)));
@@ -111,13 +132,13 @@ impl Engine {
     }
 }
 
-/// With no instrument to tell, all that an error does to a frame is note its place. Skipping
+/// With no instrument or handler to tell, all that an error does to a frame is note its place. Skipping
 /// replay matters when a stack overflow leaves millions of frames.
 fn unwind(code: &Compiled, site: &Site, mut error: GuestError) -> GuestError {
     for frame in site.frames.iter().rev() {
         let point = code.point(frame.point);
         error.pass_node(point.target.signature().section_at(point.place).as_ref());
-        error.leave_function(&point.target.signature().name);
+        error.leave_function(point.target.signature());
     }
     error
 }

@@ -40,9 +40,11 @@ entry!(deoptimize(record, _, _) {
     Engine::current().take_over(record.cast())
 });
 
-entry!(allocate(_, _, _) {
+entry!(allocate(_, bytes, _) {
+    let heap = Engine::current().heap();
+    let cell = if bytes == 0 { heap.allocate_object_cell() } else { heap.allocate_record_cell(bytes) };
     // A cell's address is even, so its word passes for the integer of half that size.
-    Value::wrapping_small((Engine::current().heap().allocate_object_cell() >> 1) as i64)
+    Value::wrapping_small((cell >> 1) as i64)
 });
 
 entry!(reserve_field(_, _, object) {

@@ -31,7 +31,8 @@ use seaglass_compiler::{ARGUMENT_REGISTERS, Entry};
 use seaglass_heap::{Root, Value, stack_pointer};
 
 pub(crate) use self::callees::{
-    Notice, dispatcher, guest_callee, instrument_callee, interpreter_entry, runtime_callee,
+    Notice, dispatcher, finisher, guest_callee, instrument_callee, interpreter_entry,
+    runtime_callee, vector_callee,
 };
 pub use self::frames::{FrameRef, Frames};
 pub(crate) use self::linkage::linkage;

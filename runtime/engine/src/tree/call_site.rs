@@ -8,9 +8,24 @@ use seaglass_heap::Value;
 use crate::function::{CallTarget, Function};
 use crate::{Engine, InlineCache, Span, splitting};
 
+/// What a call does about tail calls.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CallKind {
+    /// It makes every tail call that comes out of its callee, and so gets a value.
+    #[default]
+    Inner,
+    /// It is its function's last act. It takes stack like any other, but a tail call that comes out
+    /// of its callee leaves this function too.
+    Last,
+    /// It leaves its function first, and is made by the nearest inner call below. That takes no stack.
+    Tail,
+}
+
 /// What [`Machine::call`](crate::Machine::call) remembers about one call in the program.
 pub struct CallSite {
     pub(crate) span: Span,
+    pub(crate) kind: CallKind,
     pub(crate) callees: InlineCache<Value, DirectCall>,
 }
 
@@ -29,7 +44,12 @@ enum Split {
 impl CallSite {
     /// For the call expression at `span`.
     pub fn new(span: Span) -> Self {
-        Self { span, callees: InlineCache::default() }
+        Self::of_kind(span, CallKind::Inner)
+    }
+
+    /// For a call of this kind. A tool's expression can only have inner ones.
+    pub fn of_kind(span: Span, kind: CallKind) -> Self {
+        Self { span, kind, callees: InlineCache::default() }
     }
 
     /// The cache's entry for a defined function, unless the site has seen too many.
@@ -42,7 +62,11 @@ impl CallSite {
     ) -> Option<&DirectCall> {
         let look_up = || {
             let function = engine.functions.get(callee)?;
-            function.target()?.splitting.add_call_site(caller);
+            let target = function.target()?;
+            // A function's calls of itself stay in its copy, so they bring it no variety.
+            if !Rc::ptr_eq(&target.definition, &caller.definition) {
+                target.splitting.add_call_site(caller);
+            }
             Some(DirectCall { function, split: RefCell::new(Split::NotTried) })
         };
         self.callees.get(callee, look_up, || splitting::report_polymorphism(caller))

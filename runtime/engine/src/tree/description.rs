@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use crate::report::{AstNode, Cost};
-use crate::{BranchProfile, CallSite, Child, InlineCache};
+use crate::{BranchProfile, CallSite, Child, InlineCache, Switch};
 
 /// What [`Node::describe`](crate::Node::describe) fills in.
 #[derive(Default)]
@@ -52,9 +52,18 @@ impl<'node> Description<'node> {
         name: &'static str,
         cache: &InlineCache<K, T>,
     ) -> &mut Self {
-        let hits: Vec<u32> = cache.entries().map(|entry| entry.hits.get()).collect();
-        self.add_cost(hits.len(), cache.misses() > 0);
-        self.property(name, format_args!("hits {hits:?}, {} misses", cache.misses()))
+        self.hits(name, cache.entries().map(|entry| entry.hits.get()).collect(), cache.misses())
+    }
+
+    /// The cache of a switch.
+    pub fn switch<T>(&mut self, name: &'static str, switch: &Switch<T>) -> &mut Self {
+        let hits = switch.entries().map(|entry| entry.hits.get()).filter(|&hits| hits > 0);
+        self.hits(name, hits.collect(), switch.misses())
+    }
+
+    fn hits(&mut self, name: &'static str, hits: Vec<u32>, misses: u32) -> &mut Self {
+        self.add_cost(hits.len(), misses > 0);
+        self.property(name, format_args!("hits {hits:?}, {misses} misses"))
     }
 
     /// A call site.

@@ -4,10 +4,12 @@ mod call_site;
 mod description;
 mod node;
 mod profile;
+mod switch;
 
-pub use call_site::CallSite;
 pub(crate) use call_site::DirectCall;
+pub use call_site::{CallKind, CallSite};
 pub use description::Description;
 pub(crate) use description::{outside_inner_loops, snapshot};
 pub use node::{Child, Loop, Node, Tags, TreeBuilder};
 pub use profile::{BranchProfile, InlineCache, RangeProfile};
+pub use switch::Switch;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::compile::CodeSlot;
 use crate::evaluate::Evaluator;
-use crate::instrument::Probe;
+use crate::instrument::{Accessed, Probe};
 use crate::interpret::{Interpreter, Replay};
 use crate::{Definition, Description, Engine, Flow, Machine, Span};
 
@@ -116,7 +116,7 @@ impl<'a> TreeBuilder<'a> {
 
     /// A node that stands for `span` of its function's source.
     pub fn child<N: Node>(&mut self, node: N, span: Span, tags: Tags) -> Child {
-        self.accessing(node, span, tags, None)
+        self.accessing(node, span, tags, Accessed::Nothing)
     }
 
     /// Like [`TreeBuilder::child`], for a node that reads or writes the variable in `slot`.
@@ -127,16 +127,21 @@ impl<'a> TreeBuilder<'a> {
         tags: Tags,
         slot: usize,
     ) -> Child {
-        self.accessing(node, span, tags, Some(slot))
+        self.accessing(node, span, tags, Accessed::Slot(slot))
     }
 
-    fn accessing<N: Node>(
+    /// Like [`TreeBuilder::child`], for a node that reads one of its signature's captures.
+    pub fn capture_access<N: Node>(
         &mut self,
         node: N,
         span: Span,
         tags: Tags,
-        slot: Option<usize>,
+        capture: usize,
     ) -> Child {
+        self.accessing(node, span, tags, Accessed::Capture(capture))
+    }
+
+    fn accessing<N: Node>(&mut self, node: N, span: Span, tags: Tags, accessed: Accessed) -> Child {
         let node_type = std::any::type_name::<N>();
         let probe = match self.definition {
             None => Probe::nowhere(node_type),
@@ -147,7 +152,7 @@ impl<'a> TreeBuilder<'a> {
                         Arc::clone(&definition.signature),
                         Rc::clone(&definition.same_instruments),
                     );
-                    probes.push(Probe::new(node_type, function, span, tags, slot));
+                    probes.push(Probe::new(node_type, function, span, tags, accessed));
                 }
                 Rc::clone(&probes[self.built])
             }

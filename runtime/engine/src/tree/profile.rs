@@ -10,7 +10,7 @@ const CACHE_ENTRIES: usize = 4;
 
 /// Adds one, and returns what the counter held before.
 #[inline]
-fn count(counter: &Cell<u32>) -> u32 {
+pub(super) fn count(counter: &Cell<u32>) -> u32 {
     counter.replace(counter.get().saturating_add(1))
 }
 

@@ -136,6 +136,8 @@ impl Facts {
         let implied: &[Stamp] = match (&graph[condition].op, outcome) {
             (Op::IsKind(kinds), true) => &[Stamp::Value(*kinds)],
             (Op::IsKind(kinds), false) => &[Stamp::Value(!*kinds)],
+            (Op::HasShape { shape, .. }, true) => &[Stamp::Shaped(*shape)],
+            (Op::IsFamily { .. }, true) => &[Stamp::Value(Kinds::OBJECT)],
             (Op::BothSmall, true) => &[Stamp::Value(Kinds::SMALL); 2],
             (Op::Identical, true) => &[known[1], known[0]],
             (Op::InRange(range), true) => &[Stamp::Integer(*range)],

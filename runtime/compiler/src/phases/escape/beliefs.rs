@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use seaglass_heap::Kinds;
-
 use super::Walk;
 use super::objects::Objects;
 use crate::ir::{Belief, Claim, Inputs, NodeId, Op};
@@ -17,7 +15,7 @@ impl Walk<'_> {
             return false;
         }
         let (load, found) = match (&belief.claim, objects.as_virtual(inputs[0])) {
-            (Claim::Stamp(stamp), _) => return stamp.kinds().contains(Kinds::OBJECT),
+            (Claim::Stamp(stamp), _) => return stamp.allows(self.graph[inputs[0]].stamp),
             (Claim::Outcome(Op::Identical, outcome), _) => {
                 return (inputs[0] == inputs[1]) == *outcome;
             }
@@ -29,9 +27,17 @@ impl Walk<'_> {
                 (load, self.graph.pure(Op::Shape(object.shape.clone()), &[]))
             }
             (Claim::Result(load @ Op::LoadField(field)), Some(object))
-                if field.slot < object.fields.len() =>
+                if object.has_field(field) =>
             {
                 (load, objects.real_or_same(object.fields[field.slot]))
+            }
+            (Claim::Result(load @ Op::LoadMember(member)), Some(object))
+                if member.slot() < object.shape.members().len() =>
+            {
+                (load, objects.real_or_same(object.fields[member.slot()]))
+            }
+            (Claim::Result(load @ Op::UnboxFloat), Some(object)) if object.is_box() => {
+                (load, object.fields[0])
             }
             _ => return false,
         };

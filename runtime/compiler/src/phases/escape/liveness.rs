@@ -48,11 +48,15 @@ fn used_in(graph: &Graph, block: BlockId) -> Vec<NodeId> {
     let (mut seen, mut used) = (FxHashSet::default(), Vec::new());
     while let Some(id) = pending.pop() {
         let node = &graph[id];
-        if !seen.insert(id) || matches!(node.stamp, Stamp::Integer(_)) {
+        if !seen.insert(id) || matches!(node.stamp, Stamp::Integer(_) | Stamp::Float) {
             continue;
         }
         match node.op {
-            Op::NewInstance(_) | Op::Phi | Op::LoadField(_)
+            Op::NewInstance(_)
+            | Op::Phi
+            | Op::LoadField(_)
+            | Op::LoadMember(_)
+            | Op::LoadIndexed
                 if node.stamp.kinds().contains(Kinds::OBJECT) =>
             {
                 used.push(id)

@@ -5,7 +5,7 @@
 //! virtual object gets a phi. A back edge that looks different marks the guess as wrong.
 
 use rustc_hash::FxHashMap;
-use seaglass_heap::Kinds;
+use seaglass_heap::{Kinds, ShapeId};
 
 use super::Walk;
 use super::objects::{Objects, Tracked};
@@ -45,7 +45,7 @@ impl Comparison {
             return known == actual;
         }
         let is_free = !self.successors.values().any(|&taken| taken == actual);
-        let Some(object) = here.as_virtual(actual).filter(|o| is_free && o.shape == template.shape)
+        let Some(object) = here.as_virtual(actual).filter(|o| is_free && o.is_like(template))
         else {
             return false;
         };
@@ -84,12 +84,17 @@ impl Walk<'_> {
                 continue;
             };
             self.graph.position = self.graph[id].position;
+            let stamp = match object.shape.id() {
+                ShapeId::FLOAT => Stamp::Float,
+                record if record.is_fixed() => Stamp::Value(Kinds::all()),
+                _ => Stamp::Value(Kinds::PRESENT),
+            };
             for field in &mut object.fields {
                 if before.as_virtual(*field).is_some() {
                     pending.push(*field);
                 } else {
                     let inputs = Inputs::from_elem(before.real_or_same(*field), entering.len());
-                    *field = self.graph.add_phi(header, &inputs, Stamp::Value(Kinds::PRESENT));
+                    *field = self.graph.add_phi(header, &inputs, stamp);
                 }
             }
             objects.insert(id, Tracked::Virtual(object));

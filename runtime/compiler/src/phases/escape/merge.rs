@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Walk;
 use super::objects::{Objects, Tracked, Virtual};
-use crate::ir::{BlockId, Inputs, NodeId, Op};
+use crate::ir::{BlockId, Inputs, NodeId};
 
 type Row = Inputs;
 
@@ -32,7 +32,7 @@ impl Plan {
             entries().map(|(path, id)| paths[path].as_virtual(id)).collect();
         match objects {
             Some(objects)
-                if objects.iter().all(|object| object.shape == objects[0].shape)
+                if objects.iter().all(|object| object.is_like(objects[0]))
                     && !entries().any(|entry| self.taken.contains(&entry)) =>
             {
                 self.taken.extend(entries());
@@ -75,7 +75,7 @@ impl Walk<'_> {
         let virtual_rows = self.allocate_what_cannot_merge(block, &rows, &mut paths);
 
         let ids: FxHashMap<&Row, NodeId> =
-            virtual_rows.iter().map(|row| (row, self.id_for(row))).collect();
+            virtual_rows.iter().map(|row| (row, self.id_for(row, &paths[0]))).collect();
         let real = |row: &Row| -> Row {
             row.iter().zip(&paths).map(|(&n, path)| path.real_or_same(n)).collect()
         };
@@ -131,11 +131,11 @@ impl Walk<'_> {
         }
     }
 
-    fn id_for(&mut self, row: &Row) -> NodeId {
+    fn id_for(&mut self, row: &Row, first_path: &Objects) -> NodeId {
         if row.iter().all(|&id| id == row[0]) {
             return row[0];
         }
         self.graph.position = self.graph[row[0]].position;
-        self.graph.add(Op::VirtualInstance, &[])
+        self.new_virtual(&first_path.as_virtual(row[0]).expect("the row is virtual").shape)
     }
 }

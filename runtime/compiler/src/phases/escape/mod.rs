@@ -22,7 +22,7 @@ use self::loops::Expectation;
 use self::objects::{Objects, Tracked, Virtual};
 use super::canonicalize::Refresher;
 use crate::Bailout;
-use crate::ir::{BlockId, Graph, Inputs, NodeId, Op};
+use crate::ir::{BlockId, Graph, Inputs, NodeId, Op, Writes};
 
 /// Past this, the graph is left as it is.
 const MOST_ATTEMPTS: usize = 24;
@@ -56,7 +56,9 @@ pub(crate) fn run(graph: &mut Graph, enforce: bool) -> Result<(), Bailout> {
 fn materialized(graph: &Graph, escape: NodeId) -> Bailout {
     let how = match &graph[escape].op {
         Op::Call(callee) => format!("is passed to {}, which is not inlined", callee.name),
-        Op::StoreField(_) | Op::AddField(_) => "is stored in a field".to_owned(),
+        Op::StoreField(_) | Op::AddField(_) | Op::StoreMember(_) => {
+            "is stored in a field".to_owned()
+        }
         Op::StoreIndexed => "is stored in an element".to_owned(),
         Op::StoreVariable(_) => "is in one of more variables than HeldVariables allows".to_owned(),
         Op::LoadElements => "is used with computed keys".to_owned(),
@@ -81,6 +83,10 @@ struct Walk<'a> {
     /// The node that is being visited, and is to blame for what is materialised.
     visiting: NodeId,
     forbidden_escape: Option<NodeId>,
+    /// Whether a virtual record has been made. Some of its members may be final.
+    has_records: bool,
+    /// Whether a virtual object has been given a value since it was made, which a cycle needs.
+    has_stores: bool,
 }
 
 impl<'a> Walk<'a> {
@@ -99,6 +105,8 @@ impl<'a> Walk<'a> {
             refresher: Refresher::default(),
             settled: FxHashSet::default(),
             forbidden_escape: None,
+            has_records: false,
+            has_stores: false,
         }
     }
 
@@ -157,7 +165,7 @@ impl<'a> Walk<'a> {
         let inputs = self.current_inputs(node, objects);
         self.graph.position = self.graph[node].position;
         if let Op::NewInstance(shape) = op {
-            let id = self.graph.add(Op::VirtualInstance, &[]);
+            let id = self.new_virtual(&shape);
             objects.insert(id, Tracked::Virtual(Virtual { shape, fields: inputs, ensured: false }));
             self.graph.replace(node, id);
             return true;
@@ -169,18 +177,33 @@ impl<'a> Walk<'a> {
             }
             return op == Op::EnsureVirtualized;
         };
+        self.has_stores |= !matches!(op.writes(), Writes::Nothing);
         // A slot or a shape can only fail to match behind a guard that always fails.
         match op {
             Op::LoadShape => {
                 let shape = self.graph.pure(Op::Shape(object.shape.clone()), &[]);
                 self.graph.replace(node, shape);
             }
-            Op::LoadField(field) if field.slot < object.fields.len() => {
+            Op::LoadField(field) if object.has_field(&field) => {
                 self.graph.replace(node, object.fields[field.slot]);
             }
-            Op::StoreField(field) if field.slot < object.fields.len() => {
+            Op::StoreField(field) if object.has_field(&field) => {
                 object.fields[field.slot] = inputs[1];
             }
+            Op::LoadMember(member) if member.slot() < object.shape.members().len() => {
+                self.graph.replace(node, object.fields[member.slot()]);
+            }
+            Op::StoreMember(member) if member.slot() < object.shape.members().len() => {
+                object.fields[member.slot()] = inputs[1];
+            }
+            Op::ArrayLength => {
+                let length = self.graph.integer(object.fields.len() as i64);
+                self.graph.replace(node, length);
+            }
+            Op::LoadIndexed if let Some(item) = object.item(self.graph[inputs[1]].stamp) => {
+                self.graph.replace(node, item);
+            }
+            Op::UnboxFloat if object.is_box() => self.graph.replace(node, object.fields[0]),
             Op::AddField(grown)
                 if grown.last_step().is_some_and(|(old, _)| *old == object.shape) =>
             {

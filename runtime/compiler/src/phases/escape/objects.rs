@@ -2,10 +2,10 @@
 //! allocate it, or describe it in a frame state.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use seaglass_heap::{Shape, Value};
+use seaglass_heap::{Field, Mutability, Shape, ShapeId, Value};
 
 use super::Walk;
-use crate::ir::{BlockId, Inputs, NodeId, Op};
+use crate::ir::{BlockId, Inputs, NodeId, Op, Stamp};
 
 /// Each frame state lists the virtual objects that it reaches. Past this many they are allocated,
 /// or a function that builds a long list would compile in quadratic time.
@@ -17,6 +17,40 @@ pub(super) struct Virtual {
     pub(super) fields: Inputs,
     /// Whether the program has asserted that it is never allocated.
     pub(super) ensured: bool,
+}
+
+impl Virtual {
+    pub(super) fn is_box(&self) -> bool {
+        self.shape.id() == ShapeId::FLOAT
+    }
+
+    /// Whether one virtual object can stand for either.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        self.shape == other.shape && self.fields.len() == other.fields.len()
+    }
+
+    /// The item of a vector, if it has one at this index.
+    pub(super) fn item(&self, index: Stamp) -> Option<NodeId> {
+        let index = usize::try_from(index.range().constant()?).ok()?;
+        self.fields.get(index).copied().filter(|_| self.shape.id().is_vector())
+    }
+
+    pub(super) fn has_field(&self, field: &Field) -> bool {
+        !self.shape.id().is_fixed() && field.slot < self.fields.len()
+    }
+
+    /// For each field, the operation that writes it, if it can be written.
+    fn stores(&self) -> Vec<Option<Op>> {
+        if self.is_box() || self.shape.id().is_vector() {
+            return vec![None; self.fields.len()];
+        }
+        let fields =
+            self.shape.fields().into_iter().map(|field| Some(Op::StoreField(field.clone())));
+        let members = self.shape.members().iter().map(|member| {
+            (member.mutability() != Mutability::Final).then(|| Op::StoreMember(member.clone()))
+        });
+        fields.chain(members).collect()
+    }
 }
 
 #[derive(Clone)]
@@ -47,6 +81,20 @@ impl Objects {
         if let Tracked::Virtual(object) = self.0.get_mut(&id)? { Some(object) } else { None }
     }
 
+    /// Whether a value is one of `targets`, or a virtual object that leads to one.
+    fn leads_to(&self, value: NodeId, targets: &[NodeId]) -> bool {
+        let (mut seen, mut pending) = (FxHashSet::default(), vec![value]);
+        while let Some(id) = pending.pop() {
+            if targets.contains(&id) {
+                return true;
+            }
+            pending.extend(
+                self.as_virtual(id).filter(|_| seen.insert(id)).iter().flat_map(|o| &o.fields),
+            );
+        }
+        false
+    }
+
     /// The allocation of a tracked object that has one, or else the node itself.
     pub(super) fn real_or_same(&self, node: NodeId) -> NodeId {
         if let Some(&Tracked::Real(real)) = self.0.get(&node) { real } else { node }
@@ -54,6 +102,13 @@ impl Objects {
 }
 
 impl Walk<'_> {
+    pub(super) fn new_virtual(&mut self, shape: &Shape) -> NodeId {
+        let id = self.graph.add(Op::VirtualInstance, &[]);
+        self.graph[id].stamp = Stamp::of_shape(shape.id());
+        self.has_records |= shape.id().is_fixed();
+        id
+    }
+
     /// What a value is at this point. A virtual object stays its `VirtualInstance`.
     pub(super) fn current(&mut self, node: NodeId, objects: &Objects) -> NodeId {
         let node = self.refresher.refresh(&mut self.graph, node);
@@ -106,22 +161,23 @@ impl Walk<'_> {
     ) -> NodeId {
         let mut cycles = Vec::new();
         let real = self.allocate(node, block, objects, &mut Vec::new(), &mut cycles);
-        for (holder, field, held) in cycles {
+        for (holder, store, held) in cycles {
+            let held = self.materialize(held, block, objects);
             self.graph.position = self.graph[holder].position;
-            let inputs = [holder, held].map(|id| objects.real_or_same(id));
-            self.graph.append(block, Op::StoreField(field), &inputs);
+            self.graph.append(block, store, &[objects.real_or_same(holder), held]);
         }
         real
     }
 
-    /// A field that points back to an object on `path` is left null, and noted in `cycles`.
+    /// A field that points back to an object on `path` is left null, and noted in `cycles`. A final
+    /// member cannot wait like that, so a cycle through one is cut at the field that leads into it.
     fn allocate(
         &mut self,
         id: NodeId,
         block: BlockId,
         objects: &mut Objects,
         path: &mut Vec<NodeId>,
-        cycles: &mut Vec<(NodeId, seaglass_heap::Field, NodeId)>,
+        cycles: &mut Vec<(NodeId, Op, NodeId)>,
     ) -> NodeId {
         let Some(object) = objects.as_virtual(id).cloned() else { return objects.real_or_same(id) };
         if object.ensured {
@@ -129,9 +185,13 @@ impl Walk<'_> {
         }
         path.push(id);
         let mut values = Inputs::new();
-        for (field, &value) in object.shape.fields().into_iter().zip(&object.fields) {
-            values.push(if path.contains(&value) {
-                cycles.push((id, field.clone(), value));
+        for (store, &value) in object.stores().into_iter().zip(&object.fields) {
+            let closes_cycle = |_: &Op| {
+                path.contains(&value)
+                    || self.has_records && self.has_stores && objects.leads_to(value, path)
+            };
+            values.push(if let Some(store) = store.filter(closes_cycle) {
+                cycles.push((id, store, value));
                 self.graph.constant(Value::NULL)
             } else {
                 self.allocate(value, block, objects, path, cycles)
