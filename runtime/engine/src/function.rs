@@ -50,6 +50,7 @@ pub struct Definition {
     pub(crate) same_target: Rc<Assumption>,
     /// Whether the evaluator has seen it take a variable's value away again.
     pub(crate) clears_variables: Cell<bool>,
+    is_anonymous: bool,
     build: Box<Build>,
     charge: OnceCell<Charge>,
 }
@@ -58,6 +59,11 @@ impl Definition {
     /// Its name, source and variables.
     pub fn signature(&self) -> &Signature {
         &self.signature
+    }
+
+    /// Whether its function is one that cannot be found by its name.
+    pub fn is_anonymous(&self) -> bool {
+        self.is_anonymous
     }
 
     /// The probes of its nodes, children before their parents.
@@ -172,12 +178,17 @@ impl Drop for Functions {
 impl Engine {
     /// The function of this name, whether or not it has been defined.
     pub fn function(&self, name: &str) -> Value {
-        if let Some(&known) = self.functions.by_name.borrow().get(name) {
+        if let Some(known) = self.named_function(name) {
             return known;
         }
         let function = self.anonymous_function(name);
         self.functions.by_name.borrow_mut().insert(name.into(), function);
         function
+    }
+
+    /// The function of this name, if [`Engine::function`] has been asked for it.
+    pub fn named_function(&self, name: &str) -> Option<Value> {
+        self.functions.by_name.borrow().get(name).copied()
     }
 
     /// A new function with no code yet. It shows this name, but cannot be found by it.
@@ -236,7 +247,9 @@ impl Engine {
         signature: Signature,
         build: impl Fn(&mut TreeBuilder<'_>) -> Child + 'static,
     ) {
-        let function = self.functions.get(function).expect("only a function can be given code");
+        let value = function;
+        let function = self.functions.get(value).expect("only a function can be given code");
+        let is_anonymous = self.named_function(&function.name) != Some(value);
         let definition = Rc::new(Definition {
             same_instruments: Assumption::new(format!("instruments of {}", signature.name)),
             signature: Arc::new(signature),
@@ -252,6 +265,7 @@ impl Engine {
             leaves_tail_calls: Cell::new(false),
             same_target: Rc::clone(&function.same_target),
             clears_variables: Cell::new(false),
+            is_anonymous,
             build: Box::new(build),
             charge: OnceCell::new(),
         });

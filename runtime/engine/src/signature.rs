@@ -93,6 +93,11 @@ impl Signature {
         self.in_library || self.section.is_none()
     }
 
+    /// Whether [`Signature::in_library`] has made it part of the library.
+    pub fn is_in_library(&self) -> bool {
+        self.in_library
+    }
+
     /// A builtin is always inlined, and never compiled by itself.
     pub(crate) fn is_builtin(&self) -> bool {
         self.section.is_none() && !self.in_library

@@ -23,3 +23,4 @@ pub mod insight;
 pub mod node_counter;
 pub mod profiler;
 pub mod value_cache;
+mod values;

@@ -12,7 +12,6 @@ use super::{Evaluator, Reached};
 use crate::function::CallTarget;
 use crate::interpret::{Called, Step};
 use crate::report::{CallNode, Decision};
-use crate::tree::DirectCall;
 use crate::{CallKind, CallSite, Child, native};
 
 /// A direct call that inlining has yet to decide on.
@@ -66,8 +65,11 @@ impl Evaluator<'_> {
         // A constant callee needs no profile, so it is known even in code that has never run.
         if let Some(constant) = self.graph.as_constant(callee)
             && site.callees.entries().all(|entry| entry.key != constant)
+            && site.direct_call(self.engine, &self.target, constant).is_none()
+            && let Some(target) = self.engine.functions.get(constant).and_then(|it| it.target())
         {
-            site.direct_call(self.engine, &self.target, constant);
+            // The cache is full.
+            return self.call_directly(site.kind, target, arguments.to_vec());
         }
         let known: Vec<_> = site.callees.entries().collect();
         let cases = known.iter().map(|entry| {
@@ -77,7 +79,10 @@ impl Evaluator<'_> {
         let cases: Vec<Case> = cases.collect();
         self.dispatch(&cases, site.callees.misses(), Reason::InlineCacheMiss, |this, way| {
             match known.get(way) {
-                Some(entry) => this.call_directly(site.kind, &entry.content, arguments.to_vec()),
+                Some(entry) => {
+                    let target = entry.content.target(this.engine, &this.target);
+                    this.call_directly(site.kind, target, arguments.to_vec())
+                }
                 None => this.call_indirectly(site.kind, callee, arguments),
             }
         })
@@ -86,11 +91,10 @@ impl Evaluator<'_> {
     fn call_directly(
         &mut self,
         kind: CallKind,
-        direct: &DirectCall,
+        target: Rc<CallTarget>,
         mut arguments: Vec<NodeId>,
     ) -> Reached {
-        let target = direct.target(self.engine, &self.target);
-        self.dependencies.assumptions.push(direct.function.same_target.rely());
+        self.dependencies.assumptions.push(target.definition.same_target.rely());
         self.dependencies.targets.push(Rc::clone(&target));
         arguments.resize(target.signature().parameters, self.graph.constant(Value::NULL));
         match kind {

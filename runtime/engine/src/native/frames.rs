@@ -166,6 +166,14 @@ impl FrameRef<'_> {
         Some(value).filter(|&value| value != Value::ABSENT)
     }
 
+    /// The value of one of its signature's captures, or `None` if there is no such.
+    pub fn captured(&self, index: usize) -> Option<Value> {
+        let capture = self.target().signature().captures.get(index)?;
+        let closure = self.get(capture.holder)?.as_record()?;
+        let value = (capture.member < closure.length()).then(|| closure.get(capture.member));
+        value.filter(|&value| value != Value::ABSENT)
+    }
+
     /// Writes a variable. Panics if there is no such slot, or the value is `ABSENT`.
     pub fn set(&self, slot: usize, value: Value) {
         assert!(

@@ -6,7 +6,6 @@ mod node;
 mod profile;
 mod switch;
 
-pub(crate) use call_site::DirectCall;
 pub use call_site::{CallKind, CallSite};
 pub use description::Description;
 pub(crate) use description::{outside_inner_loops, snapshot};

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use regex::Regex;
 use seaglass_engine::{Language, Signature};
 
-/// What a function must match. The default admits all but builtins.
+/// What a function must match. The default admits all that is the program's own.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Filter {
@@ -17,7 +17,7 @@ pub struct Filter {
     pub mime_type: Option<String>,
     /// The id of its language.
     pub language: Option<String>,
-    /// Whether builtins are covered too.
+    /// Whether builtins and the language's library are covered too.
     pub internal: bool,
 }
 
@@ -51,7 +51,7 @@ impl Patterns {
 
 impl Filter {
     pub(super) fn admits(&self, language: &dyn Language, function: &Signature) -> bool {
-        (self.internal || function.section.is_some())
+        (self.internal || !function.is_internal())
             && self.root_names.as_ref().is_none_or(|names| names.matches(&function.name))
             && self.files.as_ref().is_none_or(|files| files.matches_file_of(function))
             && self.mime_type.as_ref().is_none_or(|wanted| wanted == language.mime_type())

@@ -9,6 +9,7 @@ use seaglass_engine::{Definition, GuestError, Section, Tags, Value};
 
 use super::breakpoint::Target;
 use super::{Breakpoint, BreakpointId, Debugger, Location, Notice, code};
+use crate::values;
 
 /// A condition that calls into a breakpoint must not halt there, and must not recurse if that is
 /// its own. Compiled inline it would, so it first has to run this often without meeting one.
@@ -41,10 +42,18 @@ impl Places {
         let found = match &self.target {
             Target::Line(is_meant, position) => {
                 let source = &signature.section.as_ref()?.source;
-                // Of several functions on one line, the first takes it.
-                let is_taken = self.sections().any(|place| Arc::ptr_eq(&place.source, source));
-                code::statement_near(definition, *position)
-                    .filter(|_| !is_taken && is_meant(source))?
+                let found =
+                    code::statement_near(definition, *position).filter(|_| is_meant(source))?;
+                let is_in_source = |probe: &Rc<Probe>| {
+                    probe.section().is_some_and(|at| Arc::ptr_eq(&at.source, source))
+                };
+                if let Some(index) = self.probes.iter().position(is_in_source) {
+                    if !code::suits_better(&found, &self.probes[index], *position) {
+                        return None;
+                    }
+                    self.probes.remove(index);
+                }
+                found
             }
             Target::Function(name) if **name == *signature.name => {
                 definition.probes().into_iter().find(|probe| probe.tags().contains(Tags::ROOT))?
@@ -57,7 +66,7 @@ impl Places {
 
     pub(super) fn include(&self, probe: &Rc<Probe>) -> bool {
         match self.target {
-            Target::Tags(tags) => probe.tags().intersects(tags) && probe.section().is_some(),
+            Target::Tags(tags) => probe.tags().intersects(tags) && !probe.function().is_internal(),
             _ => self.probes.iter().any(|place| Rc::ptr_eq(place, probe)),
         }
     }
@@ -172,7 +181,7 @@ impl Debugger<'_> {
         let problem = match result {
             Ok(Value::TRUE) => return true,
             Ok(Value::FALSE) => return false,
-            Ok(other) => format!("is no boolean but a {}", self.engine.language().type_name(other)),
+            Ok(other) => format!("is no boolean but a {}", values::type_name(self.engine, other)),
             Err(error) => format!("failed: {error}"),
         };
         self.tell(Notice::Warning(format!("The breakpoint's condition `{condition}` {problem}")));
@@ -192,7 +201,7 @@ impl Debugger<'_> {
         }
         let Some(message) = log_message else { return true };
         let show = |expression: &str| match self.evaluate_here(expression) {
-            Ok(value) => self.engine.language().display(self.engine, value),
+            Ok(value) => values::text(self.engine, value),
             Err(error) => format!("<{error}>"),
         };
         self.tell(Notice::Logged(message.fill_in(show)));

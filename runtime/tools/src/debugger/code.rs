@@ -60,7 +60,8 @@ impl LoadedCode {
     /// Returns the function's source if that is new.
     pub(super) fn add(&mut self, definition: &Rc<Definition>) -> Option<Arc<Source>> {
         self.definitions.push(Rc::clone(definition));
-        let source = &definition.signature().section.as_ref()?.source;
+        let signature = definition.signature();
+        let source = &signature.section.as_ref().filter(|_| !signature.is_internal())?.source;
         if self.source_numbers.contains_key(&Arc::as_ptr(source)) {
             return None;
         }
@@ -118,7 +119,8 @@ fn statements(definition: &Definition) -> Vec<(Span, Rc<Probe>)> {
 /// It is the next one that starts on the line. Failing that, the search stays in the smallest node
 /// around the position that has statements, so that a loop's closing brace means its last one.
 pub(super) fn statement_near(definition: &Definition, position: Position) -> Option<Rc<Probe>> {
-    let whole = definition.signature().section.as_ref()?;
+    let signature = definition.signature();
+    let whole = signature.section.as_ref().filter(|_| !signature.is_internal())?;
     if position.line < whole.line() || position > Position::end_of(whole) {
         return None;
     }
@@ -138,4 +140,21 @@ pub(super) fn statement_near(definition: &Definition, position: Position) -> Opt
         nearest.iter().find(|(span, _)| span.end > offset).or(nearest.last())
     };
     on_the_line.or_else(nearby).map(|(_, probe)| Rc::clone(probe))
+}
+
+/// Which of two functions' statements a breakpoint means: the first that starts on its line, from
+/// its column on, or else that of the function which lies inside the other.
+pub(super) fn suits_better(new: &Probe, old: &Probe, position: Position) -> bool {
+    let start_on_line = |probe: &Probe| {
+        let start = Position::start_of(probe.section()?);
+        Some(start).filter(|start| start.line == position.line && *start >= position)
+    };
+    let function = |probe: &Probe| probe.function().section.as_ref().map(|whole| whole.span);
+    match (start_on_line(new), start_on_line(old)) {
+        (Some(new), Some(old)) => new < old,
+        (None, None) => function(new)
+            .zip(function(old))
+            .is_some_and(|(new, old)| new != old && old.contains(new)),
+        (new, _) => new.is_some(),
+    }
 }

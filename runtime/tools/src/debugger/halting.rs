@@ -68,7 +68,7 @@ impl Goal {
         let is_statement = probe.tags().contains(Tags::STATEMENT);
         match self {
             Self::Nowhere => false,
-            Self::AnyStatement(_) => is_statement,
+            Self::AnyStatement(_) => is_statement && !probe.function().is_internal(),
             Self::StatementOf(function, _) => {
                 is_statement && std::ptr::eq(probe.function(), function.signature())
             }
@@ -89,6 +89,12 @@ impl Goal {
 /// Unlike counting them, this takes no longer when a call that is stepped over recurses deeply.
 fn has_frames(engine: &Engine, count: usize) -> bool {
     engine.with_frames(|frames| frames.take(count).count() == count)
+}
+
+fn is_in_library(engine: &Engine) -> bool {
+    engine.with_frames(|mut frames| {
+        frames.next().is_some_and(|top| top.definition().signature().is_in_library())
+    })
 }
 
 pub(super) fn termination() -> GuestError {
@@ -185,7 +191,7 @@ impl Debugger<'_> {
         let state = Rc::clone(&self.state);
         let height = self.engine.with_frames(|all| all.count());
         self.engine.set_return_trap(move |engine, result| {
-            if has_frames(engine, height) {
+            if has_frames(engine, height) || is_in_library(engine) {
                 Ok(())
             } else {
                 state.on(engine).halt(Reason::Returned(result))

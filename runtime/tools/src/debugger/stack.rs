@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use seaglass_engine::{FrameRef, GuestError, Section, Span, Value};
+use seaglass_engine::{Capture, FrameRef, GuestError, Section, Span, Value};
 
 use super::Debugger;
 
@@ -16,7 +16,7 @@ const LONGEST_EVALUATION: Duration = Duration::from_secs(10);
 /// A place that is in no variable's scope.
 const OUTSIDE: Span = Span { start: usize::MAX, end: usize::MAX };
 
-/// An active call of a function that has a source.
+/// An active call of one of the program's own functions.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct StackFrame {
@@ -64,7 +64,7 @@ impl Debugger<'_> {
             Some(StackFrame {
                 depth,
                 name: Arc::clone(&signature.name),
-                function: signature.section.clone()?,
+                function: signature.section.clone().filter(|_| !signature.is_internal())?,
                 place: frame.section()?,
                 is_compiled: frame.is_compiled(),
             })
@@ -98,20 +98,38 @@ impl Debugger<'_> {
     }
 
     /// The variables of a scope that have been written. Their frame keeps the values alive.
+    /// A function's scope also has those that it has captured.
     pub fn variables(&self, scope: &Scope) -> Result<Vec<(String, Value)>, GuestError> {
         self.with_frame(scope.depth, |frame| {
-            let slots = scope.slots.iter();
-            Ok(slots
-                .filter_map(|(name, slot)| Some((name.to_string(), frame.get(*slot)?)))
-                .collect())
+            let own = scope
+                .slots
+                .iter()
+                .filter_map(|(name, slot)| Some((name.to_string(), frame.get(*slot)?)));
+            let mut variables: Vec<_> = own.collect();
+            for (index, Capture { name, .. }) in
+                frame.definition().signature().captures.iter().enumerate()
+            {
+                if !scope.is_block && variables.iter().all(|(other, _)| *other != **name) {
+                    variables.extend(frame.captured(index).map(|value| (name.to_string(), value)));
+                }
+            }
+            Ok(variables)
         })
     }
 
     /// Writes a variable, in a scope from the present halt.
     pub fn set_variable(&self, scope: &Scope, name: &str, value: Value) -> Result<(), GuestError> {
-        let unknown = || GuestError::new(format!("This scope has no variable {name}"));
-        let (_, slot) = scope.slots.iter().rfind(|(own, _)| **own == *name).ok_or_else(unknown)?;
         self.with_frame(scope.depth, |frame| {
+            let unknown = || {
+                let mut captures = frame.definition().signature().captures.iter();
+                GuestError::new(if captures.any(|capture| *capture.name == *name) {
+                    format!("{name} is captured from another function, and cannot be assigned")
+                } else {
+                    format!("This scope has no variable {name}")
+                })
+            };
+            let (_, slot) =
+                scope.slots.iter().rfind(|(own, _)| **own == *name).ok_or_else(unknown)?;
             frame.set(*slot, value);
             Ok(())
         })

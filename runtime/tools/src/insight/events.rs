@@ -65,6 +65,9 @@ impl Listener for DelayedError {
 impl Session {
     /// Tells the script of a new function. Defining cannot fail, so an error waits for it to run.
     pub(super) fn defined(self: &Rc<Self>, engine: &Engine, definition: &Rc<Definition>) {
+        if definition.signature().is_in_library() {
+            return;
+        }
         let section = definition.signature().section.as_ref();
         let outcome = self.enter(engine, |ctx| {
             let is_new = section.is_some_and(|at| self.sources.borrow().is_new(&at.source));

@@ -1,16 +1,18 @@
 //! The functions that `api.js` is built on. A script never sees them.
 
+use std::collections::HashSet;
 use std::io::ErrorKind;
 use std::rc::Rc;
 
 use rquickjs::{Ctx, Exception, Function, Object, Persistent, Result};
-use seaglass_engine::{Engine, FrameRef, GuestError, Key, Tags, Value};
+use seaglass_engine::{Engine, FrameRef, GuestError, Key, Signature, Tags, Value};
 
 use super::Session;
 use super::events::Moment;
 use super::hooks::Hook;
 use super::javascript::with_engine;
 use super::values::throw;
+use crate::values;
 
 type Script<'js> = rquickjs::Value<'js>;
 
@@ -118,12 +120,15 @@ impl<'js> Host<'_, 'js> {
         self.session.to_guest(self.engine, value).map(drop)
     }
 
-    /// Calls `visit(place, depth)` for each frame that has a source, until it returns something.
+    /// Calls `visit(place, depth)` for each frame of the program's own, until it returns something.
     fn walk(self, visit: Function<'js>) -> Result<Script<'js>> {
         self.engine.with_frames(|frames| {
             for (depth, frame) in frames.enumerate() {
-                let Some(section) = frame.section() else { continue };
-                let name = &frame.definition().signature().name;
+                let function = frame.definition().signature();
+                let Some(section) = frame.section().filter(|_| !function.is_internal()) else {
+                    continue;
+                };
+                let name = &function.name;
                 let place = self.session.place_object(&self.ctx, name, Some(&section))?;
                 let found: Script<'js> = visit.call((place, depth))?;
                 if !found.is_null() && !found.is_undefined() {
@@ -136,16 +141,22 @@ impl<'js> Host<'_, 'js> {
 
     fn variables(self, depth: usize) -> Vec<String> {
         let names = self.in_frame(depth, |frame| {
-            let variables = &frame.definition().signature().variables;
-            Some(
-                visible_slots(frame).iter().map(|&slot| variables[slot].name.to_string()).collect(),
-            )
+            let Signature { variables, captures, .. } = frame.definition().signature();
+            let own = visible_slots(frame).into_iter().map(|slot| &variables[slot].name);
+            let captured = (0..captures.len()).filter(|&index| frame.captured(index).is_some());
+            let mut seen = HashSet::new();
+            let all = own.chain(captured.map(|index| &captures[index].name));
+            Some(all.filter(|&name| seen.insert(name)).map(|name| name.to_string()).collect())
         });
         names.unwrap_or_default()
     }
 
     fn read_variable(self, depth: usize, name: String) -> Result<Script<'js>> {
-        self.to_script(self.in_frame(depth, |frame| Some(find_variable(frame, &name)?.1)))
+        self.to_script(self.in_frame(depth, |frame| {
+            let captures = &frame.definition().signature().captures;
+            let captured = || frame.captured(captures.iter().position(|each| *each.name == name)?);
+            find_variable(frame, &name).map(|(_, value)| value).or_else(captured)
+        }))
     }
 
     fn write_variable(self, depth: usize, name: String, value: Script<'js>) -> Result<()> {
@@ -159,20 +170,17 @@ impl<'js> Host<'_, 'js> {
     }
 
     fn properties(self, handle: f64) -> Result<Vec<String>> {
-        let object = self.held(handle)?.as_object();
-        Ok(object.map(|object| object.keys(self.engine.heap())).unwrap_or_default())
+        let parts = values::parts(self.engine, self.held(handle)?, usize::MAX).unwrap_or_default();
+        Ok(parts.shown.into_iter().map(|(name, _)| name).collect())
     }
 
     fn read_property(self, handle: f64, name: String) -> Result<Script<'js>> {
-        let object = self.held(handle)?.as_object();
-        self.to_script(
-            object.and_then(|object| object.get(self.engine.heap(), Key::from_text(&name))),
-        )
+        self.to_script(values::part(self.engine, self.held(handle)?, &name))
     }
 
     fn write_property(self, handle: f64, name: String, value: Script<'js>) -> Result<()> {
         let Some(object) = self.held(handle)?.as_object() else {
-            return Err(Exception::throw_type(&self.ctx, "only an object has properties"));
+            return Err(Exception::throw_type(&self.ctx, "this value cannot be changed"));
         };
         let value = self.session.to_guest(self.engine, value)?;
         let written = object.set(self.engine.heap(), Key::from_text(&name), value);
@@ -194,7 +202,7 @@ impl<'js> Host<'_, 'js> {
     }
 
     fn display(self, handle: f64) -> Result<String> {
-        Ok(self.engine.language().display(self.engine, self.held(handle)?))
+        Ok(values::text(self.engine, self.held(handle)?))
     }
 
     fn release(self, handle: f64) {

@@ -34,6 +34,9 @@ impl Session {
             return self.call_api(ctx, "bigInt", (integer.to_string(),));
         }
         match value.kind() {
+            _ if let Some(float) = value.as_float() => {
+                Ok(rquickjs::Value::new_float(ctx.clone(), float))
+            }
             Kinds::NULL => Ok(rquickjs::Value::new_null(ctx.clone())),
             Kinds::BOOLEAN => (value == Value::TRUE).into_js(ctx),
             Kinds::TEXT => heap.text(value).map_err(|full| throw(ctx, full))?.into_js(ctx),
@@ -60,9 +63,10 @@ impl Session {
             Type::Bool => Ok(Value::boolean(value.as_bool() == Some(true))),
             Type::String => heap.new_text(&text()?).map_err(|full| throw(ctx, full)),
             Type::BigInt => integer(text()?),
-            Type::Float => match value.as_float().filter(|float| float.fract() == 0.0) {
-                Some(whole) => integer(format!("{whole:.0}")),
-                None => integer(text()?),
+            Type::Float => match value.as_float() {
+                Some(whole) if whole.fract() == 0.0 => integer(format!("{whole:.0}")),
+                Some(float) if engine.language().has_floats() => Ok(heap.new_float(float)),
+                _ => integer(text()?),
             },
             _ => self.held_value(ctx, self.call_api(ctx, "handleOf", (value.clone(),))?),
         }

@@ -1,5 +1,6 @@
 //! A function's code as the cache sees it: its assignments, and whether it is the same as before.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::ops::Range;
 use std::rc::Rc;
@@ -27,6 +28,30 @@ pub(super) struct Assignment<'code> {
     /// Its last probe is that of the right side as a whole.
     pub(super) right_side: &'code [Rc<Probe>],
     pub(super) fingerprint: Fingerprint,
+}
+
+impl Assignment<'_> {
+    /// The variables in scope whose names are words of the right side, each with its slot.
+    /// A closure in it can have no others.
+    pub(super) fn mentioned(&self) -> Vec<(Arc<str>, usize)> {
+        let Some(section) = self.right_side.last().and_then(|whole| whole.section()) else {
+            return Vec::new();
+        };
+        let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
+        let is_word = |name: &str| {
+            let text = section.text();
+            text.match_indices(name).any(|(at, _)| {
+                !text[..at].ends_with(is_letter) && !text[at + name.len()..].starts_with(is_letter)
+            })
+        };
+        let variables = self.write.function().variables.iter().enumerate();
+        let mentioned =
+            variables.filter(|(_, each)| each.scope.contains(section.span) && is_word(&each.name));
+        // A later variable hides an earlier one.
+        let by_name: BTreeMap<_, _> =
+            mentioned.map(|(slot, each)| (Arc::clone(&each.name), slot)).collect();
+        by_name.into_iter().collect()
+    }
 }
 
 impl Code {

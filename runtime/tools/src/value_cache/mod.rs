@@ -30,6 +30,8 @@ pub use self::summary::{Cause, Refusal, Summary, Variable};
 pub struct ValueCache {
     /// By the variable and the code of its right side. One in a loop has an entry for each round.
     entries: HashMap<(Arc<str>, Fingerprint), Vec<Arc<Entry>>>,
+    /// The [`outline`](seaglass_engine::Language::outline) of the program that they are for.
+    outline: String,
 }
 
 /// One computation of a right side.
@@ -53,6 +55,11 @@ impl ValueCache {
     pub fn attach(&self, engine: &Engine, entry: &Definition) -> CachedRun {
         let (recorder, call_counters) = Recorder::attach(engine, entry, self);
         CachedRun { recorder, call_counters }
+    }
+
+    /// Code that looks the same may mean something else under another outline.
+    fn entries_for(&self, key: &(Arc<str>, Fingerprint), outline: &str) -> Vec<Arc<Entry>> {
+        self.entries.get(key).filter(|_| self.outline == outline).cloned().unwrap_or_default()
     }
 
     fn knows_variable(&self, name: &str) -> bool {

@@ -6,7 +6,9 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use seaglass_engine::{BigInteger, Engine, Exhausted, Key, Kinds, Object, Root, Value};
+use seaglass_engine::{BigInteger, Engine, Exhausted, Identity, Key, Kinds, Root, Value};
+
+use super::Refusal;
 
 /// How many bytes of a string or a number count as one value.
 const BYTES_PER_VALUE: usize = 64;
@@ -14,8 +16,16 @@ const BYTES_PER_VALUE: usize = 64;
 #[derive(PartialEq)]
 pub(super) struct Snapshot {
     value: Item,
-    /// The properties of each object that had not been met before, sorted.
-    objects: Vec<Vec<(Name, Item)>>,
+    /// Each object, record and vector that had not been met before.
+    objects: Vec<Contents>,
+}
+
+#[derive(PartialEq)]
+enum Contents {
+    /// Sorted.
+    Properties(Vec<(Name, Item)>),
+    /// The language's key for the shape of a record or a vector, and what that holds.
+    Instance(String, Vec<Item>),
 }
 
 #[derive(PartialEq)]
@@ -24,7 +34,9 @@ enum Item {
     Word(Value),
     Integer(BigInteger),
     Text(Box<str>),
+    Float(u64),
     Function(Arc<str>),
+    Singleton(String),
     Object(usize),
 }
 
@@ -34,12 +46,9 @@ enum Name {
     Text(String),
 }
 
-/// A value is past what the cache will copy.
-pub(super) struct TooLarge;
-
-impl From<Exhausted> for TooLarge {
+impl From<Exhausted> for Refusal {
     fn from(_: Exhausted) -> Self {
-        Self
+        Self::TooLarge
     }
 }
 
@@ -50,10 +59,6 @@ pub(super) struct Camera {
     numbers: FxHashMap<Value, usize>,
 }
 
-fn as_object(root: &Root) -> Object {
-    root.get().as_object().expect("only objects are numbered")
-}
-
 impl Camera {
     /// Each value that is copied is taken from `budget`.
     pub(super) fn take(
@@ -61,20 +66,44 @@ impl Camera {
         engine: &Engine,
         value: Value,
         budget: &mut usize,
-    ) -> Result<Snapshot, TooLarge> {
-        let (heap, first) = (engine.heap(), self.objects.len());
+    ) -> Result<Snapshot, Refusal> {
+        let first = self.objects.len();
         let value = self.item(engine, value, budget)?;
         let mut objects = Vec::new();
-        while let Some(object) = self.objects.get(first + objects.len()).map(as_object) {
+        while let Some(object) = self.objects.get(first + objects.len()).map(Root::get) {
+            objects.push(self.contents(engine, object, budget)?);
+        }
+        Ok(Snapshot { value, objects })
+    }
+
+    fn contents(
+        &mut self,
+        engine: &Engine,
+        value: Value,
+        budget: &mut usize,
+    ) -> Result<Contents, Refusal> {
+        let heap = engine.heap();
+        if let Some(object) = value.as_object() {
             let mut names: Vec<Name> = object.keys(heap).into_iter().map(Name::new).collect();
             names.sort_unstable();
             let properties = names.into_iter().map(|name| {
                 let value = object.get(heap, name.key()).expect("the object has listed this key");
                 Ok((name, self.item(engine, value, budget)?))
             });
-            objects.push(properties.collect::<Result<_, TooLarge>>()?);
+            return properties.collect::<Result<_, _>>().map(Contents::Properties);
         }
-        Ok(Snapshot { value, objects })
+        let Some(Identity::Instance(key)) = engine.language().identify(engine, value) else {
+            return Err(Refusal::Uncopyable);
+        };
+        let copy = |part| self.item(engine, part, budget);
+        let items: Result<_, _> = match (value.as_record(), value.as_vector()) {
+            (Some(record), _) => {
+                (0..record.length()).map(|slot| record.get(slot)).map(copy).collect()
+            }
+            (_, Some(vector)) => vector.iter().map(copy).collect(),
+            _ => Err(Refusal::Uncopyable),
+        };
+        Ok(Contents::Instance(key, items?))
     }
 
     /// Whether the objects that this has met are the very ones that `earlier` began with, and not
@@ -88,36 +117,48 @@ impl Camera {
         mut self,
         engine: &Engine,
         snapshot: &Snapshot,
-    ) -> Result<Value, Exhausted> {
+    ) -> Result<Value, Refusal> {
         let (heap, first) = (engine.heap(), self.objects.len());
-        self.objects
-            .extend(snapshot.objects.iter().map(|_| heap.root(heap.new_empty_object().value())));
-        for (object, properties) in
-            self.objects[first..].iter().map(as_object).zip(&snapshot.objects)
+        for contents in &snapshot.objects {
+            self.objects.push(heap.root(blank(engine, contents)?));
+        }
+        for (object, contents) in self.objects[first..].iter().map(Root::get).zip(&snapshot.objects)
         {
-            for (name, item) in properties {
-                let value = self.value(engine, item)?;
-                match name {
-                    Name::Text(name) => object.set_named(heap, name, value)?,
-                    Name::Index(_) => object.set(heap, name.key(), value)?,
-                }
-            }
+            self.fill(engine, object, contents)?;
         }
         self.value(engine, &snapshot.value)
     }
 
-    fn item(
-        &mut self,
-        engine: &Engine,
-        value: Value,
-        budget: &mut usize,
-    ) -> Result<Item, TooLarge> {
+    fn fill(&self, engine: &Engine, blank: Value, contents: &Contents) -> Result<(), Refusal> {
+        match contents {
+            Contents::Properties(properties) => {
+                let object = blank.as_object().expect("only an object has properties");
+                for (name, item) in properties {
+                    let value = self.value(engine, item)?;
+                    match name {
+                        Name::Text(name) => object.set_named(engine.heap(), name, value)?,
+                        Name::Index(_) => object.set(engine.heap(), name.key(), value)?,
+                    }
+                }
+            }
+            Contents::Instance(_, items) => {
+                for (index, item) in items.iter().enumerate() {
+                    let value = self.value(engine, item)?;
+                    blank.as_record().inspect(|record| record.set(index, value));
+                    blank.as_vector().inspect(|vector| vector.set(index, value));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn item(&mut self, engine: &Engine, value: Value, budget: &mut usize) -> Result<Item, Refusal> {
         let heap = engine.heap();
         let mut spend = |bytes: usize| {
             budget
                 .checked_sub(1 + bytes / BYTES_PER_VALUE)
                 .map(|left| *budget = left)
-                .ok_or(TooLarge)
+                .ok_or(Refusal::TooLarge)
         };
         Ok(match value.kind() {
             Kinds::TEXT => {
@@ -133,6 +174,18 @@ impl Camera {
             kind => {
                 spend(0)?;
                 match kind {
+                    _ if let Some(float) = value.as_float() => Item::Float(float.to_bits()),
+                    Kinds::OBJECT | Kinds::FUNCTION | Kinds::SYMBOL
+                        if let Some(Identity::Singleton(key)) =
+                            engine.language().identify(engine, value) =>
+                    {
+                        Item::Singleton(key)
+                    }
+                    Kinds::FUNCTION
+                        if engine.definition(value).is_some_and(|code| code.is_anonymous()) =>
+                    {
+                        return Err(Refusal::Uncopyable);
+                    }
                     Kinds::FUNCTION => {
                         Item::Function(engine.function_name(value).unwrap_or_default())
                     }
@@ -148,14 +201,33 @@ impl Camera {
         })
     }
 
-    fn value(&self, engine: &Engine, item: &Item) -> Result<Value, Exhausted> {
-        match item {
-            Item::Word(value) => Ok(*value),
-            Item::Integer(integer) => engine.heap().new_integer(integer.clone()),
-            Item::Text(text) => engine.heap().new_text(text),
-            Item::Function(name) => Ok(engine.function(name)),
-            Item::Object(number) => Ok(self.objects[*number].get()),
+    fn value(&self, engine: &Engine, item: &Item) -> Result<Value, Refusal> {
+        Ok(match item {
+            Item::Word(value) => *value,
+            Item::Integer(integer) => engine.heap().new_integer(integer.clone())?,
+            Item::Text(text) => engine.heap().new_text(text)?,
+            Item::Float(bits) => engine.heap().new_float(f64::from_bits(*bits)),
+            Item::Function(name) => engine.function(name),
+            Item::Singleton(key) => {
+                engine.language().singleton(engine, key).ok_or(Refusal::Uncopyable)?
+            }
+            Item::Object(number) => self.objects[*number].get(),
+        })
+    }
+}
+
+/// A value that can hold these contents, which may lead back to it.
+fn blank(engine: &Engine, contents: &Contents) -> Result<Value, Refusal> {
+    let heap = engine.heap();
+    let Contents::Instance(key, items) = contents else {
+        return Ok(heap.new_empty_object().value());
+    };
+    match engine.language().shape_named(engine, key) {
+        Some(shape) if shape.id().is_vector() => Ok(heap.new_vector(&shape, items.len())?.value()),
+        Some(shape) if shape.members().len() == items.len() => {
+            Ok(heap.new_record(&shape, []).value())
         }
+        _ => Err(Refusal::Uncopyable),
     }
 }
 

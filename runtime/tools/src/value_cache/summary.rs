@@ -69,6 +69,9 @@ pub enum Refusal {
     /// Its inputs or its result are too large to copy.
     #[error("its values are too large")]
     TooLarge,
+    /// Its inputs or its result hold a value that another run cannot get again.
+    #[error("a value in it cannot be copied")]
+    Uncopyable,
 }
 
 impl fmt::Display for Variable {

@@ -1,12 +1,13 @@
 //! Frames, scopes and guest values as the protocol's remote objects, and the way back.
 
-use seaglass_engine::{BigInteger, Engine, Kinds, Object, Value};
+use seaglass_engine::{BigInteger, Engine, Kinds, Value};
 use serde_json::{Value as Json, json};
 
 use super::{DevTools, done, id_in, scripts};
 use crate::debugger::server::inspection::{self, Holder};
 use crate::debugger::server::request::{Answer, Parameters, Refusal};
 use crate::debugger::{Debugger, Position, StackFrame};
+use crate::values::{self, Parts};
 
 /// Past this, a JavaScript client would round an integer.
 const MOST_EXACT: u64 = 1 << 53;
@@ -33,6 +34,7 @@ fn thrown(message: &str) -> Json {
 fn type_of(value: Value) -> &'static str {
     match value.kind() {
         Kinds::SMALL | Kinds::BIG => "number",
+        _ if value.as_float().is_some() => "number",
         Kinds::TEXT => "string",
         Kinds::BOOLEAN => "boolean",
         Kinds::FUNCTION => "function",
@@ -41,12 +43,11 @@ fn type_of(value: Value) -> &'static str {
     }
 }
 
-fn preview(engine: &Engine, object: Object) -> Json {
-    let members = inspection::summary(engine, object);
+fn preview(engine: &Engine, value: Value, members: &Parts) -> Json {
     let property = |(name, value): &(String, Value)| json!({ "name": name, "type": type_of(*value), "value": inspection::glimpse(engine, *value) });
     json!({
         "type": "object",
-        "description": inspection::glimpse(engine, object.value()),
+        "description": inspection::glimpse(engine, value),
         "overflow": members.omitted > 0,
         "properties": members.shown.iter().map(property).collect::<Json>(),
     })
@@ -69,16 +70,22 @@ impl DevTools {
                 remote["value"] = text.parse::<f64>().ok().into();
                 remote["unserializableValue"] = text.into();
             }
+            _ if let Some(float) = value.as_float() => match float {
+                f64::INFINITY => remote["unserializableValue"] = "Infinity".into(),
+                f64::NEG_INFINITY => remote["unserializableValue"] = "-Infinity".into(),
+                _ if float.is_nan() => remote["unserializableValue"] = "NaN".into(),
+                _ => remote["value"] = float.into(),
+            },
             Kinds::TEXT => remote["value"] = text.into(),
             Kinds::BOOLEAN => remote["value"] = (value == Value::TRUE).into(),
             Kinds::NULL => (remote["subtype"], remote["value"]) = ("null".into(), Json::Null),
             _ => {
-                remote["className"] = engine.language().type_name(value).into();
+                remote["className"] = values::type_name(engine, value).into();
                 remote["objectId"] = self.inspection.keep_value(engine, value).to_string().into();
             }
         }
-        if let Some(object) = value.as_object() {
-            remote["preview"] = preview(engine, object);
+        if let Some(members) = inspection::summary(engine, value) {
+            remote["preview"] = preview(engine, value, &members);
         }
         if let Some(definition) = engine.definition(value) {
             let signature = definition.signature();
@@ -109,13 +116,19 @@ impl DevTools {
         if argument.get("objectId").is_some() {
             return self.value_in(argument);
         }
+        let number = |digits: &str| {
+            integer(digits).or_else(|refusal| {
+                let float = digits.parse().ok().filter(|_| engine.language().has_floats());
+                float.map(|float| engine.heap().new_float(float)).ok_or(refusal)
+            })
+        };
         if let Some(digits) = argument.optional("unserializableValue")? {
-            return integer(digits);
+            return number(digits);
         }
         match argument.get("value") {
             Some(Json::Null) => Ok(Value::NULL),
             Some(Json::Bool(truth)) => Ok(Value::boolean(*truth)),
-            Some(Json::Number(number)) => integer(&number.to_string()),
+            Some(Json::Number(digits)) => number(&digits.to_string()),
             Some(Json::String(text)) => Ok(engine.heap().new_text(text)?),
             _ => Err(Refusal::new("Expected an integer, a string, a boolean, null or an objectId")),
         }
@@ -154,7 +167,7 @@ impl DevTools {
         if of.optional("accessorPropertiesOnly")? == Some(true) {
             return Ok(json!({ "result": [] }));
         }
-        let is_writable = !matches!(holder, Holder::Globals);
+        let is_writable = holder.is_writable();
         let members = holder.members(debugger)?;
         let described = members.shown.into_iter().map(|(name, value)| {
             json!({

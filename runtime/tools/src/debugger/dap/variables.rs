@@ -7,6 +7,7 @@ use super::Adapter;
 use crate::debugger::Debugger;
 use crate::debugger::server::inspection::{self, Holder};
 use crate::debugger::server::request::{Answer, Parameters, Refusal};
+use crate::values;
 
 /// How many frames a client gets that does not ask for them page by page.
 const MOST_FRAMES_AT_ONCE: usize = 1000;
@@ -18,8 +19,9 @@ fn quoted_if_text(value: Value, text: String) -> String {
 /// An object shows its first properties, as in `Object {x: 1, y: 2}`.
 fn show(engine: &Engine, value: Value) -> String {
     let text = quoted_if_text(value, inspection::display(engine, value));
-    let Some(object) = value.as_object() else { return text };
-    let members = inspection::summary(engine, object);
+    let Some(members) = value.as_object().and_then(|_| inspection::summary(engine, value)) else {
+        return text;
+    };
     let properties = members.shown.into_iter().map(|(name, value)| {
         format!("{name}: {}", quoted_if_text(value, inspection::glimpse(engine, value)))
     });
@@ -30,10 +32,11 @@ fn show(engine: &Engine, value: Value) -> String {
 impl Adapter {
     /// `key` is what the response calls the value's text.
     fn describe_value(&mut self, engine: &Engine, key: &str, value: Value) -> Json {
-        let reference = value.as_object().map_or(0, |_| self.inspection.keep_value(engine, value));
+        let parts = values::parts(engine, value, 0);
+        let reference = parts.map_or(0, |_| self.inspection.keep_value(engine, value));
         json!({
             key: show(engine, value),
-            "type": engine.language().type_name(value),
+            "type": values::type_name(engine, value),
             "variablesReference": reference,
         })
     }

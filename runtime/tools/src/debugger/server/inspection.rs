@@ -1,11 +1,10 @@
 //! What a client is looking at during one halt: the things that it can open, each by a number.
 
-use std::sync::Arc;
-
-use seaglass_engine::{Engine, Key, Object, Root, Value};
+use seaglass_engine::{Engine, Key, Root, Value};
 
 use super::request::Refusal;
 use crate::debugger::{Debugger, Position, Reason, Scope, StackFrame};
+use crate::values::{self, Parts};
 
 /// How many properties of one object a client is sent.
 const MOST_PROPERTIES: usize = 10_000;
@@ -78,43 +77,28 @@ impl Inspection {
     }
 }
 
-/// The first of a holder's values, which the holder keeps alive.
-#[derive(Default)]
-pub(crate) struct Members {
-    pub(crate) shown: Vec<(String, Value)>,
-    pub(crate) omitted: usize,
-}
-
-impl Members {
-    pub(crate) fn of_object(engine: &Engine, object: Object, most: usize) -> Self {
-        let keys = object.keys(engine.heap());
-        let omitted = keys.len().saturating_sub(most);
-        let read = |key: String| {
-            let value = object.get(engine.heap(), Key::from_text(&key))?;
-            Some((key, value))
-        };
-        Self { shown: keys.into_iter().take(most).filter_map(read).collect(), omitted }
-    }
-}
-
 impl Holder {
-    pub(crate) fn members(&self, debugger: &Debugger<'_>) -> Result<Members, Refusal> {
+    pub(crate) fn members(&self, debugger: &Debugger<'_>) -> Result<Parts, Refusal> {
         let engine = debugger.engine();
         let shown = match self {
             Self::Scope(scope) => debugger.variables(scope)?,
             Self::Globals => {
-                let definitions = engine.definitions();
-                let mut names: Vec<&Arc<str>> =
-                    definitions.iter().map(|each| &each.signature().name).collect();
-                names.sort();
-                names.into_iter().map(|name| (name.to_string(), engine.function(name))).collect()
+                let named = engine.named_functions().into_iter();
+                named.map(|(name, function)| (name.to_string(), function)).collect()
             }
             Self::Value(root) => {
-                let properties = |object| Members::of_object(engine, object, MOST_PROPERTIES);
-                return Ok(root.get().as_object().map(properties).unwrap_or_default());
+                return Ok(values::parts(engine, root.get(), MOST_PROPERTIES).unwrap_or_default());
             }
         };
-        Ok(Members { shown, omitted: 0 })
+        Ok(Parts { shown, omitted: 0 })
+    }
+
+    pub(crate) fn is_writable(&self) -> bool {
+        match self {
+            Self::Scope(_) => true,
+            Self::Globals => false,
+            Self::Value(root) => root.get().as_object().is_some(),
+        }
     }
 
     pub(crate) fn assign(
@@ -135,19 +119,19 @@ impl Holder {
 
 /// A value as the program would print it, cut short if it is huge.
 pub(crate) fn display(engine: &Engine, value: Value) -> String {
-    shortened(engine.language().display(engine, value), MOST_CHARACTERS)
+    shortened(values::text(engine, value), MOST_CHARACTERS)
 }
 
 /// A value as one part of an object's summary.
 pub(crate) fn glimpse(engine: &Engine, value: Value) -> String {
     const GLIMPSE_CHARACTERS: usize = 40;
-    shortened(engine.language().display(engine, value), GLIMPSE_CHARACTERS)
+    shortened(values::text(engine, value), GLIMPSE_CHARACTERS)
 }
 
-/// The properties that an object's summary shows.
-pub(crate) fn summary(engine: &Engine, object: Object) -> Members {
+/// The parts that a value's summary shows, if it has any.
+pub(crate) fn summary(engine: &Engine, value: Value) -> Option<Parts> {
     const SUMMARY_PROPERTIES: usize = 5;
-    Members::of_object(engine, object, SUMMARY_PROPERTIES)
+    values::parts(engine, value, SUMMARY_PROPERTIES)
 }
 
 fn shortened(mut text: String, most: usize) -> String {

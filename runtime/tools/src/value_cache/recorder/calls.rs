@@ -1,4 +1,7 @@
 //! Which functions a computation called: those whose counters moved while it ran.
+//!
+//! Functions go by their names, and all that share a name count as one. A function inside another
+//! is left out: its text is part of the code that made the closure, or of the closure's identity.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -6,7 +9,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use seaglass_engine::instrument::Binding;
-use seaglass_engine::{Engine, Tags};
+use seaglass_engine::{Definition, Engine, Tags};
 
 use crate::value_cache::Refusal;
 use crate::value_cache::code::{Code, Fingerprint};
@@ -34,7 +37,13 @@ impl Calls {
                 let function = functions.entry(Arc::clone(&probe.function().name)).or_default();
                 let has_effect = probe.section().is_none() && !probe.tags().contains(Tags::PURE);
                 // A builtin that is replaced while it runs has still had its effect.
-                function.has_effect = has_effect || function.has_effect && function.calls.get() > 0;
+                let code = engine
+                    .named_function(&probe.function().name)
+                    .and_then(|it| engine.definition(it));
+                let replaces =
+                    code.is_some_and(|code| std::ptr::eq(code.signature(), probe.function()));
+                function.has_effect =
+                    has_effect || function.has_effect && (!replaces || function.calls.get() > 0);
                 function.fingerprint = None;
                 probe.attach_counter(engine, Rc::clone(&function.calls))
             })
@@ -65,8 +74,26 @@ impl Calls {
         let mut functions = self.functions.borrow_mut();
         let known = &mut functions.get_mut(name)?.fingerprint;
         if known.is_none() {
-            *known = Some(Code::of(&*engine.definition(engine.function(name))?).fingerprint());
+            let all = engine.definitions();
+            let named = all
+                .iter()
+                .filter(|code| *code.signature().name == *name && can_be_edited(code, &all));
+            let codes: Vec<Fingerprint> = named.map(|code| Code::of(code).fingerprint()).collect();
+            *known = (!codes.is_empty()).then(|| codes.join("\n").into());
         }
         known.clone()
     }
+}
+
+/// Whether an edit can give it other code, and leave all other functions as they are.
+fn can_be_edited(code: &Rc<Definition>, all: &[Rc<Definition>]) -> bool {
+    let surrounds = |outer: &Rc<Definition>| {
+        let sections = outer.signature().section.as_ref().zip(code.signature().section.as_ref());
+        sections.is_some_and(|(outer, inner)| {
+            Arc::ptr_eq(&outer.source, &inner.source)
+                && outer.span != inner.span
+                && outer.span.contains(inner.span)
+        })
+    };
+    !code.is_anonymous() || !code.signature().is_internal() && !all.iter().any(surrounds)
 }

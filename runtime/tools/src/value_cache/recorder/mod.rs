@@ -15,13 +15,14 @@ use seaglass_engine::instrument::{Attached, Binding, Event, Exited, Listener, Pr
 use seaglass_engine::{Definition, Engine, Tags};
 
 use self::calls::Calls;
-use self::site::Site;
+use self::site::{Program, Site};
 use super::code::Code;
 use super::{Summary, ValueCache};
 
 pub(super) struct Recorder {
     sites: Vec<RefCell<Site>>,
     calls: Rc<Calls>,
+    outline: String,
     /// How many calls of the entry function are under way. Only the outermost is cached.
     depth: Cell<usize>,
     root: Cell<Option<Attached>>,
@@ -49,8 +50,19 @@ impl Recorder {
         let code = Code::of(entry);
         let assignments: Vec<_> = code.assignments().collect();
         let (calls, call_counters) = Calls::attach(engine);
-        let sites = assignments.iter().map(|each| RefCell::new(Site::new(each, cache))).collect();
-        let recorder = Rc::new(Self { sites, calls, depth: Cell::new(0), root: Cell::new(None) });
+        let is_closure =
+            |code: &Rc<Definition>| code.is_anonymous() || !code.signature().captures.is_empty();
+        let has_closures = engine.definitions().iter().any(is_closure);
+        let program = Program { outline: engine.language().outline(engine), has_closures };
+        let sites =
+            assignments.iter().map(|each| RefCell::new(Site::new(each, cache, &program))).collect();
+        let recorder = Rc::new(Self {
+            sites,
+            calls,
+            outline: program.outline,
+            depth: Cell::new(0),
+            root: Cell::new(None),
+        });
         let listen = |probe: &Rc<Probe>, role| {
             let instrument = Instrument { recorder: Rc::downgrade(&recorder), role };
             probe.attach_listener(engine, Rc::new(instrument))
@@ -75,7 +87,7 @@ impl Recorder {
         if let Some(root) = self.root.take() {
             root.dispose(engine);
         }
-        let mut cache = ValueCache::default();
+        let mut cache = ValueCache { outline: self.outline.clone(), ..ValueCache::default() };
         let mut variables = Vec::new();
         for site in &self.sites {
             let mut site = site.borrow_mut();

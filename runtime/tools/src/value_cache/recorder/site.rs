@@ -7,7 +7,7 @@ use seaglass_engine::{Engine, Root, Tags, Value};
 
 use super::calls::Calls;
 use crate::value_cache::code::{Assignment, Fingerprint};
-use crate::value_cache::snapshot::{Camera, Snapshot, TooLarge};
+use crate::value_cache::snapshot::{Camera, Snapshot};
 use crate::value_cache::{Cause, Entry, Refusal, ValueCache, Variable};
 
 /// After so many rounds an assignment loses its instruments, and its loop runs at full speed.
@@ -20,6 +20,8 @@ pub(super) struct Site {
     fingerprint: Fingerprint,
     /// The variables that its right side names, with their slots.
     readable: Vec<(Arc<str>, usize)>,
+    /// Those that a closure may take with no read that a probe hears of. They always count as read.
+    capturable: Vec<(Arc<str>, usize)>,
     /// A variable that its right side writes.
     also_assigned: Option<Arc<str>>,
     earlier: Vec<Arc<Entry>>,
@@ -38,28 +40,31 @@ struct Recording {
     inputs: Vec<(Arc<str>, Root, Snapshot)>,
 }
 
-impl From<TooLarge> for Refusal {
-    fn from(_: TooLarge) -> Self {
-        Self::TooLarge
-    }
+/// What the sites of one run have in common.
+pub(super) struct Program {
+    pub(super) outline: String,
+    pub(super) has_closures: bool,
 }
 
 impl Site {
-    pub(super) fn new(assignment: &Assignment<'_>, cache: &ValueCache) -> Self {
+    pub(super) fn new(assignment: &Assignment<'_>, cache: &ValueCache, program: &Program) -> Self {
         let Assignment { write, right_side, fingerprint } = assignment;
         let name = write.variable_name().cloned().unwrap_or_default();
         let variables = |tag| {
             let tagged = right_side.iter().filter(move |probe| probe.tags().contains(tag));
             tagged.filter_map(|probe| probe.variable_name().cloned().zip(probe.variable_slot()))
         };
-        let earlier = cache.entries.get(&(Arc::clone(&name), Arc::clone(fingerprint)));
+        let earlier =
+            cache.entries_for(&(Arc::clone(&name), Arc::clone(fingerprint)), &program.outline);
+        let capturable = if program.has_closures { assignment.mentioned() } else { Vec::new() };
         let line = write.section().map_or(0, |section| section.line());
         Self {
             instruments: Vec::new(),
             fingerprint: Arc::clone(fingerprint),
-            readable: variables(Tags::READ).collect(),
+            readable: capturable.iter().cloned().chain(variables(Tags::READ)).collect(),
+            capturable,
             also_assigned: variables(Tags::WRITE).next().map(|(name, _)| name),
-            earlier: earlier.cloned().unwrap_or_default(),
+            earlier,
             novelty: if cache.knows_variable(&name) { Cause::Code } else { Cause::New },
             kept: Vec::new(),
             recording: None,
@@ -91,7 +96,17 @@ impl Site {
         self.report.computed += 1;
         self.recording = Some(Recording::default());
         calls.reset();
+        for (name, value) in self.captured(event) {
+            self.add_input(event.engine, &name, value);
+        }
         None
+    }
+
+    fn captured(&self, event: Event<'_>) -> Vec<(Arc<str>, Value)> {
+        let read = |(name, slot): &(Arc<str>, usize)| {
+            Some((Arc::clone(name), event.with_frame(|frame| frame.get(*slot))?))
+        };
+        self.capturable.iter().filter_map(read).collect()
     }
 
     /// Tries the entry of the same round first, since that is the one whose mismatch explains most.
@@ -108,7 +123,8 @@ impl Site {
                     self.kept.push(entry);
                     return Ok(value);
                 }
-                // The heap is full. Computing the value will say so in the right place.
+                // The heap is full, which computing the value will say in the right place, or
+                // the value is of a kind that the program has no more.
                 Ok(Err(_)) => break,
                 Err(cause) => first_cause.get_or_insert(cause),
             };
@@ -123,6 +139,11 @@ impl Site {
                 return Err(Cause::Function(Arc::clone(name)));
             }
         }
+        let was_input = |name: &Arc<str>| entry.inputs.iter().any(|(known, _)| known == name);
+        if let Some((new, _)) = self.captured(event).into_iter().find(|(name, _)| !was_input(name))
+        {
+            return Err(Cause::Input(new));
+        }
         let mut camera = Camera::default();
         for (name, then) in &entry.inputs {
             let slot = self.readable.iter().find(|(known, _)| known == name);
@@ -136,21 +157,23 @@ impl Site {
         Ok(camera)
     }
 
-    /// The right side has read a variable. An object that is new to the camera cannot have been
-    /// changed yet, since no earlier input leads to it.
+    /// The right side has read a variable.
     pub(super) fn read(&mut self, event: Event<'_>, value: Value) {
-        let (Some(recording), Some(name)) = (&mut self.recording, event.probe.variable_name())
-        else {
-            return;
-        };
+        if let Some(name) = event.probe.variable_name() {
+            self.add_input(event.engine, name, value);
+        }
+    }
+
+    /// An object that is new to the camera cannot have been changed yet, since no earlier input
+    /// leads to it.
+    fn add_input(&mut self, engine: &Engine, name: &Arc<str>, value: Value) {
+        let Some(recording) = &mut self.recording else { return };
         if recording.inputs.iter().any(|(known, ..)| known == name) {
             return;
         }
-        match recording.camera.take(event.engine, value, &mut self.budget) {
-            Ok(seen) => {
-                recording.inputs.push((Arc::clone(name), event.engine.heap().root(value), seen))
-            }
-            Err(TooLarge) => self.refuse(event.engine, Refusal::TooLarge),
+        match recording.camera.take(engine, value, &mut self.budget) {
+            Ok(seen) => recording.inputs.push((Arc::clone(name), engine.heap().root(value), seen)),
+            Err(refusal) => self.refuse(engine, refusal),
         }
     }
 
