@@ -30,7 +30,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
   seaglass samples
   seaglass run --dump-graphs --view samples/sieve.sl
   seaglass view graal_dumps
-  seaglass findings graal_dumps"
+  seaglass report graal_dumps"
 )]
 struct CommandLine {
     #[command(subcommand)]

@@ -1,6 +1,7 @@
 //! Answers questions about compiler graph dumps. The window and the command line both use it.
 //!
-//! A [`run`] opens dumps, sorts them into [`compilation`]s, and decides how they are presented.
+//! A [`run`] opens dumps, traces and profiles, sorts them into [`compilation`]s and functions, and
+//! decides how they are presented. A [`report`] says why it is slow.
 //! Each of their graphs loads as an [`Analysis`], which the other modules ask things of.
 //!
 //! ```no_run
@@ -32,9 +33,11 @@ mod pattern;
 pub mod query;
 #[doc(hidden)]
 pub mod recording;
+pub mod report;
 pub mod run;
 pub mod simplify;
 pub mod source;
 pub mod stack;
+pub mod timeline;
 
 pub use analysis::Analysis;

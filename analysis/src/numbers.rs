@@ -55,6 +55,44 @@ pub fn times(frequency: f64) -> String {
     }
 }
 
+/// A share from 0 to 1 as `26%`, with a decimal below one per cent.
+pub fn percent(share: f64) -> String {
+    match share * 100.0 {
+        0.0 => "0%".to_owned(),
+        ..0.05 => "<0.1%".to_owned(),
+        small @ ..0.95 => format!("{small:.1}%"),
+        large => format!("{large:.0}%"),
+    }
+}
+
+/// `745 B`, `14 kB`, `6.5 MB`.
+pub fn bytes(count: u64) -> String {
+    match count {
+        0..1_000 => format!("{count} B"),
+        1_000..9_950 => format!("{:.1} kB", count as f64 / 1e3),
+        9_950..999_500 => format!("{:.0} kB", count as f64 / 1e3),
+        _ => format!("{:.1} MB", count as f64 / 1e6),
+    }
+}
+
+/// `40 ms`, `2.4 s`, `15 s`.
+pub fn duration(seconds: f64) -> String {
+    match seconds {
+        ..0.9995 => format!("{:.0} ms", (seconds * 1e3).ceil()),
+        ..9.95 => format!("{seconds:.1} s"),
+        _ => format!("{seconds:.0} s"),
+    }
+}
+
+/// "once", "twice", "15 times".
+pub(crate) fn how_often(count: usize) -> String {
+    match count {
+        1 => "once".to_owned(),
+        2 => "twice".to_owned(),
+        _ => counted(count, "time"),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -63,6 +101,19 @@ mod tests {
     fn counts_read_as_english() {
         let counts = [0, 1, 1575, 61_204, 1_000_000].map(|number| counted(number, "box"));
         assert_eq!(counts, ["0 boxes", "1 box", "1575 boxes", "61,204 boxes", "1,000,000 boxes"]);
+    }
+
+    #[test]
+    fn shares_sizes_and_times_are_short() {
+        assert_eq!(
+            [0.0, 0.0001, 0.004, 0.0096, 0.26].map(percent),
+            ["0%", "<0.1%", "0.4%", "1%", "26%"]
+        );
+        assert_eq!(
+            [745, 1_271, 14_414, 6_500_000].map(bytes),
+            ["745 B", "1.3 kB", "14 kB", "6.5 MB"]
+        );
+        assert_eq!([0.0002, 0.04, 2.44, 15.2].map(duration), ["1 ms", "40 ms", "2.4 s", "15 s"]);
     }
 
     #[test]

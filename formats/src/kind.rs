@@ -2,6 +2,9 @@
 
 pub(crate) const BGV_MAGIC: [u8; 4] = *b"BIGV";
 
+/// How many bytes tell one sort of text from another, and text from other data.
+const TEXT_BYTES: usize = 1024;
+
 /// What some bytes are, as far as their start shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -9,6 +12,12 @@ pub(crate) enum Kind {
     Gzip,
     Zip,
     Xml,
+    /// The XML into which `-XX:+LogVMOutput` puts what HotSpot prints.
+    HotSpotLog,
+    /// A `.cfg` file.
+    ControlFlow,
+    /// Any other text, which may have a trace or a profile in it.
+    Text,
     /// Too short to tell, as a file is that has only just been created.
     #[default]
     Undecided,
@@ -27,9 +36,24 @@ impl Kind {
         match signed {
             Some(&(_, kind)) => kind,
             None if BGV_MAGIC.starts_with(start) => Self::Undecided,
-            None if start.trim_ascii_start().starts_with(b"<") => Self::Xml,
-            None => Self::Other,
+            None => Self::of_text(&start[..start.len().min(TEXT_BYTES)]),
         }
+    }
+
+    fn of_text(start: &[u8]) -> Self {
+        let has = |word: &[u8]| memchr::memmem::find(start, word).is_some();
+        match start.trim_ascii_start() {
+            [b'<', ..] if has(b"<hotspot_log") => Self::HotSpotLog,
+            text if text.starts_with(b"<?xml") || text.starts_with(b"<graphDocument") => Self::Xml,
+            text if text.starts_with(b"begin_compilation") => Self::ControlFlow,
+            _ if encoding_rs::Encoding::for_bom(start).is_some() || !has(b"\0") => Self::Text,
+            _ => Self::Other,
+        }
+    }
+
+    /// Whether it is text that a run may have printed.
+    pub(crate) fn may_be_log(self) -> bool {
+        matches!(self, Self::Text | Self::HotSpotLog)
     }
 
     /// What a name says that a dump is stored as. It stands in for content that is damaged, not

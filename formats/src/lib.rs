@@ -2,6 +2,7 @@
 //!
 //! [`Dump::open`] scans a file once and lists its graphs. [`Dump::graph`] decodes one of them into
 //! a [`Graph`]. A [`Writer`] turns graphs into a stream that Seaglass, IGV and Seafoam all read.
+//! A [`Log`] reads the [`Trace`] and the [`Profile`]s in what a run printed.
 //!
 //! ```
 //! use seaglass_formats::{Dump, EdgeKind, Graph, Group, Node, NodeClass, Title, Writer};
@@ -33,13 +34,16 @@ mod inert;
 pub mod json;
 mod kind;
 mod limits;
+mod log;
 mod model;
 mod parallel;
 mod phase;
 mod platform;
+mod profile;
 mod progress;
 mod source;
 mod text;
+mod trace;
 mod whole_file;
 
 pub use address::{Address, GraphSelector};
@@ -48,13 +52,17 @@ pub use error::{Error, Warning, WarningKind};
 pub use export::{ExportFormat, Exporter};
 pub use folder::{
     Change, DumpFolder, Follower, Listener, dump_files, listing_order, open_all, open_in_order,
+    open_logs,
 };
 pub use inert::escaped;
+pub use log::Log;
 pub use model::{
     Block, Class, Edge, EdgeKind, EnumValue, Field, Graph, Group, Location, Method, Node,
     NodeClass, NodeId, Port, Properties, Signature, SourcePosition, Title, Value,
 };
 pub use parallel::map_in_order;
+pub use profile::{Profile, ProfiledCall, ProfiledFunction};
 pub use progress::Progress;
 pub use text::Length;
+pub use trace::{Happening, Topic, Trace, TraceEvent};
 pub use whole_file::WholeFile;

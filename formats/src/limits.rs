@@ -35,3 +35,21 @@ pub(crate) const EXPANSION: u64 = 250;
 
 /// Any compressed file may unpack to this much.
 pub(crate) const FREE_EXPANSION_BYTES: u64 = 128 * MIB;
+
+/// The events of one trace.
+pub(crate) const EVENTS: usize = 30_000_000;
+
+/// The different names and reasons of one trace.
+pub(crate) const TOPIC_BYTES: usize = 128 << 20;
+
+/// A line of a trace, and a value in a profile.
+pub(crate) const LINE_BYTES: usize = 64 << 10;
+
+/// Calls within calls in a profile.
+pub(crate) const PROFILE_DEPTH: usize = 1_000_000;
+
+/// The calls of one profile.
+pub(crate) const PROFILED_CALLS: usize = 10_000_000;
+
+/// How far a text file in a folder is searched for its first event or profile.
+pub(crate) const SEARCHED_TEXT_BYTES: u64 = 256 * MIB;

@@ -20,7 +20,7 @@ GraalVM states tiers from 23.1 on. Before that they are inferred from the phases
 Examples:
   seaglass compilations graal_dumps
   seaglass compilations graal_dumps --filter 'primes next'
-  seaglass compilations graal_dumps --sort allocations";
+  seaglass compilations graal_dumps --sort time";
 
 /// List compilations, with the calls, allocations and guards left in each
 #[derive(clap::Args)]
@@ -43,6 +43,9 @@ pub(crate) struct Arguments {
 #[derive(Serialize)]
 struct Listed<'a> {
     function: &'a str,
+    name: String,
+    share: Option<f64>,
+    code_size: Option<u64>,
     id: Option<u64>,
     tier: Option<u32>,
     tier_inferred: bool,
@@ -61,9 +64,11 @@ struct Listed<'a> {
 }
 
 pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
-    let rows = summarised(&Scope::open(&arguments.addresses)?);
+    let scope = Scope::open_with_logs(&arguments.addresses)?;
+    let columns: Vec<_> = Column::ALL.iter().filter(|it| it.is_known_in(scope.run())).collect();
+    let rows = summarised(&scope);
     let rows = Order::by(arguments.sort).arrange(rows, &arguments.filter);
-    let titles: Vec<_> = Column::ALL.iter().map(|column| column.name()).chain(["graph"]).collect();
+    let titles: Vec<_> = columns.iter().map(|column| column.name()).chain(["graph"]).collect();
     let mut output = Output::new();
     let mut table = Table::new(&titles);
     for (row, matched) in &rows {
@@ -71,7 +76,7 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
             output.json(&place(row.compilation.landing()).with(listed(row)))?;
             continue;
         }
-        let cells = Column::ALL.iter().map(|column| match (column, matched) {
+        let cells = columns.iter().map(|column| match (column, matched) {
             (Column::Function, RowMatch::Own) => Cell::text(column.cell(row)),
             (Column::Function, RowMatch::Inlined(callee)) => {
                 Cell::text(format!("{} (inlined {callee})", column.cell(row)))
@@ -110,6 +115,9 @@ fn listed(Row { compilation, summary, .. }: &Row) -> Listed<'_> {
     let summary = summary.as_ref();
     Listed {
         function: compilation.function(),
+        name: compilation.name(),
+        share: compilation.share(),
+        code_size: compilation.code_size(),
         id: compilation.id(),
         tier: compilation.tier(),
         tier_inferred: compilation.is_tier_inferred(),

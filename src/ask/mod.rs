@@ -5,6 +5,7 @@ mod diff;
 mod findings;
 mod flame;
 mod phases;
+mod report;
 mod scope;
 mod search;
 mod stack;
@@ -13,11 +14,13 @@ use std::process::ExitCode;
 
 use seaglass_analysis::numbers::frequency as frequency_text;
 
-/// What `search` exits with when nothing matches, and `diff` when something differs.
+/// What `search` exits with when nothing matches, `diff` when something differs, and `report` over
+/// its threshold.
 const NEGATIVE_ANSWER: u8 = 1;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    Report(report::Arguments),
     Compilations(compilations::Arguments),
     Search(search::Arguments),
     Stack(stack::Arguments),
@@ -29,6 +32,7 @@ pub(crate) enum Command {
 
 pub(crate) fn execute(command: Command) -> anyhow::Result<ExitCode> {
     let is_positive = match command {
+        Command::Report(arguments) => report::passes(&arguments),
         Command::Search(arguments) => search::finds_any(&arguments),
         Command::Diff(arguments) => diff::finds_them_alike(&arguments),
         Command::Compilations(arguments) => compilations::execute(&arguments).map(|()| true),

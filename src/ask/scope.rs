@@ -3,11 +3,13 @@
 use std::ffi::OsString;
 use std::ops::Deref;
 
-use seaglass_analysis::compilation::GraphRef;
+use anyhow::bail;
+use seaglass_analysis::compilation::{Compilation, GraphRef};
 use seaglass_analysis::run;
 use seaglass_formats::json::Place;
+use seaglass_formats::{Address, Progress, dump_files, open_logs};
 
-use crate::terminal::{Selection, for_each_selection, warn};
+use crate::terminal::{Meter, Selection, for_each_selection, warn};
 
 /// A [`run::Scope`] that reports to the terminal.
 #[derive(Default)]
@@ -21,8 +23,68 @@ impl Scope {
         Ok(scope)
     }
 
+    /// The same with the traces and profiles that are named, or are in the folders.
+    pub(super) fn open_with_logs(addresses: &[OsString]) -> anyhow::Result<Self> {
+        let scope = Self::open_any(addresses)?;
+        if scope.has_only_logs() {
+            bail!(
+                "there are no dumps here, only traces or profiles: `seaglass report` reads those"
+            );
+        }
+        Ok(scope)
+    }
+
+    /// The same, and there need be no dumps.
+    pub(super) fn open_any(addresses: &[OsString]) -> anyhow::Result<Self> {
+        let (mut scope, progress) = (Self::default(), Progress::default());
+        let meter = Meter::start("Reading", &progress);
+        let mut of_dumps = Vec::new();
+        for address in addresses {
+            let path = Address::parse(address).map(|address| address.path).unwrap_or_default();
+            let logs = open_logs(&path, &progress);
+            if logs.is_empty() || (path.is_dir() && !dump_files(&path).is_empty()) {
+                of_dumps.push(address);
+            }
+            for log in logs {
+                meter.suspend(|| log.warnings().into_iter().for_each(|(_, warning)| warn(warning)));
+                scope.0.add_log(log);
+            }
+        }
+        drop(meter);
+        for_each_selection(&of_dumps, |selection| scope.add(selection))?;
+        Ok(scope)
+    }
+
+    pub(super) fn has_only_logs(&self) -> bool {
+        self.run().compilations().is_empty() && !self.run().functions().is_empty()
+    }
+
     pub(super) fn add(&mut self, selection: Selection) -> anyhow::Result<()> {
         Ok(self.0.add(selection)?)
+    }
+
+    /// Whether a compilation is of one of these functions. With none named, all are.
+    pub(super) fn is_of(&self, compilation: &Compilation, names: &[String]) -> bool {
+        let function = self.run().function_of(compilation);
+        names.is_empty() || function.is_some_and(|it| names.iter().any(|name| it.is_named(name)))
+    }
+
+    /// Whether the run has a function of this name.
+    pub(super) fn has_function(&self, name: &str) -> bool {
+        self.run().functions().iter().any(|function| function.is_named(name))
+    }
+
+    /// A misspelt name must not pass for a function in which there is nothing to find.
+    pub(super) fn check_functions(&self, names: &[String]) -> anyhow::Result<()> {
+        let is_dumped = |name| {
+            let name = std::slice::from_ref(name);
+            self.compilations().iter().any(|compilation| self.is_of(compilation, name))
+        };
+        match names.iter().find(|name| !is_dumped(name)) {
+            Some(name) if self.has_function(name) => bail!("no compilation of {name} was dumped"),
+            Some(name) => bail!("no function is called {name}; `seaglass compilations` lists them"),
+            None => Ok(()),
+        }
     }
 
     /// Says which compilations would pass for optimised, though they failed or their dumps stop early.

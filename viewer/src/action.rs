@@ -35,6 +35,7 @@ pub(crate) enum Action {
     /// Opens the user's editor at a line.
     Edit(Arc<SourceFile>, u32),
     ActivateTab(usize),
+    ShowReport,
     CloseTab(usize),
     CloseDumps,
     /// Goes on with the scans that were cancelled.

@@ -14,6 +14,7 @@ pub(crate) enum Command {
     Quit,
     Search,
     FilterCompilations,
+    ToggleReport,
     PreviousPhase,
     NextPhase,
     ToggleDiff,
@@ -97,6 +98,7 @@ pub(crate) const GROUPS: &[(&str, &[Binding])] = {
         (
             "Finding your way",
             &[
+                bind(ToggleReport, "Report, or back to the graph", &[bare(Key::O)]),
                 bind(Search, "Search nodes", &[bare(Key::Slash), ctrl(Key::F)]),
                 bind(FilterCompilations, "Filter compilations", &[ctrl(Key::P)]),
                 bind(PreviousPhase, "Previous phase", &[bare(Key::OpenBracket), bare(Key::PageUp)]),

@@ -43,6 +43,7 @@ fn contents_of(dump: &Arc<Dump>, entries: &[GraphEntry]) -> Contents {
         asts: showing(&[Shows::Ast, Shows::InlinedAst]),
         call_trees: showing(&[Shows::CallTree]),
         graphs,
+        in_run: Default::default(),
     }
 }
 

@@ -65,6 +65,14 @@ impl GraphRef {
         dialect::of(&*self.dump).short_phase(self.entry())
     }
 
+    /// Its phase's name, or for a syntax tree that is named after its function, that function's.
+    pub fn plain_phase(&self) -> String {
+        match self.shows() {
+            Shows::Ast | Shows::InlinedAst => super::plain_name(&self.entry().phase),
+            Shows::Ir | Shows::CallTree => self.entry().phase.clone(),
+        }
+    }
+
     pub(crate) fn shows(&self) -> Shows {
         dialect::of(&*self.dump).shows(&self.dump, self.entry())
     }

@@ -5,7 +5,8 @@
 mod gather;
 mod graph_ref;
 
-use std::sync::Arc;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
 use seaglass_formats::{Dump, Group};
 
@@ -31,6 +32,24 @@ struct Contents {
     landing: Option<GraphRef>,
     asts: Vec<GraphRef>,
     call_trees: Vec<GraphRef>,
+    /// Set by the run that it is part of.
+    in_run: OnceLock<InRun>,
+}
+
+/// What the rest of its run tells of a compilation.
+#[derive(Debug, Default)]
+pub(crate) struct InRun {
+    pub(crate) name: String,
+    pub(crate) is_latest: bool,
+    pub(crate) share: Option<f64>,
+    pub(crate) code_size: Option<u64>,
+    pub(crate) is_join_inferred: bool,
+}
+
+/// A call target's name as a person would say it: `total_tax` for `<bytecode total_tax at 7ee3a2ed>`.
+pub fn plain_name(name: &str) -> String {
+    let parts = dialect::ALL[0].target_name(name);
+    parts.function.map_or_else(|| name.to_owned(), |function| function + &parts.part)
 }
 
 impl Compilation {
@@ -43,6 +62,42 @@ impl Compilation {
     /// The function's name, with no split number and without the `root ` that SL puts in front.
     pub fn function(&self) -> &str {
         &self.0.identity.function
+    }
+
+    /// The function's name as a person would say it. In a [`Run`](crate::run::Run), namesakes
+    /// have their lines: `tax (line 9)`.
+    pub fn name(&self) -> String {
+        self.0.in_run.get().map_or_else(|| plain_name(self.function()), |it| it.name.clone())
+    }
+
+    /// Its function's own share of the run's time, if there is a profile. Code that was replaced
+    /// has 0, since a profile does not say which of a function's compilations ran.
+    pub fn share(&self) -> Option<f64> {
+        self.0.in_run.get()?.share
+    }
+
+    /// The bytes of its machine code, if a trace tells.
+    pub fn code_size(&self) -> Option<u64> {
+        self.0.in_run.get()?.code_size
+    }
+
+    /// Whether its line of the trace was found by its name, its tier and its size, and not by its number.
+    pub fn is_join_inferred(&self) -> bool {
+        self.0.in_run.get().is_some_and(|it| it.is_join_inferred)
+    }
+
+    pub(crate) fn set_in_run(&self, facts: InRun) {
+        _ = self.0.in_run.set(facts);
+    }
+
+    /// The same for all compilations of one call target in one process.
+    pub(crate) fn target(&self) -> (Option<&Path>, &str, &str) {
+        let Identity { process, target, .. } = self.identity();
+        (self.landing().dump().path().parent(), process, target)
+    }
+
+    pub(crate) fn identity(&self) -> &Identity {
+        &self.0.identity
     }
 
     /// Which copy of the function this is, if it was split.
@@ -92,14 +147,23 @@ impl Compilation {
 
     /// Whether it is the last compilation of its function, or of its split.
     pub fn is_latest(&self) -> bool {
-        self.0.is_latest
+        self.0.in_run.get().map_or(self.0.is_latest, |it| it.is_latest)
     }
 
-    /// The function with its split and its tier: `apply <split-28> (tier 2)`.
+    /// Its [`name`](Self::name) with its split and its tier: `apply <split-28> (tier 2)`.
     pub fn title(&self) -> String {
+        self.titled(&self.name())
+    }
+
+    /// The same, with the [`function`](Self::function) as the dump spells it.
+    pub fn title_as_dumped(&self) -> String {
+        self.titled(self.function())
+    }
+
+    fn titled(&self, name: &str) -> String {
         let split = self.split().map(|split| format!(" <split-{split}>"));
         let tier = self.tier().map(|tier| format!(" (tier {tier})"));
-        format!("{}{}{}", self.function(), split.unwrap_or_default(), tier.unwrap_or_default())
+        format!("{name}{}{}", split.unwrap_or_default(), tier.unwrap_or_default())
     }
 
     /// Whether `name` names its function, in any case. A function's name covers its compiled loops,

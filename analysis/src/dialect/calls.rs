@@ -6,6 +6,12 @@ pub(crate) trait CallWords {
     /// What a call in the IR goes to.
     fn callee(&self, graph: &Graph, call: &Node) -> Callee;
 
+    /// What a call into an interpreter is probably for, by its callee's name or its stated reason.
+    fn errand(&self, words: &str) -> Option<Errand>;
+
+    /// Whether a call makes or throws an error.
+    fn raises(&self, call: &Node) -> bool;
+
     /// What a node of a call tree says.
     fn call_facts<'a>(&self, row: &'a Node) -> CallFacts<'a>;
 
@@ -21,6 +27,8 @@ pub(crate) struct Callee {
     /// Whether it jumps straight into the callee's machine code. A second call then stands beside
     /// it, for a callee that has none.
     pub is_shortcut: bool,
+    /// Why the compiler had to call into its runtime, if it says.
+    pub reason: Option<String>,
 }
 
 /// What sort of code a call goes to.
@@ -52,6 +60,17 @@ impl CallKind {
     pub(crate) fn is_guest(self) -> bool {
         matches!(self, Self::Guest | Self::IndirectGuest)
     }
+}
+
+/// Work that compiled code commonly leaves to its interpreter.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Errand {
+    Error,
+    /// Finding a property by its name.
+    Lookup,
+    BigNumber,
+    Growth,
+    Text,
 }
 
 /// One call of a call tree.

@@ -1,6 +1,6 @@
 //! Questions about deoptimisation: the nodes that do it, and the traces that tell of it.
 
-use seaglass_formats::{Node, NodeId};
+use seaglass_formats::{Node, NodeId, Topic};
 
 pub(crate) trait GuardWords {
     /// What a guard or a deoptimisation says of itself.
@@ -9,8 +9,12 @@ pub(crate) trait GuardWords {
     /// Whether a node is a frame state that resumes at this place.
     fn resumes_at(&self, state: &Node, place: &HostPlace) -> bool;
 
-    /// What some lines of a trace tell of, in order. Other lines are passed over.
-    fn trace_events(&self, text: &str) -> Vec<TraceEvent>;
+    /// What an event of a trace means for compiled code, unless it is only a step of a compilation.
+    fn trace_event(
+        &self,
+        topic: &Topic,
+        event: &seaglass_formats::TraceEvent,
+    ) -> Option<TraceEvent>;
 }
 
 pub(crate) struct GuardFacts<'a> {

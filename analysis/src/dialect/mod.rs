@@ -17,6 +17,7 @@ mod options;
 mod positions;
 mod profile;
 mod states;
+mod targets;
 mod values;
 
 use std::panic::RefUnwindSafe;
@@ -24,7 +25,7 @@ use std::panic::RefUnwindSafe;
 use seaglass_formats::NodeClass;
 
 pub use self::calls::CallState;
-pub(crate) use self::calls::{CallFacts, CallKind, CallWords, Callee};
+pub(crate) use self::calls::{CallFacts, CallKind, CallWords, Callee, Errand};
 pub(crate) use self::changes::{ChangeWords, Lifetime};
 pub use self::compilations::Ending;
 pub(crate) use self::compilations::{CompilationWords, Course, Identity, Shows};
@@ -42,6 +43,7 @@ pub(crate) use self::options::{Making, OptionWords, Release};
 pub(crate) use self::positions::{PositionWords, Purpose};
 pub(crate) use self::profile::{ProfileWords, Rounds};
 pub(crate) use self::states::{DispatchState, StateWords};
+pub(crate) use self::targets::{Extent, Failure, TargetName, TargetWords};
 pub use self::values::ValueType;
 pub(crate) use self::values::{Form, ValueWords};
 
@@ -50,6 +52,7 @@ pub(crate) trait Dialect:
     Sync
     + RefUnwindSafe
     + CompilationWords
+    + TargetWords
     + OptionWords
     + LaunchWords
     + NodeWords
@@ -75,9 +78,11 @@ pub(crate) trait Worded {}
 impl Worded for seaglass_formats::Dump {}
 impl Worded for seaglass_formats::Graph {}
 impl Worded for seaglass_formats::Node {}
+impl Worded for seaglass_formats::Profile {}
+impl Worded for seaglass_formats::Topic {}
 impl Worded for NodeClass {}
 
-/// The dialect of a dump, a graph, a node or a class. All BGV is in Graal's, our own runtime's too.
+/// The dialect of a dump, a graph, a node, a class or a log. All BGV is in Graal's, our own runtime's too.
 pub(crate) fn of(_: &impl Worded) -> &'static dyn Dialect {
     &graal::Graal
 }

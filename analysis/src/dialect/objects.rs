@@ -9,6 +9,9 @@ pub(crate) trait ObjectWords {
     /// The type of a virtual object, or of what a node allocates: `Point`, `int[4]`.
     fn allocated_type(&self, node: &Node) -> String;
 
+    /// Whether objects of an [allocated type](Self::allocated_type) carry a guest call's arguments.
+    fn is_argument_array(&self, allocated_type: &str) -> bool;
+
     /// Whether a virtual object is a boxed primitive.
     fn is_box(&self, object: &Node) -> bool;
 

@@ -6,6 +6,9 @@ pub(crate) trait ValueWords {
     /// A constant's whole value.
     fn constant(&self, node: &Node) -> Option<String>;
 
+    /// A constant's value as it is written for people, in a picture and in a condition alike.
+    fn spelling(&self, node: &Node) -> Option<String>;
+
     /// What sort of value it has.
     fn value_type(&self, node: &Node) -> Option<ValueType>;
 
@@ -27,6 +30,12 @@ pub(crate) enum Form {
         fails: &'static str,
         is_unsigned: bool,
     },
+    /// A condition that holds if the operator of this sign overflows on its two operands.
+    Overflow(&'static str),
+    /// A condition that holds if its two operands have no bit in common.
+    Disjoint,
+    /// A condition that holds if either of two others has the outcome given for it.
+    Either([bool; 2]),
     /// The field of this name of its operand.
     Field(String),
     /// An element of its first operand.

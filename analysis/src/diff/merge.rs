@@ -14,12 +14,7 @@ impl GraphDiff {
     /// One graph to draw: the new one, and the removed nodes joined to it, with each node's status.
     /// Across compilations, removed nodes get ids above all of the new graph's.
     pub fn merged(&self) -> (Graph, FxHashMap<NodeId, Status>) {
-        let highest = self.new.nodes().iter().map(Node::id).max().unwrap_or(0);
-        let offset = if self.has_same_ids { 0 } else { highest.saturating_add(1) };
-        let removed_id = |id: NodeId| {
-            let is_removed = self.old.node(id).is_some() && self.new_id(id).is_none();
-            is_removed.then(|| id.saturating_add(offset))
-        };
+        let removed_id = self.removed_ids();
         let merged_id = |id| self.new_id(id).or_else(|| removed_id(id)).unwrap_or(Node::NONE);
 
         let kept = self.new.nodes().iter().zip(&self.statuses).map(|(node, &(status, partner))| {
@@ -32,6 +27,16 @@ impl GraphDiff {
         let statuses = nodes.iter().map(Node::id).zip(statuses).collect();
         let title = format!("{} -> {}", self.old.title().text(), self.new.title().text());
         (Graph::new(&*title, nodes).with_properties(self.new.properties().clone()), statuses)
+    }
+
+    /// Gives the id that a node of the old graph has in the merged one, if it was removed.
+    pub(super) fn removed_ids(&self) -> impl Fn(NodeId) -> Option<NodeId> + Copy {
+        let highest = self.new.nodes().iter().map(Node::id).max().unwrap_or(0);
+        let offset = if self.has_same_ids { 0 } else { highest.saturating_add(1) };
+        move |id| {
+            let is_removed = self.old.node(id).is_some() && self.new_id(id).is_none();
+            is_removed.then(|| id.saturating_add(offset))
+        }
     }
 }
 

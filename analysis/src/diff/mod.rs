@@ -11,6 +11,7 @@ mod peeling;
 mod replacement;
 mod run;
 mod run_change;
+mod summary;
 mod tally;
 
 use std::hash::{BuildHasher, Hash};
@@ -23,6 +24,7 @@ pub use history::{Event, EventKind, History, phase_steps};
 pub use replacement::Replacement;
 pub use run::{Pair, RunDiff};
 pub use run_change::{ChangeKind, RunChange};
+pub use summary::FunctionChange;
 
 fn hash(value: impl Hash) -> u64 {
     FxBuildHasher.hash_one(value)

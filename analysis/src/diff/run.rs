@@ -10,6 +10,17 @@ use crate::compilation::{Compilation, GraphRef};
 use crate::parallel::try_map_in_order;
 use crate::stack::Frame;
 
+/// A function with less of a run's time than this explains nothing.
+const INCIDENTAL_SHARE: f64 = 0.01;
+
+impl Compilation {
+    /// Whether it says little about its run: by the profile if there is one, which counts only the
+    /// code that a function ended with, and otherwise by being of the first tier.
+    pub fn is_incidental(&self) -> bool {
+        self.share().map_or(self.tier() == Some(1), |share| share < INCIDENTAL_SHARE)
+    }
+}
+
 /// Two graphs that were compared.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -22,6 +33,10 @@ pub struct Pair {
     pub new: GraphRef,
     /// How many nodes differ. Nodes that are only `changed` mostly differ in their profiles.
     pub counts: Counts,
+    /// The new one's title, with its function spelt as in the dump.
+    pub title_as_dumped: String,
+    /// Whether neither is code that matters to its run. See [`Compilation::is_incidental`].
+    pub is_incidental: bool,
 }
 
 impl Pair {
@@ -97,8 +112,15 @@ impl RunDiff {
             old: old.1.clone(),
             new: new.1.clone(),
             counts: diff.counts(),
+            title_as_dumped: new.0.title_as_dumped(),
+            is_incidental: old.0.is_incidental() && new.0.is_incidental(),
         };
-        let changes = tally::changes(&before, &after, &diff);
+        let mut changes = tally::changes(&before, &after, &diff);
+        let removed_id = diff.removed_ids();
+        for change in &mut changes {
+            let old = change.old_nodes.iter().filter_map(|&id| diff.new_id(id).or(removed_id(id)));
+            change.merged_nodes = change.new_nodes.iter().copied().chain(old).collect();
+        }
         Ok((Self { changes, pairs: vec![pair], ..Self::default() }, diff))
     }
 
@@ -111,11 +133,19 @@ impl RunDiff {
     }
 
     fn sorted(mut self) -> Self {
-        self.changes.sort_by(RunChange::most_telling_first);
+        // With nothing else to show, start-up code and first tiers are what the runs are about.
+        if self.pairs.iter().all(|pair| pair.is_incidental) {
+            self.pairs.iter_mut().for_each(|pair| pair.is_incidental = false);
+        }
+        let is_incidental = |change: &RunChange| self.pairs[change.pair].is_incidental;
+        self.changes.sort_by(|left, right| {
+            is_incidental(left).cmp(&is_incidental(right)).then(left.most_telling_first(right))
+        });
         self
     }
 
     /// The changes, the most telling first: objects that escape, calls, inlining, guards, size.
+    /// Those of [incidental](Pair::is_incidental) pairs come after all others.
     pub fn changes(&self) -> &[RunChange] {
         &self.changes
     }

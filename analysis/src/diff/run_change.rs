@@ -59,6 +59,8 @@ pub struct RunChange {
     pub old_nodes: Vec<NodeId>,
     /// Their nodes in the new graph.
     pub new_nodes: Vec<NodeId>,
+    /// Both, as [`GraphDiff::merged`](super::GraphDiff::merged) numbers them.
+    pub merged_nodes: Vec<NodeId>,
     /// The position of its compilations in [`RunDiff::pairs`](super::RunDiff::pairs).
     pub pair: usize,
     pub(super) importance: Importance,

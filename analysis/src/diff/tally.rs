@@ -116,6 +116,7 @@ fn summed_up(old: &[Item], new: &[Item]) -> Option<RunChange> {
         is_in_loop: larger.iter().any(|item| item.is_in_loop),
         old_nodes: nodes(old),
         new_nodes: nodes(new),
+        merged_nodes: Vec::new(),
         pair: 0,
         importance: Importance::Size,
     })

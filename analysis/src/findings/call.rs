@@ -65,7 +65,8 @@ pub(super) fn findings(analysis: &Analysis, tree: Option<&CallTree>) -> Vec<Find
                 None => (None, callee.kind),
             };
             let function = function.map(|name| dialect.plain_function_name(name));
-            let detail = Detail::Call { kind, decision: decision.map(Box::new) };
+            let detail =
+                Detail::Call { kind, decision: decision.map(Box::new), reason: callee.reason };
             Finding::at(analysis, index, FindingKind::Call, function.unwrap_or(callee.name), detail)
         })
         .collect()

@@ -73,6 +73,11 @@ impl CallRow {
         self.decided == Some(state)
     }
 
+    /// Whether the callee is among the call's own callers.
+    pub(crate) fn is_recursive(&self) -> bool {
+        self.recursion_depth.is_some_and(|depth| depth > 0)
+    }
+
     /// The state in words. Graal records no reasons, so what is only likely is called a guess.
     pub fn explanation(&self) -> String {
         if let Some(reason) = &self.reason {

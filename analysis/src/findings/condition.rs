@@ -13,10 +13,27 @@ const MAX_OPERANDS: usize = 3;
 /// A damaged graph may have casts in a ring.
 const MAX_CASTS: usize = 32;
 
+/// A longer constant is cut, as it is in a picture.
+const MAX_LITERAL_CHARACTERS: usize = 60;
+
 /// The condition as it reads when it has the given outcome.
 pub(super) fn condition_text(graph: &Graph, condition: &Node, holds: bool) -> String {
-    let operands = operands(graph, condition, REACH);
-    match (dialect::of(graph).form(condition), operands.as_slice()) {
+    outcome(graph, condition, holds, REACH).text
+}
+
+/// Only a text that joins several conditions counts as having an operator.
+fn outcome(graph: &Graph, condition: &Node, holds: bool, reach: usize) -> Term {
+    let form = dialect::of(graph).form(condition);
+    if let (Form::Either(wanted), &[left, right]) = (&form, &operand_nodes(graph, condition)[..])
+        && reach > 0
+    {
+        let [left, right] = [(left, wanted[0]), (right, wanted[1])].map(|(part, wanted)| {
+            outcome(graph, part, wanted == holds, reach.saturating_sub(COST_OF_A_FORK)).enclosed()
+        });
+        let text = format!("{left} {} {right}", if holds { "or" } else { "and" });
+        return Term { text, has_operator: true };
+    }
+    let text = match (form, operands(graph, condition, reach).as_slice()) {
         (Form::Is(what), [value]) => {
             format!("{} {} {what}", value.text, if holds { "is" } else { "is not" })
         }
@@ -25,9 +42,18 @@ pub(super) fn condition_text(graph: &Graph, condition: &Node, holds: bool) -> St
             let manner = if is_unsigned { ", unsigned" } else { "" };
             format!("{} {sign} {}{manner}", left.text, right.text)
         }
-        _ if holds => term(graph, condition, REACH).text,
-        _ => format!("not {}", term(graph, condition, REACH).enclosed()),
-    }
+        (Form::Overflow(sign), [left, right]) => {
+            let verb = if holds { "overflows" } else { "does not overflow" };
+            format!("{} {sign} {} {verb}", left.enclosed(), right.enclosed())
+        }
+        (Form::Disjoint, [left, right]) => {
+            let sign = if holds { "==" } else { "!=" };
+            format!("({} & {}) {sign} 0", left.enclosed(), right.enclosed())
+        }
+        _ if holds => term(graph, condition, reach).text,
+        _ => format!("not {}", term(graph, condition, reach).enclosed()),
+    };
+    Term { text, has_operator: false }
 }
 
 /// A value as an expression.
@@ -57,7 +83,10 @@ fn term(graph: &Graph, node: &Node, reach: usize) -> Term {
     let node = without_casts(graph, node);
     let plain = |text| Term { text, has_operator: false };
     let form = dialect::of(graph).form(node);
-    if let Form::Literal(text) = form {
+    if let Form::Literal(mut text) = form {
+        if let Some((cut, _)) = text.char_indices().nth(MAX_LITERAL_CHARACTERS) {
+            text.replace_range(cut.., "…");
+        }
         return plain(text);
     }
     if Kind::of(node) == Kind::Phi {
@@ -85,12 +114,16 @@ fn term(graph: &Graph, node: &Node, reach: usize) -> Term {
     })
 }
 
-/// A node with too many to spell out is given none.
-fn operands(graph: &Graph, node: &Node, reach: usize) -> Vec<Term> {
+/// No more than it takes to see that there are too many.
+fn operand_nodes<'a>(graph: &'a Graph, node: &Node) -> Vec<&'a Node> {
     let edges =
         node.inputs().filter(|edge| matches!(edge.kind(), EdgeKind::Value | EdgeKind::Condition));
-    let nodes: Vec<&Node> =
-        edges.filter_map(|edge| graph.node(edge.from)).take(MAX_OPERANDS + 1).collect();
+    edges.filter_map(|edge| graph.node(edge.from)).take(MAX_OPERANDS + 1).collect()
+}
+
+/// A node with too many to spell out is given none.
+fn operands(graph: &Graph, node: &Node, reach: usize) -> Vec<Term> {
+    let nodes = operand_nodes(graph, node);
     let cost = match nodes.len() {
         1 => 1,
         2..=MAX_OPERANDS => COST_OF_A_FORK,

@@ -1,5 +1,7 @@
 //! From a line of a deoptimisation trace, or a bare id, to the guard or compilation that it names.
 
+use seaglass_formats::{Topic, Trace};
+
 use super::guard_search::{DeoptError, Located, Search, Wanted};
 use crate::compilation::{Compilation, Ending, GraphRef};
 use crate::dialect::{self, Happening, TraceEvent};
@@ -32,7 +34,7 @@ impl Fate {
     /// What happened and why, in a sentence.
     pub fn explanation(&self) -> String {
         let reason = if self.reason.is_empty() { "the line gives no reason" } else { &self.reason };
-        format!("{} {}: {reason}", self.compilations[0].function(), self.event)
+        format!("{} {}: {reason}", self.compilations[0].name(), self.event)
     }
 }
 
@@ -54,7 +56,12 @@ impl DeoptTrace {
             let (function, compilation, tier) = (None, None, None);
             return vec![Self(TraceEvent { line: 1, function, compilation, tier, happening })];
         }
-        dialect::ALL.iter().flat_map(|dialect| dialect.trace_events(text)).map(Self).collect()
+        let trace = Trace::parse(text);
+        trace.events().filter_map(|event| Self::of(&trace.topics()[event.topic()], event)).collect()
+    }
+
+    pub(crate) fn of(topic: &Topic, event: &seaglass_formats::TraceEvent) -> Option<Self> {
+        dialect::of(topic).trace_event(topic, event).map(Self)
     }
 
     /// The line of the text on which it begins, from 1.

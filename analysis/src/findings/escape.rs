@@ -51,6 +51,16 @@ pub struct Escape {
 type Carrier = (NodeId, Option<NodeId>);
 
 impl Escape {
+    /// The call that it is an argument of.
+    pub(crate) fn call(&self) -> Option<NodeId> {
+        self.path.last().copied().filter(|_| self.route == Route::Argument)
+    }
+
+    /// Whether it is what the function returns or throws.
+    pub(crate) fn is_result(&self) -> bool {
+        matches!(self.route, Route::Return | Route::Throw)
+    }
+
     /// `object` is one of the virtual objects of `allocator`, or else the allocator itself.
     pub(super) fn of(graph: &Graph, allocator: NodeId, object: NodeId) -> Self {
         let mut came_from = FxHashMap::default();

@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 
 use seaglass_formats::NodeId;
 
-use super::heat::Heat;
-use super::{Decision, Escape, call};
+use super::{Decision, Escape, call, cost};
 use crate::Analysis;
 use crate::dialect::{self, CallKind};
+use crate::flow::Heat;
 use crate::numbers;
 use crate::origin::origin;
 use crate::stack::{BytecodeIndex, Frame};
@@ -53,6 +53,8 @@ pub(super) enum Detail {
         kind: CallKind,
         /// Its row in the call tree.
         decision: Option<Box<Decision>>,
+        /// Why it calls into the runtime, if the compiler says.
+        reason: Option<String>,
     },
     /// Of an allocation or a box.
     Allocation {
@@ -93,7 +95,8 @@ pub struct Finding {
     /// The innermost interpreter line that is not the standard library's.
     outside_library: Option<Frame>,
     pub(super) detail: Detail,
-    heat: Heat,
+    pub(crate) heat: Heat,
+    pub(super) share: Option<f64>,
 }
 
 impl Finding {
@@ -118,7 +121,8 @@ impl Finding {
             bytecode: analysis.bytecode_index(node),
             outside_library: None,
             detail,
-            heat: Heat::of(flow, index),
+            heat: flow.heat(index),
+            share: None,
         };
         finding.coming_from(analysis, origin(analysis.graph(), index))
     }
@@ -151,12 +155,46 @@ impl Finding {
     }
 
     /// Orders by falling frequency, then by falling loop depth, kind and id. A loop whose rounds
-    /// are [doubted](Self::doubted_rounds) is taken to make ten.
+    /// are [doubted](Self::doubted_rounds) is taken to make ten, and an error path that has only a
+    /// default probability not to run.
     pub fn hottest_first(&self, other: &Self) -> Ordering {
         (other.heat.frequency.total_cmp(&self.heat.frequency))
             .then(other.frequency.total_cmp(&self.frequency))
             .then(other.loop_depth.cmp(&self.loop_depth))
             .then((self.kind, self.node).cmp(&(other.kind, other.node)))
+    }
+
+    /// Its estimated cost for each entry to the compilation, in rough cycles.
+    pub fn cost(&self) -> f64 {
+        cost::weight(self.heat) * cost::of_finding(self.kind, &self.detail)
+    }
+
+    /// Its estimated share of the run's time, if that has a profile: its function's share, times
+    /// its own part of the [cost](Self::cost) of the whole graph.
+    pub fn share(&self) -> Option<f64> {
+        self.share
+    }
+
+    /// Its [share](Self::share) if that is known, and else its [cost](Self::cost).
+    pub fn cost_text(&self) -> String {
+        self.share.map_or_else(|| numbers::brief(self.cost().round() as usize), numbers::percent)
+    }
+
+    /// Orders by falling [share](Self::share), then by falling [cost](Self::cost), and then as
+    /// [`hottest_first`](Self::hottest_first) does.
+    pub fn costliest_first(&self, other: &Self) -> Ordering {
+        (other.share.unwrap_or(0.0).total_cmp(&self.share.unwrap_or(0.0)))
+            .then(other.cost().total_cmp(&self.cost()))
+            .then_with(|| self.hottest_first(other))
+    }
+
+    pub(crate) fn call_kind(&self) -> Option<CallKind> {
+        if let Detail::Call { kind, .. } = self.detail { Some(kind) } else { None }
+    }
+
+    /// Why a call into the runtime is there, if the compiler says.
+    pub(crate) fn slow_path(&self) -> Option<&str> {
+        if let Detail::Call { reason, .. } = &self.detail { reason.as_deref() } else { None }
     }
 
     /// The guest expression, or for Java the line outside the JDK, that it came from.
@@ -185,6 +223,9 @@ impl Finding {
     pub fn explanation(&self) -> String {
         match &self.detail {
             Detail::Call { decision: Some(decision), .. } => decision.to_string(),
+            Detail::Call { kind, reason: Some(reason), .. } => {
+                format!("{}: {reason}", call::description(*kind))
+            }
             Detail::Call { kind, .. } => call::description(*kind).to_owned(),
             Detail::Allocation { escape } => escape.to_string(),
             Detail::Guard { condition, action } => {

@@ -130,10 +130,12 @@ impl Search<'_> {
         for (graph, analysis) in GraphRef::load_each(order) {
             let analysis = analysis?;
             if let Some(index) = self.index_in(&analysis) {
+                let mut finding = guard::finding(&analysis, index);
+                guard::reword([&mut finding], &analysis, compilation, graph)?;
                 return Ok(Some(Located {
                     compilation: compilation.clone(),
                     graph: graph.clone(),
-                    finding: guard::finding(&analysis, index),
+                    finding,
                     is_inferred: self.is_inferred,
                 }));
             }

@@ -1,4 +1,4 @@
-//! What the optimiser left: calls, allocations, boxes, guards and deoptimisations, hottest first.
+//! What the optimiser left: calls, allocations, boxes, guards and deoptimisations, the costliest first.
 
 mod allocation;
 mod call;
@@ -6,12 +6,13 @@ mod call_rows;
 mod call_tree;
 mod caveat;
 mod condition;
+mod cost;
 mod deopt_trace;
 mod escape;
 mod finding;
+mod group;
 mod guard;
 mod guard_search;
-mod heat;
 
 use std::ops::ControlFlow;
 
@@ -20,10 +21,12 @@ use seaglass_formats::{Error, NodeId};
 pub use call::Decision;
 pub use call_tree::{CallRow, CallTree};
 use caveat::Caveat;
+pub(crate) use cost::plain_work;
 pub use deopt_trace::{DeoptTrace, Fate, Traced};
 pub use escape::Escape;
 use finding::Detail;
 pub use finding::{Finding, FindingKind};
+pub use group::Group;
 pub use guard_search::{DeoptError, Located};
 
 use crate::Analysis;
@@ -35,6 +38,8 @@ use crate::parallel::map_in_order;
 #[derive(Debug, Clone, Default)]
 pub struct Report {
     findings: Vec<Finding>,
+    /// The cost of the whole graph, in the unit of [`Finding::cost`].
+    cost: f64,
     notes: Vec<&'static str>,
     advice: Vec<String>,
 }
@@ -52,9 +57,11 @@ impl Report {
                 _ => {}
             }
         }
-        findings.sort_by(Finding::hottest_first);
+        findings.sort_by(Finding::costliest_first);
         let caveats = Caveat::all(analysis, call_tree, &findings);
+        let plain = plain_work(analysis).map(|(_, cost)| cost);
         Self {
+            cost: plain.chain(findings.iter().map(Finding::cost)).sum(),
             findings,
             notes: caveats.iter().map(|caveat| caveat.fact()).collect(),
             advice: caveats.iter().map(|caveat| caveat.advice(analysis.producer())).collect(),
@@ -63,7 +70,28 @@ impl Report {
 
     /// Loads one of a compilation's graphs, and its call tree, and reports on them.
     pub fn load(compilation: &Compilation, graph: &GraphRef) -> Result<Self, Error> {
-        Ok(Self::new(&graph.load()?, CallTree::load(compilation)?.as_ref()))
+        let analysis = graph.load()?;
+        Self::new(&analysis, CallTree::load(compilation)?.as_ref()).within(
+            compilation,
+            graph,
+            &analysis,
+        )
+    }
+
+    /// Adds what the compilation knows that the graph is of: each finding's [share](Finding::share)
+    /// of the time, and clearer words for the guards of a lowered graph.
+    pub fn within(
+        mut self,
+        compilation: &Compilation,
+        graph: &GraphRef,
+        analysis: &Analysis,
+    ) -> Result<Self, Error> {
+        for finding in &mut self.findings {
+            let part = if self.cost > 0.0 { finding.cost() / self.cost } else { 0.0 };
+            finding.share = compilation.share().map(|share| share * part);
+        }
+        guard::reword(&mut self.findings, analysis, compilation, graph)?;
+        Ok(self)
     }
 
     /// Reports on many graphs, on all cores, and gives each result in turn until `receive` breaks.
@@ -78,7 +106,7 @@ impl Report {
         );
     }
 
-    /// The findings, hottest first.
+    /// The findings, the costliest first.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
     }

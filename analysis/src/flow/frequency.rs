@@ -6,17 +6,17 @@
 
 use seaglass_formats::Graph;
 
-use super::{Flow, Loop};
+use super::{Block, Flow, Loop};
 use crate::dialect::{self, Kind, Op, Role, Rounds};
 
 /// Taken for a loop with no profile.
-pub(crate) const USUAL_ROUNDS: f64 = 10.0;
+pub(super) const USUAL_ROUNDS: f64 = 10.0;
 /// A profile cannot tell more rounds from none that ends.
 const MOST_ROUNDS: f64 = 1e9;
 /// How many blocks may lie between a loop's test and its exit.
 const LONGEST_WAY_OUT: usize = 4;
 /// The weight, against 1, of a branch with no profile that deoptimises or throws.
-const RARELY: f64 = 1e-5;
+pub(super) const RARELY: f64 = 1e-5;
 
 impl Flow {
     /// Marks the blocks that only a failed speculation or an exception leads through.
@@ -46,7 +46,7 @@ impl Flow {
     pub(super) fn estimate_frequencies(&mut self, graph: &Graph, order: &[usize]) {
         let header = |it: &Loop| &graph.nodes()[self.blocks[it.header].first()];
         self.rounds = self.loops.iter().map(|it| dialect::of(graph).rounds(header(it))).collect();
-        let returning = self.spread_flow(graph, order);
+        let returning = self.set_frequencies(graph, order);
         let mut has_learnt = false;
         for (index, exit) in self.profiled_exits(graph).into_iter().enumerate() {
             if let (None, Some(is_measured)) = (self.rounds[index], exit) {
@@ -56,7 +56,7 @@ impl Flow {
             }
         }
         if has_learnt {
-            self.spread_flow(graph, order);
+            self.set_frequencies(graph, order);
         }
     }
 
@@ -76,7 +76,7 @@ impl Flow {
     }
 
     /// Whether control goes straight on from a block until it is out of the loop.
-    fn is_way_out(&self, index: usize, block: usize) -> bool {
+    pub(super) fn is_way_out(&self, index: usize, block: usize) -> bool {
         let onward = |&block: &usize| match self.blocks[block].successors[..] {
             [only] if only > block => Some(only),
             _ => None,
@@ -86,7 +86,26 @@ impl Flow {
     }
 
     /// Sets each block's frequency, and gives the share of each loop's rounds that another follows.
-    fn spread_flow(&mut self, graph: &Graph, order: &[usize]) -> Vec<f64> {
+    fn set_frequencies(&mut self, graph: &Graph, order: &[usize]) -> Vec<f64> {
+        let (frequencies, returning) = self.spread(
+            order,
+            |block| block.nodes.iter().find_map(|&node| self.dumped_frequencies[node]),
+            |index| self.rounds[index].map_or(USUAL_ROUNDS, |rounds| rounds.count),
+            |block| self.shares(graph, block),
+        );
+        self.blocks.iter_mut().zip(frequencies).for_each(|(block, it)| block.frequency = it);
+        returning
+    }
+
+    /// The frequency of each block, and the share of each loop's rounds that another follows.
+    pub(super) fn spread(
+        &self,
+        order: &[usize],
+        known: impl Fn(&Block) -> Option<f64>,
+        rounds: impl Fn(usize) -> f64,
+        shares: impl Fn(usize) -> Vec<f64>,
+    ) -> (Vec<f64>, Vec<f64>) {
+        let mut frequencies = vec![0.0; self.blocks.len()];
         let mut inflows = vec![0.0; self.blocks.len()];
         // What enters each loop and what leaves it. A guessed trip count must not multiply
         // the code after the loop.
@@ -109,21 +128,21 @@ impl Flow {
             if let Some(own) = block.innermost_loop.filter(|&own| self.loops[own].header == index) {
                 entering[own] = estimate;
                 open.push(own);
-                estimate *= self.rounds[own].map_or(USUAL_ROUNDS, |rounds| rounds.count);
+                estimate *= rounds(own);
             }
-            let known = block.nodes.iter().find_map(|&node| self.dumped_frequencies[node]);
-            let frequency = known.unwrap_or(estimate.min(f64::MAX));
-            for (&target, share) in block.successors.iter().zip(self.shares(graph, index)) {
+            let frequency = known(block).unwrap_or(estimate.min(f64::MAX));
+            for (&target, share) in block.successors.iter().zip(shares(index)) {
                 let flow = (target, frequency * share);
                 self.pass_on(open.last(), flow, &mut inflows, &mut leaving);
             }
-            self.blocks[index].frequency = frequency;
+            frequencies[index] = frequency;
         }
         let returning = |(it, entering): (&Loop, f64)| {
-            let share = (inflows[it.header] - entering) / self.blocks[it.header].frequency;
+            let share = (inflows[it.header] - entering) / frequencies[it.header];
             if share.is_finite() { share.max(0.0) } else { 0.0 }
         };
-        self.loops.iter().zip(entering).map(returning).collect()
+        let returning = self.loops.iter().zip(entering).map(returning).collect();
+        (frequencies, returning)
     }
 
     fn pass_on(
@@ -140,7 +159,7 @@ impl Flow {
     }
 
     /// The part of a block's frequency that goes to each successor.
-    fn shares(&self, graph: &Graph, block: usize) -> Vec<f64> {
+    pub(super) fn shares(&self, graph: &Graph, block: usize) -> Vec<f64> {
         let block = &self.blocks[block];
         if block.successors.len() == 2
             && let Some(probability) =

@@ -6,6 +6,7 @@
 mod blocks;
 mod dominators;
 mod frequency;
+mod heat;
 mod lists;
 mod loops;
 mod schedule;
@@ -17,7 +18,8 @@ use rustc_hash::FxHashMap;
 use seaglass_formats::Graph;
 
 use self::dominators::Dominators;
-pub(crate) use self::frequency::USUAL_ROUNDS;
+use self::heat::BlockHeat;
+pub(crate) use self::heat::Heat;
 pub use self::lists::Lists;
 pub(crate) use self::wires::Wire;
 pub use crate::dialect::Kind;
@@ -77,6 +79,7 @@ pub struct Flow {
     loops: Vec<Loop>,
     /// For each loop, the dump's figure or that of its branches.
     rounds: Vec<Option<Rounds>>,
+    heat: Vec<BlockHeat>,
     positions: Vec<Option<usize>>,
     dumped_frequencies: Vec<Option<f64>>,
     /// Each node's place in its block, if the dump has a complete schedule.
@@ -110,6 +113,7 @@ impl Flow {
             dominators: Dominators::new(&blocks),
             loops: Vec::new(),
             rounds: Vec::new(),
+            heat: Vec::new(),
             positions: vec![None; ops.len()],
             dumped_frequencies: graph.nodes().iter().map(|node| dialect.frequency(node)).collect(),
             dumped_places: None,
@@ -127,6 +131,7 @@ impl Flow {
         }
         flow.mark_ways_aside(graph);
         flow.estimate_frequencies(graph, &order);
+        flow.estimate_heat(graph, &order);
         flow.place_floating_nodes(graph, &wires);
         flow
     }
@@ -192,12 +197,8 @@ impl Flow {
         std::iter::successors(self.blocks[block].innermost_loop, |&inner| self.loops[inner].parent)
     }
 
-    pub(crate) fn rounds(&self, index: usize) -> Option<Rounds> {
-        self.rounds[index]
-    }
-
     /// The last block that every way into a loop passes through.
-    pub(crate) fn before_loop(&self, index: usize) -> Option<usize> {
+    fn before_loop(&self, index: usize) -> Option<usize> {
         self.dominators.parent(self.loops[index].header)
     }
 

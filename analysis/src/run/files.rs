@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
-use seaglass_formats::{Change, Dump, Error, WarningKind};
+use seaglass_formats::{Change, Dump, Error, Log, WarningKind};
+
+use crate::compilation::GraphRef;
+use crate::dialect::{self, Extent};
 
 /// What has been read of each file. A clone is a snapshot, from which a [`Run`](super::Run) is made.
 #[derive(Debug, Clone, Default)]
@@ -15,13 +18,25 @@ pub struct Files {
     positions: FxHashMap<PathBuf, usize>,
     /// Those that may be being written, so that being cut short is no fault.
     growing: BTreeSet<PathBuf>,
+    /// Shared by all snapshots, so that a syntax tree is decoded once however often the run changes.
+    extents: Arc<Mutex<FxHashMap<GraphKey, Option<Extent>>>>,
+}
+
+/// A file, its revision, and a graph's position in it.
+type GraphKey = (PathBuf, u64, usize);
+
+#[derive(Debug, Clone)]
+pub(super) enum Contents {
+    Dump(Arc<Dump>),
+    Log(Arc<Log>),
+    Unreadable(Arc<Error>),
 }
 
 #[derive(Debug, Clone)]
 struct File {
     path: PathBuf,
     /// Nothing once it is gone.
-    contents: Option<Result<Arc<Dump>, Arc<Error>>>,
+    contents: Option<Contents>,
     /// How often it has been replaced.
     revision: u64,
 }
@@ -31,14 +46,17 @@ impl Files {
     /// found by the first look.
     pub fn take(&mut self, change: Change, is_live: bool) {
         let (path, contents, keeps_graphs) = match change {
-            Change::Grew(dump) => (dump.path().to_owned(), Some(Ok(dump)), true),
+            Change::Grew(dump) => (dump.path().to_owned(), Some(Contents::Dump(dump)), true),
             Change::Opened(dump) => {
                 let known = self.file(dump.path()).and_then(File::dump);
                 let is_intact = known.is_none_or(|known| known.is_intact());
-                (dump.path().to_owned(), Some(Ok(dump)), is_intact)
+                (dump.path().to_owned(), Some(Contents::Dump(dump)), is_intact)
             }
-            Change::Replaced(dump) => (dump.path().to_owned(), Some(Ok(dump)), false),
-            Change::Failed(path, error) => (path, Some(Err(Arc::new(error))), false),
+            Change::Replaced(dump) => (dump.path().to_owned(), Some(Contents::Dump(dump)), false),
+            Change::Failed(path, error) => {
+                (path, Some(Contents::Unreadable(Arc::new(error))), false)
+            }
+            Change::Logged(log) => (log.path().to_owned(), Some(Contents::Log(log)), false),
             Change::Removed(path) => (path, None, false),
             _ => return,
         };
@@ -53,8 +71,8 @@ impl Files {
         !std::mem::take(&mut self.growing).is_empty()
     }
 
-    pub(super) fn put(&mut self, path: &Path, contents: Result<Arc<Dump>, Error>) {
-        self.file_mut(path).contents = Some(contents.map_err(Arc::new));
+    pub(super) fn put(&mut self, path: &Path, contents: Contents) {
+        self.file_mut(path).contents = Some(contents);
     }
 
     pub(super) fn has(&self, path: &Path) -> bool {
@@ -63,6 +81,34 @@ impl Files {
 
     pub(super) fn dumps(&self) -> impl Iterator<Item = &Arc<Dump>> {
         self.files.iter().filter_map(File::dump)
+    }
+
+    pub(super) fn logs(&self) -> impl Iterator<Item = &Arc<Log>> {
+        self.files.iter().filter_map(|file| match &file.contents {
+            Some(Contents::Log(log)) => Some(log),
+            _ => None,
+        })
+    }
+
+    /// Where the function of a syntax tree is.
+    pub(super) fn extent_of(&self, ast: &GraphRef) -> Option<Extent> {
+        let path = ast.dump().path();
+        let key = (path.to_owned(), self.revision_of(path), ast.index());
+        let extents = || self.extents.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = extents().get(&key).cloned();
+        known.unwrap_or_else(|| {
+            let graph = ast.dump().graph(ast.index()).ok();
+            let extent = graph.and_then(|graph| dialect::of(&graph).extent(&graph));
+            extents().entry(key).or_insert(extent).clone()
+        })
+    }
+
+    pub(super) fn failure_of(&self, path: &Path) -> Option<&Error> {
+        if let Contents::Unreadable(error) = self.file(path)?.contents.as_ref()? {
+            Some(error)
+        } else {
+            None
+        }
     }
 
     pub(super) fn is_growing(&self, path: &Path) -> bool {
@@ -77,14 +123,20 @@ impl Files {
         let mut warnings = Vec::new();
         for file in &self.files {
             let is_growing = self.is_growing(&file.path);
+            let is_real = |kind| !is_growing || kind != WarningKind::CutShort;
             match &file.contents {
                 None => {}
-                Some(Err(error)) if is_growing && matches!(**error, Error::Empty { .. }) => {}
-                Some(Err(error)) => warnings.push(error.to_string()),
-                Some(Ok(dump)) => {
-                    let real = (dump.warnings().iter())
-                        .filter(|warning| !is_growing || warning.kind != WarningKind::CutShort);
+                Some(Contents::Unreadable(error)) => {
+                    let is_new = is_growing && matches!(**error, Error::Empty { .. });
+                    warnings.extend((!is_new).then(|| error.to_string()));
+                }
+                Some(Contents::Dump(dump)) => {
+                    let real = dump.warnings().iter().filter(|warning| is_real(warning.kind));
                     warnings.extend(real.map(ToString::to_string));
+                }
+                Some(Contents::Log(log)) => {
+                    let real = log.warnings().into_iter().filter(|(kind, _)| is_real(*kind));
+                    warnings.extend(real.map(|(_, message)| message));
                 }
             }
         }
@@ -113,6 +165,6 @@ impl Files {
 
 impl File {
     fn dump(&self) -> Option<&Arc<Dump>> {
-        self.contents.as_ref()?.as_ref().ok()
+        if let Contents::Dump(dump) = self.contents.as_ref()? { Some(dump) } else { None }
     }
 }

@@ -6,35 +6,42 @@
 mod endings;
 mod export;
 mod files;
+mod functions;
+mod journal;
 mod open;
 mod overlay;
 mod scope;
 mod summary;
 mod table;
 
-use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use seaglass_formats::{Address, Dump, Error, GraphSelector, Progress, dump_files, open_in_order};
+use seaglass_formats::{Address, Dump, Error, Follower, GraphSelector, Progress};
 
 pub use self::export::Export;
+use self::files::Contents;
 pub use self::files::Files;
+use self::functions::Functions;
+pub use self::functions::{Function, Time, TimeBar, TimeTree};
+pub use self::journal::{Event, EventKind};
 pub use self::open::{OpenError, OpenGraph, Opened, Selection, open_each};
 pub use self::overlay::Overlay;
 pub use self::scope::Scope;
 pub use self::summary::{Summary, summarise_all};
-pub use self::table::{Column, Order, Row, RowMatch, sort_rows};
+pub use self::table::{Column, Order, Row, RowMatch, has_every_word, sort_rows};
 use crate::compilation::{Compilation, GraphRef};
+use crate::source::SourceName;
 
-/// Some files as they were at one moment, joined into compilations.
+/// Some files as they were at one moment, joined into compilations and functions.
 #[derive(Debug, Default)]
 pub struct Run {
     files: Files,
     compilations: Vec<Compilation>,
     /// Each graph's position in `compilations`.
     owners: FxHashMap<GraphRef, usize>,
+    functions: Functions,
     warnings: Vec<String>,
 }
 
@@ -45,27 +52,24 @@ impl Run {
         let owned = compilations.iter().enumerate().flat_map(|(position, compilation)| {
             compilation.graphs().iter().map(move |graph| (graph.clone(), position))
         });
-        let mut run =
-            Self { owners: owned.collect(), warnings: files.warnings(), files, compilations };
+        let (owners, functions) = (owned.collect(), Functions::new(&files, &compilations));
+        let mut run = Self { owners, functions, warnings: files.warnings(), files, compilations };
         let settled = run.compilations.iter().filter(|compilation| !run.is_growing(compilation));
         let endings = endings::warnings(settled);
         run.warnings.extend(endings);
         run
     }
 
-    /// Reads a file or a folder once. What cannot be read is among the [`warnings`](Self::warnings).
-    pub fn open(path: &Path, progress: &Progress) -> Self {
-        let (paths, mut files) = (dump_files(path), Files::default());
-        open_in_order(&paths, progress, |position, opened| {
-            files.put(&paths[position], opened.map(Arc::new));
-            ControlFlow::Continue(())
-        });
-        Self::new(files)
+    /// Reads some files and folders once. What cannot be read is among the [`warnings`](Self::warnings).
+    pub fn open(paths: impl IntoIterator<Item = impl Into<PathBuf>>, progress: &Progress) -> Self {
+        let mut files = Files::default();
+        Follower::new(paths).poll(progress, |change| files.take(change, false));
+        Self::new(files.sorted())
     }
 
     fn of_file(dump: &Arc<Dump>) -> Self {
         let mut files = Files::default();
-        files.put(dump.path(), Ok(Arc::clone(dump)));
+        files.put(dump.path(), Contents::Dump(Arc::clone(dump)));
         Self::new(files)
     }
 
@@ -74,9 +78,47 @@ impl Run {
         &self.compilations
     }
 
+    /// Every function that a dump, a trace or a profile names.
+    pub fn functions(&self) -> &[Function] {
+        &self.functions.all
+    }
+
+    /// The function that one of its compilations is of.
+    pub fn function_of(&self, compilation: &Compilation) -> Option<&Function> {
+        let position = *self.owners.get(compilation.landing())?;
+        Some(&self.functions.all[self.functions.of_compilations[position]])
+    }
+
+    /// The functions that start in a file.
+    pub fn functions_in(&self, source: &SourceName) -> impl Iterator<Item = &Function> {
+        let is_there =
+            move |it: &&Function| it.place().is_some_and(|it| it.source().may_be(source));
+        self.functions().iter().filter(is_there)
+    }
+
+    /// Where the time went, if there is a profile with any sample in it.
+    pub fn time(&self) -> Option<&TimeTree> {
+        self.functions.time.as_ref()
+    }
+
+    /// Whether a trace tells of any guest function.
+    pub fn has_trace(&self) -> bool {
+        self.functions().iter().any(|function| function.events().len() > 0)
+    }
+
+    /// The time from the trace's first event to its last, if it has a clock.
+    pub fn seconds(&self) -> Option<f64> {
+        self.functions.seconds
+    }
+
     /// What is wrong with its files, and which compilations did not end as they should.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// Why a file of it could not be read at all.
+    pub fn failure_of(&self, path: &Path) -> Option<&Error> {
+        self.files.failure_of(path)
     }
 
     /// Whether a compilation's dump may still be being written.
@@ -109,7 +151,8 @@ impl Run {
         let within =
             self.compilations.iter().filter(|it| it.graphs().iter().any(|it| is_within(&it)));
         let mut rows: Vec<_> = within.map(|it| Row::new(it.clone(), None)).collect();
-        sort_rows(&mut rows, Column::default(), false);
+        let order = Order::usual_for(self);
+        sort_rows(&mut rows, order.column, order.descending);
         let Some(selector) = &address.graph else {
             let first = rows.iter().min_by_key(|row| row.compilation.phases().is_empty())?;
             return Some(Ok(first.compilation.landing().clone()));

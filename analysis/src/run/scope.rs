@@ -1,9 +1,11 @@
 //! The part of a run that some addresses mean.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
+use seaglass_formats::Log;
 
+use super::files::Contents;
 use super::{Files, OpenError, Run, Selection, endings};
 use crate::compilation::{Compilation, GraphRef};
 
@@ -31,10 +33,17 @@ impl Scope {
             self.implied.extend(chosen);
         }
         if !self.files.has(dump.path()) {
-            self.files.put(dump.path(), Ok(dump.clone()));
+            self.files.put(dump.path(), Contents::Dump(dump.clone()));
             self.run.take();
         }
         Ok(())
+    }
+
+    /// Takes in a trace or a profile.
+    pub fn add_log(&mut self, log: Log) {
+        let log = Arc::new(log);
+        self.files.put(log.path(), Contents::Log(Arc::clone(&log)));
+        self.run.take();
     }
 
     /// The whole of the files that it has a graph of.

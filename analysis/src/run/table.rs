@@ -2,9 +2,10 @@
 
 use std::cmp::{Ordering, Reverse};
 
-use super::Summary;
+use super::{Run, Summary};
 use crate::compilation::Compilation;
 use crate::dialect::Shows;
+use crate::numbers;
 
 /// A row of the table.
 #[derive(Debug, Clone)]
@@ -35,12 +36,8 @@ impl Row {
     /// Whether every word of the filter, in any case, is in its title or in one inlined function's
     /// name. Inlined ASTs are known from the index, so this finds most even with no summary yet.
     pub fn matches(&self, filter: &str) -> Option<RowMatch> {
-        let filter = filter.to_lowercase();
-        let has_every_word = |name: &str| {
-            let name = name.to_lowercase();
-            filter.split_whitespace().all(|word| name.contains(word))
-        };
-        if has_every_word(&format!("{} {}", self.compilation.title(), Column::Id.cell(self))) {
+        let (title, dumped) = (self.compilation.title(), self.compilation.function());
+        if has_every_word(&format!("{title} {dumped} {}", Column::Id.cell(self)), filter) {
             return Some(RowMatch::Own);
         }
         let inlined_asts =
@@ -50,16 +47,22 @@ impl Row {
                 inlined_asts
                     .map(|ast| self.compilation.dialect().plain_function_name(&ast.entry().phase)),
             )
-            .find(|name| has_every_word(name))
+            .find(|name| has_every_word(name, filter))
             .map(RowMatch::Inlined)
     }
+}
+
+/// Whether a name passes a filter: it has each of the filter's words, in any case.
+pub fn has_every_word(name: &str, filter: &str) -> bool {
+    let name = name.to_lowercase();
+    filter.split_whitespace().all(|word| name.contains(&word.to_lowercase()))
 }
 
 /// A column of the table.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Column {
-    /// [`Compilation::function`].
+    /// [`Compilation::name`].
     #[default]
     Function,
     /// [`Compilation::id`].
@@ -76,16 +79,22 @@ pub enum Column {
     Allocations,
     /// [`Summary::guards`].
     Guards,
+    /// [`Compilation::share`].
+    Time,
+    /// [`Compilation::code_size`].
+    Code,
 }
 
 impl Column {
     /// Every column, from left to right.
     pub const ALL: &[Self] = &[
         Self::Function,
+        Self::Time,
         Self::Id,
         Self::Tier,
         Self::Split,
         Self::Size,
+        Self::Code,
         Self::Calls,
         Self::Allocations,
         Self::Guards,
@@ -102,15 +111,31 @@ impl Column {
             Self::Calls => "calls",
             Self::Allocations => "allocations",
             Self::Guards => "guards",
+            Self::Time => "time",
+            Self::Code => "code",
         }
     }
 
     /// Its text in a row, which is empty where nothing is known.
     pub fn cell(self, row: &Row) -> String {
         match self {
-            Self::Function => row.compilation.function().to_owned(),
+            Self::Function => row.compilation.name(),
             Self::Split => row.compilation.split().unwrap_or_default().to_owned(),
+            Self::Time => {
+                let share = row.compilation.share().filter(|share| *share > 0.0);
+                share.map(numbers::percent).unwrap_or_default()
+            }
+            Self::Code => self.number(row).map(numbers::bytes).unwrap_or_default(),
             _ => self.number(row).map(|number| number.to_string()).unwrap_or_default(),
+        }
+    }
+
+    /// Whether a run can fill it. The time needs a profile, and the code's size a trace.
+    pub fn is_known_in(self, run: &Run) -> bool {
+        match self {
+            Self::Time => run.time().is_some(),
+            Self::Code => run.compilations().iter().any(|it| it.code_size().is_some()),
+            _ => true,
         }
     }
 
@@ -126,6 +151,9 @@ impl Column {
             Self::Calls => left(|summary| summary.calls),
             Self::Allocations => left(|summary| summary.allocations + summary.boxes),
             Self::Guards => left(|summary| summary.guards),
+            // The bits of a float that is not negative are in the float's own order.
+            Self::Time => row.compilation.share().map(f64::to_bits),
+            Self::Code => row.compilation.code_size(),
         }
     }
 
@@ -133,10 +161,13 @@ impl Column {
         if self != Self::Function {
             return self.number(left).cmp(&self.number(right));
         }
-        let left = left.compilation.function();
-        let right = right.compilation.function();
-        let folded = |name| str::chars(name).flat_map(char::to_lowercase);
-        folded(left).cmp(folded(right)).then(left.cmp(right))
+        // Namesakes stand in the order of their lines, so a longer number comes later.
+        let key = |row: &Row| {
+            let name = row.compilation.name();
+            let own = name.split(" (").next().unwrap_or_default().to_lowercase();
+            (own, name.len(), name)
+        };
+        key(left).cmp(&key(right))
     }
 }
 
@@ -159,6 +190,11 @@ impl Order {
         }
     }
 
+    /// By time if the run has a profile, and else by function.
+    pub fn usual_for(run: &Run) -> Self {
+        Self::by(if Column::Time.is_known_in(run) { Column::Time } else { Column::Function })
+    }
+
     /// The order after a click on a heading: by that column, or the other way if it was already.
     #[must_use]
     pub fn toggled(self, column: Column) -> Self {
@@ -169,13 +205,13 @@ impl Order {
         }
     }
 
-    /// The rows that pass a filter, in this order. By function, those that only inlined what was
+    /// The rows that pass a filter, in this order. By function or time, those that only inlined what was
     /// asked for come last.
     pub fn arrange(self, mut rows: Vec<Row>, filter: &str) -> Vec<(Row, RowMatch)> {
         sort_rows(&mut rows, self.column, self.descending);
         let matched = |row: Row| row.matches(filter).map(|why| (row, why));
         let mut kept: Vec<_> = rows.into_iter().filter_map(matched).collect();
-        if self.column == Column::Function {
+        if matches!(self.column, Column::Function | Column::Time) {
             kept.sort_by_key(|(_, why)| *why != RowMatch::Own);
         }
         kept

@@ -36,6 +36,12 @@ impl Frame {
         }
     }
 
+    /// The line on which a guest function starts.
+    pub(crate) fn at_line(source: SourceName, line: u32, language: &str) -> Self {
+        let (line, language) = (Some(line), language.into());
+        Self { source, line, span: None, language, method: None, is_whole_function: false }
+    }
+
     /// A frame with no location is taken to be Java's, in the file of its outermost class.
     pub(crate) fn interpreter(method: &Method, location: Option<&Location>) -> Self {
         let unknown = Location::new(JAVA, "", -1);

@@ -82,6 +82,11 @@ impl SourceName {
         Path::new(self.path()).ends_with(suffix)
     }
 
+    /// Whether both may be one file, of which one may know less of the path.
+    pub(crate) fn may_be(&self, other: &Self) -> bool {
+        self.ends_with(other.path()) || other.ends_with(self.path())
+    }
+
     pub(super) fn absolute_path(&self) -> Option<&Path> {
         Some(Path::new(self.path())).filter(|path| path.is_absolute() && !self.is_in_memory())
     }

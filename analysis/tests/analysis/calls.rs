@@ -110,7 +110,7 @@ fn a_macro_node_counts_as_what_it_becomes_and_a_cached_box_as_nothing() {
     });
     let report = Report::new(&Analysis::new(Graph::new("", nodes.collect())), None);
     let found: Vec<_> = report.findings().iter().map(|it| (it.kind.name(), &*it.what)).collect();
-    assert_eq!(found, [("call", "Method.m1"), ("call", "Method.m2"), ("allocation", "int[]")]);
+    assert_eq!(found, [("allocation", "int[]"), ("call", "Method.m1"), ("call", "Method.m2")]);
     assert!(!report.findings().iter().any(|it| it.explanation().contains("TruffleBoundary")));
 }
 

@@ -11,7 +11,7 @@ fn a_loop_that_was_assumed_cold_outranks_its_peeled_copy_and_says_so() {
     let compilation = &compilations_in(&fixture("cold-loop"))[0];
     let report = Report::load(compilation, compilation.landing()).unwrap();
     let first = report.findings().iter().find(|it| it.kind == FindingKind::Call).unwrap();
-    assert_eq!((first.node, &*first.frequency_text()), (5006, "0.001?"));
+    assert_eq!((first.node, &*first.frequency_text()), (8097, "0.001?"));
     assert!(report.advice().iter().any(|note| note.contains("may not be measured")));
 }
 

@@ -12,6 +12,8 @@ mod endings;
 mod findings;
 mod loops;
 mod malformed;
+mod report;
+mod runs;
 mod search;
 mod stacks;
 mod support;

@@ -70,28 +70,23 @@ impl Dump {
     pub fn open_with(path: impl AsRef<Path>, progress: &Progress) -> Result<Self, Error> {
         let stored = Stored::open(path.as_ref())?;
         progress.expect(stored.len());
-        Self::scan(stored, Index::default(), progress)
+        Self::scan(Source::new(stored)?, None, progress)
     }
 
     /// Scans bytes in memory. `name` stands for the path in messages.
     pub fn from_bytes(name: impl Into<PathBuf>, bytes: Vec<u8>) -> Result<Self, Error> {
         let name = name.into();
         let stored = Stored::in_memory(name.clone(), bytes).map_err(Error::io(&name))?;
-        Self::scan(stored, Index::default(), &Progress::default())
+        Self::scan(Source::new(stored)?, None, &Progress::default())
     }
 
     /// Scans a file whose size `progress` expects already, and only what `earlier` lacks of it.
-    pub(crate) fn reopen(
-        path: &Path,
+    pub(crate) fn scan(
+        source: Arc<Source>,
         earlier: Option<&Self>,
         progress: &Progress,
     ) -> Result<Self, Error> {
-        let stored = Stored::open(path)?;
-        Self::scan(stored, earlier.map_or_else(Index::default, Self::reusable_index), progress)
-    }
-
-    fn scan(stored: Stored, known: Index, progress: &Progress) -> Result<Self, Error> {
-        let source = Source::new(stored)?;
+        let known = earlier.map_or_else(Index::default, Self::reusable_index);
         Ok(Self { index: known.extend(&source, progress)?, source })
     }
 

@@ -1,4 +1,4 @@
-//! Which files under a folder are dumps.
+//! Which files under a folder are dumps, and which may be logs.
 
 use std::path::{Path, PathBuf};
 
@@ -13,11 +13,11 @@ use crate::source::{Source, Stored};
 /// A file counts if its content is BGV. So does one that is named like a dump, and a folder that
 /// cannot be listed, so that opening it will say what is wrong.
 pub fn dump_files(path: &Path) -> Vec<PathBuf> {
-    find(path, is_dump)
+    find(path, |file| sort_of(file, path) == Sort::Dump)
 }
 
 /// [`dump_files`], with another way to judge the files in a folder.
-pub(super) fn find(path: &Path, mut is_dump: impl FnMut(&Path) -> bool) -> Vec<PathBuf> {
+pub(super) fn find(path: &Path, mut is_wanted: impl FnMut(&Path) -> bool) -> Vec<PathBuf> {
     if !path.is_dir() {
         return vec![path.to_owned()];
     }
@@ -27,7 +27,7 @@ pub(super) fn find(path: &Path, mut is_dump: impl FnMut(&Path) -> bool) -> Vec<P
     let entries = WalkDir::new(path).into_iter().filter_entry(|entry| !is_hidden(entry));
     let mut files: Vec<_> = entries
         .filter_map(|entry| match entry {
-            Ok(entry) => Some(entry.into_path()).filter(|path| path.is_file() && is_dump(path)),
+            Ok(entry) => Some(entry.into_path()).filter(|path| path.is_file() && is_wanted(path)),
             Err(error) => error.path().map(Path::to_owned),
         })
         .collect();
@@ -35,10 +35,30 @@ pub(super) fn find(path: &Path, mut is_dump: impl FnMut(&Path) -> bool) -> Vec<P
     files
 }
 
-pub(super) fn is_dump(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let content = || Stored::open(path).and_then(Source::new)?.kind();
-    Kind::claimed_by(&name).is_some() || content().is_ok_and(|kind| kind == Kind::Bgv)
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Sort {
+    Dump,
+    /// Text, which only reading it can show to have a trace or a profile.
+    MaybeLog,
+    Other,
+}
+
+/// What a file is that was found under a folder. A copy of a source is no log, whatever it says.
+pub(super) fn sort_of(file: &Path, folder: &Path) -> Sort {
+    if is_named_like_dump(file) {
+        return Sort::Dump;
+    }
+    let is_source =
+        || file.strip_prefix(folder).is_ok_and(|it| it.iter().any(|it| it == "sources"));
+    match Stored::open(file).and_then(Source::new).and_then(|source| source.kind()) {
+        Ok(Kind::Bgv) => Sort::Dump,
+        Ok(kind) if kind.may_be_log() && !is_source() => Sort::MaybeLog,
+        _ => Sort::Other,
+    }
+}
+
+pub(super) fn is_named_like_dump(path: &Path) -> bool {
+    Kind::claimed_by(&path.file_name().unwrap_or_default().to_string_lossy()).is_some()
 }
 
 /// A key that sorts paths as [`dump_files`] does.

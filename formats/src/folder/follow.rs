@@ -4,13 +4,16 @@
 //! mounts, where dumps often are, and on a folder that does not exist yet.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use super::find::{find, is_dump};
-use super::open::{Job, scan_all};
-use crate::{Dump, Error, Progress};
+use super::find::{Sort, find, is_named_like_dump, sort_of};
+use super::open::{expect, unless_cancelled};
+use crate::parallel::map_as_done;
+use crate::source::{Source, Stored};
+use crate::{Dump, Error, Log, Progress, limits};
 
 /// What a [`Follower`] has seen happen.
 #[derive(Debug)]
@@ -26,6 +29,8 @@ pub enum Change {
     Removed(PathBuf),
     /// A file cannot be read. It is tried again when it changes.
     Failed(PathBuf, Error),
+    /// A file with a trace or a profile is new, or has changed.
+    Logged(Arc<Log>),
 }
 
 /// The size and time of a file, or `None` if they cannot be had.
@@ -39,10 +44,75 @@ fn stamp_of(path: &Path) -> Stamp {
 
 struct Known {
     stamp: Stamp,
-    dump: Option<Arc<Dump>>,
+    content: Option<Content>,
 }
 
-/// Opens the dumps under some paths, and then finds what has changed each time it is asked.
+impl Known {
+    fn was_reported(&self) -> bool {
+        self.content.as_ref().is_some_and(Content::is_of_interest)
+    }
+}
+
+#[derive(Clone)]
+enum Content {
+    Dump(Arc<Dump>),
+    Log(Arc<Log>),
+}
+
+impl Content {
+    fn is_of_interest(&self) -> bool {
+        !matches!(self, Self::Log(log) if log.is_empty())
+    }
+}
+
+/// A file to be read.
+struct Stale {
+    path: PathBuf,
+    stamp: Stamp,
+    /// The file as it was, which may spare some reading.
+    earlier: Option<Content>,
+    /// Whether the user named it, and it was not just found in a folder.
+    is_named: bool,
+}
+
+impl Stale {
+    fn read(&self, progress: &Progress) -> Result<Content, Error> {
+        let source = Source::new(Stored::open_any(&self.path)?)?;
+        let (dump, log) = match &self.earlier {
+            Some(Content::Dump(dump)) => (Some(&**dump), None),
+            Some(Content::Log(log)) => (None, Some(&**log)),
+            None => (None, None),
+        };
+        if is_named_like_dump(&self.path) || !source.kind()?.may_be_log() {
+            return Dump::scan(source, dump, progress).map(Arc::new).map(Content::Dump);
+        }
+        let patience = if self.is_named { u64::MAX } else { limits::SEARCHED_TEXT_BYTES };
+        Log::scan(source, log, patience, progress).map(Arc::new).map(Content::Log)
+    }
+
+    fn change(&self, outcome: Result<Content, Error>) -> Option<Change> {
+        let path = self.path.clone();
+        let earlier = self.earlier.as_ref().filter(|earlier| earlier.is_of_interest());
+        Some(match (outcome, earlier) {
+            (Ok(Content::Dump(dump)), None) => Change::Opened(dump),
+            (Ok(Content::Dump(dump)), Some(Content::Dump(it))) if it.is_intact() => {
+                Change::Grew(dump)
+            }
+            (Ok(Content::Dump(dump)), Some(_)) => Change::Replaced(dump),
+            (Ok(Content::Log(log)), _) if !log.is_empty() => Change::Logged(log),
+            (Ok(Content::Log(_)), _) if self.is_named => {
+                let reason = "it does not start with BIGV, and has no trace or profile in it";
+                Change::Failed(path.clone(), Error::NotBgv { path, reason: reason.to_owned() })
+            }
+            (Ok(Content::Log(_)), earlier) => earlier.map(|_| Change::Removed(path))?,
+            // A compiler creates a file some time before it writes to it.
+            (Err(Error::Empty { .. }), None) if !self.is_named => return None,
+            (Err(error), _) => Change::Failed(path, error),
+        })
+    }
+}
+
+/// Opens the dumps and the logs under some paths, and then finds what has changed each time it is asked.
 ///
 /// Call [`poll`](Self::poll) a few times a second on a thread of its own. While a file is being
 /// written, its dump may have a [`CutShort`](crate::WarningKind::CutShort) warning.
@@ -70,31 +140,27 @@ impl Follower {
     pub fn poll(&mut self, progress: &Progress, mut changed: impl FnMut(Change)) {
         let present = self.present_files();
         self.forget_all_but(&present, &mut changed);
-        let stale: Vec<_> = present
+        let named: HashSet<_> = self.roots.iter().collect();
+        let mut stale: Vec<_> = present
             .into_iter()
             .filter_map(|path| {
                 let (stamp, known) = (stamp_of(&path), self.files.get(&path));
-                let earlier = known.and_then(|known| known.dump.clone());
-                known.is_none_or(|known| known.stamp != stamp).then_some((path, stamp, earlier))
+                let earlier = known.and_then(|known| known.content.clone());
+                let is_named = named.contains(&path);
+                let is_stale = known.is_none_or(|known| known.stamp != stamp);
+                is_stale.then_some(Stale { path, stamp, earlier, is_named })
             })
             .collect();
-        let jobs: Vec<_> = stale
-            .iter()
-            .map(|(path, _, earlier)| Job { path, earlier: earlier.as_deref() })
-            .collect();
-        scan_all(&jobs, progress, |position, outcome| {
-            let (path, stamp, earlier) = &stale[position];
-            let outcome = outcome.map(Arc::new);
-            let dump = outcome.as_ref().ok().cloned();
-            self.files.insert(path.clone(), Known { stamp: *stamp, dump });
-            match (outcome, earlier) {
-                (Ok(dump), None) => changed(Change::Opened(dump)),
-                (Ok(dump), Some(earlier)) if earlier.is_intact() => changed(Change::Grew(dump)),
-                (Ok(dump), Some(_)) => changed(Change::Replaced(dump)),
-                // A compiler creates a file some time before it writes to it.
-                (Err(Error::Empty { .. }), None) if !self.roots.contains(path) => {}
-                (Err(error), _) => changed(Change::Failed(path.clone(), error)),
-            }
+        // Logs come first, since they tell which of the dumps matter.
+        stale.sort_by_cached_key(|file| is_named_like_dump(&file.path));
+        expect(stale.iter().map(|file| &file.path), progress);
+        let read = |file: &Stale| file.read(progress);
+        map_as_done(&stale, read, |position, outcome| {
+            unless_cancelled(progress)?;
+            let (file, content) = (&stale[position], outcome.as_ref().ok().cloned());
+            self.files.insert(file.path.clone(), Known { stamp: file.stamp, content });
+            file.change(outcome).into_iter().for_each(&mut changed);
+            ControlFlow::Continue(())
         });
     }
 
@@ -102,7 +168,7 @@ impl Follower {
         let mut present = Vec::new();
         for root in &self.roots {
             // A path that was never there is an error to report; one that has gone is a removal.
-            if self.files.get(root).is_some_and(|known| known.dump.is_some()) && !root.exists() {
+            if self.files.get(root).is_some_and(Known::was_reported) && !root.exists() {
                 continue;
             }
             present.extend(find(root, |path| {
@@ -110,11 +176,12 @@ impl Follower {
                     return true;
                 }
                 let stamp = stamp_of(path);
-                let is_dump = self.others.get(path) != Some(&stamp) && is_dump(path);
-                if !is_dump {
+                let is_wanted =
+                    self.others.get(path) != Some(&stamp) && sort_of(path, root) != Sort::Other;
+                if !is_wanted {
                     self.others.insert(path.to_owned(), stamp);
                 }
-                is_dump
+                is_wanted
             }));
         }
         let mut seen = HashSet::new();
@@ -127,9 +194,9 @@ impl Follower {
         let gone: Vec<_> = self.files.extract_if(|path, _| !present.contains(path)).collect();
         for (path, known) in gone {
             if self.roots.contains(&path) {
-                self.files.insert(path.clone(), Known { stamp: stamp_of(&path), dump: None });
+                self.files.insert(path.clone(), Known { stamp: stamp_of(&path), content: None });
             }
-            if known.dump.is_some() {
+            if known.was_reported() {
                 changed(Change::Removed(path));
             }
         }

@@ -11,4 +11,4 @@ pub use create::DumpFolder;
 pub use find::{dump_files, listing_order};
 pub use follow::{Change, Follower};
 pub use listen::Listener;
-pub use open::{open_all, open_in_order};
+pub use open::{open_all, open_in_order, open_logs};

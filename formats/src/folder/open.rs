@@ -3,64 +3,22 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use super::find::{Sort, find, sort_of};
 use crate::parallel::{map_as_done, map_in_order};
-use crate::{Dump, Error, Progress};
+use crate::source::{Source, Stored};
+use crate::{Dump, Error, Log, Progress, limits};
 
 /// Opens files on all cores. As each is done, `opened` gets its position in `files` and the
 /// outcome, on the calling thread. After a cancellation it is not called again.
 pub fn open_all(
     files: &[PathBuf],
     progress: &Progress,
-    opened: impl FnMut(usize, Result<Dump, Error>),
-) {
-    scan_all(&Job::all(files), progress, opened);
-}
-
-/// [`open_all`], but `opened` is called in the order of `files`, and may break.
-pub fn open_in_order(
-    files: &[PathBuf],
-    progress: &Progress,
-    mut opened: impl FnMut(usize, Result<Dump, Error>) -> ControlFlow<()>,
-) {
-    let jobs = Job::all(files);
-    expect(&jobs, progress);
-    let mut done = 0;
-    map_in_order(
-        &jobs,
-        |job| job.run(progress),
-        |_, outcome| {
-            unless_cancelled(progress)?;
-            done += 1;
-            opened(done - 1, outcome)
-        },
-    );
-}
-
-pub(super) struct Job<'a> {
-    pub(super) path: &'a Path,
-    /// The file as it was, whose index may spare some scanning.
-    pub(super) earlier: Option<&'a Dump>,
-}
-
-impl<'a> Job<'a> {
-    fn all(files: &'a [PathBuf]) -> Vec<Self> {
-        files.iter().map(|path| Self { path, earlier: None }).collect()
-    }
-
-    fn run(&self, progress: &Progress) -> Result<Dump, Error> {
-        Dump::reopen(self.path, self.earlier, progress)
-    }
-}
-
-pub(super) fn scan_all(
-    jobs: &[Job<'_>],
-    progress: &Progress,
     mut opened: impl FnMut(usize, Result<Dump, Error>),
 ) {
-    expect(jobs, progress);
+    expect(files, progress);
     map_as_done(
-        jobs,
-        |job| job.run(progress),
+        files,
+        |file| open_dump(file, progress),
         |position, outcome| {
             unless_cancelled(progress)?;
             opened(position, outcome);
@@ -69,11 +27,52 @@ pub(super) fn scan_all(
     );
 }
 
-fn expect(jobs: &[Job<'_>], progress: &Progress) {
-    let sizes = jobs.iter().filter_map(|job| job.path.metadata().ok());
+/// [`open_all`], but `opened` is called in the order of `files`, and may break.
+pub fn open_in_order(
+    files: &[PathBuf],
+    progress: &Progress,
+    mut opened: impl FnMut(usize, Result<Dump, Error>) -> ControlFlow<()>,
+) {
+    expect(files, progress);
+    let mut done = 0;
+    map_in_order(
+        files,
+        |file| open_dump(file, progress),
+        |_, outcome| {
+            unless_cancelled(progress)?;
+            done += 1;
+            opened(done - 1, outcome)
+        },
+    );
+}
+
+/// The files in a folder and below it that have a trace or a profile, in the order of their names.
+/// For a file, itself if it has one.
+pub fn open_logs(path: &Path, progress: &Progress) -> Vec<Log> {
+    let may_be_log = |file: &Path| file.is_file() && sort_of(file, path) == Sort::MaybeLog;
+    let mut files = find(path, may_be_log);
+    files.retain(|file| file.is_file() && (file != path || may_be_log(file)));
+    let patience = if path.is_dir() { limits::SEARCHED_TEXT_BYTES } else { u64::MAX };
+    expect(&files, progress);
+    let open =
+        |file: &PathBuf| Log::scan(Source::new(Stored::open(file)?)?, None, patience, progress);
+    let mut logs = Vec::new();
+    map_in_order(&files, open, |_, log| {
+        logs.extend(log.ok().filter(|log| !log.is_empty()));
+        unless_cancelled(progress)
+    });
+    logs
+}
+
+fn open_dump(path: &Path, progress: &Progress) -> Result<Dump, Error> {
+    Dump::scan(Source::new(Stored::open(path)?)?, None, progress)
+}
+
+pub(super) fn expect<'a>(files: impl IntoIterator<Item = &'a PathBuf>, progress: &Progress) {
+    let sizes = files.into_iter().filter_map(|file| file.metadata().ok());
     progress.expect(sizes.map(|metadata| metadata.len()).sum());
 }
 
-fn unless_cancelled(progress: &Progress) -> ControlFlow<()> {
+pub(super) fn unless_cancelled(progress: &Progress) -> ControlFlow<()> {
     if progress.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }

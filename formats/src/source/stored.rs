@@ -40,12 +40,22 @@ struct Sample {
 }
 
 impl Stored {
+    /// Opens what should be a dump.
     pub(crate) fn open(path: &Path) -> Result<Self, Error> {
+        Self::open_for(path, Kind::may_hold_dump)
+    }
+
+    /// Opens what may be a dump or a log.
+    pub(crate) fn open_any(path: &Path) -> Result<Self, Error> {
+        Self::open_for(path, |kind| kind.may_hold_dump() || kind.may_be_log())
+    }
+
+    fn open_for(path: &Path, is_wanted: fn(Kind) -> bool) -> Result<Self, Error> {
         let open = || {
             let mut file = File::open(path)?;
             let metadata = file.metadata()?;
             if !metadata.is_file() {
-                return Self::in_memory(path.to_owned(), drain(file)?);
+                return Self::in_memory(path.to_owned(), drain(file, is_wanted)?);
             }
             let sample = Sample::take(&mut file, metadata.len())?;
             Ok(Self { path: path.to_owned(), memory: None, len: metadata.len(), sample })
@@ -106,11 +116,11 @@ impl Sample {
     }
 }
 
-/// Reads a pipe or a device. One that plainly holds no dump, and may be endless, is left early.
-fn drain(mut pipe: File) -> io::Result<Vec<u8>> {
+/// Reads a pipe or a device. One that is plainly not wanted, and may be endless, is left early.
+fn drain(mut pipe: File, is_wanted: fn(Kind) -> bool) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     (&mut pipe).take(SAMPLE_BYTES).read_to_end(&mut bytes)?;
-    if !Kind::of(&bytes).may_hold_dump() {
+    if !is_wanted(Kind::of(&bytes)) {
         return Ok(bytes);
     }
     // Left to itself, the vector would double once more at the limit.

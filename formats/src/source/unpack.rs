@@ -172,7 +172,7 @@ const CUT_SHORT: Step = Step::Failed(WarningKind::CutShort, "the compressed data
 const CORRUPT: Step = Step::Failed(WarningKind::Damaged, "the compressed data is corrupt");
 const WRONG_CHECKSUM: Step = Step::Failed(
     WarningKind::Damaged,
-    "the compressed data does not match its checksum, so graphs before this may be wrong",
+    "the compressed data does not match its checksum, so what came before this may be wrong",
 );
 
 /// All that is needed to go on unpacking from some point.

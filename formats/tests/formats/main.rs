@@ -8,6 +8,7 @@ mod damage;
 mod folders;
 mod generate;
 mod listener;
+mod logs;
 mod names;
 mod round_trip;
 mod support;

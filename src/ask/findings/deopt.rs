@@ -81,7 +81,7 @@ fn print_guards(
             false => "",
         };
         let title = format!("{line}{}{doubt}", guard.compilation.title());
-        Section { title, graph: guard.graph, findings: vec![guard.finding] }
+        Section { title, graph: guard.graph, rows: vec![guard.finding.into()] }
     };
     print_tables(output, &guards.into_iter().map(section).collect::<Vec<_>>())
 }

@@ -3,7 +3,7 @@
 use std::io;
 
 use seaglass_analysis::compilation::GraphRef;
-use seaglass_analysis::findings::Finding;
+use seaglass_analysis::findings::{Finding, Group};
 use seaglass_analysis::stack::Frame;
 use seaglass_formats::NodeId;
 use serde::Serialize;
@@ -16,6 +16,9 @@ pub(super) struct Listed<'a> {
     id: NodeId,
     kind: &'static str,
     what: &'a str,
+    title: String,
+    cost: f64,
+    share: Option<f64>,
     frequency: f64,
     frequency_estimated: bool,
     loop_depth: u32,
@@ -39,18 +42,19 @@ struct ListedDecision<'a> {
     inferred: bool,
 }
 
-/// The findings of one graph, hottest first. There is at least one.
+/// The findings of one graph, the costliest first. There is at least one.
 pub(super) struct Section {
     pub(super) title: String,
     pub(super) graph: GraphRef,
-    pub(super) findings: Vec<Finding>,
+    pub(super) rows: Vec<Group>,
 }
 
 pub(super) fn print_json(output: &mut Output, sections: &[Section]) -> io::Result<()> {
-    let mut all: Vec<_> = (sections.iter())
-        .flat_map(|section| section.findings.iter().map(|finding| (&section.graph, finding)))
-        .collect();
-    all.sort_by(|(_, left), (_, right)| left.hottest_first(right));
+    let mut all = Vec::new();
+    for Section { graph, rows, .. } in sections {
+        all.extend(rows.iter().flat_map(Group::members).map(|finding| (graph, finding)));
+    }
+    all.sort_by(|(_, left), (_, right)| left.costliest_first(right));
     all.into_iter()
         .try_for_each(|(graph, finding)| output.json(&place(graph).with(listed(finding))))
 }
@@ -60,6 +64,9 @@ pub(super) fn listed(finding: &Finding) -> Listed<'_> {
         id: finding.node,
         kind: finding.kind.name(),
         what: &finding.what,
+        title: finding.title(),
+        cost: finding.cost(),
+        share: finding.share(),
         frequency: finding.frequency,
         frequency_estimated: finding.frequency_is_estimated,
         loop_depth: finding.loop_depth,
@@ -80,25 +87,36 @@ pub(super) fn listed(finding: &Finding) -> Listed<'_> {
 }
 
 pub(super) fn print_tables(output: &mut Output, sections: &[Section]) -> io::Result<()> {
-    for (position, Section { title, graph, findings }) in sections.iter().enumerate() {
-        let mut table = Table::new(&["node", "kind", "frequency", "loops", "line", "what", "why"]);
-        for finding in findings {
-            table.row([
-                Cell::id(finding.node),
-                Cell::text(finding.kind.name()),
-                Cell::number(finding.frequency_text()),
-                Cell::number(finding.loop_depth),
-                Cell::text(finding.place_text()),
-                Cell::text(&finding.what),
-                Cell::text(finding.explanation()).styled(style::FAINT),
-            ]);
-        }
+    for (position, Section { title, graph, rows }) in sections.iter().enumerate() {
         if position > 0 {
             output.end_line()?;
         }
         output.line(style::HEADING, title)?;
         output.line(style::FAINT, heading(graph))?;
-        table.print(output)?;
+        table(rows).print(output)?;
     }
     Ok(())
+}
+
+fn table(rows: &[Group]) -> Table {
+    let mut table =
+        Table::new(&["node", "kind", "cost", "frequency", "loops", "line", "what", "why"]);
+    for row in rows {
+        let finding = row.first();
+        let (place, title) = match finding.place().filter(|_| row.is_several()) {
+            Some(line) => (line.file_and_line(), format!("{}, …", finding.title())),
+            None => (finding.place_text(), finding.title()),
+        };
+        table.row([
+            Cell::id(finding.node),
+            Cell::text(row.kind_text()),
+            Cell::number(finding.cost_text()),
+            Cell::number(finding.frequency_text()),
+            Cell::number(finding.loop_depth),
+            Cell::text(place),
+            Cell::text(title),
+            Cell::text(finding.remark()).styled(style::FAINT),
+        ]);
+    }
+    table
 }

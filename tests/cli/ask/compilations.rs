@@ -1,5 +1,6 @@
 //! Which of these files is my hot function?
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use seaglass_formats::Properties;
@@ -100,7 +101,10 @@ fn an_export_by_phase_gives_the_same_answers() {
             ("findings", &["id", "what", "explanation", "decision"]),
         ];
         for (command, keys) in questions {
-            let [before, after] = [&run, &out].map(|path| columns(&rows(&[&command, path]), keys));
+            // Without syntax trees, functions of one name in two files sort as one.
+            let sorted =
+                |path: &PathBuf| BTreeSet::from_iter(columns(&rows(&[&command, path]), keys));
+            let [before, after] = [&run, &out].map(sorted);
             assert_eq!(before, after, "{command} {run:?}");
         }
     }

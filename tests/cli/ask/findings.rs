@@ -7,15 +7,15 @@ use super::{ask, columns, rows};
 use crate::common::{address, real_dump, sample, seaglass};
 
 #[test]
-fn findings_come_hottest_first_with_their_guest_lines() {
+fn findings_come_costliest_first_and_error_paths_are_not_hot() {
     let found = rows(&[&"findings", &real_dump(), &sample("graalvm-runs/first")]);
-    let trusted = found.iter().filter(|finding| finding["doubted_rounds"].is_null());
-    assert!(trusted.is_sorted_by_key(|finding| -finding["frequency"].as_f64().unwrap()));
-    let calls = rows(&[&"findings", &real_dump(), &"--kind", &"call"]);
-    assert_eq!(
-        columns(&calls[..1], &["index", "id", "loop_depth", "guest_line", "what"]),
-        ["3 5212 2 22 SLUndefinedNameException.undefinedProperty"]
-    );
+    assert!(found.is_sorted_by_key(|finding| -finding["cost"].as_f64().unwrap()));
+    // The compiler gives each of these checks an even chance of failing.
+    let errors = rows(&[&"findings", &real_dump(), &"--kind", &"call"]);
+    assert!(errors.iter().all(|call| call["what"] == "SLUndefinedNameException.undefinedProperty"));
+    assert!(errors.iter().any(|call| call["frequency"].as_f64().unwrap() > 0.5));
+    assert!(errors.iter().all(|call| call["cost"].as_f64().unwrap() < 0.2), "{errors:?}");
+    assert_eq!(columns(&found[..1], &["index", "loop_depth"]), ["3 2"]);
 }
 
 #[test]
@@ -114,7 +114,8 @@ fn a_condition_reads_through_casts() {
 #[test]
 fn an_object_held_by_another_escapes_with_it() {
     let found = rows(&[&"findings", &real_dump(), &"--kind", &"allocation"]);
-    let array = found.iter().find(|finding| finding["what"] == "int[4]").unwrap();
+    let array =
+        found.iter().find(|finding| finding["what"] == "int[4]" && finding["id"] == 5968).unwrap();
     assert_eq!(array["escape_path"], serde_json::json!([5610, 5647, 5969, 5295]));
 }
 
@@ -137,7 +138,7 @@ fn a_guard_that_the_open_phase_lacks_still_resolves() {
     let last_phase = address(&real_dump(), "after high tier");
     ask(&[&"search", &"597", &last_phase]).exits(1);
     let outcome = seaglass(&[&"findings", &last_phase, &"--deopt", &"597"]).succeeds();
-    for part in ["Before phase HighTierLowering", "sieve.sl:41", "would deoptimise if", "is null"] {
+    for part in ["Before phase HighTierLowering", "sieve.sl:41", "is null  would deoptimise"] {
         assert!(outcome.stdout.contains(part), "{}", outcome.stdout);
     }
     seaglass(&[&"findings", &last_phase, &"--deopt", &"99999"])

@@ -14,6 +14,7 @@ mod odd_names;
 #[cfg(feature = "runtime")]
 mod own_dumps;
 mod phases;
+mod report;
 mod search;
 mod sources;
 mod stacks;

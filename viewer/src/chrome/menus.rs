@@ -51,7 +51,7 @@ pub(crate) fn ui(ui: &mut Ui, workspace: &mut Workspace) {
             workspace,
             &[
                 &[ZoomIn, ZoomOut, ZoomToFit, Centre],
-                &[NewTab, CloseTab, NextTab, SideBySide],
+                &[ToggleReport, NewTab, CloseTab, NextTab, SideBySide],
                 &[TogglePanes, ToggleTheme],
             ],
         );

@@ -77,12 +77,22 @@ pub(crate) struct Banners {
 }
 
 impl Banners {
-    pub(crate) fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, tab: Option<&Tab>) {
+    /// The report needs its room, and has the status bar's count to point to the files' problems.
+    pub(crate) fn ui(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        tab: Option<&Tab>,
+        only_errors: bool,
+    ) {
         let colours = theme::colours(ui);
         if let Some(error) = workspace.errors.last()
             && banner(ui, &widgets::sentence(error), colours.error, |_| {})
         {
             workspace.errors.pop();
+        }
+        if only_errors {
+            return;
         }
         let problems = workspace.library.problems();
         // The toolbar says how the open compilation ended.

@@ -46,7 +46,7 @@ fn situation(workspace: &Workspace) -> String {
             format!("No compilation in {} yet. Each appears here as it is written.", path.display())
         }
         (_, None) => {
-            "See what a JIT made of your program. Drop a dump or a graal_dumps folder here.".into()
+            "See what a JIT made of your program. Drop a run, a dump or a trace here.".into()
         }
     }
 }
@@ -80,8 +80,14 @@ fn recent_ui(ui: &mut Ui, workspace: &mut Workspace) {
 
 fn recipes_ui(ui: &mut Ui) {
     heading(ui, "How to get a dump");
-    let own = ("From a SimpleLanguage program", "seaglass run --dump-graphs --view program.sl");
-    for (source, command) in std::iter::once(own).chain(recipes()) {
+    let own = [
+        (
+            "From any GraalVM command, with its traces and its profile",
+            "seaglass record --view -- graalpy program.py",
+        ),
+        ("From a SimpleLanguage program", "seaglass run --dump-graphs --view program.sl"),
+    ];
+    for (source, command) in own.into_iter().chain(recipes()) {
         ui.weak(source);
         let frame = egui::Frame::NONE
             .fill(theme::colours(ui).chrome)

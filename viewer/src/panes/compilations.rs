@@ -1,7 +1,7 @@
 //! The table of compilations.
 
 use egui::{Id, Sense, Ui, vec2};
-use seaglass_analysis::compilation::Ending;
+use seaglass_analysis::compilation::{Ending, plain_name};
 use seaglass_analysis::run::{Column, Order, Row, RowMatch, Run};
 
 use crate::action::Action;
@@ -18,9 +18,11 @@ const GENEROUS_NAME_WIDTH: f32 = 190.0;
 const ARROW_WIDTH: f32 = 8.0;
 
 /// The columns beside the name, from the most to the least needed: heading and width.
-const COLUMNS: [(Column, &str, f32); 7] = [
-    (Column::Size, "Size", 40.0),
+const COLUMNS: [(Column, &str, f32); 9] = [
+    (Column::Time, "Time", 42.0),
     (Column::Tier, "Tier", 33.0),
+    (Column::Code, "Code", 50.0),
+    (Column::Size, "Size", 40.0),
     (Column::Calls, "Calls", 37.0),
     (Column::Allocations, "Alloc", 37.0),
     (Column::Guards, "Guard", 42.0),
@@ -31,7 +33,11 @@ const COLUMNS: [(Column, &str, f32); 7] = [
 #[derive(Default)]
 pub(crate) struct CompilationsPane {
     filter: String,
+    /// Nothing until the user clicks a heading.
+    chosen_order: Option<Order>,
     order: Order,
+    /// The columns that the run can fill.
+    known: Vec<(Column, &'static str, f32)>,
     rows: Vec<(Row, RowMatch)>,
     /// What `rows` was made from, with the number of summaries known then.
     made_from: Option<(Shared<Run>, usize, String, Order)>,
@@ -62,6 +68,7 @@ impl CompilationsPane {
                 &response.on_hover_text("Also finds the compilations that inlined a function"),
             );
         });
+        workspace.library.summarise(&workspace.jobs);
         self.refresh(&workspace.library);
         if let Some((row, _)) = self.rows.first().filter(|_| entered) {
             workspace.ask(Action::Show(row.compilation.landing().into(), None));
@@ -74,7 +81,7 @@ impl CompilationsPane {
             );
         }
 
-        let columns = columns_that_fit(ui.available_width());
+        let columns = columns_that_fit(&self.known, ui.available_width());
         self.header_ui(ui, &columns);
         let open = tab.and_then(|tab| workspace.library.compilation_of(&tab.showing().place));
         let open = open.and_then(|open| {
@@ -91,6 +98,7 @@ impl CompilationsPane {
     }
 
     fn refresh(&mut self, library: &Library) {
+        self.order = self.chosen_order.unwrap_or_else(|| Order::usual_for(library.run()));
         let inputs =
             Some((library.run().clone(), library.summary_count(), self.filter.clone(), self.order));
         if self.made_from == inputs {
@@ -103,6 +111,7 @@ impl CompilationsPane {
             })
             .collect();
         self.rows = self.order.arrange(rows, &self.filter);
+        self.known = COLUMNS.into_iter().filter(|(it, ..)| it.is_known_in(library.run())).collect();
         self.made_from = inputs;
     }
 
@@ -117,7 +126,7 @@ impl CompilationsPane {
     }
 
     fn heading_ui(&mut self, ui: &Ui, mut cell: Line, column: Column, heading: &str) {
-        let (colours, order) = (theme::colours(ui), &mut self.order);
+        let (colours, order) = (theme::colours(ui), self.order);
         let name = format!("Sort by {}", column.name().to_lowercase());
         let response = ui.interact(cell.room(), ui.make_persistent_id(column), Sense::click());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &name));
@@ -135,19 +144,23 @@ impl CompilationsPane {
             cell.right(&format!("{arrow}{heading}"), theme::SMALL, ink);
         }
         if response.on_hover_text(name).clicked() {
-            *order = order.toggled(column);
+            self.chosen_order = Some(order.toggled(column));
+            ui.ctx().request_repaint();
         }
     }
 }
 
-fn columns_that_fit(width: f32) -> Vec<(Column, &'static str, f32)> {
+fn columns_that_fit(
+    known: &[(Column, &'static str, f32)],
+    width: f32,
+) -> Vec<(Column, &'static str, f32)> {
     let mut room = width - 2.0 * widgets::PADDING;
     let fits = |(column, _, width): &(Column, &str, f32)| {
         room -= width;
         let is_extra = matches!(column, Column::Id | Column::Split);
         room >= if is_extra { GENEROUS_NAME_WIDTH } else { NAME_WIDTH }
     };
-    let mut columns: Vec<_> = COLUMNS.into_iter().take_while(fits).collect();
+    let mut columns: Vec<_> = known.iter().copied().take_while(fits).collect();
     columns.sort_by_key(|(column, ..)| Column::ALL.iter().position(|other| other == column));
     columns
 }
@@ -184,16 +197,14 @@ fn row_ui(
         line.right(&format!("#{split}"), theme::SMALL, colours.faint);
     }
     // Cutting a long name would lose the end, which tells a loop from its function.
-    let (name, is_loop) = match compilation.function_around_loop() {
-        Some(name) if line.room().width() < GENEROUS_NAME_WIDTH => (name, true),
-        _ => (compilation.function(), false),
-    };
-    if is_loop {
+    let mut name = compilation.name();
+    if compilation.function_around_loop().is_some() && line.room().width() < GENEROUS_NAME_WIDTH {
         line.right("OSR", theme::SMALL, colours.faint);
+        name.truncate(name.rfind('<').unwrap_or(name.len()));
     }
     // A compilation that a later one replaced is in the background.
     let ink = if compilation.is_latest() { colours.text } else { colours.faint };
-    line.left(name, theme::BODY, ink);
+    line.left(&name, theme::BODY, ink);
     response.on_hover_ui(|ui| describe(ui, row))
 }
 
@@ -205,6 +216,11 @@ fn describe(ui: &mut Ui, row: &Row) {
     }
     if let Some(tier) = compilation.tier().filter(|_| compilation.is_tier_inferred()) {
         ui.label(format!("Tier {tier} is inferred from the phases that ran."));
+    }
+    if let Some(size) = compilation.code_size() {
+        let doubt =
+            if compilation.is_join_inferred() { ", by an inferred line of the trace" } else { "" };
+        ui.label(format!("{} of machine code{doubt}.", widgets::bytes(size)));
     }
     if !compilation.is_latest() {
         ui.label("This function was compiled again later.");
@@ -218,7 +234,8 @@ fn describe(ui: &mut Ui, row: &Row) {
         ];
         ui.label(counts.map(|(count, noun)| widgets::counted(count, noun)).join(", "));
         if !summary.inlined.is_empty() {
-            ui.label(widgets::one_line(&format!("Inlines {}", summary.inlined.join(", "))));
+            let names: Vec<String> = summary.inlined.iter().map(|name| plain_name(name)).collect();
+            ui.label(widgets::one_line(&format!("Inlines {}", names.join(", "))));
         }
     }
     ui.weak(widgets::one_line(&compilation.landing().dump().path().to_string_lossy()));

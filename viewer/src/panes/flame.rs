@@ -3,17 +3,13 @@
 use std::hash::BuildHasher;
 use std::ops::Range;
 
-use egui::{Color32, Rect, Sense, Ui, pos2, vec2};
+use egui::{Color32, Ui};
 use seaglass_analysis::stack::{Flame, FlameBar, FlameLevels, Frame, WHOLE_FUNCTION_CAVEAT};
 
 use crate::action::Action;
 use crate::jobs::{Derived, Shared};
 use crate::state::{Aim, Scene, Subject, Workspace};
-use crate::theme;
-use crate::widgets::{self, Line};
-
-const BAR_HEIGHT: f32 = 19.0;
-const NARROWEST_BAR: f32 = 1.5;
+use crate::{theme, widgets};
 
 type FlameKey = (Shared<Subject>, Option<FlameLevels>);
 
@@ -59,15 +55,14 @@ impl FlamePane {
         let span = self.zoomed.as_ref().map_or(&root.extent, |(_, span)| span).clone();
         let rows = flame.bars().iter().map(|bar| bar.depth + 1).max().unwrap_or(0);
 
-        egui::ScrollArea::vertical().id_salt("flame").auto_shrink(false).show(ui, |ui| {
-            let (id, area) =
-                ui.allocate_space(vec2(ui.available_width(), rows as f32 * BAR_HEIGHT + 8.0));
+        let stretch = |nodes: &Range<usize>| nodes.start as f64..nodes.end as f64;
+        widgets::Flame::show(ui, rows, stretch(&span), |ui, room| {
             for (position, bar) in flame.bars().iter().enumerate() {
-                let rect = place(bar, &span, area.shrink(4.0));
-                if rect.width() < NARROWEST_BAR || !ui.is_rect_visible(rect) {
+                let place = (bar.depth, &stretch(&bar.extent));
+                let Some(response) = room.bar(ui, position, place, || look(ui, bar)) else {
                     continue;
-                }
-                let response = bar_ui(ui, id.with(position), rect, bar, root.extent.len());
+                };
+                let response = response.on_hover_ui_at_pointer(|ui| describe(ui, bar, root));
                 if response.double_clicked() {
                     self.zoomed = Some((flame.clone(), bar.extent.clone()));
                 } else if response.clicked() {
@@ -80,39 +75,21 @@ impl FlamePane {
     }
 }
 
-fn place(bar: &FlameBar, span: &Range<usize>, area: Rect) -> Rect {
-    let x_of = |nodes: usize| {
-        let share =
-            (nodes.clamp(span.start, span.end) - span.start) as f32 / span.len().max(1) as f32;
-        egui::lerp(area.x_range(), share)
-    };
-    let top = area.top() + bar.depth as f32 * BAR_HEIGHT;
-    Rect::from_min_max(
-        pos2(x_of(bar.extent.start), top),
-        pos2(x_of(bar.extent.end), top + BAR_HEIGHT),
-    )
+fn look<'a>(ui: &Ui, bar: &'a FlameBar) -> widgets::FlameBar<'a> {
+    widgets::FlameBar {
+        label: &bar.label,
+        amount: widgets::grouped(bar.extent.len()),
+        name: format!("{}, {}", bar.label, widgets::counted(bar.extent.len(), "node")),
+        fill: fill(ui, bar),
+        is_chosen: false,
+    }
 }
 
-fn bar_ui(ui: &Ui, id: egui::Id, rect: Rect, bar: &FlameBar, total: usize) -> egui::Response {
-    let colours = theme::colours(ui);
-    let nodes = bar.extent.len();
-    let response = ui.interact(rect, id, Sense::click());
-    let name = || format!("{}, {}", bar.label, widgets::counted(nodes, "node"));
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, name()));
-    let face = Rect::from_min_max(rect.min, rect.max - vec2(1.0, 1.0));
-    ui.painter().rect_filled(face, 2, fill(ui, bar));
-    if response.hovered() {
-        ui.painter().rect_stroke(face, 2, (1.0, colours.text), egui::StrokeKind::Inside);
-    }
-    let mut line = Line::new(ui, face.shrink2(vec2(5.0, 0.0)));
-    line.left(&bar.label, theme::SMALL, colours.text);
-    line.left(&widgets::grouped(nodes), theme::SMALL, colours.weak);
-    response.on_hover_ui_at_pointer(|ui| {
-        ui.strong(widgets::one_line(&bar.label));
-        let percent = 100.0 * nodes as f32 / total.max(1) as f32;
-        let counts = (widgets::counted(nodes, "node"), widgets::grouped(bar.own));
-        ui.label(format!("{}, {percent:.1}% of the graph; {} made here", counts.0, counts.1));
-    })
+fn describe(ui: &mut Ui, bar: &FlameBar, root: &FlameBar) {
+    ui.strong(widgets::one_line(&bar.label));
+    let share = widgets::percent(bar.extent.len() as f64 / root.extent.len().max(1) as f64);
+    let counts = (widgets::counted(bar.extent.len(), "node"), widgets::grouped(bar.own));
+    ui.label(format!("{}, {share} of the graph; {} made here", counts.0, counts.1));
 }
 
 /// Guest lines are in the accent colour and interpreter methods warm, each in a shade of its own.

@@ -5,6 +5,7 @@ mod findings;
 mod flame;
 mod node;
 mod node_row;
+mod overview;
 mod panel;
 mod phases;
 mod runs;
@@ -19,6 +20,7 @@ use self::findings::FindingsPane;
 use self::flame::FlamePane;
 use self::node::NodePane;
 pub(crate) use self::node_row::describe_node;
+use self::overview::Overview;
 pub(crate) use self::panel::rest;
 use self::panel::{Edge, panel};
 pub(crate) use self::phases::PhasesPane;
@@ -61,6 +63,7 @@ pub(crate) struct Panes {
     pub(crate) search: SearchBox,
     pub(crate) compilations: CompilationsPane,
     pub(crate) phases: PhasesPane,
+    pub(crate) overview: Overview,
     findings: FindingsPane,
     node: NodePane,
     stack: StackPane,
@@ -80,6 +83,7 @@ impl Default for Panes {
             search: SearchBox::default(),
             compilations: CompilationsPane::default(),
             phases: PhasesPane::default(),
+            overview: Overview::default(),
             findings: FindingsPane::default(),
             node: NodePane::default(),
             stack: StackPane::default(),
@@ -111,6 +115,7 @@ impl Panes {
 
     pub(crate) fn compare_with(&mut self, other_run: std::path::PathBuf, workspace: &Workspace) {
         self.drawer = Drawer::Runs;
+        self.overview.show_runs();
         self.runs.compare_with(other_run, workspace);
     }
 
@@ -124,6 +129,11 @@ impl Panes {
         self.phases.update(workspace, tab);
         self.guest.update(workspace, tab);
         self.interpreter.update(workspace, tab);
+    }
+
+    /// Draws the run as a whole, in place of the graph and all of its panes.
+    pub(crate) fn overview_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        self.overview.ui(ui, workspace, &mut self.runs);
     }
 
     /// Draws the side panels, and leaves the middle of `ui` free.
@@ -200,7 +210,7 @@ impl Panes {
             (Drawer::Sources, _) => self.sources_ui(ui, workspace, tab),
             (Drawer::Size, Some(scene)) => self.flame.ui(ui, workspace, scene),
             (Drawer::Size, None) => {}
-            (Drawer::Runs, _) => self.runs.ui(ui, workspace),
+            (Drawer::Runs, _) => self.runs.ui(ui, workspace, ""),
         }
     }
 

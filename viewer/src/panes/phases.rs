@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use egui::{Response, Ui};
 use rustc_hash::{FxHashMap, FxHashSet};
-use seaglass_analysis::compilation::{Compilation, GraphRef};
+use seaglass_analysis::compilation::{Compilation, GraphRef, plain_name};
 use seaglass_analysis::diff::{Counts, phase_steps};
 
 use crate::action::Action;
@@ -142,7 +142,7 @@ impl PhasesPane {
         }
         let is_dim = self.is_unchanged(graph) && !is_open;
         line.left(
-            graph.short_phase(),
+            &plain_name(graph.short_phase()),
             theme::BODY,
             if is_dim { colours.faint } else { colours.text },
         );

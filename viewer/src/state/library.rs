@@ -26,6 +26,10 @@ struct Opened {
     is_scanned: bool,
     /// What is still to be shown in a tab.
     awaited: Vec<Address>,
+    /// Whether it is a run as a whole, which is first seen through its report.
+    is_folder: bool,
+    /// Whether the report may still come to the front for it.
+    awaits_report: bool,
 }
 
 /// A graph that was asked for by its address, with the node that the address names.
@@ -34,6 +38,8 @@ pub(crate) struct Arrival {
     pub(crate) node: Option<NodeId>,
     /// Whether the user named this very graph.
     pub(crate) is_named: bool,
+    /// Whether it stands for a folder, and so waits behind the report.
+    pub(crate) is_of_folder: bool,
 }
 
 #[derive(Default)]
@@ -61,7 +67,10 @@ impl Library {
         let paths: Vec<PathBuf> = addresses.iter().map(|address| address.path.clone()).collect();
         let watch = Watch::start(paths.clone(), jobs)?;
         self.opened.retain(|opened| opened.paths != paths);
-        self.opened.push(Opened { paths, watch, is_scanned: false, awaited: addresses });
+        let awaits_report = addresses.iter().all(|address| address.graph.is_none());
+        let is_folder = awaits_report && paths.iter().any(|path| path.is_dir());
+        let (is_scanned, awaited) = (false, addresses);
+        self.opened.push(Opened { paths, watch, is_scanned, awaited, is_folder, awaits_report });
         Ok(())
     }
 
@@ -85,7 +94,6 @@ impl Library {
             self.is_stale = false;
             self.join(jobs);
         }
-        self.summarise(jobs);
     }
 
     fn join(&mut self, jobs: &Jobs) {
@@ -106,7 +114,7 @@ impl Library {
     }
 
     /// Counts the calls, allocations and guards of the compilations that are new.
-    fn summarise(&mut self, jobs: &Jobs) {
+    pub(crate) fn summarise(&mut self, jobs: &Jobs) {
         let new = self.summarising.take();
         let has_failure = new.iter().any(|(_, summary)| summary.is_err());
         self.summaries.extend(new);
@@ -144,12 +152,13 @@ impl Library {
             // Each graph that is named gets a tab, and of the plain paths only the first.
             let (named, plain): (Vec<_>, Vec<_>) =
                 opened.awaited.drain(..).partition(|address| address.graph.is_some());
+            let is_of_folder = opened.is_folder;
             let arrival = |address: &Address| {
                 let (node, is_named) = (address.node, address.graph.is_some());
                 let graph = self.run.resolve(address)?.map_err(|error| error.to_string());
                 let place =
                     graph.map(|graph| Place { graph, subgraphs: address.subgraphs.clone() });
-                Some(place.map(|place| Arrival { place, node, is_named }))
+                Some(place.map(|place| Arrival { place, node, is_named, is_of_folder }))
             };
             match plain.iter().find_map(arrival) {
                 Some(first) => arrivals.push(first),
@@ -165,10 +174,34 @@ impl Library {
         arrivals
     }
 
+    /// Whether the report should come to the front now: for a folder as soon as it has a row, and
+    /// for files that turn out to be only traces and profiles.
+    pub(crate) fn take_call_for_report(&mut self) -> bool {
+        let (is_settled, run) = (self.is_settled(), &self.run);
+        let mut is_called_for = false;
+        for opened in self.opened.iter_mut().filter(|opened| opened.awaits_report) {
+            let is_within = |it: &Compilation| {
+                opened.paths.iter().any(|path| it.landing().dump().path().starts_with(path))
+            };
+            let has_graphs = || run.compilations().iter().any(is_within);
+            if (opened.is_folder || is_settled) && !run.functions().is_empty() {
+                is_called_for |= opened.is_folder || !has_graphs();
+                opened.awaits_report = false;
+            }
+        }
+        is_called_for
+    }
+
+    /// Whether the run has all that its files hold for now.
+    pub(crate) fn is_settled(&self) -> bool {
+        self.scan().is_none() && !self.is_stale && self.joining.progress().is_none()
+    }
+
     /// The user has found something to look at, so a folder that is still opening is not to take over.
     pub(crate) fn stop_awaiting(&mut self) {
         for opened in &mut self.opened {
             opened.awaited.retain(|address| address.graph.is_some());
+            opened.awaits_report = false;
         }
     }
 
@@ -246,7 +279,7 @@ impl Library {
     /// The function and the phase: `primesNext · Before lowering`.
     pub(crate) fn title_of(&self, place: &Place) -> String {
         match self.compilation_of(place) {
-            Some(compilation) => format!("{} · {}", compilation.function(), place.title()),
+            Some(compilation) => format!("{} · {}", compilation.name(), place.title()),
             None => {
                 let file = place.path().file_name().unwrap_or_default().to_string_lossy();
                 format!("{file} · {}", place.title())

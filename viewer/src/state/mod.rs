@@ -2,6 +2,7 @@
 
 mod library;
 mod place;
+mod reporting;
 mod scene;
 mod scene_builder;
 mod selection;
@@ -13,6 +14,7 @@ mod workspace;
 
 pub(crate) use library::{Arrival, CompilationKey, Library};
 pub(crate) use place::Place;
+pub(crate) use reporting::Reporting;
 pub(crate) use scene::Scene;
 pub(crate) use scene_builder::narrowed_by_rules;
 pub(crate) use selection::Selection;

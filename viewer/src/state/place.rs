@@ -42,7 +42,7 @@ impl Place {
     /// The phase, then the way down: `After Inline › 3: ir`.
     pub(crate) fn title(&self) -> String {
         let steps = self.subgraphs.iter().map(|(node, key)| format!(" › {node}: {key}"));
-        std::iter::once(self.graph.entry().phase.to_string()).chain(steps).collect()
+        std::iter::once(self.graph.plain_phase()).chain(steps).collect()
     }
 
     pub(super) fn load(&self) -> Result<Analysis, seaglass_formats::Error> {

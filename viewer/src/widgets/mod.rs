@@ -1,13 +1,15 @@
 //! Small pieces that the panes share. None of them knows about graphs.
 
+mod flame;
 mod list;
 mod row;
 mod words;
 
 use egui::{Color32, Frame, Margin, Response, RichText, Ui, vec2};
+pub(crate) use flame::{Flame, FlameBar};
 pub(crate) use list::List;
 pub(crate) use row::{Line, PADDING, ROW_HEIGHT, TALL_ROW_HEIGHT, row, tall_row};
-pub(crate) use seaglass_analysis::numbers::{brief, counted, frequency, grouped};
+pub(crate) use seaglass_analysis::numbers::{brief, bytes, counted, frequency, grouped, percent};
 pub(crate) use words::{capitalised, one_line, paragraph, sentence};
 
 use crate::jobs::Derived;

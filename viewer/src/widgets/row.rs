@@ -101,6 +101,25 @@ impl Line {
         }
     }
 
+    /// Text at the right end that has a click of its own, apart from its row's.
+    pub(crate) fn right_link(
+        &mut self,
+        ui: &Ui,
+        row: &Response,
+        text: &str,
+        name: &str,
+    ) -> Response {
+        let (colour, before) = (theme::colours(ui).accent, self.room);
+        self.right(text, theme::SMALL, colour);
+        let rect = before.with_min_x((self.room.right() + GAP).min(before.right()));
+        let link = ui.interact(rect, row.id.with(name), Sense::click());
+        link.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Link, true, name));
+        if link.hovered() {
+            self.painter.hline(rect.x_range(), rect.center().y + 7.0, (1.0, colour));
+        }
+        link.on_hover_cursor(egui::CursorIcon::PointingHand)
+    }
+
     /// A small square in a node's colour.
     pub(crate) fn swatch(&mut self, fill: Color32) {
         const SIDE: f32 = 10.0;

@@ -46,6 +46,7 @@ impl Window {
             Action::ShowFrame(frame) => self.panes.show_frame(frame),
             Action::Edit(file, line) => self.edit(&file, line),
             Action::ActivateTab(position) => self.pages.activate(position),
+            Action::ShowReport => self.pages.shows_report = true,
             Action::CloseTab(position) => self.pages.close(position),
             Action::CloseDumps => {
                 self.pages = Pages::default();
@@ -74,6 +75,7 @@ impl Window {
     ) {
         self.workspace.news.clear();
         self.workspace.library.stop_awaiting();
+        self.pages.shows_report = false;
         if self.pages.active().is_none() {
             self.pages.open(Showing::new(place.clone()));
         }

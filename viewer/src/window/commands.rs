@@ -18,6 +18,10 @@ impl Window {
     /// There is no catch-all here, so a command that does nothing does not compile.
     #[deny(clippy::wildcard_enum_match_arm)]
     pub(super) fn run(&mut self, context: &egui::Context, command: Command) {
+        if self.pages.shows_report && self.panes.overview.run(context, &mut self.workspace, command)
+        {
+            return;
+        }
         let settings = &mut self.workspace.settings;
         match command {
             Command::OpenFiles => self.browse(Purpose::Files),
@@ -32,6 +36,10 @@ impl Window {
                 self.shows_panes = true;
                 self.panes.compilations.focus_filter(context);
             }
+            Command::ToggleReport if self.workspace.library.paths().next().is_none() => {
+                "Open a run first".clone_into(&mut self.workspace.news);
+            }
+            Command::ToggleReport => self.pages.shows_report ^= true,
             Command::ToggleMap => settings.show_map ^= true,
             Command::ToggleLegend => settings.show_legend ^= true,
             Command::TogglePanes => self.shows_panes ^= true,
@@ -40,6 +48,7 @@ impl Window {
                 settings.theme = if is_dark { ThemeChoice::Light } else { ThemeChoice::Dark };
             }
             Command::NewTab => self.pages.duplicate(),
+            Command::CloseTab if self.pages.shows_report => self.pages.shows_report = false,
             Command::CloseTab => self.pages.close_active(),
             Command::NextTab => self.pages.activate_next(),
             Command::SideBySide => self.pages.toggle_side_by_side(),
@@ -53,6 +62,9 @@ impl Window {
             Command::PreviousPhase => self.step_phase(false),
             Command::NextPhase => self.step_phase(true),
             Command::ToggleDiff => self.toggle_diff(),
+            Command::CompareRuns if self.pages.shows_report => {
+                self.dialog = Some(Dialog::Path(PathDialog::new(Purpose::OtherRun)))
+            }
             Command::CompareRuns => {
                 self.open_dialog(|_| Dialog::Path(PathDialog::new(Purpose::OtherRun)))
             }
@@ -97,7 +109,7 @@ impl Window {
 
     /// What the active tab shows. With none, it tells the user so.
     fn showing(&mut self) -> Option<Showing> {
-        let showing = self.pages.active_tab().map(|tab| tab.showing().clone());
+        let showing = self.pages.visible_tab().map(|tab| tab.showing().clone());
         if showing.is_none() {
             "Open a graph first".clone_into(&mut self.workspace.news);
         }

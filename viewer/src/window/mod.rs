@@ -94,12 +94,22 @@ impl Window {
         self.update(&context);
 
         self.bars_ui(ui);
-        if self.shows_panes && self.workspace.library.paths().next().is_some() {
+        if self.shows_panes
+            && !self.pages.shows_report
+            && self.workspace.library.paths().next().is_some()
+        {
             self.panes.ui(ui, &mut self.workspace, self.pages.active_tab());
         }
         panes::rest(ui, |ui| {
-            self.banners.ui(ui, &mut self.workspace, self.pages.active_tab());
-            if self.pages.active_tab().is_some() {
+            self.banners.ui(
+                ui,
+                &mut self.workspace,
+                self.pages.visible_tab(),
+                self.pages.shows_report,
+            );
+            if self.pages.shows_report {
+                self.panes.overview_ui(ui, &mut self.workspace);
+            } else if self.pages.active_tab().is_some() {
                 self.pages.ui(ui, &mut self.workspace, &self.panes.phases);
             } else {
                 welcome::ui(ui, &mut self.workspace);
@@ -151,6 +161,7 @@ impl Window {
 
     fn update(&mut self, context: &egui::Context) {
         self.workspace.update();
+        self.pages.shows_report |= self.workspace.library.take_call_for_report();
         for arrival in self.workspace.library.take_arrivals() {
             match arrival {
                 Ok(arrival) => self.pages.arrive(arrival),
@@ -162,12 +173,17 @@ impl Window {
             ThemeChoice::Light => egui::ThemePreference::Light,
             ThemeChoice::Dark => egui::ThemePreference::Dark,
         });
-        self.pages.update(&self.workspace);
-        let tab = self.pages.active_tab();
+        if self.pages.shows_report {
+            self.panes.overview.update(&self.workspace);
+        } else {
+            self.pages.update(&self.workspace);
+        }
+        let tab = self.pages.visible_tab();
         tab.inspect(|tab| self.panes.update(&self.workspace, tab));
         let graph = tab.map(|tab| self.workspace.library.title_of(&tab.showing().place));
-        let title = graph.map_or("Seaglass".to_owned(), |graph| {
-            format!("{} - Seaglass", widgets::one_line(&graph))
+        let shown = graph.or(self.pages.shows_report.then(|| "Report".to_owned()));
+        let title = shown.map_or("Seaglass".to_owned(), |shown| {
+            format!("{} - Seaglass", widgets::one_line(&shown))
         });
         if title != self.title {
             context.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
@@ -184,7 +200,11 @@ impl Window {
             ui.horizontal_centered(|ui| egui::MenuBar::new().ui(ui, |ui| self.menu_bar_ui(ui)));
         });
         Panel::bottom("status").frame(bottom).exact_size(STATUS_BAR_HEIGHT).show(ui, |ui| {
-            let page = self.pages.active().map(|page| (&page.tab, page.canvas.zoom()));
+            let page = self
+                .pages
+                .active()
+                .filter(|_| !self.pages.shows_report)
+                .map(|page| (&page.tab, page.canvas.zoom()));
             status::bar_ui(ui, &mut self.workspace, page);
         });
     }
@@ -196,6 +216,9 @@ impl Window {
         ui.reset_style();
         ui.add_space(14.0);
         widgets::from_right(ui, |ui| {
+            // A search is of the graph behind the report, if there is one.
+            self.pages.shows_report &=
+                !self.panes.search.is_open() || self.pages.active().is_none();
             self.panes.search.ui(ui, &mut self.workspace, self.pages.active_tab());
             widgets::from_left(ui, |ui| self.pages.tabs_ui(ui, &mut self.workspace));
         });

@@ -24,6 +24,8 @@ pub(super) struct Pages {
     /// The page that shares the screen with the active one.
     beside: Option<usize>,
     serials: u64,
+    /// Whether the report is in front of them all.
+    pub(super) shows_report: bool,
 }
 
 impl Pages {
@@ -39,20 +41,28 @@ impl Pages {
         self.active().map(|page| &page.tab)
     }
 
+    /// The active tab, unless the report hides it.
+    pub(super) fn visible_tab(&self) -> Option<&Tab> {
+        self.active_tab().filter(|_| !self.shows_report)
+    }
+
     pub(super) fn open(&mut self, showing: Showing) -> &mut Page {
         self.add(Tab::new(showing), Canvas::default())
     }
 
     fn add(&mut self, tab: Tab, canvas: Canvas) -> &mut Page {
         self.serials += 1;
+        self.shows_report = false;
         self.active = self.pages.len();
         self.pages.push_mut(Page { tab, canvas, serial: self.serials, is_provisional: false })
     }
 
     pub(super) fn arrive(&mut self, arrival: Arrival) {
         let selection = Selection::many(arrival.node);
+        let stays_behind = self.shows_report && arrival.is_of_folder;
         self.open(Showing { selection, ..Showing::new(arrival.place) }).is_provisional =
             !arrival.is_named;
+        self.shows_report = stays_behind;
     }
 
     pub(super) fn duplicate(&mut self) {
@@ -62,6 +72,7 @@ impl Pages {
     }
 
     pub(super) fn activate(&mut self, position: usize) {
+        self.shows_report &= self.pages.is_empty();
         if self.beside == Some(position) {
             self.beside = Some(self.active);
         }
@@ -69,7 +80,7 @@ impl Pages {
     }
 
     pub(super) fn activate_next(&mut self) {
-        self.activate((self.active + 1) % self.pages.len().max(1));
+        self.activate((self.active + usize::from(!self.shows_report)) % self.pages.len().max(1));
     }
 
     pub(super) fn close_active(&mut self) {
@@ -129,7 +140,17 @@ impl Pages {
             .iter()
             .map(|page| workspace.library.title_of(&page.tab.showing().place))
             .collect();
-        tabs::ui(ui, workspace, &titles, self.active, self.beside);
+        if self.shows_report || !workspace.library.run().functions().is_empty() {
+            tabs::report_ui(ui, workspace, self.shows_report);
+        }
+        let in_front = |position: &usize| !self.shows_report && *position < titles.len();
+        tabs::ui(
+            ui,
+            workspace,
+            &titles,
+            Some(self.active).filter(in_front),
+            self.beside.filter(in_front),
+        );
     }
 
     pub(super) fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, phases: &PhasesPane) {

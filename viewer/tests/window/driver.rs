@@ -26,7 +26,20 @@ pub(crate) struct Driver {
 }
 
 impl Driver {
+    /// Opens the window, and goes on from a folder's report to its first graph.
     pub(crate) fn open(options: Options) -> Self {
+        let mut driver = Self::at_first_screen(options);
+        driver.leave_report();
+        driver
+    }
+
+    pub(crate) fn leave_report(&mut self) {
+        if self.find("Report of the run").is_some_and(|tab| tab.is_selected) {
+            self.press(Modifiers::NONE, Key::O);
+        }
+    }
+
+    pub(crate) fn at_first_screen(options: Options) -> Self {
         let mut options = Some(options);
         let draw =
             move |ui: &mut egui::Ui, window: &mut Option<Window>| match (options.take(), window) {

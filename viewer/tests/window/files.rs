@@ -75,6 +75,7 @@ fn a_folder_is_followed_as_its_files_come_grow_and_go() {
     let (start, rest) = bytes.split_at(bytes.len() - 1_000);
     file.write_all(start).unwrap();
     window.wait_for(&format!("Tab primesNext · {BEFORE_LOWERING}"));
+    window.leave_report();
     file.write_all(rest).unwrap();
     window.wait_for("Graph After low tier");
     window.click("Graph After low tier");
@@ -93,6 +94,8 @@ fn what_a_listener_receives_appears() {
     let mut window = Driver::open(Options::default().listener(listener));
     window.get(&format!("Listening on {address}"));
     std::net::TcpStream::connect(address).unwrap().write_all(&sample_bytes()).unwrap();
+    window.wait_for("Tab primesNext");
+    window.leave_report();
     window.wait_for("Graph After low tier");
 }
 

@@ -128,6 +128,7 @@ fn rules_theme_and_recent_files_are_remembered() {
     let mut window = Driver::open(seaglass_viewer::Options::default().settings_file(&settings));
     assert_eq!(window.harness.ctx.theme(), egui::Theme::Light);
     window.click("*samples/graalvm");
+    window.leave_report();
     assert_eq!(window.counts(), without_guards);
 }
 

@@ -10,6 +10,7 @@ mod other_languages;
 mod own_dumps;
 mod questions;
 mod random_actions;
+mod report;
 mod sources;
 
 use std::path::{Path, PathBuf};
@@ -24,6 +25,11 @@ const BEFORE_LOWERING: &str = "Before phase HighTierLowering";
 /// A real GraalVM dump of `primesNext`, with `sieve.sl`.
 fn sample_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples/graalvm")
+}
+
+/// Part of a run of GraalPy, with its traces and its profile.
+fn orders() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/orders")
 }
 
 fn sample_file() -> PathBuf {

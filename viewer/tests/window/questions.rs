@@ -78,7 +78,7 @@ fn a_pasted_trace_line_gives_the_condition_of_its_guard() {
     window.harness.event(Event::Paste("compile_id=2614 debug_id=597".into()));
     window.settle();
     window.get("Focused node 597 FixedGuard");
-    window.get("Would deoptimise if");
+    window.get("if Invoke!* is null");
 }
 
 #[test]

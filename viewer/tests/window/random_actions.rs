@@ -10,15 +10,26 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2, vec2};
 use fastrand::Rng;
 
 use crate::driver::{Driver, SCREEN, Widget};
-use crate::{opening, sample_bytes, sample_folder};
+use crate::{opening, orders, sample_bytes, sample_folder};
 
 const ACTIONS: u64 = 1_000;
 /// How many more it may take to reach everything.
 const SPARE_ACTIONS: u64 = 5_000;
 const DAMAGED_COPIES: usize = 4;
 
-const PANES: [&str; 7] =
-    ["Phases", "Findings", "Inlining", "History", "Sources", "Size", "Two runs"];
+const PANES: [&str; 11] = [
+    "Phases",
+    "Findings",
+    "Inlining",
+    "History",
+    "Sources",
+    "Size",
+    "Two runs",
+    "Problems",
+    "Timeline",
+    "Flame graph",
+    "Events",
+];
 const TEXTS: &[&str] = &[
     "Load",
     "*",
@@ -65,7 +76,9 @@ fn random_actions_cause_no_panic_and_no_freeze() {
     let damaged = tempfile::tempdir().unwrap();
     write_damaged_copies(damaged.path(), &mut random);
     let more = std::env::var_os("SEAGLASS_DUMPS").map_or_else(sample_folder, Into::into);
-    let mut window = Driver::open(opening(damaged.path()).address(more.into()));
+    let options = opening(damaged.path()).address(more.into());
+    let logs = ["trace.log.gz", "deopt.log", "cpusampler.json"].map(|log| orders().join(log));
+    let mut window = Driver::open(logs.into_iter().fold(options, |it, log| it.address(log.into())));
     let commands = commands_in_help(&mut window);
     let names = commands.iter().map(|(name, ..)| name.as_str()).chain(PANES);
     let unreached = names.map(str::to_owned).collect();
@@ -236,7 +249,9 @@ impl Monkey {
         let harness = &mut self.window.harness;
         harness.set_size(SCREEN);
         harness.key_press(Key::Escape);
-        harness.key_press_modifiers(Modifiers::COMMAND, Key::P);
+        self.window.settle();
+        self.window.leave_report();
+        self.window.harness.key_press_modifiers(Modifiers::COMMAND, Key::P);
         for key in [Key::Backspace, Key::Enter, Key::ArrowDown] {
             self.window.settle();
             self.window.harness.key_press(key);

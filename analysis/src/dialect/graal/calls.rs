@@ -4,9 +4,10 @@ use seaglass_formats::{Graph, Length, Node, Value};
 
 use super::Graal;
 use super::nodes::bare_name;
+use super::stamp::Stamp;
 use crate::dialect::{
-    CallFacts, CallKind, CallState, CallWords, Callee, CompilationWords, NodeWords, Op, Role,
-    ValueWords,
+    CallFacts, CallKind, CallState, CallWords, Callee, CompilationWords, Errand, NodeWords, Op,
+    Role, ValueWords,
 };
 
 /// Each virtual machine has its own classes of call target, and all have this in their names.
@@ -25,7 +26,31 @@ const STATES: [(&str, CallState); 6] = [
     ("Removed", CallState::Removed),
 ];
 
+/// Parts of the names that GraalVM's languages use, and of our own runtime's reasons.
+const ERRANDS: [(Errand, &[&str]); 5] = [
+    (Errand::Error, &["Exception", "StackTrace", "Raise"]),
+    (
+        Errand::Lookup,
+        &[
+            "ReadAttribute",
+            "WriteAttribute",
+            "DynamicObjectLibrary",
+            ".getHelper",
+            "too many shapes",
+            "computed key",
+        ],
+    ),
+    (Errand::BigNumber, &["BigInt", "BigDecimal", "Bignum", "overflow"]),
+    (Errand::Growth, &["growth"]),
+    (Errand::Text, &["TruffleString", "StringBuilder", "StringUtils", "String."]),
+];
+
 impl CallWords for Graal {
+    fn errand(&self, words: &str) -> Option<Errand> {
+        let fits = |(_, parts): &(Errand, &[&str])| parts.iter().any(|part| words.contains(part));
+        ERRANDS.into_iter().find(fits).map(|(errand, _)| errand)
+    }
+
     fn callee(&self, graph: &Graph, call: &Node) -> Callee {
         let target = self.linked(call, Role::CallTarget).and_then(|id| graph.node(id));
         let method = call.property("targetMethod").or_else(|| call.property("descriptorName"));
@@ -51,7 +76,16 @@ impl CallWords for Graal {
             guest_function: own_callee
                 .or_else(|| receiver_name(graph, target.filter(|_| is_guest)?)),
             is_shortcut: is_guest && is_computed,
+            reason: call.properties().get_str("slowPath").map(str::to_owned),
         }
+    }
+
+    fn raises(&self, call: &Node) -> bool {
+        let is_error = |class: String| ["Exception", "Error"].iter().any(|it| class.ends_with(it));
+        let method = call.property("targetMethod").map(|method| method.text_at(Length::Short));
+        let verb = method.as_ref().and_then(|method| method.rsplit('.').next()).unwrap_or_default();
+        Stamp::of(call).and_then(|stamp| stamp.short_class()).is_some_and(is_error)
+            || ["raise", "throw", "shouldNotReachHere"].iter().any(|it| verb.starts_with(it))
     }
 
     fn call_facts<'a>(&self, row: &'a Node) -> CallFacts<'a> {
@@ -98,7 +132,7 @@ fn kind_of_host_call(
         _ if Op::of(call) == Op::Macro => CallKind::Macro,
         _ if call.property("descriptorName").is_some() => CallKind::Runtime,
         Some((CALL_TARGET, "lastTierCompile")) => CallKind::NextTier,
-        Some((CALL_TARGET, _)) => CallKind::Bookkeeping,
+        Some((CALL_TARGET | "BytecodeOSRMetadata", _)) => CallKind::Bookkeeping,
         _ if matches!(invoke_kind, Some("Virtual" | "Interface")) => CallKind::Virtual,
         _ if Graal.is_guest(&[], graph.properties()) => CallKind::Interpreter,
         _ => CallKind::Direct,

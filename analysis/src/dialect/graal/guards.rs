@@ -1,6 +1,6 @@
 //! Graal's guards, deoptimisations and frame states.
 
-use seaglass_formats::{Length, Node, Value};
+use seaglass_formats::{Length, Node, Topic, Value};
 
 use super::{Graal, traces};
 use crate::dialect::{GuardFacts, GuardWords, HostPlace, TraceEvent};
@@ -25,8 +25,12 @@ impl GuardWords for Graal {
         })
     }
 
-    fn trace_events(&self, text: &str) -> Vec<TraceEvent> {
-        traces::events(text)
+    fn trace_event(
+        &self,
+        topic: &Topic,
+        event: &seaglass_formats::TraceEvent,
+    ) -> Option<TraceEvent> {
+        traces::meaning(topic, event)
     }
 }
 

@@ -3,7 +3,6 @@
 use seaglass_formats::{Length, Node, Value};
 
 use super::Graal;
-use super::java::without_packages;
 use super::nodes::{bare_name, is_in_ast, is_in_call_tree};
 use super::values::checked_class;
 use crate::dialect::{AstCost, CallWords, Kind, LabelWords, Op, ProfileWords, Remark, ValueWords};
@@ -16,10 +15,7 @@ impl LabelWords for Graal {
         let class = bare_name(node.class());
         Some(match (kind, op) {
             (_, Op::Start) => class.to_owned(),
-            (_, Op::Constant) => match self.constant(node)? {
-                quoted if quoted.starts_with('"') => format!("C({quoted})"),
-                value => format!("C({})", without_packages(&value)),
-            },
+            (_, Op::Constant) => format!("C({})", self.spelling(node)?),
             (_, Op::Phi | Op::Proxy) => class.trim_start_matches("Value").to_owned(),
             (Kind::Guard, _) => {
                 let not = if node.property("negated")?.as_bool()? { " not" } else { "" };

@@ -15,6 +15,7 @@ mod positions;
 mod profile;
 mod stamp;
 mod states;
+mod targets;
 mod traces;
 mod values;
 

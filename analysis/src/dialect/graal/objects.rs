@@ -17,6 +17,10 @@ impl ObjectWords for Graal {
         known.or_else(|| Stamp::of(node)?.short_class()).unwrap_or_else(|| node.name().into_owned())
     }
 
+    fn is_argument_array(&self, allocated_type: &str) -> bool {
+        allocated_type.starts_with("Object[")
+    }
+
     fn is_box(&self, object: &Node) -> bool {
         object.property("boxingKind").is_some()
     }

@@ -1,118 +1,52 @@
-//! Reads what Truffle, HotSpot, a native image and our own runtime print when code deoptimises.
-//!
-//! The text is first cut into records, one for each event, so that no event borrows another's
-//! words. A record is a line, or a native image's block. Text that was pasted into one line of a
-//! window is cut where each record begins.
+//! What the events of Truffle, HotSpot, a native image and our own runtime mean for compiled code.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
+use seaglass_formats::{self as formats, Topic};
 
 use super::java::without_packages;
 use crate::dialect::{Happening, HostPlace, TraceEvent};
 use crate::pattern::fixed_regex;
 
-macro_rules! patterns {
-    ($($(#[$doc:meta])* $name:ident = $pattern:expr;)*) => {
-        $($(#[$doc])* static $name: LazyLock<Regex> = LazyLock::new(|| fixed_regex($pattern));)*
-    };
-}
+static CYCLE: LazyLock<Regex> =
+    LazyLock::new(|| fixed_regex(r"too many times(?::|\. Deopt Node:) ([0-9]+)\|"));
 
-const NATIVE_START: &str = "[Deoptimization initiated";
-
-patterns! {
-    RECORD_START = r"\[engine\] |Uncommon trap |UNCOMMON TRAP |\[Deoptimization ";
-    /// A name or a reason may hold a bar, so each ends only at a column that is known.
-    ENGINE = concat!(
-        r"opt (?<event>deopt|inval\.|failed)\s+(?:engine=[0-9]+\s+)?id=[0-9]+\s+(?<name>.*?)\s*",
-        r"(?:\|(?:\s+\||Tier |UTC |Timestamp |Src |Compilation |Guard |Invalidated |Reason)|$)"
-    );
-    REASON = r"\|Reason:? (.*?)\s*(?:\|(?:UTC|Timestamp|Src) |$)";
-    TIER = r"\|Tier ([0-9])\|";
-    /// The name is followed by its tier, and may hold parentheses itself.
-    CODE_NAME = r"installed code name=(.+?)(?:#([0-9]))?\)\s*(?:\(@|thread=|reason=|debug_id=|$)";
-    NATIVE_NAME = r"(?:^|\s)name: (.+?)(?:#[0-9])?(?: \(SubstrateCompilation-[0-9]+\))?\s+sp: ";
-    GUARD = r"(?:\|Guard\s+|\bdebug_id='?|\bdebugId: )([0-9]+)";
-    CYCLE = r"too many times(?::|\. Deopt Node:) ([0-9]+)\|";
-    COMPILATION = r"(?:\|Compilation\s+|Compilation-|\bcompile_id='?)([0-9]+)";
-    /// The method in which the interpreter resumes, which may have been inlined.
-    METHOD = r"\bmethod=([^\s(]+)\(";
-    BCI = r"\bbci=([0-9]+) pc=";
-    /// The method that was compiled.
-    ROOT_METHOD = r"trap occurred in (\S+)";
-    TRAP_ADDRESS = r"(?:\spc=|\(@)(0x[0-9a-f]+)";
-}
-
-pub(super) fn events(text: &str) -> Vec<TraceEvent> {
-    records(text).iter().filter_map(|(line, record)| event(*line, record)).collect()
-}
-
-/// Each record, with the line on which it begins.
-fn records(text: &str) -> Vec<(usize, String)> {
-    let mut records: Vec<(usize, String)> = Vec::new();
-    for (line, text) in (1..).zip(text.lines()) {
-        let mut cuts: Vec<usize> = RECORD_START.find_iter(text).map(|it| it.start()).collect();
-        cuts.insert(0, 0);
-        cuts.push(text.len());
-        for piece in cuts.windows(2).map(|cut| text[cut[0]..cut[1]].trim()) {
-            match records.last_mut() {
-                _ if piece.is_empty() => {}
-                Some((_, record)) if continues(record, piece) => record.extend([" ", piece]),
-                _ => records.push((line, piece.to_owned())),
+pub(super) fn meaning(topic: &Topic, event: &formats::TraceEvent) -> Option<TraceEvent> {
+    use formats::Happening::{Deoptimised, Failed, Invalidated, Trap};
+    let reason = topic.reason.as_deref().unwrap_or_default().to_owned();
+    let method =
+        |name: &Option<Box<str>>| Some(without_packages(&name.as_ref()?.replace("::", ".")));
+    let compilation = event.compilation();
+    let happening = match (topic.happening, topic.node) {
+        (Invalidated, _) => Happening::Invalidated { reason },
+        (Failed, _) => match CYCLE.captures(&reason).and_then(|found| found[1].parse().ok()) {
+            Some(node) => Happening::Cycle { node },
+            None => Happening::Failed { reason },
+        },
+        (Deoptimised | Trap, None) => Happening::Deoptimised,
+        (Deoptimised | Trap, Some(guard)) => {
+            match method(&topic.compiled_method).or_else(|| method(&topic.resumed_method)) {
+                // Truffle names all code that it installs.
+                Some(method) if compilation.is_some() && topic.name.is_none() => {
+                    Happening::HostTrap { guard, method }
+                }
+                _ => {
+                    let place = |method| HostPlace { method, bci: topic.bci.map(i64::from) };
+                    Happening::Trap { guard, resumed_at: method(&topic.resumed_method).map(place) }
+                }
             }
         }
-    }
-    records
-}
-
-fn continues(record: &str, piece: &str) -> bool {
-    let is_open_block = record.starts_with(NATIVE_START) || record.starts_with("name: ");
-    if is_open_block && !record.contains("debugId: ") {
-        return !RECORD_START.is_match(piece);
-    }
-    // JDK 17 prints two lines for a trap, and only the second names the compilation.
-    let address = |text| captured(&TRAP_ADDRESS, text);
-    ROOT_METHOD.is_match(piece)
-        && !COMPILATION.is_match(record)
-        && address(record).is_some_and(|first| Some(first) == address(piece))
-}
-
-fn event(line: usize, record: &str) -> Option<TraceEvent> {
-    let engine = ENGINE.captures(record);
-    let in_engine = |part| Some(engine.as_ref()?.name(part)?.as_str());
-    let code_name = CODE_NAME.captures(record);
-    let in_code_name = |part| Some(code_name.as_ref()?.get(part)?.as_str());
-    let function = in_engine("name").or(in_code_name(1)).or(captured(&NATIVE_NAME, record));
-    let compilation = number(&COMPILATION, record);
-    let reason = || captured(&REASON, record).unwrap_or_default().to_owned();
-    let method = |pattern| Some(without_packages(&captured(pattern, record)?.replace("::", ".")));
-
-    let happening = match (number(&CYCLE, record), number(&GUARD, record), in_engine("event")) {
-        (Some(node), ..) => Happening::Cycle { node },
-        (.., Some("inval.")) => Happening::Invalidated { reason: reason() },
-        (.., Some("failed")) => Happening::Failed { reason: reason() },
-        (_, Some(guard), _) => match method(&ROOT_METHOD).or_else(|| method(&METHOD)) {
-            // Truffle names all code that it installs.
-            Some(method) if compilation.is_some() && function.is_none() => {
-                Happening::HostTrap { guard, method }
-            }
-            _ => {
-                let place = |method| HostPlace { method, bci: number(&BCI, record) };
-                Happening::Trap { guard, resumed_at: method(&METHOD).map(place) }
-            }
-        },
-        _ => function.map(|_| Happening::Deoptimised)?,
+        _ => return None,
     };
-    let tier = in_code_name(2).and_then(|tier| tier.parse().ok()).or(number(&TIER, record));
-    Some(TraceEvent { line, function: function.map(str::to_owned), compilation, tier, happening })
-}
-
-fn captured<'a>(pattern: &Regex, text: &'a str) -> Option<&'a str> {
-    Some(pattern.captures(text)?.get(1)?.as_str())
-}
-
-fn number<T: std::str::FromStr>(pattern: &Regex, text: &str) -> Option<T> {
-    captured(pattern, text)?.parse().ok()
+    let function = topic.name.as_deref().map(str::to_owned);
+    Some(TraceEvent {
+        line: event.line() as usize,
+        function,
+        compilation,
+        tier: topic.tier,
+        happening,
+    })
 }
 
 #[cfg(test)]
@@ -127,7 +61,9 @@ mod tests {
             let (function, compilation) = (function.unwrap_or_default(), compilation.unwrap_or(0));
             format!("{line} {function} {compilation} {} {happening:?}", tier.unwrap_or(0))
         };
-        assert_eq!(events(text).into_iter().map(shown).collect::<Vec<_>>(), expected);
+        let trace = formats::Trace::parse(text);
+        let events = trace.events().filter_map(|it| meaning(&trace.topics()[it.topic()], it));
+        assert_eq!(events.map(shown).collect::<Vec<_>>(), expected);
     }
 
     #[test]
@@ -188,6 +124,12 @@ mod tests {
         let cycle = ["1  0 0 Cycle { node: 270 }"];
         check("Deopt taken too many times. Deopt Node: 270|Deopt. This could", &cycle);
         check("deopt taken too many times: 270|Deopt", &cycle);
+    }
+
+    #[test]
+    fn reads_a_line_that_was_copied_from_hotspot_s_log() {
+        let line = "UNCOMMON TRAP compile_id=8 (JVMCI: installed code name=&lt;f&gt;#2) debug_id=5";
+        check(line, &["1 <f> 8 2 Trap { guard: 5, resumed_at: None }"]);
     }
 
     #[test]

@@ -1,8 +1,9 @@
 //! Graal's constants, conditions and loads.
 
-use seaglass_formats::{Length, Node};
+use seaglass_formats::{Node, Value};
 
 use super::Graal;
+use super::java::without_packages;
 use super::nodes::bare_name;
 use super::stamp::{Nullness, Stamp};
 use crate::dialect::{Form, ValueType, ValueWords};
@@ -16,6 +17,11 @@ impl ValueWords for Graal {
             text.strip_prefix(open).and_then(|rest| rest.strip_suffix(close)).unwrap_or(text)
         });
         Some(bare.to_owned())
+    }
+
+    fn spelling(&self, node: &Node) -> Option<String> {
+        let value = self.constant(node)?;
+        Some(if value.starts_with('"') { value } else { without_packages(&value) })
     }
 
     fn value_type(&self, node: &Node) -> Option<ValueType> {
@@ -43,15 +49,27 @@ impl ValueWords for Graal {
     }
 
     fn form(&self, node: &Node) -> Form {
-        if let Some(literal) = literal(node) {
+        if let Some(literal) = node.property("rawvalue").and_then(|_| self.spelling(node)) {
             return Form::Literal(literal);
         }
         let comparison = |holds, fails, is_unsigned| Form::Comparison { holds, fails, is_unsigned };
+        let flag = |key| node.property(key).and_then(Value::as_bool);
         match (bare_name(node.class()), &*node.name()) {
             ("IsNull", _) => Form::Is("null".to_owned()),
             ("InstanceOf", _) if let Some(class) = checked_class(node) => {
-                Form::Is(format!("a {class}"))
+                let article = if class.starts_with(['A', 'E', 'I', 'O']) { "an" } else { "a" };
+                Form::Is(format!("{article} {class}"))
             }
+            ("IntegerAddExactOverflow", _) => Form::Overflow("+"),
+            ("IntegerSubExactOverflow", _) => Form::Overflow("-"),
+            ("IntegerMulExactOverflow", _) => Form::Overflow("*"),
+            ("IntegerTest", _) => Form::Disjoint,
+            ("ShortCircuitOr", _)
+                if let (Some(x), Some(y)) = (flag("xNegated"), flag("yNegated")) =>
+            {
+                Form::Either([!x, !y])
+            }
+            ("ArrayLength", _) => Form::Field("length".to_owned()),
             ("IntegerLessThan", _) => comparison("<", ">=", false),
             ("IntegerBelow", _) => comparison("<", ">=", true),
             ("LoadIndexed", _) => Form::Element,
@@ -72,11 +90,4 @@ impl ValueWords for Graal {
 /// The class that an `InstanceOf` tests for.
 pub(super) fn checked_class(test: &Node) -> Option<String> {
     Stamp::parse(test.properties().get_str("checkedStamp")?)?.short_class()
-}
-
-/// An object constant's own text is cut short in the middle of its package, so use its type.
-fn literal(node: &Node) -> Option<String> {
-    let text = node.property("rawvalue")?.text_at(Length::Short);
-    let class = text.starts_with("Object[").then(|| Stamp::of(node)?.short_class()).flatten();
-    Some(class.map_or_else(|| text.into_owned(), |class| format!("the constant {class}")))
 }

@@ -76,7 +76,9 @@ fn first_version(source: &Source, input: &mut Input) -> Result<Version, Error> {
         }
         (_, _, Some(flaw)) if start.is_empty() => flaw.message,
         (Kind::Bgv | Kind::Undecided, ..) => return Err(Error::Empty { path }),
-        (Kind::Xml, ..) => "it looks like XML, such as HotSpot's C2 compiler writes".to_owned(),
+        (Kind::Xml | Kind::HotSpotLog, ..) => {
+            "it looks like XML, such as HotSpot's C2 compiler writes".to_owned()
+        }
         _ => "it does not start with BIGV".to_owned(),
     };
     Err(Error::NotBgv { path, reason })

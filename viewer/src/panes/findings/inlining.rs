@@ -2,6 +2,7 @@
 
 use egui::Ui;
 use seaglass_analysis::advice::Lack;
+use seaglass_analysis::compilation::plain_name;
 use seaglass_analysis::findings::{CallRow, CallTree};
 
 use super::FindingsPane;
@@ -51,8 +52,8 @@ impl FindingsPane {
 
 fn call_row(ui: &mut Ui, row: &CallRow, is_chosen: bool) -> egui::Response {
     let colours = theme::colours(ui);
-    let (response, mut line) =
-        widgets::row(ui, &format!("Call {} {}", row.callee, row.state), is_chosen);
+    let callee = plain_name(&row.callee);
+    let (response, mut line) = widgets::row(ui, &format!("Call {callee} {}", row.state), is_chosen);
     let frequency = row.frequency.filter(|frequency| frequency.is_finite()).map(widgets::frequency);
     line.right_column(48.0).right(
         &frequency.map(|times| times + "×").unwrap_or_default(),
@@ -64,7 +65,7 @@ fn call_row(ui: &mut Ui, row: &CallRow, is_chosen: bool) -> egui::Response {
         line.right_column(76.0).badge(&row.state, ink);
     }
     line.indent(row.depth.min(MOST_INDENTS) as f32 * INDENT);
-    line.left(&row.callee, theme::BODY, colours.text);
+    line.left(&callee, theme::BODY, colours.text);
     response.on_hover_text(widgets::sentence(&row.explanation()))
 }
 

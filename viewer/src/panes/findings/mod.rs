@@ -1,19 +1,21 @@
 //! What the optimiser left in the open graph, and what the inliner decided. Each links to the other.
 
 mod inlining;
+mod rows;
 
 use std::collections::BTreeSet;
 
-use egui::{Color32, RichText, Ui};
-use seaglass_analysis::findings::{CallTree, Finding, FindingKind, Report};
+use egui::{RichText, Ui};
+use seaglass_analysis::findings::{CallTree, Finding, FindingKind, Group, Report};
 use seaglass_formats::NodeId;
 
+pub(super) use self::rows::kind_colour;
+use self::rows::{finding_row, guards_row};
 use super::node_row::node_row;
 use crate::action::Action;
 use crate::jobs::{Derived, Shared};
 use crate::state::{Aim, Scene, Selection, Subject, Tab, Workspace};
-use crate::theme::{self, Colours};
-use crate::widgets;
+use crate::{theme, widgets};
 
 struct Findings {
     report: Report,
@@ -27,8 +29,21 @@ pub(super) struct FindingsPane {
     kinds: BTreeSet<FindingKind>,
     /// The finding whose details are shown, for as long as it or its escape path is selected.
     chosen: Option<NodeId>,
+    /// The first guard of each line whose guards the user has unfolded.
+    unfolded: BTreeSet<NodeId>,
+    groups: Option<Grouped>,
     /// The chosen row of the call tree.
     call: Option<NodeId>,
+}
+
+/// The rows for some findings and kinds.
+type Grouped = (Shared<Findings>, BTreeSet<FindingKind>, Shared<Vec<Group>>);
+
+enum Entry<'a> {
+    /// The guards of a line, and whether they are listed under it.
+    Guards(&'a Group, bool),
+    /// A finding, and whether it is one of those.
+    One(&'a Finding, bool),
 }
 
 impl FindingsPane {
@@ -50,10 +65,15 @@ impl FindingsPane {
                     .as_ref()
                     .map_or(Ok(None), CallTree::load)
                     .map_err(|error| error.to_string());
-                let report = Report::new(
-                    subject.own_analysis(),
-                    call_tree.as_ref().ok().and_then(Option::as_ref),
-                );
+                let (analysis, graph) = (subject.own_analysis(), &subject.place.graph);
+                let mut report =
+                    Report::new(analysis, call_tree.as_ref().ok().and_then(Option::as_ref));
+                if let Some(compilation) =
+                    compilation.filter(|_| subject.place.subgraphs.is_empty())
+                {
+                    // A phase that cannot be read is reported where it is opened.
+                    report = report.clone().within(&compilation, graph, analysis).unwrap_or(report);
+                }
                 Shared::new(Findings { report, call_tree })
             });
         if findings.is_none() {
@@ -80,35 +100,76 @@ impl FindingsPane {
         for note in findings.report.advice() {
             widgets::brief_warning(ui, &widgets::sentence(note));
         }
-        let is_listed =
-            |finding: &&Finding| self.kinds.is_empty() || self.kinds.contains(&finding.kind);
-        let listed: Vec<&Finding> = all.iter().filter(is_listed).collect();
+        let groups = self.groups_of(&findings);
+        let listed = || groups.iter().flat_map(Group::members);
         let is_on_its_path = |finding: &&Finding| {
-            Some(finding.node) == self.chosen
-                && finding
-                    .escape()
-                    .zip(focus)
-                    .is_some_and(|(escape, focus)| escape.path.contains(&focus))
+            let path = finding.escape().map_or(&[][..], |escape| &escape.path);
+            Some(finding.node) == self.chosen && focus.is_some_and(|focus| path.contains(&focus))
         };
-        let chosen = listed.iter().position(is_on_its_path);
-        let chosen =
-            chosen.or_else(|| listed.iter().position(|finding| Some(finding.node) == focus));
-        self.chosen = chosen.map(|position| listed[position].node);
+        let chosen = listed().find(is_on_its_path);
+        let chosen = chosen.or_else(|| listed().find(|finding| Some(finding.node) == focus));
+        self.chosen = chosen.map(|finding| finding.node);
 
         let mut wants_decision = false;
-        if let Some(finding) = chosen.map(|position| listed[position]) {
+        if let Some(finding) = chosen {
             widgets::footnote(ui, |ui| {
                 wants_decision = details_ui(ui, workspace, scene, finding, focus)
             });
             self.call = finding.decision().map(|decision| decision.row.id);
         }
-        widgets::List::new("findings", listed.len()).tall().follow(chosen).show(ui, |ui, index| {
-            if finding_row(ui, listed[index], chosen == Some(index)).clicked() {
-                self.chosen = None;
-                workspace.ask(Action::Select(Selection::one(listed[index].node), Aim::Centre));
-            }
-        });
+        self.rows_ui(ui, workspace, &groups);
         wants_decision
+    }
+
+    fn groups_of(&mut self, findings: &Shared<Findings>) -> Shared<Vec<Group>> {
+        self.groups.take_if(|(of, kinds, _)| of != findings || *kinds != self.kinds);
+        let (.., groups) = self.groups.get_or_insert_with(|| {
+            self.unfolded.clear();
+            let is_listed = |it: &&Finding| self.kinds.is_empty() || self.kinds.contains(&it.kind);
+            let listed = findings.report.findings().iter().filter(is_listed).cloned();
+            (findings.clone(), self.kinds.clone(), Shared::new(Group::by_line(listed)))
+        });
+        groups.clone()
+    }
+
+    fn rows_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, groups: &[Group]) {
+        let mut entries = Vec::new();
+        for group in groups {
+            let is_open = !group.is_several()
+                || self.unfolded.contains(&group.first().node)
+                || group.members().any(|finding| Some(finding.node) == self.chosen);
+            entries.extend(group.is_several().then_some(Entry::Guards(group, is_open)));
+            if is_open {
+                entries.extend(group.members().map(|it| Entry::One(it, group.is_several())));
+            }
+        }
+        let is_chosen =
+            |entry: &Entry| matches!(entry, Entry::One(it, _) if Some(it.node) == self.chosen);
+        let chosen = entries.iter().position(is_chosen);
+        widgets::List::new("findings", entries.len()).tall().follow(chosen).show(
+            ui,
+            |ui, index| {
+                match entries[index] {
+                    Entry::One(finding, is_member) => {
+                        if finding_row(ui, finding, is_member, chosen == Some(index)).clicked() {
+                            self.chosen = None;
+                            workspace
+                                .ask(Action::Select(Selection::one(finding.node), Aim::Centre));
+                        }
+                    }
+                    Entry::Guards(group, is_open) if guards_row(ui, group, is_open).clicked() => {
+                        if !is_open {
+                            self.unfolded.insert(group.first().node);
+                        } else if !self.unfolded.remove(&group.first().node) {
+                            // It is open because one of its guards is selected.
+                            workspace.ask(Action::Select(Selection::default(), Aim::Hold));
+                        }
+                        ui.ctx().request_repaint();
+                    }
+                    Entry::Guards(..) => {}
+                }
+            },
+        );
     }
 
     fn kinds_ui(&mut self, ui: &mut Ui, findings: &[Finding]) {
@@ -126,49 +187,6 @@ impl FindingsPane {
     }
 }
 
-pub(super) fn kind_colour(kind: FindingKind, colours: &Colours) -> Color32 {
-    match kind {
-        FindingKind::Call => colours.error,
-        FindingKind::Allocation | FindingKind::Box => colours.keyword,
-        _ => colours.warning,
-    }
-}
-
-fn finding_row(ui: &mut Ui, finding: &Finding, is_chosen: bool) -> egui::Response {
-    let colours = theme::colours(ui);
-    let name = format!("Finding {} {} {}", finding.node, finding.kind.name(), finding.what);
-    let (response, mut top, mut bottom) = widgets::tall_row(ui, &name, is_chosen);
-    top.right(&format!("{}×", finding.frequency_text()), theme::SMALL, colours.weak);
-    top.badge(finding.kind.name(), kind_colour(finding.kind, colours));
-    top.left(&finding.what, theme::BODY, colours.text);
-    if finding.loop_depth > 0 {
-        bottom.right(&format!("loop depth {}", finding.loop_depth), theme::SMALL, colours.faint);
-    }
-    for (frame, ink) in [(&finding.guest, colours.accent), (&finding.interpreter, colours.faint)] {
-        bottom.left(
-            &frame.as_ref().map(ToString::to_string).unwrap_or_default(),
-            theme::SMALL,
-            ink,
-        );
-    }
-    response.on_hover_ui(|ui| {
-        ui.strong(widgets::one_line(&finding.what));
-        ui.label(finding.explanation());
-        if let Some(index) = &finding.bytecode {
-            ui.weak(widgets::sentence(&widgets::one_line(&index.to_string())));
-        }
-        if finding.frequency_is_estimated {
-            ui.weak("The frequency is an estimate: the dump gives none for this node.");
-        }
-        if let Some(rounds) = finding.doubted_rounds() {
-            let rounds = widgets::frequency(rounds);
-            ui.weak(format!(
-                "It may be far hotter: its loop's {rounds} rounds may not have been measured."
-            ));
-        }
-    })
-}
-
 /// Returns whether the link to the call tree was clicked.
 fn details_ui(
     ui: &mut Ui,
@@ -178,8 +196,8 @@ fn details_ui(
     focus: Option<NodeId>,
 ) -> bool {
     let wants_decision = widgets::padded(ui, |ui| {
-        ui.label(RichText::new(widgets::one_line(&finding.what)).font(theme::strong(12.5)));
-        ui.add(egui::Label::new(widgets::sentence(&finding.explanation())).selectable(true));
+        ui.label(RichText::new(widgets::one_line(&finding.title())).font(theme::strong(12.5)));
+        ui.add(egui::Label::new(widgets::sentence(&finding.remark())).selectable(true));
         finding.decision().is_some() && ui.button("Show the inlining decision").clicked()
     });
     if let Some(escape) = finding.escape().filter(|escape| !escape.path.is_empty()) {

@@ -54,6 +54,10 @@ impl SearchBox {
         self.focus(context);
     }
 
+    pub(crate) fn is_open(&self) -> bool {
+        self.is_open
+    }
+
     fn id() -> Id {
         Id::unique("search")
     }

@@ -1,4 +1,4 @@
-//! Draws the lines of a source file, with a gutter that counts each line's nodes.
+//! Draws the lines of a source file, with a gutter for each line's nodes and each function's cost.
 
 use std::ops::Range;
 
@@ -7,6 +7,7 @@ use egui::{Galley, Rect, Response, Sense, Ui, pos2, vec2};
 use seaglass_analysis::stack::{LineIndex, LineNodes};
 use seaglass_formats::NodeId;
 
+use super::costs::Costs;
 use super::document::{Document, columns};
 use super::syntax::{LineTokens, Token};
 use crate::theme::{self, Colours};
@@ -14,6 +15,8 @@ use crate::widgets::{self, Line};
 
 const LINE_HEIGHT: f32 = 18.0;
 const COUNTS_WIDTH: f32 = 66.0;
+const TIME_WIDTH: f32 = 40.0;
+const SIZE_WIDTH: f32 = 46.0;
 const CHARACTER_WIDTH: f32 = theme::CODE_ADVANCE * theme::CODE_SIZE;
 /// The rest of a longer line, as in minified code, is not drawn.
 const MOST_BYTES_A_LINE: usize = 2_000;
@@ -29,6 +32,9 @@ pub(super) struct Picked {
 pub(super) struct Code<'a> {
     pub(super) document: &'a Document,
     pub(super) tokens: &'a [LineTokens],
+    pub(super) costs: Option<&'a Costs>,
+    /// Whether the gutter keeps room for the counts of `index`, which may come later.
+    pub(super) counts_nodes: bool,
     pub(super) index: Option<&'a LineIndex>,
     pub(super) current_line: Option<u32>,
     pub(super) expression: Option<Range<usize>>,
@@ -83,8 +89,10 @@ impl Code<'_> {
         ui.spacing_mut().item_spacing.y = 0.0;
         let line_count = self.document.file.text().line_count();
         let numbers_width = (line_count.ilog10() + 1) as f32 * CHARACTER_WIDTH + 14.0;
-        let gutter =
-            Rect::from_min_size(room.min, vec2(numbers_width + COUNTS_WIDTH, room.height()));
+        let counts_width = if self.counts_nodes { COUNTS_WIDTH } else { 6.0 };
+        let costs_width = if self.costs.is_some() { TIME_WIDTH + SIZE_WIDTH } else { 0.0 };
+        let gutter_width = costs_width + counts_width + numbers_width;
+        let gutter = Rect::from_min_size(room.min, vec2(gutter_width, room.height()));
         let code_width = (self.document.widest.min(MOST_BYTES_A_LINE) + 4) as f32 * CHARACTER_WIDTH;
 
         // Each file has its own scroll state: egui would hold a jump to the last file's length.
@@ -160,7 +168,12 @@ impl Code<'_> {
         }
         let corner = pos2(line.rect.left(), rect.center().y - line.galley.size().y / 2.0);
         painter.galley(corner, line.galley.clone(), colours.text);
-        let margin = Rect::from_x_y_ranges(gutter.x_range(), rect.y_range());
+        let mut margin = Rect::from_x_y_ranges(gutter.x_range(), rect.y_range());
+        if let Some(costs) = self.costs {
+            let room;
+            (room, margin) = margin.split_left_right_at_x(margin.left() + TIME_WIDTH + SIZE_WIDTH);
+            costs_ui(ui, response.id.with("costs"), room, costs, number);
+        }
         paint_gutter(ui, margin, number, nodes, is_current);
         self.point(ui, response, &line, margin, &painter)
     }
@@ -223,6 +236,18 @@ fn coloured(text: &str, tokens: &[(Range<usize>, Token)], colours: &Colours) -> 
     }
     append(done..text.len(), colours.text);
     job
+}
+
+fn costs_ui(ui: &Ui, id: egui::Id, room: Rect, costs: &Costs, number: u32) {
+    let (Some([time, size]), Some(words)) = (costs.texts(number), costs.explain(number)) else {
+        return;
+    };
+    let (colours, mut line) = (theme::colours(ui), Line::new(ui, room));
+    line.right_column(SIZE_WIDTH).right(&size, theme::SMALL, colours.faint);
+    line.right(&time, theme::SMALL, colours.removed);
+    let response = ui.interact(room, id, Sense::hover());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Mark, true, &words));
+    response.on_hover_text(words);
 }
 
 fn paint_gutter(ui: &Ui, margin: Rect, number: u32, nodes: Option<&LineNodes>, is_current: bool) {

@@ -3,12 +3,16 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use seaglass_analysis::source::{SourceError, SourceFile, Sources};
+use seaglass_analysis::run::Run;
+use seaglass_analysis::source::{SourceError, SourceFile, SourceName, Sources};
 use seaglass_analysis::stack::Frame;
 
+use super::costs::Costs;
 use super::{Side, syntax};
-use crate::jobs::Shared;
-use crate::state::Subject;
+use crate::action::{Action, Purpose};
+use crate::jobs::{Derived, Shared};
+use crate::state::{Subject, Workspace};
+use crate::widgets;
 
 /// How many different files are looked for before the pane says that the first is missing.
 const MOST_FILES_TRIED: usize = 24;
@@ -34,7 +38,7 @@ pub(super) struct Document {
 }
 
 impl Document {
-    fn new(frame: &Frame, file: SourceFile) -> Self {
+    pub(super) fn new(frame: &Frame, file: SourceFile) -> Self {
         let text = file.text().as_str();
         Self {
             digest: rustc_hash::FxBuildHasher.hash_one((file.place(), text)),
@@ -44,10 +48,40 @@ impl Document {
         }
     }
 
-    pub(super) fn tokens(&self) -> Vec<syntax::LineTokens> {
+    fn tokens(&self) -> Vec<syntax::LineTokens> {
         let text = self.file.text();
         let lines = (1..=text.line_count()).filter_map(|line| text.line(line));
         syntax::highlight(self.frame.source().file_name(), lines)
+    }
+}
+
+/// What is worked out about a document after it has been shown.
+#[derive(Default)]
+pub(super) struct Trimmings {
+    tokens: Derived<u64, Vec<syntax::LineTokens>>,
+    costs: Derived<(Shared<Run>, SourceName), Costs>,
+}
+
+impl Trimmings {
+    pub(super) fn of(
+        &mut self,
+        workspace: &Workspace,
+        document: &Shared<Document>,
+    ) -> (&[syntax::LineTokens], Option<&Costs>) {
+        let (jobs, owned) = (&workspace.jobs, document.clone());
+        let tokens = self.tokens.get(jobs, document.digest, move |_, _| owned.tokens());
+        let key = (workspace.library.run().clone(), document.frame.source().clone());
+        let costs = self.costs.get(jobs, key, |(run, source), _| Costs::new(run, source));
+        (tokens.map_or(&[], Vec::as_slice), costs.filter(|costs| !costs.is_empty()))
+    }
+}
+
+pub(super) fn missing_ui(ui: &mut egui::Ui, workspace: &mut Workspace, error: &SourceError) {
+    widgets::hint(ui, &widgets::sentence(&error.to_string()));
+    if matches!(error, SourceError::NotFound(_))
+        && widgets::padded(ui, |ui| ui.button("Add a source root…").clicked())
+    {
+        workspace.ask(Action::AskForPath(Purpose::SourceRoot));
     }
 }
 

@@ -1,7 +1,9 @@
 //! A source pane: one file of the guest program or of the interpreter, tied to the selection.
 
 mod code;
+mod costs;
 mod document;
+mod excerpt;
 mod heading;
 mod syntax;
 
@@ -13,9 +15,10 @@ use seaglass_analysis::stack::{Frame, LineIndex, Stack, WHOLE_FUNCTION_CAVEAT};
 use seaglass_formats::NodeId;
 
 use self::code::{Code, Picked};
-use self::document::{Document, Lookup, Wish};
+use self::document::{Document, Lookup, Trimmings, Wish, missing_ui};
+pub(super) use self::excerpt::Excerpt;
 use self::heading::Heading;
-use crate::action::{Action, Purpose};
+use crate::action::Action;
 use crate::jobs::{Derived, Shared};
 use crate::state::{Aim, Scene, Selection, Subject, Tab, Workspace};
 use crate::widgets;
@@ -52,7 +55,7 @@ pub(crate) struct SourcePane {
     must_scroll: bool,
     has_shown_a_file: bool,
     lookup: Derived<Lookup, Option<Result<Shared<Document>, SourceError>>>,
-    tokens: Derived<u64, Vec<syntax::LineTokens>>,
+    trimmings: Trimmings,
     lines: Derived<(Shared<Subject>, SourceName, u64), Lines>,
 }
 
@@ -66,7 +69,7 @@ impl SourcePane {
             must_scroll: false,
             has_shown_a_file: false,
             lookup: Derived::default(),
-            tokens: Derived::default(),
+            trimmings: Trimmings::default(),
             lines: Derived::default(),
         }
     }
@@ -166,23 +169,16 @@ impl SourcePane {
             Some(Some(Ok(document))) => {
                 self.document_ui(ui, workspace, tab, scene, &document, is_fresh)
             }
-            Some(Some(Err(error))) => self.missing_ui(ui, workspace, &error),
+            Some(Some(Err(error))) => {
+                widgets::heading_bar(ui, |ui| _ = widgets::title(ui, self.side.title()));
+                missing_ui(ui, workspace, &error);
+            }
             nothing => {
                 widgets::heading_bar(ui, |ui| _ = widgets::title(ui, self.side.title()));
                 if nothing.is_some() && is_fresh {
                     widgets::hint(ui, &why_no_file(&scene.subject));
                 }
             }
-        }
-    }
-
-    fn missing_ui(&self, ui: &mut Ui, workspace: &mut Workspace, error: &SourceError) {
-        widgets::heading_bar(ui, |ui| _ = widgets::title(ui, self.side.title()));
-        widgets::hint(ui, &widgets::sentence(&error.to_string()));
-        if matches!(error, SourceError::NotFound(_))
-            && widgets::padded(ui, |ui| ui.button("Add a source root…").clicked())
-        {
-            workspace.ask(Action::AskForPath(Purpose::SourceRoot));
         }
     }
 
@@ -198,10 +194,8 @@ impl SourcePane {
         let marked = self.frame().is_some().then_some(&document.frame);
         let current_line = self.current_line();
         let editor_action = self.editor_action();
-        let for_tokens = document.clone();
         let for_lines = document.clone();
-        let tokens =
-            self.tokens.get(&workspace.jobs, document.digest, move |_, _| for_tokens.tokens());
+        let (tokens, costs) = self.trimmings.of(workspace, document);
         let key = (scene.subject.clone(), document.frame.source().clone(), document.digest);
         let lines = self.lines.get(&workspace.jobs, key, move |(subject, name, _), _| {
             let index = LineIndex::in_file(&subject.analysis, name, &for_lines.file);
@@ -228,7 +222,9 @@ impl SourcePane {
         let must_scroll = is_fresh && std::mem::take(&mut self.must_scroll);
         let code = Code {
             document,
-            tokens: tokens.map_or(&[], Vec::as_slice),
+            tokens,
+            costs,
+            counts_nodes: true,
             index,
             current_line,
             expression,

@@ -76,7 +76,7 @@ pub(super) fn read(dump: &Dump, graphs: &[GraphEntry]) -> Identity {
         tier,
         is_tier_inferred: tier != stated_tier,
         is_guest,
-        target: names::with_underscores(name.trim_start_matches("Isolated: ")),
+        target: names::target(&name),
         process,
     }
 }

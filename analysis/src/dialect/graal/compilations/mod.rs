@@ -2,7 +2,7 @@
 
 mod course;
 mod identity;
-mod names;
+pub(super) mod names;
 mod tier;
 
 use std::borrow::Cow;

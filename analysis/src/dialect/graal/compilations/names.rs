@@ -36,7 +36,7 @@ static WRAPPED: LazyLock<Regex> =
     LazyLock::new(|| fixed_regex(r"(?s)^<bytecode[ _](.*?)(?:[ _]\([^()]*\))?>$|~ '(.*)'$"));
 
 /// Without the split number, and without what SL and isolated compilation put in front.
-pub(super) fn plain(name: &str) -> String {
+pub(in super::super) fn plain(name: &str) -> String {
     let name = name.trim_start_matches("Isolated: ");
     SPLIT.replace(name.strip_prefix("root ").unwrap_or(name), "").into_owned()
 }
@@ -46,8 +46,13 @@ pub(super) fn split_in(name: &str) -> Option<String> {
 }
 
 /// As it is spelt in the name of an IR group.
-pub(super) fn with_underscores(name: &str) -> String {
+pub(in super::super) fn with_underscores(name: &str) -> String {
     name.replace([' ', '.'], "_")
+}
+
+/// The one spelling of a call target's name.
+pub(in super::super) fn target(name: &str) -> String {
+    with_underscores(name.trim_start_matches("Isolated: "))
 }
 
 pub(super) fn around_loop(name: &str) -> Option<&str> {

@@ -1,0 +1,144 @@
+//! Puts what is left in a function's code into words, with what one usually does about it.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+
+use super::suspects::{Suspect, Suspects};
+use super::{Problem, ProblemKind};
+use crate::dialect::{self, Errand};
+use crate::run::Function;
+use crate::stack::Frame;
+
+/// What runs in so many of a loop's rounds is said to run in each. The last round may leave early.
+const EACH_ROUND: f64 = 0.7;
+const MOST_NAMES: usize = 3;
+const MOST_DETAILS: usize = 4;
+
+/// `group` is of one kind and one function, the costliest first.
+pub(super) fn problem(
+    group: &[&Suspect],
+    part: f64,
+    within: &Suspects,
+    functions: &[Function],
+) -> Problem {
+    let Suspect { kind, finding, owner, cost, .. } = group[0];
+    let mut seen = FxHashSet::default();
+    let is_new = |it: &&Suspect| seen.insert((it.finding.title(), it.finding.place_text()));
+    let notable: Vec<_> =
+        group.iter().copied().filter(|it| it.cost >= cost / 4.0).filter(is_new).collect();
+    let names = listed(
+        notable.iter().flat_map(|it| it.holder.clone().into_iter().chain([it.finding.title()])),
+    );
+    let when = when(&notable, (*owner != within.root).then(|| functions[within.root].label()));
+    let (text, advice) = match kind {
+        ProblemKind::IndirectCall => (
+            format!("makes an indirect call {when}"),
+            "Too many callees meet at one call, so none is inlined. Give it fewer, or replace them with data.",
+        ),
+        ProblemKind::Call => {
+            let words = finding.slow_path().map_or_else(|| names.clone(), str::to_owned);
+            let (guess, advice) = about_errand(dialect::ALL[0].errand(&words));
+            let text = match finding.slow_path() {
+                Some(reason) => format!("calls the runtime's {names} {when}: {reason}"),
+                None => format!("calls {names} {when}{guess}"),
+            };
+            (text, advice)
+        }
+        ProblemKind::NotInlined => (
+            format!("calls {names} {when}, without inlining"),
+            "Make the callee or the caller smaller, or raise the inlining budget.",
+        ),
+        ProblemKind::Box => (
+            format!("boxes {names} {when}"),
+            "Keep each variable, field and array to one type of number.",
+        ),
+        _ => (
+            format!("allocates {names} {when}"),
+            "Reuse the object, or keep it out of fields, calls and the next round, so that it need not exist.",
+        ),
+    };
+    let mut problem = Problem::new(*kind, text, advice);
+    let detail = |Suspect { finding: it, .. }: &&Suspect| {
+        let place =
+            Some(it.place_text()).filter(|place| !place.is_empty()).map(|it| format!(" at {it}"));
+        format!(
+            "node {}, {}{}: {}",
+            it.node,
+            it.title(),
+            place.unwrap_or_default(),
+            it.explanation()
+        )
+    };
+    problem.details = notable.iter().take(MOST_DETAILS).map(detail).collect();
+    problem.cost = functions[*owner].time().map(|time| time.own * part.min(1.0));
+    problem.size = group.iter().map(|suspect| suspect.cost).sum();
+    problem.place = finding.place().or(functions[*owner].place()).cloned();
+    (problem.graph, problem.node) = (Some(within.graph.clone()), Some(finding.node));
+    problem
+}
+
+fn about_errand(errand: Option<Errand>) -> (&'static str, &'static str) {
+    match errand {
+        Some(Errand::Error) => (
+            ", probably for an exception",
+            "Test for the case first, and keep exceptions for what is rare.",
+        ),
+        Some(Errand::Lookup) => (
+            ", probably to look up a property",
+            "Too many shapes of object, or keys, meet at one place. Give the objects the same fields in the same order.",
+        ),
+        Some(Errand::BigNumber) => (
+            ", probably for big numbers",
+            "Keep the numbers within a machine word, or take the remainder sooner.",
+        ),
+        Some(Errand::Growth) => {
+            ("", "Fill the elements from 0 upwards with no gaps, and reuse the object.")
+        }
+        Some(Errand::Text) => {
+            (", probably for strings", "Build or convert the string once, outside the loop.")
+        }
+        None => (
+            "",
+            "The compiler cannot see into such a call. Move the work out of the loop, or use a simpler operation.",
+        ),
+    }
+}
+
+fn when(all: &[&Suspect], caller: Option<&str>) -> String {
+    let places =
+        all.iter().filter_map(|it| it.finding.place()).filter(|it| !it.is_whole_function());
+    let lines: BTreeSet<u32> = places.filter_map(Frame::line).collect();
+    let line = match lines.len() {
+        0 => String::new(),
+        1 => format!(" (line {})", listed(lines.iter().map(u32::to_string))),
+        _ => format!(" (lines {})", listed(lines.iter().map(u32::to_string))),
+    };
+    let looping =
+        caller.map_or("its loop".to_owned(), |caller| format!("a loop, inlined in {caller}"));
+    let is_always = all
+        .iter()
+        .all(|it| it.finding.heat.per_round.unwrap_or(it.finding.heat.frequency) >= EACH_ROUND);
+    match (all[0].finding.heat.per_round.is_some(), is_always) {
+        (true, true) => format!("in each round of {looping}{line}"),
+        (true, false) => format!("in {looping}{line}"),
+        (false, true) => format!("in each call{line}"),
+        (false, false) => format!("in some calls{line}"),
+    }
+}
+
+/// `a, b, c and 2 more`
+fn listed(names: impl Iterator<Item = String>) -> String {
+    let mut seen = FxHashSet::default();
+    let mut names: Vec<String> = names.filter(|name| seen.insert(name.clone())).collect();
+    // An array is mostly the inside of an object, which says more.
+    names.sort_by_key(|name| name.ends_with(']'));
+    if names.len() > MOST_NAMES {
+        let more = format!("{} more", names.len() - MOST_NAMES + 1);
+        names.splice(MOST_NAMES - 1.., [more]);
+    }
+    match names.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}
