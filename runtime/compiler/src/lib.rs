@@ -21,8 +21,8 @@ pub use codegen::{
 pub use frequency::Frequencies;
 pub use ir::{
     Access, Arithmetic, Belief, Block, BlockId, Callee, CalleeAddress, Comparison, Division,
-    Effects, FloatArithmetic, FloatComparison, FloatFunction, Graph, Inputs, Node, NodeId, Op,
-    OpenBlock, PointId, PositionId, Probability, Range, Reason, Stamp,
+    Effects, FloatArithmetic, FloatComparison, FloatFunction, Gap, Graph, Inputs, Node, NodeId, Op,
+    OpenBlock, PointId, PositionId, Probability, Range, Reason, Splicer, Stamp,
 };
 pub use phases::clean_up;
 pub use phases::schedule::Schedule;

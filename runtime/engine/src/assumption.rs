@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
-use crate::compile::Compiled;
+use crate::code::Compiled;
 use crate::pruning::push_pruning;
 
 /// Something that rarely changes, such as which code a function has.

@@ -1,7 +1,6 @@
 //! What ends a guest program early.
 
 use std::fmt;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use seaglass_heap::{Exhausted, SharedRoot, Value};
@@ -128,6 +127,11 @@ impl GuestError {
         self.0.omitted
     }
 
+    /// Whether it is a failure that has not passed a node of the program yet.
+    pub(crate) fn is_news(&self) -> bool {
+        !self.0.has_surfaced && self.exit_status().is_none()
+    }
+
     pub(crate) fn pass_node(&mut self, section: Option<&Section>) {
         self.0.has_surfaced |= section.is_some();
         if self.0.place.is_none() {
@@ -143,27 +147,6 @@ impl GuestError {
         } else {
             self.0.omitted += 1;
         }
-    }
-}
-
-pub(crate) type ErrorTrap = dyn Fn(&Engine, GuestError) -> GuestError;
-
-impl Engine {
-    /// Passes each failure through `trap` at the node of the program where it arises, while the
-    /// frames are still there. Code that does not fail pays nothing for it.
-    pub fn set_error_trap(&self, trap: impl Fn(&Engine, GuestError) -> GuestError + 'static) {
-        self.error_trap.replace(Some(Rc::new(trap)));
-    }
-
-    /// Undoes [`Engine::set_error_trap`].
-    pub fn clear_error_trap(&self) {
-        self.error_trap.take();
-    }
-
-    /// The trap, if it has yet to hear of this error.
-    pub(crate) fn trap_for(&self, error: &GuestError) -> Option<Rc<ErrorTrap>> {
-        let is_news = !error.0.has_surfaced && error.exit_status().is_none();
-        self.error_trap.borrow().clone().filter(|_| is_news)
     }
 }
 

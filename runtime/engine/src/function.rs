@@ -14,11 +14,11 @@ use rustc_hash::FxHashMap;
 use seaglass_heap::Value;
 
 use crate::assumption::Assumption;
-use crate::compile::CodeSlot;
+use crate::code::CodeSlot;
 use crate::instrument::Probe;
 use crate::splitting::SplitState;
 use crate::tail_calls::TailState;
-use crate::{Charge, Child, Engine, Signature, TreeBuilder};
+use crate::{Budget, Charge, Child, Engine, Signature, TreeBuilder};
 
 /// Few enough to cost nothing, and more than a look in the debugger takes.
 const EXPOSED_AFTER: u32 = 8;
@@ -158,98 +158,72 @@ pub(crate) struct Functions {
 }
 
 impl Functions {
+    /// The tree that a function has now.
+    #[inline]
+    pub(crate) fn target(&self, function: Value) -> Option<Rc<CallTarget>> {
+        self.by_index.borrow().get(function.as_function()? as usize)?.target()
+    }
+
     pub(crate) fn get(&self, function: Value) -> Option<Rc<Function>> {
         self.by_index.borrow().get(function.as_function()? as usize).cloned()
     }
 
-    fn next_target_id(&self) -> u32 {
-        self.targets_made.update(|count| count.wrapping_add(1));
-        self.targets_made.get()
-    }
-}
-
-/// A tree holds the functions that it calls, so recursion makes cycles.
-impl Drop for Functions {
-    fn drop(&mut self) {
-        self.by_index.get_mut().iter().for_each(|function| drop(function.target.take()));
-    }
-}
-
-impl Engine {
-    /// The function of this name, whether or not it has been defined.
-    pub fn function(&self, name: &str) -> Value {
-        if let Some(known) = self.named_function(name) {
+    pub(crate) fn by_name_or_new(&self, name: &str, budget: &Budget) -> Value {
+        if let Some(known) = self.by_name(name) {
             return known;
         }
-        let function = self.anonymous_function(name);
-        self.functions.by_name.borrow_mut().insert(name.into(), function);
+        let function = self.add(name, budget);
+        self.by_name.borrow_mut().insert(name.into(), function);
         function
     }
 
-    /// The function of this name, if [`Engine::function`] has been asked for it.
-    pub fn named_function(&self, name: &str) -> Option<Value> {
-        self.functions.by_name.borrow().get(name).copied()
+    pub(crate) fn by_name(&self, name: &str) -> Option<Value> {
+        self.by_name.borrow().get(name).copied()
     }
 
-    /// A new function with no code yet. It shows this name, but cannot be found by it.
-    pub fn anonymous_function(&self, name: &str) -> Value {
-        let mut by_index = self.functions.by_index.borrow_mut();
+    pub(crate) fn add(&self, name: &str, budget: &Budget) -> Value {
+        let mut by_index = self.by_index.borrow_mut();
         let name = Arc::<str>::from(name);
         let function = Value::function(by_index.len() as u32);
         let same_target = Assumption::new(name.to_string());
-        let _charge = self.budget().charge(FUNCTION_BYTES + 2 * name.len());
+        let _charge = budget.charge(FUNCTION_BYTES + 2 * name.len());
         by_index.push(Rc::new(Function { name, target: RefCell::new(None), same_target, _charge }));
         function
     }
 
-    /// The defined functions that can be found by their names, in the order of those.
-    pub fn named_functions(&self) -> Vec<(Arc<str>, Value)> {
-        let by_name = self.functions.by_name.borrow();
+    pub(crate) fn named(&self) -> Vec<(Arc<str>, Value)> {
+        let by_name = self.by_name.borrow();
         let defined = by_name.iter().filter(|&(_, &function)| self.definition(function).is_some());
         let mut named: Vec<_> = defined.map(|(name, &value)| (Arc::clone(name), value)).collect();
         named.sort_by(|a, b| a.0.cmp(&b.0));
         named
     }
 
-    /// The name of a value that is a function.
-    pub fn function_name(&self, function: Value) -> Option<Arc<str>> {
-        Some(Arc::clone(&self.functions.get(function)?.name))
+    pub(crate) fn name_of(&self, function: Value) -> Option<Arc<str>> {
+        Some(Arc::clone(&self.get(function)?.name))
     }
 
-    /// The code that a function has now.
-    pub fn definition(&self, function: Value) -> Option<Rc<Definition>> {
-        Some(Rc::clone(&self.functions.get(function)?.target()?.definition))
+    pub(crate) fn definition(&self, function: Value) -> Option<Rc<Definition>> {
+        Some(Rc::clone(&self.get(function)?.target()?.definition))
     }
 
-    /// The code that every defined function has now, in the order in which the names were first seen.
-    pub fn definitions(&self) -> Vec<Rc<Definition>> {
-        let functions = self.functions.by_index.borrow();
+    pub(crate) fn definitions(&self) -> Vec<Rc<Definition>> {
+        let functions = self.by_index.borrow();
         functions
             .iter()
             .filter_map(|function| Some(Rc::clone(&function.target()?.definition)))
             .collect()
     }
 
-    /// Gives the function of the signature's name new code. Calls that are under way finish with
-    /// the old. `build` makes the tree, and must make the same one whenever it is called again.
-    pub fn define(
+    /// Code for a function, which does not have it yet.
+    pub(crate) fn new_definition(
         &self,
+        value: Value,
         signature: Signature,
-        build: impl Fn(&mut TreeBuilder<'_>) -> Child + 'static,
-    ) {
-        self.define_function(self.function(&signature.name), signature, build);
-    }
-
-    /// Like [`Engine::define`], for any function of this engine. Panics for another value.
-    pub fn define_function(
-        &self,
-        function: Value,
-        signature: Signature,
-        build: impl Fn(&mut TreeBuilder<'_>) -> Child + 'static,
-    ) {
-        let value = function;
-        let function = self.functions.get(value).expect("only a function can be given code");
-        let is_anonymous = self.named_function(&function.name) != Some(value);
+        build: Box<Build>,
+    ) -> (Rc<Function>, Rc<Definition>) {
+        let function = self.get(value).expect("only a function can be given code");
+        let is_anonymous = self.by_name(&function.name) != Some(value);
         let definition = Rc::new(Definition {
             same_instruments: Assumption::new(format!("instruments of {}", signature.name)),
             signature: Arc::new(signature),
@@ -266,17 +240,35 @@ impl Engine {
             same_target: Rc::clone(&function.same_target),
             clears_variables: Cell::new(false),
             is_anonymous,
-            build: Box::new(build),
+            build,
             charge: OnceCell::new(),
         });
-        let target = CallTarget::new(self, &definition, SplitState::default());
-        definition.charge.get_or_init(|| self.budget().charge(definition.bytes()));
-        definition.signature.section.iter().for_each(|at| at.source.charge_to(self.budget()));
-        self.functions.nodes_defined.update(|count| count + definition.node_count());
-        if let Some(old) = function.target.replace(Some(target)) {
-            self.invalidate(&function.same_target);
-            self.discard_code_of(&old.definition);
-        }
-        self.announce(&definition);
+        (function, definition)
+    }
+
+    /// Gives a function the first tree of its new code, and returns the one that it had.
+    pub(crate) fn install(
+        &self,
+        function: &Function,
+        target: Rc<CallTarget>,
+        budget: &Budget,
+    ) -> Option<Rc<CallTarget>> {
+        let definition = &target.definition;
+        definition.charge.get_or_init(|| budget.charge(definition.bytes()));
+        definition.signature.section.iter().for_each(|at| at.source.charge_to(budget));
+        self.nodes_defined.update(|count| count + definition.node_count());
+        function.target.replace(Some(target))
+    }
+
+    fn next_target_id(&self) -> u32 {
+        self.targets_made.update(|count| count.wrapping_add(1));
+        self.targets_made.get()
+    }
+}
+
+/// A tree holds the functions that it calls, so recursion makes cycles.
+impl Drop for Functions {
+    fn drop(&mut self) {
+        self.by_index.get_mut().iter().for_each(|function| drop(function.target.take()));
     }
 }

@@ -50,25 +50,31 @@ pub(crate) fn report_polymorphism(target: &Rc<CallTarget>) {
     affected.take(MOST_DEPTH).for_each(|target| target.splitting.polymorphic.set(true));
 }
 
-impl Engine {
+#[derive(Default)]
+pub(crate) struct Splitter {
+    nodes_copied: Cell<usize>,
+}
+
+impl Splitter {
     /// A copy of `original` for one call site in `caller`, or why there can be none.
     pub(crate) fn split(
         &self,
+        engine: &Engine,
         original: &CallTarget,
         caller: &Rc<CallTarget>,
     ) -> Result<Rc<CallTarget>, &'static str> {
         let size = original.definition.node_count();
-        let budget = self.functions.nodes_defined.get().max(LEAST_BUDGET);
-        if size > self.options.splitting_max_callee_size as usize {
+        let budget = engine.functions.nodes_defined.get().max(LEAST_BUDGET);
+        if size > engine.options.splitting_max_callee_size as usize {
             return Err("Callee is too large");
         } else if caller.splitting.depth == MOST_DEPTH {
             return Err("Copies nest too deeply");
-        } else if self.split_nodes.get() + size > budget {
+        } else if self.nodes_copied.get() + size > budget {
             return Err("Not enough budget");
         }
-        self.split_nodes.update(|nodes| nodes + size);
+        self.nodes_copied.update(|nodes| nodes + size);
         let state = SplitState { depth: caller.splitting.depth + 1, ..SplitState::default() };
         state.add_call_site(caller);
-        Ok(CallTarget::new(self, &original.definition, state))
+        Ok(CallTarget::new(engine, &original.definition, state))
     }
 }

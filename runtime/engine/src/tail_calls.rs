@@ -10,7 +10,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use seaglass_heap::{Exhausted, Family, Heap, Mutability, Record, Shape, Value};
 
-use crate::compile::CodeSlot;
+use crate::code::CodeSlot;
 use crate::function::CallTarget;
 
 /// The member that says what to call: a function, or the number of a call target.

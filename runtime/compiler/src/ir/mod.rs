@@ -14,6 +14,7 @@ mod graph;
 mod numeric;
 mod op;
 mod print;
+mod splice;
 mod stamp;
 mod traits;
 
@@ -26,5 +27,6 @@ pub use numeric::{
     Arithmetic, Comparison, Division, FloatArithmetic, FloatComparison, FloatFunction,
 };
 pub use op::{Access, Op, PointId, Probability, Reason};
+pub use splice::{Gap, Splicer};
 pub use stamp::{Range, Stamp};
 pub(crate) use traits::{Weight, Writes};

@@ -66,7 +66,7 @@ impl Evaluator<'_> {
         if let Some(constant) = self.graph.as_constant(callee)
             && site.callees.entries().all(|entry| entry.key != constant)
             && site.direct_call(self.engine, &self.target, constant).is_none()
-            && let Some(target) = self.engine.functions.get(constant).and_then(|it| it.target())
+            && let Some(target) = self.engine.functions.target(constant)
         {
             // The cache is full.
             return self.call_directly(site.kind, target, arguments.to_vec());

@@ -5,10 +5,8 @@
 //! that those have brought in. Between rounds the graph is cleaned up, so that a call which a
 //! constant argument has made dead costs nothing.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::{FxHashMap, FxHashSet};
-use seaglass_compiler::{BlockId, Cfg, Frequencies, Graph, NodeId};
+use seaglass_compiler::{BlockId, Cfg, Frequencies, NodeId, Splicer};
 
 use super::Evaluator;
 use super::calls::PendingCall;
@@ -38,16 +36,16 @@ impl Evaluator<'_> {
     }
 
     fn inline_round(&mut self) {
-        let mut places = Places::new(&self.graph);
+        let mut splicer = Splicer::new(&self.graph);
         let mut inlined = Vec::new();
         for pending in self.hottest_first() {
             if self.bailout.is_some() {
                 return;
             }
             if self.decide(pending.call, &pending.target, self.budget) {
-                inlined.push((pending.call, self.inline(&pending, &mut places)));
+                inlined.push((pending.call, self.inline(&pending, &mut splicer)));
             } else if pending.target.definition.leaves_tail_calls.get() {
-                self.watch_for_tail_calls(&pending, &mut places);
+                self.watch_for_tail_calls(&pending, &mut splicer);
             }
         }
         // A callee may have turned out never to return, and have taken later calls with it.
@@ -116,20 +114,21 @@ impl Evaluator<'_> {
     }
 
     /// Returns the block that the call was in.
-    fn inline(&mut self, pending: &PendingCall, places: &mut Places) -> BlockId {
+    fn inline(&mut self, pending: &PendingCall, splicer: &mut Splicer) -> BlockId {
         let (arguments, nodes_before) = (self.graph.inputs(pending.node), self.graph.nodes_made());
         self.call = pending.call;
         self.outer_state = self.graph.state(pending.node);
         self.scope = Scope::called_at(&pending.target, self.graph[pending.node].position);
-        let block = self
-            .replace_call(pending.node, places, |this| this.run_chain(&pending.target, &arguments));
+        let block = self.replace_call(pending.node, splicer, |this| {
+            this.run_chain(&pending.target, &arguments)
+        });
         self.calls[pending.call].graph_size = self.graph.nodes_made() - nodes_before;
         block
     }
 
     /// Makes a call that stays one look at whether its result is a pending call.
-    fn watch_for_tail_calls(&mut self, pending: &PendingCall, places: &mut Places) {
-        self.replace_call(pending.node, places, |this| {
+    fn watch_for_tail_calls(&mut self, pending: &PendingCall, splicer: &mut Splicer) {
+        self.replace_call(pending.node, splicer, |this| {
             let (op, arguments) =
                 (this.graph[pending.node].op.clone(), this.graph.inputs(pending.node));
             let call = this.graph.append(this.path.block, op, &arguments);
@@ -143,55 +142,16 @@ impl Evaluator<'_> {
     fn replace_call(
         &mut self,
         call: NodeId,
-        places: &mut Places,
+        splicer: &mut Splicer,
         build: impl FnOnce(&mut Self) -> Ends,
     ) -> BlockId {
-        let (block, index) = places.of(call);
-        let after = self.graph[block].body.split_off(index).split_off(1);
-        let end = self.graph.open(block);
+        let gap = splicer.open(&mut self.graph, call);
+        let block = gap.block();
         (self.path.block, self.graph.position) = (block, self.graph[call].position);
         let ends = build(self);
         self.graph.position = self.graph[call].position;
-        let last = match self.finish_tail_calls(ends, self.graph.state(call)) {
-            Some((last, result)) => {
-                self.graph.replace(call, result);
-                last
-            }
-            None => self.graph.new_block(),
-        };
-        places.note_move(call, last, self.graph[last].body.len());
-        self.graph[last].body.extend(after);
-        self.graph.close(last, end);
+        let end = self.finish_tail_calls(ends, self.graph.state(call));
+        splicer.close(&mut self.graph, gap, end);
         block
-    }
-}
-
-/// Finds a call, though inlining the calls before it keeps moving the rest of its block.
-struct Places {
-    /// Each fixed node's block and index at the start of the round.
-    original: FxHashMap<NodeId, (BlockId, usize)>,
-    /// Where the nodes are now that came after such a place.
-    moved: BTreeMap<(BlockId, usize), (BlockId, usize)>,
-}
-
-impl Places {
-    fn new(graph: &Graph) -> Self {
-        let in_block = |block: BlockId| {
-            graph[block].body.iter().enumerate().map(move |(index, &node)| (node, (block, index)))
-        };
-        let original = graph.reverse_postorder().into_iter().flat_map(in_block).collect();
-        Self { original, moved: BTreeMap::new() }
-    }
-
-    fn of(&self, call: NodeId) -> (BlockId, usize) {
-        let (block, index) = self.original[&call];
-        match self.moved.range((block, 0)..(block, index)).next_back() {
-            Some((&(_, cut), &(new_block, start))) => (new_block, start + index - (cut + 1)),
-            None => (block, index),
-        }
-    }
-
-    fn note_move(&mut self, after: NodeId, block: BlockId, start: usize) {
-        self.moved.insert(self.original[&after], (block, start));
     }
 }

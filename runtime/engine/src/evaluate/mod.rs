@@ -25,7 +25,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use seaglass_compiler::{Bailout, Callee, Graph, NodeId, Op, Reason, Stamp};
-use seaglass_heap::{Kinds, Shape};
+use seaglass_heap::Kinds;
 
 use self::calls::PendingCall;
 pub(crate) use self::inlining::MOST_INLINED_FRAMES;
@@ -33,11 +33,9 @@ use self::path::{Logged, Path};
 use self::positions::{Positions, Scope};
 use self::tail_calls::Ends;
 use self::variables::Variables;
-use crate::assumption::Reliance;
-use crate::compile::Unit;
+use crate::code::{Dependencies, Unit};
 use crate::function::CallTarget;
-use crate::instrument::Attachments;
-use crate::interpret::{ResumePoint, Step, Unwinding};
+use crate::interpret::{Step, Unwinding};
 use crate::report::{CallNode, Position};
 use crate::{Child, Engine, Loop, SlowPath, native};
 
@@ -55,23 +53,6 @@ pub(crate) enum Speculation {
     WhereProfiled,
     /// Every branch is compiled, because guesses here have failed too often.
     None,
-}
-
-/// What compiled code needs for as long as it exists.
-#[derive(Default)]
-pub(crate) struct Dependencies {
-    pub(crate) points: Vec<Rc<ResumePoint>>,
-    pub(crate) assumptions: Vec<Reliance>,
-    /// The code holds addresses inside these, and constants that their nodes keep alive.
-    targets: Vec<Rc<CallTarget>>,
-    shapes: Vec<Rc<Shape>>,
-    instruments: Vec<Attachments>,
-}
-
-impl Dependencies {
-    pub(crate) fn has_instruments(&self) -> bool {
-        !self.instruments.is_empty()
-    }
 }
 
 /// The result of partial evaluation and inlining.
@@ -179,7 +160,7 @@ fn attempt(
         has_learnt: false,
         bailout: None,
     };
-    evaluator.dependencies.assumptions.push(engine.same_interrupt_handlers.rely());
+    evaluator.dependencies.assumptions.push(engine.hooks.same_interrupt_handlers.rely());
     evaluator.begin_function(target, &arguments);
     match unit {
         Unit::Loop(rounds) => evaluator.compile_loop(rounds),

@@ -28,19 +28,17 @@ pub struct Installed<T> {
     instruments: Option<Binding>,
 }
 
-impl Engine {
-    /// Puts a tool to work on present and future code. It starts enabled.
-    pub fn install_tool<T: Tool>(&self, tool: T) -> Installed<T> {
+impl<T: Tool> Installed<T> {
+    pub(crate) fn new(engine: &Engine, tool: T) -> Self {
         let tool = Rc::new(tool);
         let discoverer = Rc::clone(&tool);
-        let discovery = self.follow_probes(move |engine, probe| discoverer.discover(engine, probe));
+        let discovery =
+            engine.follow_probes(move |engine, probe| discoverer.discover(engine, probe));
         let mut installed = Installed { tool, discovery, instruments: None };
-        installed.enable(self);
+        installed.enable(engine);
         installed
     }
-}
 
-impl<T: Tool> Installed<T> {
     /// The tool, with its data so far.
     pub fn tool(&self) -> &T {
         &self.tool

@@ -1,10 +1,7 @@
 //! Traps: one callback before, and one after, every node that has a tag.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
-use super::{Binding, Event, Exited, Listener, Reaction};
-use crate::{Engine, GuestError, Tags};
+use super::{Event, Exited, Listener, Reaction};
+use crate::GuestError;
 
 /// When a trap fires. An engine has at most one trap of each kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,42 +15,11 @@ pub enum Trap {
 /// A trap of this kind is set already.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the {0:?} trap is set already")]
-pub struct TrapInUse(Trap);
+pub struct TrapInUse(pub(crate) Trap);
 
-#[derive(Default)]
-pub(super) struct Traps([RefCell<Option<Binding>>; 2]);
-
-impl Engine {
-    /// Calls `callback` at every present and future node that has one of `tags`. Its error becomes
-    /// the program's.
-    pub fn set_trap(
-        &self,
-        trap: Trap,
-        tags: Tags,
-        callback: impl Fn(Event<'_>) -> Result<(), GuestError> + 'static,
-    ) -> Result<(), TrapInUse> {
-        let slot = &self.instrumentation.traps.0[trap as usize];
-        if slot.borrow().is_some() {
-            return Err(TrapInUse(trap));
-        }
-        let listener = Rc::new(TrapListener { trap, callback });
-        slot.replace(Some(self.bind(move |engine, probe| {
-            probe.tags().intersects(tags).then(|| probe.attach_listener(engine, listener.clone()))
-        })));
-        Ok(())
-    }
-
-    /// Undoes [`Engine::set_trap`], if that trap is set.
-    pub fn clear_trap(&self, trap: Trap) {
-        if let Some(binding) = self.instrumentation.traps.0[trap as usize].take() {
-            binding.dispose(self);
-        }
-    }
-}
-
-struct TrapListener<F> {
-    trap: Trap,
-    callback: F,
+pub(crate) struct TrapListener<F> {
+    pub(crate) trap: Trap,
+    pub(crate) callback: F,
 }
 
 impl<F: Fn(Event<'_>) -> Result<(), GuestError>> Listener for TrapListener<F> {

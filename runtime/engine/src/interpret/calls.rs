@@ -6,7 +6,7 @@ use std::rc::Rc;
 use seaglass_heap::{Exhausted, Value};
 
 use super::{Afresh, Called, Ending, Frame, Mode, Outcome, Past, Runner, Unwinding};
-use crate::compile::Unit;
+use crate::code::Unit;
 use crate::evaluate::MOST_INLINED_FRAMES;
 use crate::function::CallTarget;
 use crate::native::Link;
@@ -19,112 +19,108 @@ pub(crate) const MOST_CALLS: usize = 200_000;
 /// inlined frame. That leaves room for the frames of two activations.
 pub(crate) const MOST_COMPILED_CALLS: usize = MOST_CALLS - 2 * MOST_INLINED_FRAMES;
 
-impl Engine {
-    /// Calls a guest function.
-    pub fn call(&self, function: Value, arguments: &[Value]) -> Result<Value, GuestError> {
-        let target = self.target_of(function)?;
-        self.finish_tail_calls(self.call_target(
-            &target,
-            CallKind::Inner,
-            arguments.iter().copied(),
-        )?)
+#[inline]
+pub(super) fn safepoint(engine: &Engine) -> Result<(), GuestError> {
+    #[cold]
+    fn stop(engine: &Engine) -> Result<(), GuestError> {
+        engine.safepoints.acknowledge()?;
+        engine.heap().check_limit()?;
+        engine.hooks.interrupt_handlers.each().try_for_each(|handler| handler(engine))
     }
+    if engine.safepoints.must_stop() { stop(engine) } else { Ok(()) }
+}
 
-    #[inline]
-    pub(crate) fn target_of(&self, function: Value) -> Result<Rc<CallTarget>, GuestError> {
-        let target = self.functions.get(function).and_then(|function| function.target());
-        target.ok_or_else(|| self.language().not_callable(self, function))
-    }
+#[inline]
+pub(crate) fn target_of(engine: &Engine, function: Value) -> Result<Rc<CallTarget>, GuestError> {
+    let target = engine.functions.target(function);
+    target.ok_or_else(|| engine.language().not_callable(engine, function))
+}
 
-    /// The value that a function's result comes to.
-    #[inline]
-    pub(crate) fn finish_tail_calls(&self, mut result: Value) -> Outcome {
-        while let Some(call) = tail_calls::pending(result) {
-            let callee = call.get(CALLEE);
-            let target =
-                self.tail_calls.target(callee).map_or_else(|| self.target_of(callee), Ok)?;
-            let arguments = (FIRST_ARGUMENT..call.length()).map(move |slot| call.get(slot));
-            result = self.call_target(&target, CallKind::Inner, arguments)?;
-        }
-        Ok(result)
+/// The value that a function's result comes to.
+#[inline]
+pub(crate) fn finish_tail_calls(engine: &Engine, mut result: Value) -> Outcome {
+    while let Some(call) = tail_calls::pending(result) {
+        let callee = call.get(CALLEE);
+        let target =
+            engine.tail_calls.target(callee).map_or_else(|| target_of(engine, callee), Ok)?;
+        let arguments = (FIRST_ARGUMENT..call.length()).map(move |slot| call.get(slot));
+        result = call_target(engine, &target, CallKind::Inner, arguments)?;
     }
+    Ok(result)
+}
 
-    /// The result may be a pending call.
-    #[inline]
-    pub(crate) fn call_target(
-        &self,
-        target: &Rc<CallTarget>,
-        kind: CallKind,
-        arguments: impl Iterator<Item = Value>,
-    ) -> Outcome {
-        self.safepoint()?;
-        let depth = self.call_depth();
-        if depth >= MOST_CALLS {
-            return Err(Exhausted::Stack.into());
-        }
-        let signature = target.signature();
-        let slots = self.heap().slots(signature.variables.len())?;
-        let parameters = &slots[..signature.parameters];
-        for (slot, argument) in
-            parameters.iter().zip(arguments.chain(std::iter::repeat(Value::NULL)))
-        {
-            slot.set(argument);
-        }
-        let unit = Unit::called(target, kind);
-        if depth < MOST_COMPILED_CALLS && self.is_compiled_after_call(target, unit) {
-            return self.run_compiled(unit.slot(target), parameters);
-        }
-        self.in_function(target, &slots, |frame| {
-            Runner::new(self, frame, Afresh).run_root(&target.root)
-        })
+/// The result may be a pending call.
+#[inline]
+pub(crate) fn call_target(
+    engine: &Engine,
+    target: &Rc<CallTarget>,
+    kind: CallKind,
+    arguments: impl Iterator<Item = Value>,
+) -> Outcome {
+    safepoint(engine)?;
+    let depth = engine.stack.call_depth();
+    if depth >= MOST_CALLS {
+        return Err(Exhausted::Stack.into());
     }
+    let signature = target.signature();
+    let slots = engine.heap().slots(signature.variables.len())?;
+    let parameters = &slots[..signature.parameters];
+    for (slot, argument) in parameters.iter().zip(arguments.chain(std::iter::repeat(Value::NULL))) {
+        slot.set(argument);
+    }
+    let unit = Unit::called(target, kind);
+    if depth < MOST_COMPILED_CALLS && engine.jit.is_compiled_after_call(engine, target, unit) {
+        return engine.stack.run_compiled(unit.slot(target), parameters);
+    }
+    in_function(engine, target, &slots, |frame| {
+        Runner::new(engine, frame, Afresh).run_root(&target.root)
+    })
+}
 
-    /// Runs `work` in a new frame on top of the stack.
-    #[inline]
-    pub(super) fn in_frame<T>(
-        &self,
-        target: &Rc<CallTarget>,
-        slots: &[Cell<Value>],
-        work: impl FnOnce(&Frame<'_>) -> T,
-    ) -> T {
-        let start =
-            target.signature().section.as_ref().map_or(Span::default(), |section| section.span);
-        let frame = Frame {
-            link: Link::interpreted(self),
-            target,
-            slots,
-            place: Cell::new(start),
-            carried: Cell::new(Value::NULL),
-            error: Cell::new(None),
-        };
-        self.with_top_frame(&frame, || work(&frame))
-    }
+/// Runs `work` in a new frame on top of the stack.
+#[inline]
+pub(super) fn in_frame<T>(
+    engine: &Engine,
+    target: &Rc<CallTarget>,
+    slots: &[Cell<Value>],
+    work: impl FnOnce(&Frame<'_>) -> T,
+) -> T {
+    let start = target.signature().section.as_ref().map_or(Span::default(), |section| section.span);
+    let frame = Frame {
+        link: Link::interpreted(&engine.stack),
+        target,
+        slots,
+        place: Cell::new(start),
+        carried: Cell::new(Value::NULL),
+        error: Cell::new(None),
+    };
+    engine.stack.with_top_frame(&frame, || work(&frame))
+}
 
-    /// Like `in_frame`, for a call of the program's, which an error's stack should show.
-    #[inline]
-    pub(super) fn in_function(
-        &self,
-        target: &Rc<CallTarget>,
-        slots: &[Cell<Value>],
-        work: impl FnOnce(&Frame<'_>) -> Outcome,
-    ) -> Outcome {
-        self.in_frame(target, slots, work).map_err(|mut error| {
-            error.leave_function(target.signature());
-            error
-        })
-    }
+/// Like `in_frame`, for a call of the program's, which an error's stack should show.
+#[inline]
+pub(super) fn in_function(
+    engine: &Engine,
+    target: &Rc<CallTarget>,
+    slots: &[Cell<Value>],
+    work: impl FnOnce(&Frame<'_>) -> Outcome,
+) -> Outcome {
+    in_frame(engine, target, slots, work).map_err(|mut error| {
+        error.leave_function(target.signature());
+        error
+    })
+}
 
-    /// Runs a tool's expression on these variables of `target`.
-    pub(crate) fn run_expression(
-        &self,
-        target: &Rc<CallTarget>,
-        slots: &[Cell<Value>],
-        expression: &Child,
-    ) -> Outcome {
-        self.in_frame(target, slots, |frame| {
-            Runner::new(self, frame, Afresh).run_to_end(expression)
-        })
-    }
+/// Runs a tool's expression on these variables of `target`.
+pub(crate) fn run_expression(
+    engine: &Engine,
+    target: &Rc<CallTarget>,
+    slots: &[Cell<Value>],
+    expression: &Child,
+) -> Outcome {
+    in_frame(engine, target, slots, |frame| {
+        Runner::new(engine, frame, Afresh).run_to_end(expression)
+    })
 }
 
 impl<M: Mode> Runner<'_, M> {
@@ -163,7 +159,7 @@ impl<M: Mode> Runner<'_, M> {
         let outcome = outcome.unwrap_or_else(|| self.begin_call(site, callee, arguments));
         let outcome = match outcome {
             Ok(result) if tail_calls::pending(result).is_some() => match site.kind {
-                CallKind::Inner => engine.finish_tail_calls(result),
+                CallKind::Inner => finish_tail_calls(engine, result),
                 CallKind::Last | CallKind::Tail => return self.hand_down(result),
             },
             outcome => outcome,
@@ -171,7 +167,9 @@ impl<M: Mode> Runner<'_, M> {
         // A deep recursion can allocate all the way back, and meets no safepoint there.
         let outcome =
             outcome.and_then(|result| Ok(engine.heap().make_room_for(0).map(|()| result)?));
-        outcome.and_then(|result| engine.after_call(result)).map_err(|error| self.throw(error))
+        outcome
+            .and_then(|result| engine.hooks.after_call(engine, result))
+            .map_err(|error| self.throw(error))
     }
 
     #[inline]
@@ -184,10 +182,10 @@ impl<M: Mode> Runner<'_, M> {
         let (engine, caller) = (self.engine, self.frame.target);
         let target = match site.direct_call(engine, caller, callee) {
             Some(direct) => direct.target(engine, caller),
-            None => engine.target_of(callee)?,
+            None => target_of(engine, callee)?,
         };
         if site.kind != CallKind::Tail {
-            return engine.call_target(&target, site.kind, arguments);
+            return call_target(engine, &target, site.kind, arguments);
         }
         let shape = engine.tail_calls.shape(engine.heap(), target.signature().parameters)?;
         let members = [engine.tail_calls.number_of(&target)].into_iter().chain(arguments);

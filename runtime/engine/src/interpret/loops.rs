@@ -3,6 +3,7 @@
 //! A long loop is compiled by itself, with the frame's variables as its parameters. It always ends
 //! by deoptimising: the variables go back into the frame, and replay finishes the round.
 
+use super::calls::safepoint;
 use super::{Ending, Interpreter, Log, Mode, Runner, Unwinding};
 use crate::Loop;
 
@@ -25,8 +26,9 @@ impl Interpreter<'_> {
     #[inline]
     fn run_rounds(&mut self, rounds: &Loop, earlier: u64) -> Result<(), Unwinding> {
         self.frame.place.set(rounds.round.probe.span());
-        self.engine.safepoint().map_err(|error| self.throw(error))?;
-        if self.engine.is_compiled_after_round(self.frame.target, rounds, earlier) {
+        safepoint(self.engine).map_err(|error| self.throw(error))?;
+        if self.engine.jit.is_compiled_after_round(self.engine, self.frame.target, rounds, earlier)
+        {
             return self.run_compiled_rounds(rounds);
         }
         self.run_child(&rounds.round).map(drop)
@@ -34,7 +36,7 @@ impl Interpreter<'_> {
 
     #[cold]
     fn run_compiled_rounds(&mut self, rounds: &Loop) -> Result<(), Unwinding> {
-        let (frames, outcome) = self.engine.run_compiled_loop(&rounds.code, self.frame);
+        let (frames, outcome) = self.engine.stack.run_compiled_loop(&rounds.code, self.frame);
         if frames.is_empty()
             && let Some(Err(stop)) = outcome
         {

@@ -14,8 +14,10 @@ use std::rc::Rc;
 
 use seaglass_heap::Value;
 
-pub(crate) use self::calls::{MOST_CALLS, MOST_COMPILED_CALLS};
-pub(crate) use self::replay::{InMemory, Log, ResumePoint, SavedFrame, Step};
+pub(crate) use self::calls::{
+    MOST_CALLS, MOST_COMPILED_CALLS, call_target, finish_tail_calls, run_expression, target_of,
+};
+pub(crate) use self::replay::{InMemory, Log, ResumePoint, SavedFrame, Step, resume};
 use crate::function::CallTarget;
 use crate::instrument::Attachments;
 use crate::native::Link;
@@ -158,7 +160,7 @@ impl<'a, M: Mode> Runner<'a, M> {
     #[cold]
     fn locate_error(&self, child: &Child) {
         let mut error = self.take_error();
-        let trap = self.engine.trap_for(&error);
+        let trap = self.engine.hooks.trap_for(&error);
         error.pass_node(child.probe.section());
         if let (Some(trap), Some(section)) = (trap, child.probe.section()) {
             self.frame.place.set(section.span);

@@ -13,6 +13,7 @@ use std::rc::Rc;
 
 use seaglass_heap::{Root, Value};
 
+use super::calls::{in_function, safepoint};
 use super::{Called, Ending, Mode, Outcome, Past, Replay, Runner, Unwinding};
 use crate::function::CallTarget;
 use crate::instrument::Attachments;
@@ -109,24 +110,22 @@ impl Log {
     }
 }
 
-impl Engine {
-    /// Finishes a call that compiled code began.
-    pub(crate) fn resume(
-        &self,
-        frames: VecDeque<SavedFrame>,
-        outcome: Option<Result<Root, crate::GuestError>>,
-    ) -> Outcome {
-        let point = Rc::clone(&frames[0].point);
-        let slots = self.heap().slots(point.target.signature().variables.len())?;
-        let log = Log::restore(frames, outcome, &slots);
-        if point.steps.is_empty() {
-            self.safepoint()?;
-        }
-        self.in_function(&point.target, &slots, |frame| {
-            frame.place.set(point.place);
-            Runner::new(self, frame, log).run_root(&point.target.root)
-        })
+/// Finishes a call that compiled code began.
+pub(crate) fn resume(
+    engine: &Engine,
+    frames: VecDeque<SavedFrame>,
+    outcome: Option<Result<Root, crate::GuestError>>,
+) -> Outcome {
+    let point = Rc::clone(&frames[0].point);
+    let slots = engine.heap().slots(point.target.signature().variables.len())?;
+    let log = Log::restore(frames, outcome, &slots);
+    if point.steps.is_empty() {
+        safepoint(engine)?;
     }
+    in_function(engine, &point.target, &slots, |frame| {
+        frame.place.set(point.place);
+        Runner::new(engine, frame, log).run_root(&point.target.root)
+    })
 }
 
 impl Mode for Log {
@@ -187,7 +186,7 @@ impl Mode for Log {
                 .expect("code that leaves from a call has that call's outcome")
                 .map(|root| root.get())
         } else {
-            engine.resume(inlined, outcome)
+            resume(engine, inlined, outcome)
         })
     }
 

@@ -8,11 +8,11 @@ use std::sync::Arc;
 use seaglass_compiler::{ARGUMENT_REGISTERS, Callee, CalleeAddress, Effects, Entry};
 use seaglass_heap::{Kinds, Shape, Value};
 
-use super::Link;
-use crate::compile::Unit;
+use super::{Link, current, deliver, hold};
+use crate::code::Unit;
 use crate::function::CallTarget;
 use crate::instrument::Attachment;
-use crate::interpret::Outcome;
+use crate::interpret::{self, Outcome};
 use crate::{CallKind, Engine, RuntimeFunction};
 
 fn address_of(entry: Entry) -> usize {
@@ -38,10 +38,10 @@ pub(super) fn runtime(
 /// Runs something that may look at the stack or run guest code, for the activation `record`.
 #[inline]
 fn reenter(record: *const u64, work: impl FnOnce(&Engine) -> Outcome) -> Value {
-    let engine = Engine::current();
+    let engine = current();
     let record = record.cast::<Link>();
-    engine.native.exit.set(record);
-    engine.deliver(record, engine.with_top(record, || work(engine)))
+    engine.stack.exit.set(record);
+    deliver(engine, record, engine.stack.with_top(record, || work(engine)))
 }
 
 /// The arguments that compiled code has put in an array, whose address is in a value's register.
@@ -88,7 +88,9 @@ pub(crate) fn interpreter_entry<const IS_LAST: bool>() -> usize {
             count => unsafe { in_memory(a, count) },
         };
         let kind = if IS_LAST { CallKind::Last } else { CallKind::Inner };
-        reenter(record, |engine| engine.call_target(&target, kind, arguments.iter().copied()))
+        reenter(record, |engine| {
+            interpret::call_target(engine, &target, kind, arguments.iter().copied())
+        })
     }
     address_of(entry::<IS_LAST>)
 }
@@ -108,8 +110,13 @@ pub(crate) fn dispatcher(count: usize, kind: CallKind) -> Callee {
         let (callee, arguments) = (arguments[0], &arguments[1..]);
         reenter(record, |engine| {
             if IS_LAST {
-                let target = engine.target_of(callee)?;
-                return engine.call_target(&target, CallKind::Last, arguments.iter().copied());
+                let target = interpret::target_of(engine, callee)?;
+                return interpret::call_target(
+                    engine,
+                    &target,
+                    CallKind::Last,
+                    arguments.iter().copied(),
+                );
             }
             engine.call(callee, arguments)
         })
@@ -132,7 +139,7 @@ pub(crate) fn finisher() -> Callee {
         _: Value,
         _: Value,
     ) -> Value {
-        reenter(record, |engine| engine.finish_tail_calls(call))
+        reenter(record, |engine| interpret::finish_tail_calls(engine, call))
     }
     runtime("finishTailCalls", entry, 0, Effects::Reenters, Some(Kinds::PRESENT))
 }
@@ -149,9 +156,9 @@ pub(crate) fn vector_callee(shape: &Rc<Shape>) -> Callee {
     ) -> Value {
         // SAFETY: `vector_callee` took this from an `Rc` that the calling code keeps alive.
         let shape = unsafe { &*ptr::with_exposed_provenance::<Shape>(shape) };
-        let engine = Engine::current();
+        let engine = current();
         let vector = engine.heap().new_vector(shape, length.untagged() as usize);
-        vector.map_or_else(|full| engine.hold(Err(full.into())), |vector| vector.value())
+        vector.map_or_else(|full| hold(engine, Err(full.into())), |vector| vector.value())
     }
     let data = Rc::as_ptr(shape).expose_provenance();
     runtime("newVector", entry, data, Effects::Pure, Some(Kinds::OBJECT))
@@ -174,8 +181,8 @@ pub(crate) fn runtime_callee<const N: usize>(function: &'static RuntimeFunction<
         if REENTERS {
             return reenter(record, run);
         }
-        let engine = Engine::current();
-        run(engine).unwrap_or_else(|error| engine.hold(Err(error)))
+        let engine = current();
+        run(engine).unwrap_or_else(|error| hold(engine, Err(error)))
     }
     let data = ptr::from_ref(function).expose_provenance();
     let entry =
@@ -208,7 +215,7 @@ pub(crate) fn instrument_callee(attachment: &Rc<Attachment>, notice: Notice) -> 
             _ => attachment.exited_in_compiled_code(engine, value),
         });
         // Only the interpreter can give a node another value.
-        if reaction.is(Kinds::ABSENT) { reaction } else { Engine::current().hold(Ok(reaction)) }
+        if reaction.is(Kinds::ABSENT) { reaction } else { hold(current(), Ok(reaction)) }
     }
     const ENTERED: u8 = Notice::Entered as u8;
     const EVALUATED: u8 = Notice::Evaluated as u8;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use seaglass_compiler::PositionId;
 
 use crate::Signature;
-use crate::compile::Compiled;
+use crate::code::Compiled;
 use crate::report::Compilation;
 
 #[derive(Default)]

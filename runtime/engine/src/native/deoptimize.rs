@@ -6,9 +6,9 @@ use std::rc::Rc;
 use seaglass_compiler::{FrameLayout, Site, Source};
 use seaglass_heap::{Heap, Root, Shape, ShapeId, Value};
 
-use super::{LINK_VALUES, Link, bottom, link};
-use crate::compile::Compiled;
-use crate::interpret::{ResumePoint, SavedFrame};
+use super::{LINK_VALUES, Link, bottom, code_of, deliver, hold, link};
+use crate::code::Compiled;
+use crate::interpret::{self, ResumePoint, SavedFrame};
 use crate::{Engine, GuestError};
 
 /// The address of one of a record's values.
@@ -55,81 +55,83 @@ fn blank(heap: &Heap, record: *const Link, shape: &Shape, fields: &[Source]) -> 
     }
 }
 
-impl Engine {
-    /// The frames of a record, with the objects that escape analysis removed built after all.
-    pub(super) fn rebuild(
-        &self,
-        record: *const Link,
-        code: &Compiled,
-        site: &Site,
-    ) -> VecDeque<SavedFrame> {
-        let heap = self.heap();
-        let blank = |(shape, fields): &(Shape, Vec<Source>)| blank(heap, record, shape, fields);
-        let objects: Vec<Root> = site.objects.iter().map(|each| heap.root(blank(each))).collect();
-        let value = |&source: &Source| match source {
-            Source::Object(index) => objects[index].get(),
-            _ => read(record, source).expect("only a removed object is not in the record"),
-        };
-        for ((_, fields), object) in site.objects.iter().zip(&objects) {
-            let object = object.get();
-            let fields = fields.iter().map(value).enumerate();
-            if let Some(object) = object.as_object() {
-                fields.for_each(|(slot, field)| object.set_field(slot, field));
-            } else if let Some(record) = object.as_record() {
-                fields.for_each(|(slot, member)| record.set(slot, member));
-            } else if let Some(vector) = object.as_vector() {
-                fields.for_each(|(index, item)| vector.set(index, item));
-            }
+/// The frames of a record, with the objects that escape analysis removed built after all.
+pub(super) fn rebuild(
+    engine: &Engine,
+    record: *const Link,
+    code: &Compiled,
+    site: &Site,
+) -> VecDeque<SavedFrame> {
+    let heap = engine.heap();
+    let blank = |(shape, fields): &(Shape, Vec<Source>)| blank(heap, record, shape, fields);
+    let objects: Vec<Root> = site.objects.iter().map(|each| heap.root(blank(each))).collect();
+    let value = |&source: &Source| match source {
+        Source::Object(index) => objects[index].get(),
+        _ => read(record, source).expect("only a removed object is not in the record"),
+    };
+    for ((_, fields), object) in site.objects.iter().zip(&objects) {
+        let object = object.get();
+        let fields = fields.iter().map(value).enumerate();
+        if let Some(object) = object.as_object() {
+            fields.for_each(|(slot, field)| object.set_field(slot, field));
+        } else if let Some(record) = object.as_record() {
+            fields.for_each(|(slot, member)| record.set(slot, member));
+        } else if let Some(vector) = object.as_vector() {
+            fields.for_each(|(index, item)| vector.set(index, item));
         }
-        let frames = site.frames.iter().map(|frame| {
-            let point = Rc::clone(code.point(frame.point));
-            let slots = point.target.signature().variables.len();
-            let held = point.in_memory.as_ref().map_or(slots, |memory| memory.held.len());
-            let variables = (0..slots).map(|slot| variable(&point, frame, slot));
-            let sources = variables.chain(frame.values[held..].iter().copied());
-            SavedFrame { values: sources.map(|source| heap.root(value(&source))).collect(), point }
-        });
-        frames.collect()
     }
+    let frames = site.frames.iter().map(|frame| {
+        let point = Rc::clone(code.point(frame.point));
+        let slots = point.target.signature().variables.len();
+        let held = point.in_memory.as_ref().map_or(slots, |memory| memory.held.len());
+        let variables = (0..slots).map(|slot| variable(&point, frame, slot));
+        let sources = variables.chain(frame.values[held..].iter().copied());
+        SavedFrame { values: sources.map(|source| heap.root(value(&source))).collect(), point }
+    });
+    frames.collect()
+}
 
-    /// Finishes the activation of `record` in the interpreter, and returns what it should return.
-    pub(super) fn take_over(&self, record: *const Link) -> Value {
-        // Holding the code keeps it from being freed, though its record has left the chain.
-        let (code, index) = self.code_of(record).expect("compiled code passes its own record");
-        let site = &code.machine_code.sites()[index];
-        if let Some(refutation) = &site.refutation {
-            let word = |index| read(record, Source::Word(index)).expect("a word is in the record");
-            return self.hold(Err(self.stop_for_wrong_belief(
-                &code,
+/// Finishes the activation of `record` in the interpreter, and returns what it should return.
+pub(super) fn take_over(engine: &Engine, record: *const Link) -> Value {
+    // Holding the code keeps it from being freed, though its record has left the chain.
+    let (code, index) = code_of(engine, record).expect("compiled code passes its own record");
+    let site = &code.machine_code.sites()[index];
+    if let Some(refutation) = &site.refutation {
+        let word = |index| read(record, Source::Word(index)).expect("a word is in the record");
+        return hold(
+            engine,
+            Err(engine.journal.stop_for_wrong_belief(
+                &code.report,
                 site,
                 &refutation.explain(word),
-            )));
-        }
-        let caller = link(record).map_or(bottom(), |link| link.caller);
-        let already_rebuilt = self.native.rebuilt.borrow_mut().remove(&record);
-        let held = match self.native.held.take() {
-            Some(Err(error))
-                if !code.is_loop
-                    && !code.dependencies.has_instruments()
-                    && !site
-                        .frames
-                        .iter()
-                        .any(|frame| code.point(frame.point).handles_errors())
-                    && self.trap_for(&error).is_none() =>
-            {
-                return self.hold(Err(unwind(&code, site, error)));
-            }
-            held => held,
-        };
-        let frames = already_rebuilt.unwrap_or_else(|| self.rebuild(record, &code, site));
-        self.note_deoptimization(&code, site);
-        if code.is_loop {
-            self.native.from_loop.set(frames);
-            self.native.held.set(held);
-            return Value::UNWIND;
-        }
-        self.deliver(caller, self.with_top(caller, || self.resume(frames, held)))
+            )),
+        );
     }
+    let caller = link(record).map_or(bottom(), |link| link.caller);
+    let already_rebuilt = engine.stack.rebuilt.borrow_mut().remove(&record);
+    let held = match engine.stack.held.take() {
+        Some(Err(error))
+            if !code.is_loop
+                && !code.dependencies.has_instruments()
+                && !site.frames.iter().any(|frame| code.point(frame.point).handles_errors())
+                && engine.hooks.trap_for(&error).is_none() =>
+        {
+            return hold(engine, Err(unwind(&code, site, error)));
+        }
+        held => held,
+    };
+    let frames = already_rebuilt.unwrap_or_else(|| rebuild(engine, record, &code, site));
+    engine.code.note_deoptimization(&code, site);
+    if code.is_loop {
+        engine.stack.from_loop.set(frames);
+        engine.stack.held.set(held);
+        return Value::UNWIND;
+    }
+    deliver(
+        engine,
+        caller,
+        engine.stack.with_top(caller, || interpret::resume(engine, frames, held)),
+    )
 }
 
 /// With no instrument or handler to tell, all that an error does to a frame is note its place. Skipping

@@ -9,10 +9,10 @@ use std::rc::Rc;
 
 use seaglass_heap::Value;
 
-use super::{Link, deoptimize, link};
-use crate::compile::Compiled;
+use super::{Activation, Link, activation, deoptimize, link};
+use crate::code::Compiled;
 use crate::function::CallTarget;
-use crate::interpret::{Frame, ResumePoint, SavedFrame};
+use crate::interpret::{self, Frame, ResumePoint, SavedFrame};
 use crate::{Child, Definition, Engine, GuestError, Section};
 
 /// The active guest calls, innermost first.
@@ -46,11 +46,9 @@ struct CompiledFrame {
     depth: usize,
 }
 
-impl Engine {
-    /// Lets `look` at the stack. Only a [`Reenters`](crate::Effects::Reenters) runtime function,
-    /// an instrument or an interrupt handler sees all of it.
-    pub fn with_frames<T>(&self, look: impl FnOnce(Frames<'_>) -> T) -> T {
-        look(Frames { engine: self, next: self.native.top.get(), inlined_seen: 0 })
+impl<'stack> Frames<'stack> {
+    pub(crate) fn of(engine: &'stack Engine) -> Self {
+        Self { engine, next: engine.stack.top.get(), inlined_seen: 0 }
     }
 }
 
@@ -59,10 +57,10 @@ impl<'stack> Iterator for Frames<'stack> {
 
     fn next(&mut self) -> Option<FrameRef<'stack>> {
         let (record, caller) = (self.next, link(self.next)?.caller);
-        let kind = match self.engine.code_of(record) {
-            // SAFETY: a link that is no record is the first field of an active interpreter frame.
-            None => Kind::Interpreted(unsafe { &*record.cast::<Frame<'stack>>() }),
-            Some((code, site)) => {
+        let kind = match activation(record)? {
+            Activation::Interpreted(frame) => Kind::Interpreted(frame),
+            Activation::Compiled(number, site) => {
+                let code = self.engine.code.by_number(number);
                 self.inlined_seen += 1;
                 let depth = code.machine_code.sites()[site].frames.len() - self.inlined_seen;
                 Kind::Compiled(CompiledFrame { record, code, site, depth })
@@ -104,18 +102,22 @@ impl CompiledFrame {
     }
 
     fn is_rebuilt(&self, engine: &Engine) -> bool {
-        engine.native.rebuilt.borrow().contains_key(&self.record)
+        engine.stack.rebuilt.borrow().contains_key(&self.record)
     }
 
     fn with_rebuilt<T>(&self, engine: &Engine, work: impl FnOnce(&mut SavedFrame) -> T) -> T {
         if !self.is_rebuilt(engine) {
-            let frames =
-                engine.rebuild(self.record, &self.code, &self.code.machine_code.sites()[self.site]);
-            engine.native.rebuilt.borrow_mut().insert(self.record, frames);
-            engine.mark_down_to(self.record);
-            engine.note_rebuilt_frame(&self.code, &self.point().target.definition);
+            let frames = deoptimize::rebuild(
+                engine,
+                self.record,
+                &self.code,
+                &self.code.machine_code.sites()[self.site],
+            );
+            engine.stack.rebuilt.borrow_mut().insert(self.record, frames);
+            engine.stack.mark_down_to(self.record);
+            engine.code.note_rebuilt_frame(&self.code, &self.point().target.definition);
         }
-        let mut rebuilt = engine.native.rebuilt.borrow_mut();
+        let mut rebuilt = engine.stack.rebuilt.borrow_mut();
         work(&mut rebuilt.get_mut(&self.record).expect("it was just rebuilt")[self.depth])
     }
 }
@@ -190,7 +192,7 @@ impl FrameRef<'_> {
         let copy = self.engine.heap().slots(self.target().signature().variables.len())?;
         let slots = || copy.iter().enumerate();
         slots().for_each(|(slot, value)| value.set(self.get(slot).unwrap_or(Value::ABSENT)));
-        let outcome = self.engine.run_expression(self.target(), &copy, expression);
+        let outcome = interpret::run_expression(self.engine, self.target(), &copy, expression);
         for (slot, value) in slots() {
             if value.get() != Value::ABSENT && self.get(slot) != Some(value.get()) {
                 self.set(slot, value.get());

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use seaglass_compiler::{Effects, Linkage};
 use seaglass_heap::{Kinds, Value};
 
-use super::SITE_BITS;
 use super::callees::runtime;
+use super::deoptimize::take_over;
+use super::{SITE_BITS, current};
 use crate::Engine;
 
 /// Knuth's, for a linear congruential generator.
@@ -18,7 +19,7 @@ pub(crate) fn linkage(engine: &Engine, number: u32) -> Linkage {
     let any = Some(Kinds::PRESENT);
     Linkage {
         record_tag: u64::from(number) << SITE_BITS,
-        stack_limit: engine.interrupter.limit.as_ptr().expose_provenance(),
+        stack_limit: engine.safepoints.limit_address(),
         allocator: engine.heap().allocator(),
         deoptimize: Arc::new(runtime("deoptimize", deoptimize, 0, Effects::Reenters, any)),
         allocate: Arc::new(runtime("allocate", allocate, 0, Effects::Pure, None)),
@@ -37,11 +38,11 @@ macro_rules! entry {
 }
 
 entry!(deoptimize(record, _, _) {
-    Engine::current().take_over(record.cast())
+    take_over(current(), record.cast())
 });
 
 entry!(allocate(_, bytes, _) {
-    let heap = Engine::current().heap();
+    let heap = current().heap();
     let cell = if bytes == 0 { heap.allocate_object_cell() } else { heap.allocate_record_cell(bytes) };
     // A cell's address is even, so its word passes for the integer of half that size.
     Value::wrapping_small((cell >> 1) as i64)
@@ -49,14 +50,14 @@ entry!(allocate(_, bytes, _) {
 
 entry!(reserve_field(_, _, object) {
     if let Some(object) = object.as_object() {
-        object.reserve_field(Engine::current().heap());
+        object.reserve_field(current().heap());
     }
     Value::NULL
 });
 
 entry!(force_failure(_, one_in, _) {
     // The same guards fail in every run. Only the high bits of such a generator are random.
-    let chance = &Engine::current().native.chance;
+    let chance = &current().stack.chance;
     chance.update(|state| state.wrapping_mul(MULTIPLIER).wrapping_add(1));
     if (chance.get() >> 33).is_multiple_of(one_in as u64) { Value::TRUE } else { Value::NULL }
 });

@@ -37,7 +37,7 @@ pub(crate) use self::callees::{
 pub use self::frames::{FrameRef, Frames};
 pub(crate) use self::linkage::linkage;
 pub(crate) use self::walk::Walker;
-use crate::compile::{CodeSlot, Compiled};
+use crate::code::{CodeSlot, Compiled};
 use crate::interpret::{Frame, Outcome, SavedFrame};
 use crate::{Engine, GuestError};
 
@@ -73,7 +73,8 @@ fn bottom() -> *const Link {
 /// An outcome on its way past compiled code.
 type Held = Result<Root, GuestError>;
 
-pub(crate) struct NativeState {
+/// The chain of active calls, and what is on its way past compiled code.
+pub(crate) struct CallStack {
     /// The innermost call. While compiled code runs it is out of date, until that code calls
     /// something that may look.
     top: Cell<*const Link>,
@@ -91,7 +92,7 @@ pub(crate) struct NativeState {
     chance: Cell<u64>,
 }
 
-impl Default for NativeState {
+impl Default for CallStack {
     fn default() -> Self {
         Self {
             top: Cell::new(bottom()),
@@ -105,7 +106,7 @@ impl Default for NativeState {
     }
 }
 
-impl NativeState {
+impl CallStack {
     /// For [`Settings::exit_word`](seaglass_compiler::Settings::exit_word).
     pub(crate) fn exit_word(&self) -> usize {
         self.exit.as_ptr().expose_provenance()
@@ -114,9 +115,9 @@ impl NativeState {
 
 impl Link {
     #[inline]
-    pub(crate) fn interpreted(engine: &Engine) -> Self {
-        let depth = MaybeUninit::new(engine.call_depth() + 1);
-        Self { header: Cell::new(0), caller: engine.native.top.get(), depth }
+    pub(crate) fn interpreted(stack: &CallStack) -> Self {
+        let depth = MaybeUninit::new(stack.call_depth() + 1);
+        Self { header: Cell::new(0), caller: stack.top.get(), depth }
     }
 
     /// The compilation's number and the site's index, if this is a record.
@@ -136,21 +137,22 @@ fn link<'stack>(pointer: *const Link) -> Option<&'stack Link> {
     (pointer != bottom()).then(|| unsafe { &*pointer })
 }
 
-impl Engine {
-    pub(crate) fn as_current<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.native.stack_base.set(stack_pointer());
-        let outer = CURRENT.replace(self);
-        let result = work();
-        CURRENT.set(outer);
-        result
-    }
+/// One link of the chain.
+pub(crate) enum Activation<'stack> {
+    Interpreted(&'stack Frame<'stack>),
+    /// The compilation's number, and the index of the site that it waits at.
+    Compiled(u32, usize),
+}
 
-    #[inline]
-    fn current<'call>() -> &'call Self {
-        // SAFETY: only compiled code asks, and that only runs inside `as_current`.
-        unsafe { &*CURRENT.get() }
-    }
+fn activation<'stack>(pointer: *const Link) -> Option<Activation<'stack>> {
+    Some(match link(pointer)?.site() {
+        Some((number, site)) => Activation::Compiled(number, site),
+        // SAFETY: a link that is no record is the first field of an active interpreter frame.
+        None => Activation::Interpreted(unsafe { &*pointer.cast::<Frame<'stack>>() }),
+    })
+}
 
+impl CallStack {
     #[inline]
     fn with_top<T>(&self, top: *const Link, work: impl FnOnce() -> T) -> T {
         /// Also after a panic, which a tool may catch before it looks at the stack again.
@@ -164,7 +166,7 @@ impl Engine {
         }
         // A sampler's signal may come at any moment, and the top's frame must then be whole.
         compiler_fence(Ordering::Release);
-        let _outer = Restore(&self.native.top, self.native.top.replace(top));
+        let _outer = Restore(&self.top, self.top.replace(top));
         work()
     }
 
@@ -177,34 +179,13 @@ impl Engine {
     #[inline]
     pub(crate) fn call_depth(&self) -> usize {
         // SAFETY: the top is the bottom, an interpreter frame, or a record in a call that may look.
-        unsafe { (*self.native.top.get()).depth.assume_init() }
+        unsafe { (*self.top.get()).depth.assume_init() }
     }
 
     /// The active calls, innermost first.
     fn links(&self) -> impl Iterator<Item = *const Link> + use<> {
         let known = |pointer: *const Link| Some(pointer).filter(|&pointer| pointer != bottom());
-        std::iter::successors(known(self.native.top.get()), move |&pointer| {
-            known(link(pointer)?.caller)
-        })
-    }
-
-    fn code_of(&self, record: *const Link) -> Option<(Rc<Compiled>, usize)> {
-        let (number, site) = link(record)?.site()?;
-        Some((self.compilations.by_number(number), site))
-    }
-
-    /// The numbers of the compilations that have an activation waiting in a call.
-    pub(crate) fn active_compilations(&self) -> impl Iterator<Item = u32> {
-        self.links().filter_map(|record| Some(link(record)?.site()?.0))
-    }
-
-    /// Makes the activations whose code is `outdated` go on in the interpreter.
-    pub(crate) fn deoptimize_frames(&self, outdated: impl Fn(&Compiled) -> bool) {
-        let is_outdated =
-            |&record: &*const Link| self.code_of(record).is_some_and(|(code, _)| outdated(&code));
-        if let Some(deepest) = self.links().filter(is_outdated).last() {
-            self.mark_down_to(deepest);
-        }
+        std::iter::successors(known(self.top.get()), move |&pointer| known(link(pointer)?.caller))
     }
 
     fn mark_down_to(&self, deepest: *const Link) {
@@ -212,23 +193,6 @@ impl Engine {
         for record in above.chain([deepest]).filter_map(link).filter(|link| link.site().is_some()) {
             record.header.update(|header| header | MARKED);
         }
-    }
-
-    /// What to return to `caller` for this outcome.
-    #[inline]
-    fn deliver(&self, caller: *const Link, outcome: Outcome) -> Value {
-        match outcome {
-            Ok(value) if link(caller).is_none_or(|caller| caller.header.get() & MARKED == 0) => {
-                value
-            }
-            outcome => self.hold(outcome),
-        }
-    }
-
-    #[cold]
-    fn hold(&self, outcome: Outcome) -> Value {
-        self.native.held.set(Some(outcome.map(|value| self.heap().root(value))));
-        Value::UNWIND
     }
 
     #[inline]
@@ -241,7 +205,7 @@ impl Engine {
                 *register = argument.get().bits();
             }
         }
-        let exit = self.native.exit.get();
+        let exit = self.exit.get();
         // SAFETY: the slot holds installed code, which has this signature and takes exactly these
         // arguments. It is not freed while it has an activation. A value is a transparent word.
         let result = unsafe {
@@ -254,20 +218,17 @@ impl Engine {
             ));
             entry(caller.cast(), 0, a, b, c, d)
         };
-        self.native.exit.set(exit);
+        self.exit.set(exit);
         result
     }
 
     /// Calls a function's installed code.
     #[inline]
     pub(crate) fn run_compiled(&self, code: &CodeSlot, parameters: &[Cell<Value>]) -> Outcome {
-        match self.enter(code, self.native.top.get(), parameters) {
-            Value::UNWIND => self
-                .native
-                .held
-                .take()
-                .expect("an UNWIND stands for something")
-                .map(|root| root.get()),
+        match self.enter(code, self.top.get(), parameters) {
+            Value::UNWIND => {
+                self.held.take().expect("an UNWIND stands for something").map(|root| root.get())
+            }
             value => Ok(value),
         }
     }
@@ -279,6 +240,54 @@ impl Engine {
         frame: &Frame<'_>,
     ) -> (VecDeque<SavedFrame>, Option<Held>) {
         self.enter(code, frame.link.caller, frame.slots);
-        (self.native.from_loop.take(), self.native.held.take())
+        (self.from_loop.take(), self.held.take())
     }
+
+    /// The active calls, innermost first. None may be kept past the end of its call.
+    pub(crate) fn activations(&self) -> impl Iterator<Item = Activation<'_>> {
+        self.links().filter_map(activation)
+    }
+
+    /// Makes the activations of the compilations that are `outdated` go on in the interpreter.
+    pub(crate) fn deoptimize(&self, outdated: impl Fn(u32) -> bool) {
+        let is_outdated = |&record: &*const Link| matches!(activation(record), Some(Activation::Compiled(number, _)) if outdated(number));
+        if let Some(deepest) = self.links().filter(is_outdated).last() {
+            self.mark_down_to(deepest);
+        }
+    }
+}
+
+/// Runs `work` with this as the engine that compiled code calls back to.
+pub(crate) fn as_current<T>(engine: &Engine, work: impl FnOnce() -> T) -> T {
+    engine.stack.stack_base.set(stack_pointer());
+    let outer = CURRENT.replace(engine);
+    let result = work();
+    CURRENT.set(outer);
+    result
+}
+
+#[inline]
+fn current<'call>() -> &'call Engine {
+    // SAFETY: only compiled code asks, and that only runs inside `as_current`.
+    unsafe { &*CURRENT.get() }
+}
+
+/// What to return to `caller` for this outcome.
+#[inline]
+fn deliver(engine: &Engine, caller: *const Link, outcome: Outcome) -> Value {
+    match outcome {
+        Ok(value) if link(caller).is_none_or(|caller| caller.header.get() & MARKED == 0) => value,
+        outcome => hold(engine, outcome),
+    }
+}
+
+#[cold]
+fn hold(engine: &Engine, outcome: Outcome) -> Value {
+    engine.stack.held.set(Some(outcome.map(|value| engine.heap().root(value))));
+    Value::UNWIND
+}
+
+fn code_of(engine: &Engine, record: *const Link) -> Option<(Rc<Compiled>, usize)> {
+    let (number, site) = link(record)?.site()?;
+    Some((engine.code.by_number(number), site))
 }

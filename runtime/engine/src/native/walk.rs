@@ -18,7 +18,7 @@ use seaglass_compiler::PositionId;
 use super::code_map::{CodeMap, MappedCode};
 use super::platform::{Registers, Thread};
 use super::{CURRENT, Link, bottom, link};
-use crate::compile::Compiled;
+use crate::code::Compiled;
 use crate::interpret::Frame;
 use crate::{Activity, Engine, Sample, SampledFrame, Signature};
 
@@ -57,7 +57,7 @@ impl Walker {
             // SAFETY: this runs on the program's thread, and the engine outlives its being current.
             if let Some(engine) = unsafe { CURRENT.get().as_ref() } {
                 let mut walk = Walk { engine, codes, registers, found: &mut found };
-                activity = walk.all().map(|()| engine.activity());
+                activity = walk.all().map(|()| engine.sampling.activity(engine.heap()));
             }
         };
         // SAFETY: the thread is alive, `&mut self` keeps other samplers out, and a walk only reads,
@@ -95,7 +95,7 @@ struct Walk<'a, 'codes> {
 
 impl<'codes> Walk<'_, 'codes> {
     fn all(&mut self) -> Option<()> {
-        let native = &self.engine.native;
+        let native = &self.engine.stack;
         let (top, exit) = (native.top.get(), native.exit.get());
         let mut next = match self.codes.at(self.registers.instruction) {
             Some(code) => self.frames_from(code)?,
@@ -128,7 +128,7 @@ impl<'codes> Walk<'_, 'codes> {
 
     /// Whether this is on the part of the stack that the chain of links does not reach yet.
     fn is_above_top(&self, record: *const Link) -> bool {
-        let native = &self.engine.native;
+        let native = &self.engine.stack;
         let top = native.top.get();
         let end = if top == bottom() { native.stack_base.get() } else { top.addr() };
         (self.registers.stack..end).contains(&record.addr())
@@ -136,7 +136,7 @@ impl<'codes> Walk<'_, 'codes> {
 
     /// The link that the code in this activation was entered from. A loop takes its frame's place.
     fn caller_of(&self, outermost: &MappedCode) -> Option<*const Link> {
-        let top = self.engine.native.top.get();
+        let top = self.engine.stack.top.get();
         if outermost.is_loop { Some(link(top)?.caller) } else { Some(top) }
     }
 
@@ -183,7 +183,7 @@ impl<'codes> Walk<'_, 'codes> {
 
     /// A word of the stack.
     fn word(&self, address: usize) -> Option<usize> {
-        let stack = self.registers.stack..self.engine.native.stack_base.get();
+        let stack = self.registers.stack..self.engine.stack.stack_base.get();
         let is_readable = stack.contains(&address) && address.is_multiple_of(WORD);
         // SAFETY: it is aligned, and lies in the frames of the stopped program.
         is_readable

@@ -14,8 +14,8 @@ use std::time::{Duration, Instant};
 
 pub use self::sample::{Activity, Sample, SampledFrame};
 pub(crate) use self::times::Times;
-use crate::Engine;
-use crate::compile::Compiled;
+use crate::Heap;
+use crate::code::{CodeCache, Compiled};
 use crate::native::Walker;
 
 /// More often than this, a program would do little but be sampled.
@@ -56,6 +56,46 @@ pub(crate) struct Sampling {
 }
 
 impl Sampling {
+    pub(crate) fn start(
+        &self,
+        code: &CodeCache,
+        period: Duration,
+        most_frames: usize,
+        on_sample: impl FnMut(&Sample) + Send + 'static,
+    ) -> io::Result<Sampler> {
+        let walker = Arc::clone(self.walker(code)?);
+        let period = period.clamp(LEAST_PERIOD, MOST_PERIOD);
+        let most_frames = most_frames.min(crate::interpret::MOST_CALLS);
+        let (running, stopped) = mpsc::channel();
+        let take = move || lock(&walker).sample(most_frames);
+        let thread = std::thread::Builder::new().name("sampler".to_owned());
+        let thread = thread.spawn(move || tick(period, &stopped, take, on_sample))?;
+        let ticker = Rc::new(Ticker(Cell::new(Some((running, thread)))));
+        let mut tickers = self.tickers.borrow_mut();
+        tickers.retain(|earlier| earlier.strong_count() > 0);
+        tickers.push(Rc::downgrade(&ticker));
+        Ok(Sampler(ticker))
+    }
+
+    #[expect(unsafe_code, reason = "a walker sends signals to this thread")]
+    fn walker(&self, code: &CodeCache) -> io::Result<&Arc<Mutex<Walker>>> {
+        if let Some(walker) = self.walker.get() {
+            return Ok(walker);
+        }
+        // SAFETY: only tickers take samples, and the engine stops them before its thread ends.
+        let mut walker = unsafe { Walker::of_this_thread()? };
+        code.all().iter().for_each(|code| walker.note_code(code));
+        Ok(self.walker.get_or_init(|| Arc::new(Mutex::new(walker))))
+    }
+
+    pub(crate) fn activity(&self, heap: &Heap) -> Activity {
+        match (self.is_compiling.get(), heap.is_collecting()) {
+            (_, true) => Activity::Collecting,
+            (true, false) => Activity::Compiling,
+            (false, false) => Activity::Running,
+        }
+    }
+
     pub(crate) fn note_code(&self, code: &Compiled) {
         if let Some(walker) = self.walker.get() {
             lock(walker).note_code(code);
@@ -81,51 +121,6 @@ impl Drop for Sampling {
 
 fn lock(walker: &Mutex<Walker>) -> MutexGuard<'_, Walker> {
     walker.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl Engine {
-    /// Passes `on_sample` the innermost `most_frames` calls once in each `period`, on another thread.
-    ///
-    /// It changes no code, and waits for no safepoint. It uses the signal `SIGPROF`, and is an
-    /// error on systems other than Linux and macOS.
-    pub fn start_sampler(
-        &self,
-        period: Duration,
-        most_frames: usize,
-        on_sample: impl FnMut(&Sample) + Send + 'static,
-    ) -> io::Result<Sampler> {
-        let walker = Arc::clone(self.walker()?);
-        let period = period.clamp(LEAST_PERIOD, MOST_PERIOD);
-        let most_frames = most_frames.min(crate::interpret::MOST_CALLS);
-        let (running, stopped) = mpsc::channel();
-        let take = move || lock(&walker).sample(most_frames);
-        let thread = std::thread::Builder::new().name("sampler".to_owned());
-        let thread = thread.spawn(move || tick(period, &stopped, take, on_sample))?;
-        let ticker = Rc::new(Ticker(Cell::new(Some((running, thread)))));
-        let mut tickers = self.sampling.tickers.borrow_mut();
-        tickers.retain(|earlier| earlier.strong_count() > 0);
-        tickers.push(Rc::downgrade(&ticker));
-        Ok(Sampler(ticker))
-    }
-
-    #[expect(unsafe_code, reason = "a walker sends signals to this thread")]
-    fn walker(&self) -> io::Result<&Arc<Mutex<Walker>>> {
-        if let Some(walker) = self.sampling.walker.get() {
-            return Ok(walker);
-        }
-        // SAFETY: only tickers take samples, and the engine stops them before its thread ends.
-        let mut walker = unsafe { Walker::of_this_thread()? };
-        self.compilations.installed_code().iter().for_each(|code| walker.note_code(code));
-        Ok(self.sampling.walker.get_or_init(|| Arc::new(Mutex::new(walker))))
-    }
-
-    pub(crate) fn activity(&self) -> Activity {
-        match (self.sampling.is_compiling.get(), self.heap().is_collecting()) {
-            (_, true) => Activity::Collecting,
-            (true, false) => Activity::Compiling,
-            (false, false) => Activity::Running,
-        }
-    }
 }
 
 fn tick(

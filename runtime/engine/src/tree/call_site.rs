@@ -88,8 +88,8 @@ impl DirectCall {
             }
             _ => {}
         }
-        let copy = engine.split(&original, caller);
-        engine.trace_split(&original, caller, &copy);
+        let copy = engine.splitter.split(engine, &original, caller);
+        engine.journal.trace_split(&original, caller, &copy);
         self.split.replace(copy.clone().map_or(Split::Refused, Split::Own));
         copy.unwrap_or(original)
     }

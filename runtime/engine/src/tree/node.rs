@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::compile::CodeSlot;
+use crate::code::CodeSlot;
 use crate::evaluate::Evaluator;
 use crate::instrument::{Accessed, Probe};
 use crate::interpret::{Interpreter, Replay};

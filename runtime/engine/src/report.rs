@@ -9,7 +9,7 @@ use std::time::Duration;
 use seaglass_compiler::{Callee, NodeId, PointId, PositionId, Snapshot};
 use seaglass_heap::Value;
 
-use super::Unit;
+use crate::code::Unit;
 use crate::function::CallTarget;
 use crate::{InterpreterSources, Language, Section, Signature, SlowPath, Tags};
 
@@ -40,29 +40,29 @@ pub trait PhaseListener {
 
 /// One compilation of a function or a loop.
 pub struct Compilation {
-    pub(super) number: u32,
-    pub(super) target_id: u32,
-    pub(super) name: String,
-    pub(super) section: Option<Section>,
-    pub(super) tree_size: usize,
-    pub(super) evaluation_time: Duration,
-    pub(super) positions: Vec<Position>,
-    pub(super) calls: Vec<CallNode>,
-    pub(super) details: Details,
+    pub(crate) number: u32,
+    pub(crate) target_id: u32,
+    pub(crate) name: String,
+    pub(crate) section: Option<Section>,
+    pub(crate) tree_size: usize,
+    pub(crate) evaluation_time: Duration,
+    pub(crate) positions: Vec<Position>,
+    pub(crate) calls: Vec<CallNode>,
+    pub(crate) details: Details,
     language: &'static str,
     interpreter_sources: &'static InterpreterSources,
 }
 
 #[derive(Default)]
-pub(super) struct Details {
-    pub(super) asts: Vec<Ast>,
-    pub(super) states: Vec<StateInfo>,
-    pub(super) constants: HashMap<Value, String>,
-    pub(super) slow_paths: Vec<(Arc<Callee>, SlowPath)>,
+pub(crate) struct Details {
+    pub(crate) asts: Vec<Ast>,
+    pub(crate) states: Vec<StateInfo>,
+    pub(crate) constants: HashMap<Value, String>,
+    pub(crate) slow_paths: Vec<(Arc<Callee>, SlowPath)>,
 }
 
 impl Compilation {
-    pub(super) fn new(
+    pub(crate) fn new(
         number: u32,
         target: &CallTarget,
         unit: Unit<'_>,

@@ -8,9 +8,10 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant, SystemTime};
 
-use seaglass_compiler::{Bailout, Code, Graph, Linkage, PositionId, Settings, Snapshot};
+use seaglass_compiler::{Bailout, Graph, Linkage, Settings, Snapshot};
 
-use super::report::{Compilation, CompilationListener};
+use crate::journal::Finished;
+use crate::report::{Compilation, CompilationListener};
 
 /// The phases recurse along chains of floating nodes, which only the graph's size limits.
 const STACK_BYTES: usize = 256 << 20;
@@ -23,17 +24,6 @@ pub(super) struct Job {
     pub(super) before_inlining: Option<Graph>,
     pub(super) settings: Settings,
     pub(super) linkage: Linkage,
-}
-
-pub(super) struct Finished {
-    pub(super) number: u32,
-    pub(super) code: Result<Code, Bailout>,
-    /// Where the node came from that a bailout blames.
-    pub(super) blamed: Option<PositionId>,
-    pub(super) started: SystemTime,
-    pub(super) time: Duration,
-    /// The nodes after partial evaluation and inlining, and at the end.
-    pub(super) graph_sizes: [usize; 2],
 }
 
 struct Running {

@@ -1,25 +1,38 @@
-//! The engine: all the state of one running program.
+//! The engine: all the state of one running program, in parts with one job each.
+//!
+//! ```text
+//! interface   Engine: this folder
+//! running     interpret, evaluate, jit, splitter    and the calls back from compiled code
+//! keeping     functions, tail_calls, hooks, code, sampling
+//! ground      heap, budget, stack, safepoints, journal
+//! ```
+//!
+//! A part that keeps something is passed the parts below it that it needs. It only gets the engine
+//! to hand that on to a language or a tool. What runs the program gets the whole engine.
+
+mod functions;
+mod tools;
 
 use std::any::Any;
-use std::cell::{Cell, RefCell};
 use std::io::{self, Write};
 use std::rc::Rc;
-use std::sync::Arc;
 
-use seaglass_heap::{Heap, stack_pointer};
+use seaglass_heap::Heap;
 
 use crate::assumption::Assumption;
-use crate::compile::Compilations;
-use crate::error::ErrorTrap;
+use crate::code::CodeCache;
 use crate::function::Functions;
-use crate::instrument::Instrumentation;
+use crate::hooks::Hooks;
 use crate::interpret::MOST_CALLS;
-use crate::interrupt::{InterruptHandler, Interrupter};
-use crate::native::NativeState;
+use crate::interrupt::Safepoints;
+use crate::jit::Jit;
+use crate::journal::Journal;
+use crate::native::{self, CallStack};
 use crate::report::CompilationListener;
 use crate::sampler::{Sampling, Times};
+use crate::splitting::Splitter;
 use crate::tail_calls::TailCalls;
-use crate::{Budget, Language, Options, printable};
+use crate::{Budget, Language, Options};
 
 /// What an interpreted call may take of the native stack on average, if the count of calls is to be
 /// what overflows. Without optimisation, Rust's frames are several times as large.
@@ -54,18 +67,14 @@ pub struct Engine {
     pub(crate) options: Options,
     pub(crate) functions: Functions,
     pub(crate) tail_calls: TailCalls,
-    pub(crate) compilations: Compilations,
-    pub(crate) instrumentation: Instrumentation,
-    pub(crate) native: NativeState,
-    pub(crate) stack_limit: usize,
-    pub(crate) interrupter: Interrupter,
-    pub(crate) interrupt_handlers: RefCell<Vec<Rc<InterruptHandler>>>,
-    pub(crate) same_interrupt_handlers: Rc<Assumption>,
-    pub(crate) error_trap: RefCell<Option<Rc<ErrorTrap>>>,
-    /// How many nodes splitting has copied.
-    pub(crate) split_nodes: Cell<usize>,
+    pub(crate) jit: Jit,
+    pub(crate) splitter: Splitter,
+    pub(crate) code: CodeCache,
+    pub(crate) hooks: Hooks,
+    pub(crate) stack: CallStack,
+    pub(crate) safepoints: Safepoints,
+    pub(crate) journal: Rc<Journal>,
     language: Box<dyn Language>,
-    log: RefCell<Box<dyn Write + Send>>,
     budget: Budget,
     heap: Heap,
 }
@@ -86,8 +95,8 @@ impl Engine {
             let guest = thread.spawn_scoped(scope, || {
                 let engine = Self::new(setup, Box::new(language()));
                 let times = engine.options.compilation_statistics.then(|| Times::start(&engine));
-                let result = engine.heap.enter(|| engine.as_current(|| work(&engine)));
-                engine.finish_compilations(times);
+                let result = engine.heap.enter(|| native::as_current(&engine, || work(&engine)));
+                engine.finish(times);
                 result
             })?;
             Ok(guest.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
@@ -95,27 +104,33 @@ impl Engine {
     }
 
     fn new(setup: Setup, language: Box<dyn Language>) -> Self {
-        let stack_limit = stack_pointer() - GUEST_STACK_BYTES;
-        let interrupter = Interrupter { limit: Arc::new(stack_limit.into()) };
-        let on_exhausted = interrupter.clone();
+        let safepoints = Safepoints::new(GUEST_STACK_BYTES);
+        let on_exhausted = safepoints.interrupter();
+        let journal = Rc::new(Journal::new(setup.options.clone(), setup.log));
         Self {
             heap: Heap::new(setup.options.heap(), move || on_exhausted.interrupt()),
             budget: Budget::new(setup.options.heap().limit),
             sampling: Sampling::default(),
             functions: Functions::default(),
             tail_calls: TailCalls::default(),
-            compilations: Compilations::new(setup.listener, setup.options.heap().limit),
-            instrumentation: Instrumentation::default(),
-            native: NativeState::default(),
-            stack_limit,
-            interrupter,
-            interrupt_handlers: RefCell::default(),
-            same_interrupt_handlers: Assumption::new("interrupt handlers".to_owned()),
-            error_trap: RefCell::default(),
-            split_nodes: Cell::new(0),
+            jit: Jit::new(setup.listener, setup.options.heap().limit),
+            splitter: Splitter::default(),
+            code: CodeCache::new(Rc::clone(&journal), setup.options.perf_map),
+            hooks: Hooks::new(),
+            stack: CallStack::default(),
+            safepoints,
+            journal,
             language,
-            log: RefCell::new(setup.log),
             options: setup.options,
+        }
+    }
+
+    fn finish(&self, times: Option<Times>) {
+        let times = times.map(|times| times.finish(self));
+        self.jit.shut_down(self);
+        if let Some(times) = times {
+            self.journal
+                .log(&self.journal.statistics.borrow().report(self.heap.collections(), &times));
         }
     }
 
@@ -141,10 +156,13 @@ impl Engine {
         language.downcast_ref().expect("a language's nodes only run in its own engine")
     }
 
-    /// Writes lines of a trace. Names in them come from the program, so control characters are
-    /// escaped. A trace that cannot be written is not worth stopping the program for.
-    pub(crate) fn log(&self, text: &str) {
-        let lines = text.lines().map(|line| format!("[engine] {}\n", printable(line)));
-        let _ = self.log.borrow_mut().write_all(lines.collect::<String>().as_bytes());
+    /// How many compilations have begun, whatever came of them.
+    pub fn compilations_started(&self) -> u32 {
+        self.jit.compilations_started()
+    }
+
+    /// Announces that what an assumption stands for has changed.
+    pub(crate) fn invalidate(&self, assumption: &Assumption) {
+        self.code.invalidate(assumption, &self.stack);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::report::{CompilationListener, NumberClaim};
+use crate::report::{CompilationListener, NumberClaim};
 
 /// A number has to fit in a record's header, with room for this run's.
 const MOST_EARLIER: u32 = 1 << 30;

@@ -7,12 +7,10 @@ use std::time::SystemTime;
 use chrono::{DateTime, Utc};
 use seaglass_compiler::{Bailout, PositionId, Reason, Site};
 
-use super::Compiled;
-use super::background::Finished;
-use super::report::{Compilation, Position};
-use crate::assumption::Assumption;
+use super::{Finished, Journal};
 use crate::function::CallTarget;
-use crate::{Engine, GuestError, Section};
+use crate::report::{Compilation, Position};
+use crate::{GuestError, Section, Span};
 
 /// How many frames of a stack are shown.
 const MOST_FRAMES: usize = 20;
@@ -57,7 +55,7 @@ fn stack(report: &Compilation, innermost: Option<PositionId>) -> String {
     text
 }
 
-impl Engine {
+impl Journal {
     /// The columns that end an event's line.
     fn ending_at(&self, time: SystemTime, section: Option<&Section>) -> String {
         let source = format!("|Src {}", place(section));
@@ -77,12 +75,12 @@ impl Engine {
         }
     }
 
-    pub(super) fn trace_queued(&self, report: &Compilation) {
+    pub(crate) fn trace_queued(&self, report: &Compilation) {
         self.trace_detail("queued", report, SystemTime::now());
     }
 
     /// Only the program's thread writes the trace, so the start comes late, with its own time.
-    pub(super) fn trace_finished(&self, report: &Compilation, finished: &Finished) {
+    pub(crate) fn trace_finished(&self, report: &Compilation, finished: &Finished) {
         self.trace_detail("start", report, finished.started);
         let code = match &finished.code {
             Ok(code) => code,
@@ -111,7 +109,7 @@ impl Engine {
         ));
     }
 
-    pub(super) fn trace_failure(&self, report: &Compilation, bailout: &Bailout) {
+    pub(crate) fn trace_failure(&self, report: &Compilation, bailout: &Bailout) {
         self.trace_bailout(report, bailout, None);
     }
 
@@ -126,11 +124,10 @@ impl Engine {
     /// Reports it, and returns a request to exit, which no guest language can take for its own error.
     pub(crate) fn stop_for_wrong_belief(
         &self,
-        code: &Compiled,
+        report: &Compilation,
         site: &Site,
         why: &str,
     ) -> GuestError {
-        let report = &code.report;
         let (heading, node) = (heading("wrong", report), site.node.as_u32());
         let source = place(report.section.as_ref());
         let stack = stack(report, site.position);
@@ -138,7 +135,7 @@ impl Engine {
         GuestError::exit(WRONG_BELIEF_STATUS)
     }
 
-    pub(super) fn trace_invalidation(&self, report: &Compilation, reason: &str) {
+    pub(crate) fn trace_invalidation(&self, report: &Compilation, reason: &str) {
         if self.options.traces_compilations() {
             self.log(&format!(
                 "{}|Reason {reason}{}",
@@ -148,7 +145,7 @@ impl Engine {
         }
     }
 
-    pub(super) fn trace_deoptimization(&self, report: &Compilation, site: &Site, reason: Reason) {
+    pub(crate) fn trace_deoptimization(&self, report: &Compilation, site: &Site, reason: Reason) {
         if self.options.traces_compilations() || self.options.trace_transfer_to_interpreter {
             let section = frames(report, site.position, |frame| frame.guest_call)
                 .find_map(|frame| frame.section.as_ref());
@@ -161,29 +158,27 @@ impl Engine {
         }
     }
 
-    pub(super) fn trace_assumption(&self, assumption: &Assumption, report: &Compilation) {
+    pub(crate) fn trace_assumption(
+        &self,
+        name: &str,
+        report: &Compilation,
+        stack: impl Iterator<Item = (Rc<CallTarget>, Span)>,
+    ) {
         if self.options.trace_assumptions {
-            let name = &assumption.name;
             let code = &report.name;
             let number = report.number;
             let mut text = format!(
                 "assumption '{name}' invalidated installed code '{code}' of compilation {number}"
             );
-            self.with_frames(|frames| {
-                for frame in frames.take(MOST_FRAMES) {
-                    let _ = write!(
-                        text,
-                        "\n  {}({})",
-                        frame.tree_name(),
-                        place(frame.section().as_ref())
-                    );
-                }
-            });
+            for (target, span) in stack.take(MOST_FRAMES) {
+                let at = place(target.signature().section_at(span).as_ref());
+                let _ = write!(text, "\n  {}({at})", target.name);
+            }
             self.log(&text);
         }
     }
 
-    pub(super) fn trace_inlining(&self, report: &Compilation) {
+    pub(crate) fn trace_inlining(&self, report: &Compilation) {
         if !self.options.trace_inlining {
             return;
         }
@@ -219,7 +214,7 @@ impl Engine {
         caller: &CallTarget,
         copy: &Result<Rc<CallTarget>, &str>,
     ) {
-        self.compilations.statistics.borrow_mut().splits += usize::from(copy.is_ok());
+        self.statistics.borrow_mut().splits += usize::from(copy.is_ok());
         if self.options.trace_splitting {
             let event = match copy {
                 Ok(copy) => format!("split        {:<40}", copy.name),

@@ -12,9 +12,10 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 use seaglass_compiler::{Reason, Site};
 
-use super::{Compiled, assumptions_hold};
+use super::{CodeCache, Compiled};
+use crate::Definition;
 use crate::assumption::Assumption;
-use crate::{Definition, Engine};
+use crate::native::{Activation, CallStack};
 
 /// How often code may leave for a cause that no profile learns from, such as a tool that supplies
 /// a node's value or recovers from its error.
@@ -28,30 +29,32 @@ pub(super) enum Cause<'a> {
     Change(&'a str),
 }
 
-impl Engine {
+impl CodeCache {
     pub(super) fn retire(&self, code: &Compiled, cause: Cause<'_>) {
         if !code.retired.replace(true) {
             let reason = match cause {
                 Cause::WrongGuess(reason) => format!("{reason:?}"),
                 Cause::Change(what) => what.to_owned(),
             };
-            self.compilations.retired.borrow_mut().push(code.report.number);
+            self.retired.borrow_mut().push(code.report.number);
             code.slot.invalidate(matches!(cause, Cause::WrongGuess(_)));
-            self.compilations.statistics.borrow_mut().count_invalidation(&reason);
-            self.trace_invalidation(&code.report, &reason);
+            self.journal.statistics.borrow_mut().count_invalidation(&reason);
+            self.journal.trace_invalidation(&code.report, &reason);
         }
     }
 
     /// Only called from the interpreter, so every activation is waiting in a call, or is being
     /// finished by a deoptimisation that holds its code.
-    pub(super) fn free_retired_code(&self) {
-        self.retire_late_code();
-        let mut retired = self.compilations.retired.borrow_mut();
+    pub(crate) fn free_retired_code(&self, stack: &CallStack) {
+        self.retire_late_code(stack);
+        let mut retired = self.retired.borrow_mut();
         if retired.is_empty() {
             return;
         }
-        let active: FxHashSet<u32> = self.active_compilations().collect();
-        let mut installed = self.compilations.installed.borrow_mut();
+        let number_of =
+            |call| if let Activation::Compiled(number, _) = call { Some(number) } else { None };
+        let active: FxHashSet<u32> = stack.activations().filter_map(number_of).collect();
+        let mut installed = self.installed.borrow_mut();
         let is_unused = |number: &mut u32| {
             !active.contains(number) && Rc::strong_count(&installed[number]) == 1
         };
@@ -59,20 +62,20 @@ impl Engine {
         for number in &unused {
             installed.remove(number);
         }
-        self.compilations.statistics.borrow_mut().freed += unused.len();
+        self.journal.statistics.borrow_mut().freed += unused.len();
     }
 
     /// Announces that what an assumption stands for has changed.
-    pub(crate) fn invalidate(&self, assumption: &Assumption) {
+    pub(crate) fn invalidate(&self, assumption: &Assumption, stack: &CallStack) {
         let outdated = assumption.renew();
         if outdated.is_empty() {
             return;
         }
         for code in outdated.iter().filter(|code| !code.retired.get()) {
-            self.trace_assumption(assumption, &code.report);
+            self.journal.trace_assumption(&assumption.name, &code.report, self.places(stack));
             self.retire(code, Cause::Change(&assumption.name));
         }
-        self.deoptimize_frames(|code| !assumptions_hold(&code.dependencies));
+        stack.deoptimize(|number| !self.by_number(number).dependencies.hold());
     }
 
     /// Lets go of the code of a function that has been redefined.
@@ -87,13 +90,13 @@ impl Engine {
     }
 
     /// No call can start in a definition that has been replaced, so its code goes with its last frame.
-    fn retire_late_code(&self) {
-        let mut late = self.compilations.late.borrow_mut();
+    fn retire_late_code(&self, stack: &CallStack) {
+        let mut late = self.late.borrow_mut();
         if late.is_empty() {
             return;
         }
         let running: FxHashSet<*const Definition> =
-            self.with_frames(|frames| frames.map(|frame| Rc::as_ptr(frame.definition())).collect());
+            self.places(stack).map(|(target, _)| Rc::as_ptr(&target.definition)).collect();
         let is_over = |code: &mut Rc<Compiled>| {
             code.retired.get() || !running.contains(&Rc::as_ptr(&code.definition))
         };
@@ -103,10 +106,10 @@ impl Engine {
     }
 
     pub(crate) fn note_deoptimization(&self, code: &Compiled, site: &Site) {
-        self.compilations.statistics.borrow_mut().count_leaving(site.reason);
+        self.journal.statistics.borrow_mut().count_leaving(site.reason);
         match site.reason {
             Some(reason) if reason.invalidates() => {
-                self.trace_deoptimization(&code.report, site, reason);
+                self.journal.trace_deoptimization(&code.report, site, reason);
                 code.slot
                     .has_passed_loop_limit
                     .update(|passed| passed || reason == Reason::LoopLimit);

@@ -15,7 +15,7 @@ const PATIENT_AFTER: u32 = 6;
 const MOST_INHERITED_DOUBLINGS: u32 = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum State {
+pub(crate) enum State {
     Interpreted,
     Compiling,
     Installed,
@@ -27,11 +27,11 @@ pub(crate) struct CodeSlot {
     /// Compiled callers jump to this address: the code, or the interpreter's entry.
     pub(crate) entry: Cell<usize>,
     interpreter_entry: usize,
-    pub(super) state: Cell<State>,
+    pub(crate) state: Cell<State>,
     /// Calls and loop rounds in the interpreter since the last invalidation.
-    pub(super) heat: Cell<u64>,
+    pub(crate) heat: Cell<u64>,
     /// No profile records this guess, so its failure is remembered here.
-    pub(super) has_passed_loop_limit: Cell<bool>,
+    pub(crate) has_passed_loop_limit: Cell<bool>,
     wrong_guesses: Cell<u32>,
     invalidations: Cell<u32>,
 }
@@ -60,31 +60,31 @@ impl CodeSlot {
     }
 
     #[inline]
-    pub(super) fn is_hot(&self, threshold: u32) -> bool {
+    pub(crate) fn is_hot(&self, threshold: u32) -> bool {
         let doublings = self.invalidations.get().saturating_sub(PATIENT_AFTER).min(u32::BITS);
         self.heat.get() >= u64::from(threshold.max(1)) << doublings
     }
 
     /// Whether it is hot even for a function whose earlier definitions were compiled this often.
-    pub(super) fn is_hot_after(&self, threshold: u32, compiled_before: u32) -> bool {
+    pub(crate) fn is_hot_after(&self, threshold: u32, compiled_before: u32) -> bool {
         let doublings = compiled_before.saturating_sub(PATIENT_AFTER).min(MOST_INHERITED_DOUBLINGS);
         self.heat.get() >= u64::from(threshold) << doublings
     }
 
-    pub(super) fn has_guessed_too_often(&self) -> bool {
+    pub(crate) fn has_guessed_too_often(&self) -> bool {
         self.wrong_guesses.get() == MOST_WRONG_GUESSES
     }
 
-    pub(super) fn install(&self, entry: usize) {
+    pub(crate) fn install(&self, entry: usize) {
         self.entry.set(entry);
         self.state.set(State::Installed);
     }
 
-    pub(super) fn give_up(&self) {
+    pub(crate) fn give_up(&self) {
         self.state.set(State::NeverCompiled);
     }
 
-    pub(super) fn invalidate(&self, guessed_wrong: bool) {
+    pub(crate) fn invalidate(&self, guessed_wrong: bool) {
         self.entry.set(self.interpreter_entry);
         self.state.set(State::Interpreted);
         self.heat.set(0);

@@ -6,9 +6,8 @@ use std::time::Duration;
 
 use seaglass_compiler::Reason;
 
-use super::background::Finished;
-use super::report::Compilation;
-use crate::Engine;
+use super::Finished;
+use crate::report::Compilation;
 
 /// One figure, over all successful compilations.
 #[derive(Default)]
@@ -51,19 +50,19 @@ const SERIES: [&str; 7] = [
 ];
 
 #[derive(Default)]
-pub(super) struct Statistics {
+pub(crate) struct Statistics {
     succeeded: usize,
-    pub(super) failed: usize,
+    pub(crate) failed: usize,
     deoptimizations: usize,
     loop_exits: usize,
-    pub(super) splits: usize,
-    pub(super) freed: usize,
+    pub(crate) splits: usize,
+    pub(crate) freed: usize,
     invalidations: BTreeMap<String, usize>,
     series: [Series; SERIES.len()],
 }
 
 impl Statistics {
-    pub(super) fn count_finished(&mut self, report: &Compilation, finished: &Finished) {
+    pub(crate) fn count_finished(&mut self, report: &Compilation, finished: &Finished) {
         let Ok(code) = &finished.code else { return self.failed += 1 };
         self.succeeded += 1;
         let inlined = report.calls[1..].iter().filter(|call| call.decision.is_inlined()).count();
@@ -83,16 +82,16 @@ impl Statistics {
         }
     }
 
-    pub(super) fn count_leaving(&mut self, reason: Option<Reason>) {
+    pub(crate) fn count_leaving(&mut self, reason: Option<Reason>) {
         let is_exit = reason == Some(Reason::LoopExit);
         *(if is_exit { &mut self.loop_exits } else { &mut self.deoptimizations }) += 1;
     }
 
-    pub(super) fn count_invalidation(&mut self, reason: &str) {
+    pub(crate) fn count_invalidation(&mut self, reason: &str) {
         *self.invalidations.entry(reason.to_owned()).or_default() += 1;
     }
 
-    pub(super) fn report(&self, engine: &Engine, times: &[(&str, Option<Duration>)]) -> String {
+    pub(crate) fn report(&self, collections: u64, times: &[(&str, Option<Duration>)]) -> String {
         let row = |name: &str, figure: &dyn fmt::Display| format!("  {name:<28}: {figure}");
         let mut rows = vec![
             "Seaglass runtime statistics".to_owned(),
@@ -109,7 +108,7 @@ impl Statistics {
             row("Deoptimizations", &self.deoptimizations),
             row("Ends of compiled loops", &self.loop_exits),
             row("Splits", &self.splits),
-            row("Collections", &engine.heap().collections()),
+            row("Collections", &collections),
         ]);
         let in_milliseconds = |time: Duration| format!("{:.1}", time.as_secs_f64() * 1e3);
         rows.extend(times.iter().map(|(name, time)| {
