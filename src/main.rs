@@ -29,6 +29,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
     after_help = "Examples:
   seaglass samples
   seaglass run --dump-graphs --view samples/sieve.sl
+  seaglass --dump-graphs --run samples/sieve.enso
   seaglass view graal_dumps
   seaglass report graal_dumps"
 )]
@@ -56,7 +57,10 @@ enum Command {
 
 fn main() -> ExitCode {
     platform::survive_file_size_limit();
-    let outcome = match CommandLine::parse().command {
+    let words: Vec<_> = std::env::args_os().collect();
+    #[cfg(feature = "runtime")]
+    let words = run::spelt_as_command(words);
+    let outcome = match CommandLine::parse_from(words).command {
         Command::Record(arguments) => record::execute(&arguments),
         #[cfg(feature = "runtime")]
         Command::Run(arguments) => run::execute(*arguments),

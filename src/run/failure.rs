@@ -25,7 +25,8 @@ pub(super) fn report(error: &GuestError) -> ExitCode {
 fn describe(error: &GuestError) -> String {
     let mut text: String =
         error.to_string().split('\n').map(|line| format!("{}\n", escaped(line))).collect();
-    text.extend(error.stack().iter().find_map(|entry| entry.section.as_ref()).map(excerpt));
+    let mut in_program = error.stack().iter().filter(|entry| !entry.is_internal);
+    text.extend(in_program.find_map(|entry| entry.section.as_ref()).map(excerpt));
 
     let entries: Vec<String> =
         error.stack().iter().filter(|entry| !entry.function.is_empty()).map(entry_text).collect();

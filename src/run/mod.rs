@@ -1,42 +1,56 @@
-//! `seaglass run`: interprets and compiles a SimpleLanguage program.
+//! `seaglass run`: interprets and compiles a program in SimpleLanguage or Enso.
 
 mod coverage;
 mod debug;
+mod dumps;
 mod engine_options;
 mod failure;
+mod front_end;
 mod output_file;
 mod program;
 mod sampler;
 mod tools;
 mod watch;
 
+use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
-use seaglass_dump::Dumper;
 use seaglass_engine::{Engine, Setup, Source};
-use seaglass_formats::DumpFolder;
-use seaglass_sl::SimpleLanguage;
 
 use self::debug::{DebugOptions, Debugging};
+use self::dumps::Dumps;
 use self::engine_options::EngineOptions;
+use self::front_end::{FrontEnd, Language};
 use self::tools::{ToolOptions, Tools};
-use crate::terminal::{escaped, warn};
+use self::watch::Watch;
+use crate::terminal::warn;
 
-/// Run a SimpleLanguage program, and compile what gets hot
+/// Run a SimpleLanguage or Enso program, and compile what gets hot
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   seaglass run samples/sieve.sl
   seaglass run --dump-graphs --view samples/sieve.sl
+  seaglass --dump-graphs --run samples/sieve.enso
   seaglass run --engine.TraceCompilation --engine.CompileOnly=primesNext samples/sieve.sl
   echo 'function main() { return 6 * 7; }' | seaglass run")]
 pub(crate) struct Arguments {
     /// The program; standard input if absent or `-`
     program: Option<PathBuf>,
+    /// The program, as Enso's launcher takes it. With this, the word `run` can be left out
+    #[arg(
+        long = "run",
+        value_name = "PROGRAM",
+        conflicts_with = "program",
+        hide_short_help = true
+    )]
+    run_file: Option<PathBuf>,
+    /// The program's language [default: enso for a .enso file, else sl]
+    #[arg(long = "language", id = "guest-language", value_name = "LANGUAGE", ignore_case = true)]
+    language: Option<Language>,
     /// Write each phase of each compilation into graal_dumps/<timestamp>/
     #[arg(long)]
     dump_graphs: bool,
@@ -88,64 +102,65 @@ pub(crate) fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
 fn launch(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let wants_window = arguments.wants_window();
     let wants_dumps = arguments.dump_graphs || arguments.dump_path.is_some() || wants_window;
-    let tools = arguments.tools.prepare(arguments.program.as_deref())?;
+    let program = arguments.program.as_deref().or(arguments.run_file.as_deref());
+    let tools = arguments.tools.prepare(program)?;
+    let front_end = arguments.language.unwrap_or(Language::of(program)).front_end();
     if arguments.watch {
-        ensure!(tools.is_empty() && !wants_dumps, "--watch does not go with dumps or other tools");
-        return watch::run(arguments.program.as_deref(), &arguments.engine.options);
+        ensure!(tools.is_empty(), "--watch does not go with other tools");
+        ensure!(program.is_some_and(|path| path != Path::new("-")), "--watch needs a program file");
     }
-    let source = program::read(arguments.program.as_deref())?;
+    let stamp = program.and_then(watch::stamp);
+    let source = program::read(program)?;
     let debugging = arguments.debug.bind()?;
-    let folder = wants_dumps.then(|| open_dump_folder(arguments.dump_path.as_deref())).flatten();
+    let dumps = wants_dumps
+        .then(|| Dumps::open(arguments.dump_path.as_deref(), arguments.dump_only))
+        .flatten();
 
     let mut setup = Setup::new(arguments.engine.options);
     if let Some(file) = &arguments.log_file {
-        let file = output_file::checked(file, arguments.program.as_deref().as_slice())?;
+        let file = output_file::checked(file, program.as_slice())?;
         setup.log =
             Box::new(File::create(&file).with_context(|| output_file::cannot_write(&file))?);
     }
-    if let Some(folder) = folder.clone() {
-        let path = folder.path().to_owned();
-        let on_failure = move |error| {
-            warn(format_args!(
-                "no more graphs are dumped: cannot write in {}: {error}",
-                path.display()
-            ))
-        };
-        setup.listener = Some(Box::new(Dumper::new(folder, on_failure).only(arguments.dump_only)));
-    }
-    let run = || run_program(setup, &source, &tools, &debugging);
-    match folder {
+    let run = || match program.filter(|_| arguments.watch) {
+        Some(path) => Watch { path, front_end, options: setup.options, dumps: dumps.as_ref() }
+            .run(source, stamp),
+        None => {
+            dumps.iter().for_each(|dumps| dumps.listen_to(&mut setup));
+            run_program(front_end, setup, &source, &tools, &debugging)
+        }
+    };
+    match &dumps {
         #[cfg(feature = "gui")]
-        Some(folder) if wants_window => beside_window(folder.path(), run),
+        Some(dumps) if wants_window => beside_window(dumps.path(), run),
         _ => run(),
     }
 }
 
-/// A folder that cannot be made is no reason not to run the program.
-fn open_dump_folder(chosen: Option<&Path>) -> Option<DumpFolder> {
-    let folder = chosen.map_or_else(|| DumpFolder::timestamped("."), DumpFolder::at);
-    let wanted = chosen.unwrap_or(Path::new("graal_dumps")).display();
-    let folder = folder
-        .inspect_err(|error| {
-            warn(format_args!("no graphs are dumped: cannot make {wanted}: {error}"))
-        })
-        .ok()?;
-    let absolute = std::path::absolute(folder.path()).unwrap_or_else(|_| folder.path().to_owned());
-    eprintln!("Dumping graphs in {}", escaped(&absolute.to_string_lossy()));
-    Some(folder)
+/// Enso's launcher is given its program by `--run`, with no command. This is the same line with one.
+pub(crate) fn spelt_as_command(mut words: Vec<OsString>) -> Vec<OsString> {
+    let has_no_command =
+        words.get(1).is_some_and(|first| first.as_encoded_bytes().starts_with(b"-"));
+    let is_flag =
+        |word: &OsString| word == "--run" || word.as_encoded_bytes().starts_with(b"--run=");
+    if has_no_command && words.iter().any(is_flag) {
+        words.insert(1, "run".into());
+    }
+    words
 }
 
 fn run_program(
+    front_end: &dyn FrontEnd,
     setup: Setup,
     source: &Arc<Source>,
     tools: &Tools,
     debugging: &Debugging,
 ) -> anyhow::Result<ExitCode> {
     let is_dumping = setup.listener.is_some();
-    let language = || SimpleLanguage::new(BufReader::new(io::stdin()), debugging.output());
     let run = |engine: &Engine| {
-        let outcome = seaglass_sl::load(engine, source)
-            .and_then(|()| debugging.around(engine, || seaglass_sl::run_main(engine)));
+        let outcome = front_end
+            .load(engine, source)
+            .and_then(|()| debugging.around(engine, || front_end.run_main(engine)));
         if is_dumping && outcome.is_ok() && engine.compilations_started() == 0 {
             warn(
                 "nothing got hot enough to be compiled, so there are no graphs; try --engine.CompileImmediately",
@@ -153,7 +168,8 @@ fn run_program(
         }
         outcome.map_or_else(|error| failure::report(&error), |()| ExitCode::SUCCESS)
     };
-    Engine::run(setup, language, |engine| tools.around(engine, || run(engine)))
+    front_end
+        .host(setup, &|| debugging.output(), &mut |engine| tools.around(engine, || run(engine)))
         .context("cannot start the program's thread")
 }
 

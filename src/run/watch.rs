@@ -1,5 +1,6 @@
 //! `--watch`: runs the program again at each save, with the values that the edit left valid.
 
+use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -9,9 +10,10 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::Context;
 use seaglass_engine::{Engine, GuestError, Options, Setup, Source};
-use seaglass_sl::SimpleLanguage;
 use seaglass_tools::value_cache::{Summary, ValueCache};
 
+use super::dumps::Dumps;
+use super::front_end::FrontEnd;
 use super::{failure, program};
 use crate::terminal::{escaped, warn};
 
@@ -19,33 +21,73 @@ use crate::terminal::{escaped, warn};
 const POLL: Duration = Duration::from_millis(25);
 
 /// What tells one save from the next. `None` while the file is not there.
-type Stamp = Option<(SystemTime, u64)>;
+pub(super) type Stamp = Option<(SystemTime, u64)>;
 
-fn stamp(path: &Path) -> Stamp {
+pub(super) fn stamp(path: &Path) -> Stamp {
     let metadata = path.metadata().ok()?;
     Some((metadata.modified().ok()?, metadata.len()))
 }
 
-/// Only returns if the file cannot be read at the start, or the output is closed.
-pub(super) fn run(path: Option<&Path>, options: &Options) -> anyhow::Result<ExitCode> {
-    let path =
-        path.filter(|path| *path != Path::new("-")).context("--watch needs a program file")?;
-    let mut cache = ValueCache::default();
-    let mut seen = stamp(path);
-    let mut source = Ok(program::read(Some(path))?);
-    loop {
-        match &source {
-            Ok(source) => {
-                let status = run_once(source, options, &mut cache, || is_saved(path, seen))?;
-                if status == ExitCode::from(GuestError::BROKEN_PIPE_STATUS as u8) {
-                    return Ok(status);
+pub(super) struct Watch<'a> {
+    pub(super) path: &'a Path,
+    pub(super) front_end: &'a dyn FrontEnd,
+    pub(super) options: Options,
+    pub(super) dumps: Option<&'a Dumps>,
+}
+
+impl Watch<'_> {
+    /// Starts with the source as it was at `seen`. Only returns if the output is closed.
+    pub(super) fn run(&self, first: Arc<Source>, mut seen: Stamp) -> anyhow::Result<ExitCode> {
+        let path = self.path;
+        let mut cache = ValueCache::default();
+        let mut source = anyhow::Ok(first);
+        loop {
+            match &source {
+                Ok(source) => {
+                    let status = self.run_once(source, &mut cache, || is_saved(path, seen))?;
+                    if status == ExitCode::from(GuestError::BROKEN_PIPE_STATUS as u8) {
+                        return Ok(status);
+                    }
                 }
+                Err(error) => warn(format_args!("{error:#}")),
             }
-            Err(error) => warn(format_args!("{error:#}")),
+            log(&format!("waiting for {} to be saved", path.display()));
+            seen = next_save(path, seen);
+            source = program::read(Some(path));
         }
-        log(&format!("waiting for {} to be saved", path.display()));
-        seen = next_save(path, seen);
-        source = program::read(Some(path));
+    }
+
+    /// Each run has an engine of its own, so nothing but the cache carries over.
+    fn run_once(
+        &self,
+        source: &Arc<Source>,
+        cache: &mut ValueCache,
+        is_outdated: impl Fn() -> bool + Sync,
+    ) -> anyhow::Result<ExitCode> {
+        let front_end = self.front_end;
+        let mut run = |engine: &Engine| {
+            let start = Instant::now();
+            if let Err(error) = front_end.load(engine, source) {
+                let status = failure::report(&error);
+                log("nothing ran, and the cache is kept");
+                return status;
+            }
+            let cached = front_end.entry(engine).map(|main| cache.attach(engine, &main));
+            let outcome = until_outdated(engine, &is_outdated, || front_end.run_main(engine));
+            let status =
+                outcome.map_or_else(|error| failure::report(&error), |()| ExitCode::SUCCESS);
+            if let Some(cached) = cached {
+                report(&cached.finish(engine, cache), start.elapsed());
+            }
+            status
+        };
+        let mut setup = Setup::new(self.options.clone());
+        if let Some(dumps) = self.dumps.and_then(Dumps::for_next_run) {
+            dumps.listen_to(&mut setup);
+        }
+        front_end
+            .host(setup, &|| Box::new(io::stdout()), &mut run)
+            .context("cannot start the program's thread")
     }
 }
 
@@ -63,33 +105,6 @@ fn next_save(path: &Path, seen: Stamp) -> Stamp {
             return before;
         }
     }
-}
-
-/// Each run has an engine of its own, so nothing but the cache carries over.
-fn run_once(
-    source: &Arc<Source>,
-    options: &Options,
-    cache: &mut ValueCache,
-    is_outdated: impl Fn() -> bool + Sync,
-) -> anyhow::Result<ExitCode> {
-    let run = |engine: &Engine| {
-        let start = Instant::now();
-        if let Err(error) = seaglass_sl::load(engine, source) {
-            let status = failure::report(&error);
-            log("nothing ran, and the cache is kept");
-            return status;
-        }
-        let main = engine.definition(engine.function("main"));
-        let cached = main.map(|main| cache.attach(engine, &main));
-        let outcome = until_outdated(engine, &is_outdated, || seaglass_sl::run_main(engine));
-        let status = outcome.map_or_else(|error| failure::report(&error), |()| ExitCode::SUCCESS);
-        if let Some(cached) = cached {
-            report(&cached.finish(engine, cache), start.elapsed());
-        }
-        status
-    };
-    Engine::run(Setup::new(options.clone()), SimpleLanguage::on_standard_streams, run)
-        .context("cannot start the program's thread")
 }
 
 /// Stops `program` at the next save, which may be the one that mends its endless loop.

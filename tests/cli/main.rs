@@ -8,6 +8,8 @@ mod browse;
 mod common;
 #[cfg(feature = "runtime")]
 mod debug;
+#[cfg(feature = "runtime")]
+mod enso;
 #[cfg(unix)]
 mod record;
 #[cfg(all(feature = "gui", feature = "runtime"))]

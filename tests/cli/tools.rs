@@ -187,13 +187,18 @@ fn dumps_show_instruments_only_while_they_are_attached() {
 }
 
 /// A `run --watch` that is ended when this is dropped.
-struct Watcher {
+pub(crate) struct Watcher {
     process: Child,
     log: Lines<BufReader<ChildStderr>>,
 }
 
 impl Watcher {
-    fn log_until(&mut self, end: &str) -> String {
+    /// The process has its standard error piped.
+    pub(crate) fn of(mut process: Child) -> Self {
+        Self { log: BufReader::new(process.stderr.take().unwrap()).lines(), process }
+    }
+
+    pub(crate) fn log_until(&mut self, end: &str) -> String {
         let lines = self.log.by_ref().map(Result::unwrap);
         lines.take_while(|line| !line.contains(end)).map(|line| line + "\n").collect()
     }
@@ -216,8 +221,7 @@ fn watch_runs_at_each_save_through_syntax_errors_and_endless_loops() {
     watching.args(["run", "--watch"]).arg(&program).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut process = watching.spawn().unwrap();
     let mut printed = BufReader::new(process.stdout.take().unwrap());
-    let mut watcher =
-        Watcher { log: BufReader::new(process.stderr.take().unwrap()).lines(), process };
+    let mut watcher = Watcher::of(process);
 
     assert!(watcher.log_until("waiting").contains("0 reused, 4 computed"));
     save(text.replace("divisor = 100", "divisor = = 100"));

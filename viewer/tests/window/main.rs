@@ -4,6 +4,7 @@
 
 mod bytecode;
 mod driver;
+mod enso;
 mod files;
 mod handling;
 mod other_languages;

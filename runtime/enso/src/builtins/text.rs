@@ -1,0 +1,81 @@
+//! Texts. A character is a grapheme cluster: what a reader would call one letter.
+
+use seaglass_engine::{Exhausted, Kinds, Value};
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::{Answer, Context};
+use crate::program::TypeId;
+
+/// The heap's limit for one text, which a replacement is held to before it is made.
+const MOST_BYTES: usize = 1 << 30;
+
+/// Whether each byte is a character. In ASCII only CR LF is not.
+fn is_simple(text: &[u8]) -> bool {
+    text.is_ascii() && !text.contains(&b'\r')
+}
+
+pub(super) fn join(cx: Context<'_>, [left, right]: [Value; 2]) -> Answer {
+    let text = |value| cx.checked(value, Kinds::TEXT, TypeId::TEXT);
+    Ok(cx.heap.join_texts(text(left)?, text(right)?)?)
+}
+
+fn count(text: &str) -> usize {
+    if is_simple(text.as_bytes()) { text.len() } else { text.graphemes(true).count() }
+}
+
+pub(super) fn length(cx: Context<'_>, [text]: [Value; 1]) -> Answer {
+    Ok(Value::wrapping_small(count(cx.text(text)?) as i64))
+}
+
+/// Where the character with this index starts, or the end.
+fn offset(text: &str, index: i64) -> usize {
+    let index = usize::try_from(index).unwrap_or(0).min(text.len());
+    if is_simple(&text.as_bytes()[..text.len().min(index + 1)]) {
+        return index;
+    }
+    text.grapheme_indices(true).nth(index).map_or(text.len(), |(offset, _)| offset)
+}
+
+/// At most `length` characters, from `start` on.
+pub(super) fn slice(cx: Context<'_>, [text, start, length]: [Value; 3]) -> Answer {
+    let text = cx.text(text)?;
+    let rest = &text[offset(text, cx.count(start)?)..];
+    cx.new_text(&rest[..offset(rest, cx.count(length)?)])
+}
+
+pub(super) fn characters(cx: Context<'_>, [text]: [Value; 1]) -> Answer {
+    let text = cx.text(text)?;
+    cx.new_vector(count(text), text.graphemes(true).map(|character| cx.new_text(character)))
+}
+
+pub(super) fn split(cx: Context<'_>, [text, delimiter]: [Value; 2]) -> Answer {
+    let parts = cx.text(text)?.split(cx.text(delimiter)?);
+    cx.new_vector(parts.clone().count(), parts.map(|part| cx.new_text(part)))
+}
+
+pub(super) fn replace(cx: Context<'_>, [text, term, replacement]: [Value; 3]) -> Answer {
+    let (content, term, replacement) = (cx.text(text)?, cx.text(term)?, cx.text(replacement)?);
+    if term.is_empty() {
+        return Ok(text);
+    }
+    if content.matches(term).count().saturating_mul(replacement.len()) > MOST_BYTES {
+        return Err(Exhausted::Text.into());
+    }
+    cx.new_text(&content.replace(term, replacement))
+}
+
+pub(super) fn test(
+    cx: Context<'_>,
+    [text, term]: [Value; 2],
+    holds: fn(&str, &str) -> bool,
+) -> Answer {
+    Ok(Value::boolean(holds(cx.text(text)?, cx.text(term)?)))
+}
+
+pub(super) fn change(cx: Context<'_>, [text]: [Value; 1], changed: fn(&str) -> String) -> Answer {
+    cx.new_text(&changed(cx.text(text)?))
+}
+
+pub(super) fn reversed(text: &str) -> String {
+    text.graphemes(true).rev().collect()
+}

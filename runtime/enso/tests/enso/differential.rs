@@ -1,0 +1,80 @@
+//! Random programs must behave the same in the interpreter and in every compiled mode.
+//!
+//! For a long run, from a seed of your choice:
+//!
+//!     FUZZ_SECONDS=3600 FUZZ_SEED=1000 cargo test --release -p seaglass-enso -- --ignored --nocapture
+
+use std::time::{Duration, Instant};
+
+use crate::generator::program;
+use crate::harness::{AT_ONCE, EAGER, INTERPRETED, run};
+
+const SWITCHES: [&str; 6] = [
+    "Inlining",
+    "Splitting",
+    "ReadElimination",
+    "ConditionalElimination",
+    "LoopPeeling",
+    "PartialEscape",
+];
+
+fn modes(seed: u64) -> [String; 6] {
+    [
+        format!("{AT_ONCE} VerifyBeliefs"),
+        format!("{EAGER} CollectAlways HeldVariables={}", seed % 9),
+        "CompilationThreshold=12 ForceGuardFailures=25".to_owned(),
+        "CompilationThreshold=15 VerifyBeliefs".to_owned(),
+        format!("CompilationThreshold=9 {}=false", SWITCHES[(seed / 6) as usize % SWITCHES.len()]),
+        format!("{EAGER} BackgroundCompilation"),
+    ]
+}
+
+#[derive(Debug, Default)]
+struct Tally {
+    results: usize,
+    /// Results that were dataflow errors or panics.
+    errors: usize,
+    compilations: usize,
+}
+
+fn check(seed: u64, modes: &[String], tally: &mut Tally) {
+    let text = program(seed);
+    let expected = run(&text, INTERPRETED).behaviour;
+    assert_eq!(expected.error, None, "seed {seed}\n{text}");
+    for mode in modes {
+        let run = run(&text, &format!("{mode} TraceCompilation"));
+        let mut faults = [run.traces("opt wrong"), run.traces("opt failed")].concat();
+        faults.retain(|line| !line.contains("Graph too big"));
+        assert!(faults.is_empty(), "seed {seed} with {mode}: {faults:?}\n{text}");
+        assert_eq!(run.behaviour, expected, "seed {seed} with {mode}\n{text}");
+        tally.compilations += run.traces("opt done").len();
+    }
+    tally.results += expected.output.lines().count();
+    tally.errors += expected.output.lines().filter(|line| line.starts_with("(Error")).count();
+}
+
+/// One mode for each program finds more in the time than all modes for a few.
+#[test]
+fn random_programs_behave_alike_in_every_mode() {
+    let mut tally = Tally::default();
+    (0..6).for_each(|seed| check(seed, &modes(seed)[seed as usize..][..1], &mut tally));
+    assert!(
+        tally.errors * 2 < tally.results && tally.compilations > 60,
+        "too little is tried: {tally:?}"
+    );
+}
+
+#[test]
+#[ignore = "runs for as long as FUZZ_SECONDS says"]
+fn many_random_programs_behave_alike_in_every_mode() {
+    let setting = |name: &str, default: u64| {
+        std::env::var(name).map_or(default, |value| value.parse().unwrap())
+    };
+    let end = Instant::now() + Duration::from_secs(setting("FUZZ_SECONDS", 60));
+    let mut tally = Tally::default();
+    for seed in (setting("FUZZ_SEED", 0)..).take_while(|_| Instant::now() < end) {
+        // A crash in compiled code leaves no other word of which program it was.
+        eprint!("\rseed {seed}: {tally:?}");
+        check(seed, &modes(seed), &mut tally);
+    }
+}
