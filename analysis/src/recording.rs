@@ -3,12 +3,12 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{BufRead, BufReader};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use seaglass_formats::{Dump, Progress, dump_files, map_in_order};
+use seaglass_formats::{Dump, Happening, Log, Progress, TraceEvent, dump_files, map_in_order};
 
 use crate::compilation::Compilation;
 use crate::dialect;
@@ -22,13 +22,40 @@ pub fn plan(program: &Path, arguments: &[OsString], wishes: &Wishes, folder: &st
     dialect::ALL[0].plan(program, arguments, wishes, folder)
 }
 
-/// How many compilations were still waiting when a trace ended, if it tells.
-pub fn left_in_queue(trace: &Path) -> Option<usize> {
-    const LAST_BYTES: u64 = 1 << 16;
-    let (mut file, mut end) = (File::open(trace).ok()?, Vec::new());
-    file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(LAST_BYTES))).ok()?;
-    file.read_to_end(&mut end).ok()?;
-    dialect::ALL[0].last_queue_size(&String::from_utf8_lossy(&end))
+/// What a trace tells of how far a recording can be trusted.
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct TraceOutline {
+    /// Whether the program ended while compilations were queued or under way.
+    pub is_behind: bool,
+    /// Whether it ran several engines, each of which writes its profile over the last one's.
+    pub has_several_engines: bool,
+}
+
+impl TraceOutline {
+    /// One that cannot be read tells nothing.
+    pub fn of(file: &Path) -> Self {
+        let Ok(log) = Log::open(file, &Progress::default()) else { return Self::default() };
+        let topics = log.trace().topics();
+        let change = |event: &TraceEvent| match topics[event.topic()].happening {
+            Happening::Queued => 1,
+            Happening::Done | Happening::Failed | Happening::Dequeued => -1,
+            _ => 0,
+        };
+        let mut engines = topics.iter().filter_map(|topic| topic.engine);
+        Self {
+            is_behind: log.trace().events().map(change).sum::<i64>() > 0,
+            has_several_engines: engines.next().is_some_and(|first| engines.any(|it| it != first)),
+        }
+    }
+}
+
+/// The last things that a VM would have printed, had they not been sent to its log.
+pub fn messages(log: &Path) -> Vec<String> {
+    let lines = File::open(log).into_iter().flat_map(|file| BufReader::new(file).split(b'\n'));
+    let mut lines =
+        lines.map_while(Result::ok).map(|line| String::from_utf8_lossy(&line).into_owned());
+    dialect::ALL[0].messages(&mut lines)
 }
 
 /// Copies the program's files that the dumps in a folder cite. A dump that cannot be read cites none.

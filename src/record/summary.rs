@@ -5,11 +5,12 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitStatus;
 
-use seaglass_analysis::recording::{self, Plan, names};
+use seaglass_analysis::recording::{self, Plan, TraceOutline, names};
 use serde_json::json;
 
 use super::contents::Contents;
 use super::folder::Folder;
+use super::vms::logs_in;
 use crate::platform;
 use crate::terminal::{counted, escaped, note, warn};
 
@@ -69,26 +70,31 @@ impl<'a> Summary<'a> {
         for run in runs.iter().filter(|run| !run.is_empty()) {
             say(&format!("Recorded in {}: {}", run.folder.display(), listed(run)));
             self.missing.extend(run.lost_sources.iter().map(|it| format!("no copy of {it}")));
-            if let Some(count @ 1..) = recording::left_in_queue(&run.folder.join(names::TRACE)) {
-                note(format_args!(
-                    "the program ended before the compiler had caught up, with {} in the queue. \
-                     If GraalVM printed `Stream closed` for that, it did no harm",
-                    counted(count, "compilation")
-                ));
+            let outline = TraceOutline::of(&run.folder.join(names::TRACE));
+            if outline.is_behind {
+                note(
+                    "the program ended before the compiler had caught up. If GraalVM printed \
+                     `Stream closed` for that, it did no harm",
+                );
+            }
+            if outline.has_several_engines && !run.profiles.is_empty() {
+                self.missing.push(
+                    "the program ran several engines, and the profile is only that of the last to close"
+                        .to_owned(),
+                );
             }
         }
         let was_planned = !plan.arguments.is_empty() || !plan.variables.is_empty();
         if runs.iter().all(Contents::is_empty) {
-            let hints = plan.if_nothing.iter().map(|hint| format!(". {hint}")).collect::<String>();
-            let log = "; the VM's own messages are in its log there";
-            let log =
-                if runs.iter().any(|run| run.has_log) && !status.success() { log } else { "" };
-            self.missing.extend(was_planned.then(|| {
-                format!(
-                    "no compilation was recorded in {}{log}{hints}",
-                    self.folder.path().display()
-                )
-            }));
+            // A VM that could not start has said why only in its log.
+            let logs = runs.iter().filter(|_| !status.success()).flat_map(|it| logs_in(&it.folder));
+            let messages: Vec<_> = logs.flat_map(|log| recording::messages(&log)).collect();
+            messages.iter().for_each(|message| say(message));
+            let hints = plan.if_nothing.iter().filter(|_| messages.is_empty());
+            let hints = hints.map(|hint| format!(". {hint}")).collect::<String>();
+            let folder = self.folder.path().display();
+            let lack = format!("no compilation was recorded in {folder}{hints}");
+            self.missing.extend(was_planned.then_some(lack));
         } else {
             self.note_lacks(status, runs);
         }
@@ -148,6 +154,8 @@ fn listed(run: &Contents) -> String {
 pub(super) fn lead_on(runs: &[&Path]) {
     for run in runs {
         let run = quoted(&run.to_string_lossy());
-        note(format_args!("read it with `seaglass view {run}`"));
+        note(format_args!(
+            "`seaglass report {run}` says what was slow, and `seaglass view` opens it"
+        ));
     }
 }

@@ -90,6 +90,8 @@ impl<'a> Vms<'a> {
         if is_top_used || runs.is_empty() {
             runs.insert(0, top.to_owned());
         }
+        // If no VM recorded anything, their logs may say why.
+        runs.extend(idle.into_iter().filter(|vm| vm.is_dir()));
         runs
     }
 }

@@ -176,6 +176,35 @@ fn each_vm_of_a_script_gets_a_folder_and_idle_ones_lose_theirs() {
     assert!(!bench.path("run/vm-2").exists());
 }
 
+/// Has a stand-in for `java` write these in the folder.
+fn writing(files: &[(&str, &str)], status: u8) -> Outcome {
+    let writes =
+        files.iter().map(|(name, text)| format!("cat > run/{name} <<'END'\n{text}\nEND\n"));
+    let body = format!("{}exit {status}", writes.collect::<String>());
+    Bench::graalvm("25.0.1", "java", &body).record(&["vm/bin/java"]).exits(status.into())
+}
+
+#[test]
+fn a_vm_that_cannot_start_still_says_why() {
+    let log = "<name>\nJava\n</name>\n<tty>\n<writer thread='1'/>\nNo option &lt;Nope&gt;\n</tty>";
+    let said = writing(&[("deopt-pid1.log", log)], 1).stderr;
+    assert!(said.contains("\nNo option <Nope>\nwarning: no compilation"), "{said}");
+    assert!(!said.contains("\nJava") && !said.contains("--java"), "{said}");
+}
+
+#[test]
+fn a_compiler_that_was_behind_and_a_profile_of_one_engine_among_several_are_pointed_out() {
+    let said = |events: &[&str]| {
+        let lines: Vec<_> =
+            events.iter().map(|it| format!("[engine] opt {it}  id=1 f|Tier 1|Src n/a\n")).collect();
+        let said = writing(&[("trace.log", &lines.concat()), ("cpusampler.json", "{}")], 0).stderr;
+        ["had caught up", "several engines"].map(|words| said.contains(words))
+    };
+    assert_eq!(said(&["queued engine=2", "start  engine=2", "done   engine=2"]), [false, false]);
+    assert_eq!(said(&["queued engine=2", "start  engine=2"]), [true, false]);
+    assert_eq!(said(&["queued engine=1", "unque. engine=1", "inval. engine=2"]), [false, true]);
+}
+
 #[test]
 fn a_jdk_with_no_graal_runs_the_program_as_it_is_and_that_is_said() {
     let bench = Bench::new();

@@ -9,5 +9,7 @@
 mod common;
 mod failures;
 mod planted;
+mod recorded;
 mod recording;
+mod report;
 mod traces;

@@ -11,7 +11,7 @@ use crate::common::{Outcome, command};
 pub(crate) struct Recording {
     pub(crate) name: &'static str,
     folder: PathBuf,
-    program: &'static str,
+    pub(crate) program: &'static str,
 }
 
 /// The same shop in each language, and on both of GraalPy's interpreters.
@@ -37,8 +37,23 @@ impl Recording {
         Self { name, folder: Path::new(&runs).join(name), program }
     }
 
+    /// The files of the run whose names start and end so.
+    pub(crate) fn files(&self, start: &str, end: &str) -> Vec<PathBuf> {
+        let entries = self.folder.read_dir().unwrap().map(Result::unwrap);
+        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+        let names = names.filter(|name| name.starts_with(start) && name.ends_with(end));
+        names.map(|name| self.folder.join(name)).collect()
+    }
+
+    /// What the command printed on its standard output.
+    pub(crate) fn output(&self) -> String {
+        std::fs::read_to_string(self.folder.with_added_extension("out")).unwrap()
+    }
+
+    /// The engine's trace, the VM's log and the program's output.
     pub(crate) fn trace(&self) -> String {
-        std::fs::read_to_string(self.folder.join("trace.log")).unwrap()
+        let logs = self.files("", ".log").into_iter();
+        logs.map(|log| std::fs::read_to_string(log).unwrap()).chain([self.output()]).collect()
     }
 
     /// The lines of the trace that hold all these words. There is at least one.

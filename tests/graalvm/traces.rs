@@ -94,7 +94,8 @@ fn an_overflow_is_traced_to_its_multiplication() {
         let guard = &run.json(&["findings", ".", "--deopt", trap])[0];
         assert!(run.is_at(guard, "deopt"), "{guard:#}");
         assert_eq!(guard["what"], "ArithmeticException");
-        assert!(text(&guard["explanation"]).contains("Mul"), "{guard:#}");
+        let explanation = text(&guard["explanation"]);
+        assert!(explanation.contains(" * ") && explanation.contains("overflows"), "{guard:#}");
     }
 }
 
@@ -104,7 +105,8 @@ fn an_invalidation_is_answered_with_its_function_and_reason() {
         let function = run.hot("deopt", 2)["function"].clone();
         let line = &run.trace_lines(&["opt inval.", text(&function)])[0];
         let answer = run.ask(&["findings", ".", "--deopt", line]).exits(0).stdout;
-        assert!(answer.contains(text(&function)), "{answer}");
+        let name = answer.split(" invalidated").next().unwrap();
+        assert!(name.to_lowercase().replace('_', "").ends_with("hotdeopt"), "{answer}");
         assert!(answer.contains(between(line, "|Reason", "|")), "{answer}");
     }
 }

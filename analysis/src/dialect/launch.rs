@@ -90,6 +90,6 @@ pub(crate) trait LaunchWords {
     /// `program` is the file that will run. `folder` is absolute, and has no quotes in it.
     fn plan(&self, program: &Path, arguments: &[OsString], wishes: &Wishes, folder: &str) -> Plan;
 
-    /// How many compilations were waiting at the last line of a trace that tells.
-    fn last_queue_size(&self, trace: &str) -> Option<usize>;
+    /// What a VM would have printed, from the lines of the log that a plan sent it to.
+    fn messages(&self, log: &mut dyn Iterator<Item = String>) -> Vec<String>;
 }

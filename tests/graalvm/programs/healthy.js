@@ -1,6 +1,7 @@
 // Code that the compiler has no trouble with: no function here should get advice.
 const prices = new Int32Array(2000).map((_, i) => i % 97);
 
+/** @param {number} n */
 function square(n) {
   return n * n;
 }
@@ -26,7 +27,9 @@ function batch() {
   return total;
 }
 
-const seconds = Number(Java.type("java.lang.System").getenv("SECONDS_TO_RUN") ?? 10);
-const end = Date.now() + seconds * 1000;
-while (Date.now() < end) batch();
-console.log("done");
+const seconds = Number(Reflect.get(globalThis, "Java").type("java.lang.System").getenv("SECONDS_TO_RUN") ?? 10);
+// In tenths, so that a wait for the compiler does not use up the time.
+for (let tenths = 0; tenths < seconds * 10; tenths++) {
+  const next = Date.now() + 100;
+  while (Date.now() < next) batch();
+}

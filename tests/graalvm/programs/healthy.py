@@ -32,9 +32,11 @@ def batch() -> None:
 
 
 def main(seconds: float) -> None:
-    end = time.time() + seconds
-    while time.time() < end:
-        batch()
+    """In tenths, so that a wait for the compiler does not use up the time."""
+    for _ in range(int(seconds * 10)):
+        until = time.time() + 0.1
+        while time.time() < until:
+            batch()
     print("done")
 
 

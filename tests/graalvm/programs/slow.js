@@ -1,6 +1,7 @@
 // Five functions that are slow, each for one reason. A comment names the line to blame.
 const ROUNDS = 2000;
 
+/** @type {{ weight: number }[]} */
 const shapes = [];
 for (let i = 0; i < ROUNDS; i++) {
   shapes.push({ ["tag" + (i % 24)]: i, weight: i % 7 });
@@ -22,6 +23,7 @@ function bigNumbers() {
   return hash;
 }
 
+/** @type {unknown} */
 let history = null;
 function keepsHistory() {
   history = null;
@@ -30,6 +32,7 @@ function keepsHistory() {
   }
 }
 
+/** @param {number} n */
 function checked(n) {
   if (n % 4 === 0) throw new RangeError("a multiple of four"); // thrown
   return n;
@@ -54,12 +57,10 @@ function freshCode() {
 }
 
 // Each gets the same time, so that none hides behind another.
-const seconds = Number(Java.type("java.lang.System").getenv("SECONDS_TO_RUN") ?? 10);
-const end = Date.now() + seconds * 1000;
-while (Date.now() < end) {
+const seconds = Number(Reflect.get(globalThis, "Java").type("java.lang.System").getenv("SECONDS_TO_RUN") ?? 10);
+for (let tenths = 0; tenths < seconds * 10; tenths++) {
   for (const work of [manyShapes, bigNumbers, keepsHistory, throwsOften, freshCode]) {
     const next = Date.now() + 20;
     while (Date.now() < next) work();
   }
 }
-console.log("done");

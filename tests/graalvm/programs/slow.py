@@ -65,8 +65,7 @@ def fresh_code() -> int:
 
 def main(seconds: float) -> None:
     """Each gets the same time, so that none hides behind another."""
-    end = time.time() + seconds
-    while time.time() < end:
+    for _ in range(int(seconds * 10)):
         for work in (many_shapes, big_numbers, keeps_history, throws_often, fresh_code):
             until = time.time() + 0.02
             while time.time() < until:

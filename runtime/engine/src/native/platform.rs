@@ -17,19 +17,22 @@ pub(super) use self::threads::Thread;
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 mod threads {
     use std::ffi::{c_int, c_void};
+    use std::io::{self, PipeReader, PipeWriter, Read, Write};
     use std::sync::atomic::{AtomicPtr, Ordering};
-    use std::time::Duration;
-    use std::{io, mem, ptr};
+    use std::{mem, ptr};
 
     use super::Registers;
 
-    /// Asking again spares the stopped thread a system call to wake the one that waits.
-    const POLL: Duration = Duration::from_micros(100);
-
     type Look<'a> = &'a mut (dyn FnMut(Registers) + Send);
 
+    struct Request<'a> {
+        look: Look<'a>,
+        /// A pipe is one of the few ways in which a handler may wake another thread.
+        done: &'a PipeWriter,
+    }
+
     thread_local! {
-        /// The `Look` that the signal is to run. The handler clears it when it has.
+        /// The `Request` that the signal is to serve. The handler clears it when it has.
         static REQUEST: AtomicPtr<c_void> = const { AtomicPtr::new(ptr::null_mut()) };
     }
 
@@ -37,6 +40,7 @@ mod threads {
     pub(in crate::native) struct Thread {
         id: libc::pthread_t,
         request: *const AtomicPtr<c_void>,
+        done: (PipeReader, PipeWriter),
     }
 
     // SAFETY: the id is only a name, and the request is atomic.
@@ -57,7 +61,8 @@ mod threads {
                 let mut signals: libc::sigset_t = mem::zeroed();
                 libc::sigaddset(&mut signals, libc::SIGPROF);
                 libc::pthread_sigmask(libc::SIG_UNBLOCK, &signals, ptr::null_mut());
-                Ok(Self { id: libc::pthread_self(), request: REQUEST.with(ptr::from_ref) })
+                let request = REQUEST.with(ptr::from_ref);
+                Ok(Self { id: libc::pthread_self(), request, done: io::pipe()? })
             }
         }
 
@@ -66,25 +71,32 @@ mod threads {
         /// # Safety
         /// The thread must be alive, and not be looked at by another. `look` must not allocate,
         /// lock or panic.
-        pub(in crate::native) unsafe fn look(&self, mut look: Look<'_>) {
+        pub(in crate::native) unsafe fn look(&self, look: Look<'_>) {
             // SAFETY: the thread's variables live as long as it does.
             let request = unsafe { &*self.request };
-            request.store((&raw mut look).cast(), Ordering::Release);
+            let mut wanted = Request { look, done: &self.done.1 };
+            request.store((&raw mut wanted).cast(), Ordering::Release);
             // SAFETY: the thread is alive, so this cannot fail.
             unsafe { libc::pthread_kill(self.id, libc::SIGPROF) };
+            let _ = (&self.done.0).read_exact(&mut [0]);
+            // It is the flag, not the pipe, that makes what `look` wrote visible here.
             while !request.load(Ordering::Acquire).is_null() {
-                std::thread::sleep(POLL);
+                std::thread::yield_now();
             }
         }
     }
 
     extern "C" fn on_signal(_: c_int, _: *mut libc::siginfo_t, context: *mut c_void) {
         REQUEST.with(|request| {
-            // SAFETY: `Thread::look` keeps its closure alive and untouched until this is cleared.
-            if let Some(look) = unsafe { request.load(Ordering::Acquire).cast::<Look>().as_mut() } {
+            let wanted = request.load(Ordering::Acquire).cast::<Request<'_>>();
+            // SAFETY: `Thread::look` keeps its request alive and untouched until this is cleared.
+            if let Some(Request { look, done }) = unsafe { wanted.as_mut() } {
                 // SAFETY: the system passes the context that the signal interrupted.
                 look(unsafe { registers(context.cast()) });
+                let mut done: &PipeWriter = done;
                 request.store(ptr::null_mut(), Ordering::Release);
+                // The pipe is empty and has a reader, so this neither waits nor fails.
+                let _ = done.write(&[0]);
             }
         });
     }

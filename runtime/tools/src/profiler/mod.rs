@@ -23,6 +23,7 @@ mod text;
 pub(crate) mod tree;
 
 use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -53,6 +54,7 @@ pub struct Settings {
     pub hit_times: bool,
     /// Whether the collector and the rest of the engine have entries, as in a browser's profile.
     pub(crate) engine_entries: bool,
+    pub(crate) starts_idle: bool,
 }
 
 impl Default for Settings {
@@ -66,6 +68,7 @@ impl Default for Settings {
             files: None,
             hit_times: false,
             engine_entries: false,
+            starts_idle: false,
         }
     }
 }
@@ -100,6 +103,7 @@ impl Settings {
 pub struct CpuSampler {
     sampler: Sampler,
     so_far: ProfileSoFar,
+    is_idle: Arc<AtomicBool>,
 }
 
 /// Lets any thread read a profile that is still growing.
@@ -122,14 +126,22 @@ impl CpuSampler {
     pub fn start(engine: &Engine, settings: Settings) -> io::Result<Self> {
         let profile = Profile::new(engine.language().id(), settings.period, settings.hit_times);
         let so_far = ProfileSoFar(Arc::new(Mutex::new(profile)));
-        let (filled, start) = (so_far.clone(), Instant::now());
+        let is_idle = Arc::new(AtomicBool::new(settings.starts_idle));
+        let (filled, idling, start) = (so_far.clone(), Arc::clone(&is_idle), Instant::now());
         let sampler =
             engine.start_sampler(settings.period, settings.stack_limit, move |sample| {
-                if start.elapsed() >= settings.delay {
+                if idling.load(Ordering::Relaxed) {
+                    filled.lock().add(&[(Label::Engine("(idle)"), Tier::Interpreted)], 0);
+                } else if start.elapsed() >= settings.delay {
                     filled.lock().add(&settings.path(sample), sample.missed);
                 }
             })?;
-        Ok(Self { sampler, so_far })
+        Ok(Self { sampler, so_far, is_idle })
+    }
+
+    /// While a debugger holds the program, the time is no function's.
+    pub(crate) fn set_idle(&self, is_idle: bool) {
+        self.is_idle.store(is_idle, Ordering::Relaxed);
     }
 
     /// For reading the profile before the end, as when the process is told to quit.

@@ -240,6 +240,11 @@ fn a_profile_is_taken_of_code_that_is_already_running() {
 
     client.call("Debugger.pause", json!({}));
     client.event("Debugger.paused");
+    client.call("Profiler.start", json!({}));
+    std::thread::sleep(std::time::Duration::from_millis(30));
+    let halted = client.call("Profiler.stop", json!({}))["profile"].take();
+    let in_main = halted["nodes"].as_array().unwrap().iter().find(is_main);
+    assert_eq!(in_main, None, "a halted program's time is no function's");
     client.evaluate("going = 0");
     drop(client);
     assert_eq!(served.finish().0, "end\n");

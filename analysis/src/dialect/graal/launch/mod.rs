@@ -7,6 +7,7 @@ mod class_path;
 mod flags;
 mod home;
 mod script;
+mod vm_log;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -48,8 +49,8 @@ impl LaunchWords for Graal {
         }
     }
 
-    fn last_queue_size(&self, trace: &str) -> Option<usize> {
-        trace.rsplit_once("|Queue: Size")?.1.split_whitespace().next()?.parse().ok()
+    fn messages(&self, log: &mut dyn Iterator<Item = String>) -> Vec<String> {
+        vm_log::messages(log)
     }
 }
 

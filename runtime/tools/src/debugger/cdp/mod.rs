@@ -101,6 +101,7 @@ impl Client for DevTools {
             _ => {}
         }
         self.inspection.reset(Some(reason));
+        self.profiling.note_halted(true);
         let frames = debugger.stack(MOST_FRAMES);
         paused["callFrames"] = frames.iter().map(|each| self.call_frame(debugger, each)).collect();
         self.emit("Debugger.paused", paused);
@@ -109,6 +110,7 @@ impl Client for DevTools {
 
     fn report_resumption(&mut self) {
         self.inspection.reset(None);
+        self.profiling.note_halted(false);
         self.emit("Debugger.resumed", json!({}));
     }
 

@@ -19,6 +19,12 @@ pub(super) struct Profiling {
     sampler: Option<CpuSampler>,
 }
 
+impl Profiling {
+    pub(super) fn note_halted(&self, is_halted: bool) {
+        self.sampler.iter().for_each(|sampler| sampler.set_idle(is_halted));
+    }
+}
+
 impl DevTools {
     pub(super) fn set_sampling_interval(&mut self, _: &Debugger<'_>, parameters: &Json) -> Answer {
         if self.profiling.sampler.is_some() {
@@ -32,8 +38,13 @@ impl DevTools {
     pub(super) fn start_profiler(&mut self, debugger: &Debugger<'_>, _: &Json) -> Answer {
         if self.profiling.sampler.is_none() {
             let period = self.profiling.interval.unwrap_or(DEFAULT_INTERVAL);
-            let settings =
-                Settings { period, hit_times: true, engine_entries: true, ..Settings::default() };
+            let settings = Settings {
+                period,
+                hit_times: true,
+                engine_entries: true,
+                starts_idle: self.inspection.is_halted(),
+                ..Settings::default()
+            };
             let started = CpuSampler::start(debugger.engine(), settings);
             self.profiling.sampler = Some(started.map_err(|why| Refusal::new(why.to_string()))?);
         }
