@@ -266,6 +266,13 @@ mod own_runtime {
         assert!(ask(&["stack", &node]).stdout.contains("nanoTime()"));
     }
 
+    #[test]
+    fn a_program_may_be_given_as_to_enso_s_launcher() {
+        let bench = Bench::new();
+        bench.write(RUN[3], BUSY).record(&["--", "seaglass", "--run", RUN[3]]).exits(0);
+        assert_eq!(outermost_call(&bench)["root_name"], "main");
+    }
+
     /// `SIGTERM` takes the way of Ctrl-C, which a test that runs in the background cannot receive.
     #[test]
     fn an_interrupted_loop_leaves_its_profile() {

@@ -37,7 +37,9 @@ impl LaunchWords for Graal {
         let is_seaglass = is_named(program, "seaglass")
             || std::env::current_exe().ok() == program.canonicalize().ok();
         if is_seaglass && words.first().is_some_and(|word| word == "run") {
-            planner(&words).own_runtime()
+            planner(&words).own_runtime(1)
+        } else if is_seaglass && planner(&words).given.has(Reader::Polyglot, "run") {
+            planner(&words).own_runtime(0)
         } else if is_named(program, "java") || is_named(program, "javaw") {
             let in_variables = words_in(&[JVM_VARIABLE, "JDK_JAVA_OPTIONS"]);
             let words = with_argument_files(in_variables.into_iter().chain(words));
@@ -149,7 +151,8 @@ impl Planner<'_> {
         self.plan
     }
 
-    fn own_runtime(mut self) -> Plan {
+    /// Its options go after `position` of its words: `run` is one, and `--run PROGRAM` needs none.
+    fn own_runtime(mut self, position: usize) -> Plan {
         let Self { wishes, folder, .. } = self;
         let mut flags = vec![
             flag(Reader::Engine, "TraceCompilation", true),
@@ -169,7 +172,7 @@ impl Planner<'_> {
         let flags = self.not_given(flags);
         let arguments = flags.iter().flat_map(|flag| flag.spell(Taker::Launcher, None)).collect();
         let subject = "Seaglass's own runtime".to_owned();
-        Plan { subject, position: 1, arguments, profile_notice: None, ..self.plan }
+        Plan { subject, position, arguments, profile_notice: None, ..self.plan }
     }
 
     /// The dumps and the trace.
