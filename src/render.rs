@@ -122,6 +122,14 @@ pub(crate) fn execute(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
         Query::parse(query)?.caveats(analysis).iter().for_each(warn);
     }
     let mut fills = Fills::new(graph, flow, arguments.colour, arguments.theme);
+    if arguments.colour == Colouring::Time {
+        match open.node_time(&own) {
+            Some(time) => fills.mark_time(graph, &time),
+            None => {
+                warn("this graph's code has no samples; `seaglass run --cpusampler` takes them")
+            }
+        }
+    }
     if let Some(overlay) = &overlay {
         fills.mark_diff(&overlay.statuses, arguments.theme);
     }

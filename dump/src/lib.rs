@@ -6,6 +6,7 @@
 
 mod ast;
 mod call_tree;
+mod code;
 mod ir;
 mod ir_nodes;
 mod numbers;
@@ -15,11 +16,13 @@ mod sources;
 
 use std::fs::File;
 use std::io;
+use std::path::PathBuf;
 
-use seaglass_compiler::Snapshot;
+use seaglass_compiler::{Code, Snapshot};
 use seaglass_engine::report::{Compilation, CompilationListener, NumberClaim, PhaseListener};
 use seaglass_formats::{DumpFolder, Graph, Group, Properties, Writer};
 
+pub use self::code::CodeFiles;
 use self::positions::Positions;
 use self::sketch::Classes;
 use self::sources::SourceCopies;
@@ -35,6 +38,7 @@ pub struct Dumper {
     classes: Classes,
     /// Parts of the names of the functions to dump, or none for all.
     only: Vec<String>,
+    code_files: Option<CodeFiles>,
     /// Taken by the first failure, after which nothing more is written.
     on_failure: Option<Box<dyn FnOnce(io::Error) + Send>>,
 }
@@ -49,6 +53,7 @@ impl Dumper {
             sources,
             classes: Classes::default(),
             only: Vec::new(),
+            code_files: None,
             on_failure: Some(Box::new(on_failure)),
         }
     }
@@ -56,6 +61,11 @@ impl Dumper {
     /// Dumps only the functions whose names contain one of these, if there are any.
     pub fn only(self, parts: Vec<String>) -> Self {
         Self { only: parts, ..self }
+    }
+
+    /// Also writes each compilation's machine code, as a `.cfg` file beside its dump.
+    pub fn with_machine_code(self, files: CodeFiles) -> Self {
+        Self { code_files: Some(files), ..self }
     }
 }
 
@@ -76,6 +86,7 @@ impl CompilationListener for Dumper {
             dumper: self,
             compilation,
             positions: Positions::default(),
+            path: PathBuf::new(),
             writer: None,
             phases: 0,
         };
@@ -99,6 +110,7 @@ struct CompilationFile<'a> {
     dumper: &'a mut Dumper,
     compilation: &'a Compilation,
     positions: Positions,
+    path: PathBuf,
     writer: Option<Writer<File>>,
     phases: i32,
 }
@@ -122,7 +134,9 @@ impl CompilationFile<'_> {
         let compilation = self.compilation;
         let classes = &mut self.dumper.classes;
         let sources = &mut self.dumper.sources;
-        let mut writer = Writer::new(self.dumper.folder.create_file(&identifier)?.1)?;
+        let file;
+        (self.path, file) = self.dumper.folder.create_file(&identifier)?;
+        let mut writer = Writer::new(file)?;
         let properties = Properties::new().with("compilationId", identifier).with("tier", TIER);
         let properties = properties.with("version.seaglass", env!("CARGO_PKG_VERSION"));
         writer.begin_group(
@@ -160,6 +174,14 @@ impl PhaseListener for CompilationFile<'_> {
             file.writer
                 .iter_mut()
                 .try_for_each(|writer| writer.write_graph(&graph).and_then(|()| writer.flush()))
+        });
+    }
+
+    fn code(&mut self, graph: &seaglass_compiler::Graph, code: &Code) {
+        self.attempt(|file| {
+            let Some(files) = &file.dumper.code_files else { return Ok(()) };
+            let number = file.compilation.number();
+            files.write(number, &file.identifier(), &file.path, &code::annotated(graph, code))
         });
     }
 }

@@ -42,7 +42,7 @@ impl Kind {
 
     fn of_text(start: &[u8]) -> Self {
         let has = |word: &[u8]| memchr::memmem::find(start, word).is_some();
-        match start.trim_ascii_start() {
+        match without_bom(start).trim_ascii_start() {
             [b'<', ..] if has(b"<hotspot_log") => Self::HotSpotLog,
             text if text.starts_with(b"<?xml") || text.starts_with(b"<graphDocument") => Self::Xml,
             text if text.starts_with(b"begin_compilation") => Self::ControlFlow,
@@ -69,4 +69,8 @@ impl Kind {
     pub(crate) fn may_hold_dump(self) -> bool {
         matches!(self, Self::Bgv | Self::Gzip | Self::Zip)
     }
+}
+
+pub(crate) fn without_bom(text: &[u8]) -> &[u8] {
+    text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
 }

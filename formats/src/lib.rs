@@ -2,7 +2,8 @@
 //!
 //! [`Dump::open`] scans a file once and lists its graphs. [`Dump::graph`] decodes one of them into
 //! a [`Graph`]. A [`Writer`] turns graphs into a stream that Seaglass, IGV and Seafoam all read.
-//! A [`Log`] reads the [`Trace`] and the [`Profile`]s in what a run printed.
+//! A [`Log`] reads the [`Trace`] and the [`Profile`]s in what a run printed, and a [`CodeFile`] the
+//! machine code in a `.cfg` file.
 //!
 //! ```
 //! use seaglass_formats::{Dump, EdgeKind, Graph, Group, Node, NodeClass, Title, Writer};
@@ -27,6 +28,7 @@
 
 mod address;
 mod bgv;
+mod cfg;
 mod error;
 mod export;
 mod folder;
@@ -48,6 +50,10 @@ mod whole_file;
 
 pub use address::{Address, GraphSelector};
 pub use bgv::{Dump, GraphEntry, GraphReader, GroupEntry, Version, Writer};
+pub use cfg::{
+    CodeFile, CodeSamples, CodeTable, CodeUnit, HexCode, HirNode, LirBlock, LirOperation, Stage,
+    write_code, write_code_samples,
+};
 pub use error::{Error, Warning, WarningKind};
 pub use export::{ExportFormat, Exporter};
 pub use folder::{

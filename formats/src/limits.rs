@@ -53,3 +53,9 @@ pub(crate) const PROFILED_CALLS: usize = 10_000_000;
 
 /// How far a text file in a folder is searched for its first event or profile.
 pub(crate) const SEARCHED_TEXT_BYTES: u64 = 256 * MIB;
+
+/// One section of a `.cfg` file, which is held in memory while it is read.
+pub(crate) const CODE_SECTION_BYTES: u64 = 1024 * MIB;
+
+/// The machine code of one compilation.
+pub(crate) const CODE_BYTES: usize = 8 << 20;

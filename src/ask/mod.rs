@@ -1,5 +1,6 @@
 //! The commands that answer questions about dumps. The answers come from `seaglass_analysis`.
 
+mod asm;
 mod compilations;
 mod diff;
 mod findings;
@@ -25,6 +26,7 @@ pub(crate) enum Command {
     Search(search::Arguments),
     Stack(stack::Arguments),
     Findings(findings::Arguments),
+    Asm(asm::Arguments),
     Phases(phases::Arguments),
     Flame(flame::Arguments),
     Diff(diff::Arguments),
@@ -38,6 +40,7 @@ pub(crate) fn execute(command: Command) -> anyhow::Result<ExitCode> {
         Command::Compilations(arguments) => compilations::execute(&arguments).map(|()| true),
         Command::Stack(arguments) => stack::execute(&arguments).map(|()| true),
         Command::Findings(arguments) => findings::execute(&arguments).map(|()| true),
+        Command::Asm(arguments) => asm::execute(&arguments).map(|()| true),
         Command::Phases(arguments) => phases::execute(&arguments).map(|()| true),
         Command::Flame(arguments) => flame::execute(&arguments).map(|()| true),
     }?;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use seaglass_dump::Dumper;
+use seaglass_dump::{CodeFiles, Dumper};
 use seaglass_engine::Setup;
 use seaglass_formats::DumpFolder;
 
@@ -12,11 +12,16 @@ pub(super) struct Dumps {
     folder: DumpFolder,
     /// Parts of the names of the functions to dump. None means all.
     only: Vec<String>,
+    code_files: CodeFiles,
 }
 
 impl Dumps {
     /// A folder that cannot be made is no reason not to run the program.
-    pub(super) fn open(chosen: Option<&Path>, only: Vec<String>) -> Option<Self> {
+    pub(super) fn open(
+        chosen: Option<&Path>,
+        only: Vec<String>,
+        code_files: CodeFiles,
+    ) -> Option<Self> {
         let folder = chosen.map_or_else(|| DumpFolder::timestamped("."), DumpFolder::at);
         let wanted = chosen.unwrap_or(Path::new("graal_dumps")).display();
         let folder = folder
@@ -27,7 +32,7 @@ impl Dumps {
         let absolute =
             std::path::absolute(folder.path()).unwrap_or_else(|_| folder.path().to_owned());
         eprintln!("Dumping graphs in {}", escaped(&absolute.to_string_lossy()));
-        Some(Self { folder, only })
+        Some(Self { folder, only, code_files })
     }
 
     #[cfg(feature = "gui")]
@@ -38,7 +43,11 @@ impl Dumps {
     /// A new folder inside this one. Each run of `--watch` has its own, with its own copy of the source.
     pub(super) fn for_next_run(&self) -> Option<Self> {
         let mut candidates = (1..).map(|number| self.folder.path().join(format!("run-{number}")));
-        Self::open(candidates.find(|path| !path.exists()).as_deref(), self.only.clone())
+        Self::open(
+            candidates.find(|path| !path.exists()).as_deref(),
+            self.only.clone(),
+            CodeFiles::default(),
+        )
     }
 
     pub(super) fn listen_to(&self, setup: &mut Setup) {
@@ -49,7 +58,10 @@ impl Dumps {
                 path.display()
             ))
         };
-        setup.listener =
-            Some(Box::new(Dumper::new(self.folder.clone(), on_failure).only(self.only.clone())));
+        setup.listener = Some(Box::new(
+            Dumper::new(self.folder.clone(), on_failure)
+                .only(self.only.clone())
+                .with_machine_code(self.code_files.clone()),
+        ));
     }
 }

@@ -19,6 +19,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
+use seaglass_dump::CodeFiles;
 use seaglass_engine::{Engine, Setup, Source};
 
 use self::debug::{DebugOptions, Debugging};
@@ -51,7 +52,7 @@ pub(crate) struct Arguments {
     /// The program's language [default: enso for a .enso file, else sl]
     #[arg(long = "language", id = "guest-language", value_name = "LANGUAGE", ignore_case = true)]
     language: Option<Language>,
-    /// Write each phase of each compilation into graal_dumps/<timestamp>/
+    /// Write each phase of each compilation, and its machine code, into graal_dumps/<timestamp>/
     #[arg(long)]
     dump_graphs: bool,
     /// Write the dumps straight into this folder instead
@@ -103,7 +104,8 @@ fn launch(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let wants_window = arguments.wants_window();
     let wants_dumps = arguments.dump_graphs || arguments.dump_path.is_some() || wants_window;
     let program = arguments.program.as_deref().or(arguments.run_file.as_deref());
-    let tools = arguments.tools.prepare(program)?;
+    let code_files = CodeFiles::default();
+    let tools = arguments.tools.prepare(program, code_files.clone())?;
     let front_end = arguments.language.unwrap_or(Language::of(program)).front_end();
     if arguments.watch {
         ensure!(tools.is_empty(), "--watch does not go with other tools");
@@ -113,7 +115,7 @@ fn launch(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let source = program::read(program)?;
     let debugging = arguments.debug.bind()?;
     let dumps = wants_dumps
-        .then(|| Dumps::open(arguments.dump_path.as_deref(), arguments.dump_only))
+        .then(|| Dumps::open(arguments.dump_path.as_deref(), arguments.dump_only, code_files))
         .flatten();
 
     let mut setup = Setup::new(arguments.engine.options);

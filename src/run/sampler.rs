@@ -6,6 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::Context;
+use seaglass_dump::CodeFiles;
 use seaglass_engine::Engine;
 use seaglass_tools::coverage::Patterns;
 use seaglass_tools::profiler::{CpuSampler, Format, Profile, Settings, Style};
@@ -64,11 +65,17 @@ pub(super) struct SamplerPlan {
     settings: Settings,
     style: Style,
     file: Option<PathBuf>,
+    /// The dumps of machine code, which get the samples in that code.
+    code_files: CodeFiles,
 }
 
 impl SamplerOptions {
     /// `None` if the sampler is off. The report may not take the place of one of the `inputs`.
-    pub(super) fn plan(self, inputs: &[&Path]) -> anyhow::Result<Option<SamplerPlan>> {
+    pub(super) fn plan(
+        self,
+        inputs: &[&Path],
+        code_files: CodeFiles,
+    ) -> anyhow::Result<Option<SamplerPlan>> {
         let has_options = [self.period, self.delay, self.least_samples].iter().any(Option::is_some)
             || [self.show_tiers, self.hit_times, self.sample_internal].iter().any(Option::is_some)
             || [&self.sampled_names, &self.sampled_files].iter().any(|it| it.is_some())
@@ -96,7 +103,7 @@ impl SamplerOptions {
 
         let picture = (style.format == Format::FlameGraph).then(|| DEFAULT_PICTURE.into());
         let file = self.output_file.or(picture).map(|file| output_file::checked(&file, inputs));
-        Ok(Some(SamplerPlan { settings, style, file: file.transpose()? }))
+        Ok(Some(SamplerPlan { settings, style, file: file.transpose()?, code_files }))
     }
 }
 
@@ -136,6 +143,11 @@ impl SamplerPlan {
     }
 
     fn write(&self, profile: &Profile) -> anyhow::Result<()> {
+        if let Err(error) =
+            self.code_files.add_samples(profile.sample_count(), profile.instructions())
+        {
+            warn(format_args!("the dumps of machine code lack their samples: {error}"));
+        }
         let Some(path) = &self.file else {
             let mut out = io::BufWriter::new(io::stdout());
             return Ok(profile.write(self.style, &mut out).and_then(|()| out.flush())?);

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
+use seaglass_dump::CodeFiles;
 use seaglass_engine::{Engine, Source, Tags};
 use seaglass_tools::coverage::Coverage;
 use seaglass_tools::insight::Insight;
@@ -42,7 +43,11 @@ pub(super) struct Tools {
 }
 
 impl ToolOptions {
-    pub(super) fn prepare(self, program: Option<&Path>) -> anyhow::Result<Tools> {
+    pub(super) fn prepare(
+        self,
+        program: Option<&Path>,
+        code_files: CodeFiles,
+    ) -> anyhow::Result<Tools> {
         let inputs: Vec<&Path> = self.insight.iter().map(PathBuf::as_path).chain(program).collect();
         let scripts = self.insight.iter().map(|path| read_script(path).context("insight"));
         let tag = |name: String| Tags::from_name(&name.to_uppercase());
@@ -50,7 +55,7 @@ impl ToolOptions {
             scripts: scripts.collect::<anyhow::Result<_>>()?,
             count_nodes: self.count_nodes.map(|name| name.and_then(tag)),
             coverage: self.coverage.plan(&inputs)?,
-            sampler: self.sampler.plan(&inputs)?,
+            sampler: self.sampler.plan(&inputs, code_files)?,
         })
     }
 }

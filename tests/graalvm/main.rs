@@ -8,6 +8,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod failures;
+mod machine_code;
 mod planted;
 mod recorded;
 mod recording;

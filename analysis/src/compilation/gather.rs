@@ -44,6 +44,7 @@ fn contents_of(dump: &Arc<Dump>, entries: &[GraphEntry]) -> Contents {
         call_trees: showing(&[Shows::CallTree]),
         graphs,
         in_run: Default::default(),
+        machine_code: Default::default(),
     }
 }
 

@@ -15,6 +15,7 @@ pub use graph_ref::GraphRef;
 use crate::advice::Producer;
 pub use crate::dialect::Ending;
 use crate::dialect::{self, Dialect, Identity};
+use crate::machine::MachineCode;
 // These belong to `run`, and were released under this path.
 pub use crate::run::{Column, Row, RowMatch, Summary, sort_rows, summarise_all};
 
@@ -34,6 +35,7 @@ struct Contents {
     call_trees: Vec<GraphRef>,
     /// Set by the run that it is part of.
     in_run: OnceLock<InRun>,
+    machine_code: OnceLock<MachineCode>,
 }
 
 /// What the rest of its run tells of a compilation.
@@ -84,6 +86,15 @@ impl Compilation {
     /// Whether its line of the trace was found by its name, its tier and its size, and not by its number.
     pub fn is_join_inferred(&self) -> bool {
         self.0.in_run.get().is_some_and(|it| it.is_join_inferred)
+    }
+
+    /// Its machine code, if its [`Run`](crate::run::Run) has a `.cfg` file of it.
+    pub fn machine_code(&self) -> Option<&MachineCode> {
+        self.0.machine_code.get()
+    }
+
+    pub(crate) fn set_machine_code(&self, code: MachineCode) {
+        _ = self.0.machine_code.set(code);
     }
 
     pub(crate) fn set_in_run(&self, facts: InRun) {

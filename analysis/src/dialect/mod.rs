@@ -11,6 +11,7 @@ mod graal;
 mod guards;
 mod labels;
 mod launch;
+mod machine;
 mod nodes;
 mod objects;
 mod options;
@@ -35,6 +36,7 @@ pub use self::labels::AstCost;
 pub(crate) use self::labels::{LabelWords, Remark};
 pub use self::launch::{EachVm, Plan, Wishes, names};
 pub(crate) use self::launch::{LaunchWords, joined};
+pub(crate) use self::machine::{MachineWords, Note};
 pub use self::nodes::Kind;
 pub(crate) use self::nodes::{NodeWords, Op, Role};
 pub(crate) use self::objects::ObjectWords;
@@ -66,6 +68,7 @@ pub(crate) trait Dialect:
     + ChangeWords
     + LabelWords
     + GlossaryWords
+    + MachineWords
 {
 }
 
@@ -75,6 +78,7 @@ pub(crate) const ALL: &[&dyn Dialect] = &[&graal::Graal];
 /// What is written in a dialect.
 pub(crate) trait Worded {}
 
+impl Worded for seaglass_formats::CodeFile {}
 impl Worded for seaglass_formats::Dump {}
 impl Worded for seaglass_formats::Graph {}
 impl Worded for seaglass_formats::Node {}

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
-use seaglass_formats::{Change, Dump, Error, Log, WarningKind};
+use seaglass_formats::{Change, CodeFile, Dump, Error, Log, Progress, WarningKind};
 
 use crate::compilation::GraphRef;
 use crate::dialect::{self, Extent};
@@ -29,6 +29,7 @@ type GraphKey = (PathBuf, u64, usize);
 pub(super) enum Contents {
     Dump(Arc<Dump>),
     Log(Arc<Log>),
+    Code(Arc<CodeFile>),
     Unreadable(Arc<Error>),
 }
 
@@ -57,6 +58,7 @@ impl Files {
                 (path, Some(Contents::Unreadable(Arc::new(error))), false)
             }
             Change::Logged(log) => (log.path().to_owned(), Some(Contents::Log(log)), false),
+            Change::Code(code) => (code.path().to_owned(), Some(Contents::Code(code)), false),
             Change::Removed(path) => (path, None, false),
             _ => return,
         };
@@ -88,6 +90,24 @@ impl Files {
             Some(Contents::Log(log)) => Some(log),
             _ => None,
         })
+    }
+
+    pub(super) fn code_files(&self) -> impl Iterator<Item = &Arc<CodeFile>> {
+        self.files.iter().filter_map(|file| match &file.contents {
+            Some(Contents::Code(code)) => Some(code),
+            _ => None,
+        })
+    }
+
+    /// Adds the `.cfg` file beside each dump.
+    pub(super) fn add_machine_code(&mut self, progress: &Progress) {
+        let beside: Vec<_> = self.dumps().filter_map(|it| CodeFile::beside(it.path())).collect();
+        for path in beside {
+            match CodeFile::open(&path, progress) {
+                Ok(code) => self.put(&path, Contents::Code(Arc::new(code))),
+                Err(error) => self.put(&path, Contents::Unreadable(Arc::new(error))),
+            }
+        }
     }
 
     /// Where the function of a syntax tree is.
@@ -133,6 +153,10 @@ impl Files {
                 Some(Contents::Dump(dump)) => {
                     let real = dump.warnings().iter().filter(|warning| is_real(warning.kind));
                     warnings.extend(real.map(ToString::to_string));
+                }
+                Some(Contents::Code(code)) => {
+                    let real = code.warnings().into_iter().filter(|(kind, _)| is_real(*kind));
+                    warnings.extend(real.map(|(_, message)| message));
                 }
                 Some(Contents::Log(log)) => {
                     let real = log.warnings().into_iter().filter(|(kind, _)| is_real(*kind));

@@ -49,6 +49,7 @@ impl Run {
     /// Joins what the files hold.
     pub fn new(files: Files) -> Self {
         let compilations = Compilation::find_all(&files.dumps().cloned().collect::<Vec<_>>());
+        crate::machine::join(files.code_files(), &compilations);
         let owned = compilations.iter().enumerate().flat_map(|(position, compilation)| {
             compilation.graphs().iter().map(move |graph| (graph.clone(), position))
         });

@@ -10,9 +10,11 @@ use seaglass_formats::{
     open_in_order,
 };
 
-use super::Run;
+use super::files::Contents;
+use super::{Files, Run};
 use crate::Analysis;
 use crate::compilation::GraphRef;
+use crate::machine::NodeTime;
 use crate::numbers::counted;
 
 /// Why an address gives nothing.
@@ -191,6 +193,17 @@ impl OpenGraph {
     /// The graph, ready for questions.
     pub fn analysis(&self) -> Analysis {
         Analysis::in_dump(Arc::clone(&self.graph), &self.dump, self.index)
+    }
+
+    /// The time of its nodes, if the `.cfg` file beside the dump has samples.
+    pub fn node_time(&self, analysis: &Analysis) -> Option<NodeTime> {
+        let mut files = Files::default();
+        files.put(self.dump.path(), Contents::Dump(Arc::clone(&self.dump)));
+        files.add_machine_code(&Progress::default());
+        let (run, graph) = (Run::new(files), GraphRef::at(&self.dump, self.index));
+        let (_, compilation) = run.find(&graph)?;
+        let is_phase = compilation.phases().contains(&graph) && self.address.subgraphs.is_empty();
+        is_phase.then(|| compilation.node_time(analysis))?
     }
 
     /// Whether a node has the same id in both, because they are phases of one compilation.

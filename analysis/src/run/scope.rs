@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
-use seaglass_formats::Log;
+use seaglass_formats::{Log, Progress};
 
 use super::files::Contents;
 use super::{Files, OpenError, Run, Selection, endings};
@@ -43,6 +43,12 @@ impl Scope {
     pub fn add_log(&mut self, log: Log) {
         let log = Arc::new(log);
         self.files.put(log.path(), Contents::Log(Arc::clone(&log)));
+        self.run.take();
+    }
+
+    /// Takes in the `.cfg` file beside each dump that it has.
+    pub fn add_machine_code(&mut self, progress: &Progress) {
+        self.files.add_machine_code(progress);
         self.run.take();
     }
 

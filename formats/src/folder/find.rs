@@ -40,6 +40,8 @@ pub(super) enum Sort {
     Dump,
     /// Text, which only reading it can show to have a trace or a profile.
     MaybeLog,
+    /// A `.cfg` file.
+    Code,
     Other,
 }
 
@@ -52,6 +54,7 @@ pub(super) fn sort_of(file: &Path, folder: &Path) -> Sort {
         || file.strip_prefix(folder).is_ok_and(|it| it.iter().any(|it| it == "sources"));
     match Stored::open(file).and_then(Source::new).and_then(|source| source.kind()) {
         Ok(Kind::Bgv) => Sort::Dump,
+        Ok(Kind::ControlFlow) if !is_source() => Sort::Code,
         Ok(kind) if kind.may_be_log() && !is_source() => Sort::MaybeLog,
         _ => Sort::Other,
     }

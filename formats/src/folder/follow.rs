@@ -11,9 +11,11 @@ use std::time::SystemTime;
 
 use super::find::{Sort, find, is_named_like_dump, sort_of};
 use super::open::{expect, unless_cancelled};
+use crate::cfg::is_named_like_code;
+use crate::kind::Kind;
 use crate::parallel::map_as_done;
 use crate::source::{Source, Stored};
-use crate::{Dump, Error, Log, Progress, limits};
+use crate::{CodeFile, Dump, Error, Log, Progress, limits};
 
 /// What a [`Follower`] has seen happen.
 #[derive(Debug)]
@@ -31,6 +33,8 @@ pub enum Change {
     Failed(PathBuf, Error),
     /// A file with a trace or a profile is new, or has changed.
     Logged(Arc<Log>),
+    /// A `.cfg` file is new, or has changed.
+    Code(Arc<CodeFile>),
 }
 
 /// The size and time of a file, or `None` if they cannot be had.
@@ -57,6 +61,7 @@ impl Known {
 enum Content {
     Dump(Arc<Dump>),
     Log(Arc<Log>),
+    Code(Arc<CodeFile>),
 }
 
 impl Content {
@@ -81,9 +86,13 @@ impl Stale {
         let (dump, log) = match &self.earlier {
             Some(Content::Dump(dump)) => (Some(&**dump), None),
             Some(Content::Log(log)) => (None, Some(&**log)),
-            None => (None, None),
+            Some(Content::Code(_)) | None => (None, None),
         };
-        if is_named_like_dump(&self.path) || !source.kind()?.may_be_log() {
+        let kind = if is_named_like_dump(&self.path) { Kind::Bgv } else { source.kind()? };
+        if kind == Kind::ControlFlow {
+            return CodeFile::scan(source, progress).map(Arc::new).map(Content::Code);
+        }
+        if !kind.may_be_log() {
             return Dump::scan(source, dump, progress).map(Arc::new).map(Content::Dump);
         }
         let patience = if self.is_named { u64::MAX } else { limits::SEARCHED_TEXT_BYTES };
@@ -99,6 +108,7 @@ impl Stale {
                 Change::Grew(dump)
             }
             (Ok(Content::Dump(dump)), Some(_)) => Change::Replaced(dump),
+            (Ok(Content::Code(code)), _) => Change::Code(code),
             (Ok(Content::Log(log)), _) if !log.is_empty() => Change::Logged(log),
             (Ok(Content::Log(_)), _) if self.is_named => {
                 let reason = "it does not start with BIGV, and has no trace or profile in it";
@@ -112,7 +122,8 @@ impl Stale {
     }
 }
 
-/// Opens the dumps and the logs under some paths, and then finds what has changed each time it is asked.
+/// Opens the dumps, the logs and the machine code under some paths, and then finds what has changed
+/// each time it is asked. A dump that is named brings along the `.cfg` file beside it.
 ///
 /// Call [`poll`](Self::poll) a few times a second on a thread of its own. While a file is being
 /// written, its dump may have a [`CutShort`](crate::WarningKind::CutShort) warning.
@@ -152,7 +163,9 @@ impl Follower {
             })
             .collect();
         // Logs come first, since they tell which of the dumps matter.
-        stale.sort_by_cached_key(|file| is_named_like_dump(&file.path));
+        stale.sort_by_cached_key(|file| {
+            (is_named_like_code(&file.path), is_named_like_dump(&file.path))
+        });
         expect(stale.iter().map(|file| &file.path), progress);
         let read = |file: &Stale| file.read(progress);
         map_as_done(&stale, read, |position, outcome| {
@@ -171,6 +184,8 @@ impl Follower {
             if self.files.get(root).is_some_and(Known::was_reported) && !root.exists() {
                 continue;
             }
+            let beside = CodeFile::beside(root).filter(|_| root.is_file());
+            present.extend(beside.filter(|code| sort_of(code, root) == Sort::Code));
             present.extend(find(root, |path| {
                 if self.files.contains_key(path) {
                     return true;

@@ -45,9 +45,11 @@ impl Stored {
         Self::open_for(path, Kind::may_hold_dump)
     }
 
-    /// Opens what may be a dump or a log.
+    /// Opens what may be a dump, a log or machine code.
     pub(crate) fn open_any(path: &Path) -> Result<Self, Error> {
-        Self::open_for(path, |kind| kind.may_hold_dump() || kind.may_be_log())
+        Self::open_for(path, |kind| {
+            kind.may_hold_dump() || kind.may_be_log() || kind == Kind::ControlFlow
+        })
     }
 
     fn open_for(path: &Path, is_wanted: fn(Kind) -> bool) -> Result<Self, Error> {

@@ -5,6 +5,8 @@ use std::str::FromStr;
 use rustc_hash::FxHashMap;
 use seaglass_analysis::classify::{AstCost, CallState, ValueType};
 use seaglass_analysis::flow::{Flow, Kind};
+use seaglass_analysis::machine::NodeTime;
+use seaglass_analysis::numbers::percent;
 use seaglass_analysis::simplify::{UnknownName, times};
 use seaglass_formats::{Graph, Node, NodeId};
 
@@ -31,6 +33,8 @@ pub enum Colouring {
     CallState,
     /// How far it has specialised, in an AST.
     AstCost,
+    /// The time that a sampler found in its machine code, which [`Fills::mark_time`] adds.
+    Time,
 }
 
 impl Colouring {
@@ -39,6 +43,7 @@ impl Colouring {
         Colouring::Auto,
         Colouring::Kind,
         Colouring::Frequency,
+        Colouring::Time,
         Colouring::Stamp,
         Colouring::CallState,
         Colouring::AstCost,
@@ -53,6 +58,7 @@ impl Colouring {
             Colouring::Stamp => "stamp",
             Colouring::CallState => "call-state",
             Colouring::AstCost => "ast-cost",
+            Colouring::Time => "time",
         }
     }
 }
@@ -131,8 +137,21 @@ impl Fills {
             Colouring::Stamp => fills.by_scale(graph, theme, STAMPS, ValueType::of),
             Colouring::CallState => fills.by_scale(graph, theme, CALL_STATES, CallState::of),
             Colouring::AstCost => fills.by_scale(graph, theme, AST_COSTS, AstCost::of),
+            Colouring::Time => fills.legend = vec![("no samples".to_owned(), fills.of(Node::NONE))],
         }
         fills
+    }
+
+    /// Colours the nodes that have time, up to the one with the most.
+    pub fn mark_time(&mut self, graph: &Graph, time: &NodeTime) {
+        // Even one sample has to stand out from none.
+        let colour = |part: f64| self.palette.heat(0.25 + 0.75 * part as f32);
+        let (most, mark) = (time.most(), if time.is_inferred() { "~" } else { "" });
+        let sampled = graph.nodes().iter().map(Node::id).filter(|&id| time.of(id) > 0.0);
+        self.colours.extend(sampled.map(|id| (id, colour(time.of(id) / most))));
+        let steps = (1..=HEAT_STEPS).map(|step| f64::from(step) / f64::from(HEAT_STEPS));
+        let name = |part: f64| format!("{mark}{} of the run", percent(part * most));
+        self.legend.extend(steps.filter(|_| most > 0.0).map(|part| (name(part), colour(part))));
     }
 
     /// Gives one node another colour.

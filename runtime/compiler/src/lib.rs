@@ -16,7 +16,7 @@ mod verify;
 
 pub use cfg::Cfg;
 pub use codegen::{
-    ARGUMENT_REGISTERS, Code, Entry, FrameLayout, Linkage, Refutation, Site, Source,
+    ARGUMENT_REGISTERS, Code, Entry, FrameLayout, Linkage, Refutation, Site, Source, Span,
 };
 pub use frequency::Frequencies;
 pub use ir::{

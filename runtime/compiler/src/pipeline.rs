@@ -200,10 +200,10 @@ fn run_phases(
     if let Some(limit) = settings.call_depth_limit {
         call_depth::run(graph, limit);
     }
-    lower::run(graph, linkage);
+    let lowered = lower::run(graph, linkage);
     show("After phase Lowering", graph)?;
 
     let schedule = Schedule::new(graph);
     observe(Snapshot { schedule: Some(&schedule), ..Snapshot::new("After low tier", graph) });
-    codegen::generate(graph, &schedule, linkage, settings)
+    codegen::generate(graph, &schedule, &lowered, linkage, settings)
 }

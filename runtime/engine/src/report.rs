@@ -6,7 +6,7 @@ use std::panic::Location;
 use std::sync::Arc;
 use std::time::Duration;
 
-use seaglass_compiler::{Callee, NodeId, PointId, PositionId, Snapshot};
+use seaglass_compiler::{Callee, Code, Graph, NodeId, PointId, PositionId, Snapshot};
 use seaglass_heap::Value;
 
 use crate::code::Unit;
@@ -36,6 +36,9 @@ pub type NumberClaim = Box<dyn Fn(u32) -> u32>;
 pub trait PhaseListener {
     /// A phase has ended.
     fn graph(&mut self, snapshot: Snapshot<'_>);
+
+    /// Machine code has been made of the last graph.
+    fn code(&mut self, _graph: &Graph, _code: &Code) {}
 }
 
 /// One compilation of a function or a loop.

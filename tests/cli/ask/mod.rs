@@ -1,5 +1,6 @@
 //! Tests of the commands that answer questions.
 
+mod asm;
 mod bytecode;
 mod caveats;
 mod compilations;

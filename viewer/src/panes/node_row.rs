@@ -52,6 +52,10 @@ pub(crate) fn describe_node(ui: &mut Ui, scene: &Scene, id: NodeId) {
             depth => format!("{runs}, in {}", widgets::counted(depth, "loop")),
         });
     }
+    if let Some(time) = scene.subject.time.as_ref().filter(|time| time.of(id) > 0.0) {
+        let about = if time.is_inferred() { "about " } else { "" };
+        ui.weak(format!("Takes {about}{} of the run's time", widgets::percent(time.of(id))));
+    }
     if let Some(index) = scene.subject.analysis.bytecode_index(id) {
         ui.weak(widgets::one_line(&widgets::capitalised(&index.to_string())));
     }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 use seaglass_analysis::compilation::{Compilation, GraphRef};
+use seaglass_analysis::machine::MachineCode;
 use seaglass_analysis::run::{Files, Run, Summary, summarise_all};
 use seaglass_formats::{Address, Listener, NodeId, Progress};
 
@@ -259,6 +260,15 @@ impl Library {
 
     pub(crate) fn compilation_of(&self, place: &Place) -> Option<&Compilation> {
         self.run.find(&place.graph).map(|(_, compilation)| compilation)
+    }
+
+    /// The machine code that was made of a graph of IR, or of a later phase of it.
+    pub(crate) fn machine_code_of(&self, place: &Place) -> Option<&MachineCode> {
+        let is_phase = |it: &&Compilation| it.phases().contains(&place.graph);
+        self.compilation_of(place)
+            .filter(|_| place.subgraphs.is_empty())
+            .filter(is_phase)?
+            .machine_code()
     }
 
     /// The same place, in the file as it is now.

@@ -48,6 +48,10 @@ impl SceneBuilder {
                 .as_ref()
                 .map(|old| (library.newest(old), library.lineage_of(old))),
             revision: library.revision_of(place.path()),
+            sampled_code: library
+                .machine_code_of(place)
+                .filter(|it| it.unit().has_samples())
+                .cloned(),
         };
         let loaded = self.subject.get(&workspace.jobs, recipe, |recipe, _| {
             Subject::load(recipe).map(Shared::new).map_err(|error| error.to_string())
@@ -94,6 +98,9 @@ pub(crate) fn narrowed_by_rules(view: &View, subject: &Subject, rules: &[Rule]) 
 /// The chosen colouring, under that of a diff, under the user's rules.
 fn fills_of(subject: &Subject, colouring: Colouring, theme: Theme, rules: &[Rule]) -> Fills {
     let mut fills = Fills::new(subject.graph(), subject.analysis.flow(), colouring, theme);
+    if let Some(time) = subject.time.as_ref().filter(|_| colouring == Colouring::Time) {
+        fills.mark_time(subject.graph(), time);
+    }
     if let Some(comparison) = &subject.comparison {
         fills.mark_diff(&comparison.statuses, theme);
     }

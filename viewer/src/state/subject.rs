@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use seaglass_analysis::Analysis;
 use seaglass_analysis::diff::{GraphDiff, Status};
+use seaglass_analysis::machine::{MachineCode, NodeTime};
 use seaglass_analysis::run::Overlay;
 use seaglass_formats::{Error, Graph, NodeId};
 
@@ -19,6 +20,8 @@ pub(super) struct Recipe {
     pub(super) baseline: Option<(Place, Place)>,
     /// Rises when the file is replaced.
     pub(super) revision: u64,
+    /// The code that was made of it, if that has samples.
+    pub(super) sampled_code: Option<MachineCode>,
 }
 
 pub(crate) struct Subject {
@@ -28,6 +31,7 @@ pub(crate) struct Subject {
     /// What is drawn. In a diff it also has the nodes that were removed.
     pub(crate) analysis: Arc<Analysis>,
     pub(crate) comparison: Option<Comparison>,
+    pub(crate) time: Option<NodeTime>,
 }
 
 pub(crate) struct Comparison {
@@ -40,6 +44,7 @@ pub(crate) struct Comparison {
 impl Subject {
     pub(super) fn load(recipe: &Recipe) -> Result<Self, Error> {
         let mut analysis = Arc::new(recipe.place.load()?);
+        let time = recipe.sampled_code.as_ref().and_then(|code| code.node_time(&analysis));
         let mut comparison = None;
         if let Some((baseline, its_lineage)) = &recipe.baseline {
             let Overlay { merged, diff, statuses, .. } =
@@ -58,6 +63,7 @@ impl Subject {
             lineage: recipe.lineage.clone(),
             analysis,
             comparison,
+            time,
         })
     }
 

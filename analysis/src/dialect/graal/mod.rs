@@ -8,6 +8,7 @@ mod guards;
 mod java;
 mod labels;
 mod launch;
+mod machine;
 mod nodes;
 mod objects;
 mod options;

@@ -74,13 +74,19 @@ pub(super) fn emit(
         builder,
     };
     emitter.declare_blocks(schedule);
+    let mut scheduled = 0;
     for &block in schedule.cfg.blocks() {
         emitter.builder.switch_to_block(emitter.block(block));
         if block == graph.entry() {
             emitter.enter();
         }
-        schedule.nodes(block).iter().for_each(|&node| emitter.node(node, block));
+        for &node in schedule.nodes(block) {
+            emitter.builder.set_srcloc(SourceLoc::new(scheduled));
+            emitter.node(node, block);
+            scheduled += 1;
+        }
     }
+    emitter.builder.set_srcloc(SourceLoc::new(scheduled));
     emitter.builder.switch_to_block(emitter.hand_over);
     let result = emitter.call(&linkage.deoptimize, &[]);
     emitter.builder.ins().return_(&[result]);
@@ -152,9 +158,6 @@ impl Emitter<'_> {
     fn node(&mut self, node: NodeId, block: BlockId) {
         let graph = self.graph;
         let inputs = graph.inputs(node);
-        if let Some(position) = graph[node].position {
-            self.builder.set_srcloc(SourceLoc::new(position.0));
-        }
         let value = match &graph[node].op {
             Op::Read(access) => {
                 let base = self.value(inputs[0]);

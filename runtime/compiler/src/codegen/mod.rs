@@ -19,7 +19,9 @@ mod floats;
 mod refutation;
 mod shapes;
 mod site;
+mod spans;
 
+use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use cranelift_codegen::Context;
@@ -33,7 +35,10 @@ use seaglass_heap::layout::Allocator;
 pub(crate) use self::emit::FIXED_WORDS;
 pub use self::refutation::Refutation;
 pub use self::site::{FrameLayout, Site, Source};
+pub use self::spans::Span;
+use self::spans::Tables;
 use crate::ir::{Callee, Graph, PositionId};
+use crate::phases::lower::Lowered;
 use crate::{Bailout, Schedule, Settings};
 
 /// How many arguments are passed in registers. A function that takes more gets the address of an
@@ -68,7 +73,7 @@ pub struct Linkage {
 pub struct Code {
     memory: Mmap,
     sites: Vec<Site>,
-    origins: Vec<(u32, PositionId)>,
+    tables: Tables,
 }
 
 impl Code {
@@ -90,7 +95,23 @@ impl Code {
     /// Where the instructions came from, each from its offset until the next. What comes before
     /// the first sets up the frame.
     pub fn origins(&self) -> &[(u32, PositionId)] {
-        &self.origins
+        &self.tables.origins
+    }
+
+    /// The instructions of each node, in order. The prologue is in none, and nor are the moves with
+    /// which the register allocator starts a block.
+    pub fn spans(&self) -> &[Span] {
+        &self.tables.spans
+    }
+
+    /// The instructions in which every way out to the interpreter ends, if there is one.
+    pub fn hand_over(&self) -> Option<Range<u32>> {
+        self.tables.hand_over.clone()
+    }
+
+    /// For each of its [`sites`](Self::sites) that is a call, an offset within that instruction.
+    pub fn calls(&self) -> &[Option<u32>] {
+        &self.tables.calls
     }
 }
 
@@ -109,6 +130,7 @@ static HOST: LazyLock<Result<OwnedTargetIsa, String>> = LazyLock::new(|| {
 pub(crate) fn generate(
     graph: &Graph,
     schedule: &Schedule,
+    lowered: &Lowered,
     linkage: &Linkage,
     settings: &Settings,
 ) -> Result<Code, Bailout> {
@@ -127,8 +149,6 @@ pub(crate) fn generate(
     let mut memory =
         MmapMut::map_anon(compiled.code_buffer().len()).map_err(|error| failed(&error))?;
     memory.copy_from_slice(compiled.code_buffer());
-    let located = compiled.buffer.get_srclocs_sorted().iter().filter(|it| !it.loc.is_default());
-    let mut origins: Vec<_> = located.map(|it| (it.start, PositionId(it.loc.bits()))).collect();
-    origins.dedup_by_key(|&mut (_, position)| position);
-    Ok(Code { memory: memory.make_exec().map_err(|error| failed(&error))?, sites, origins })
+    let tables = Tables::read(&compiled.buffer, graph, schedule, lowered, &sites);
+    Ok(Code { memory: memory.make_exec().map_err(|error| failed(&error))?, sites, tables })
 }

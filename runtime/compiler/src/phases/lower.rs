@@ -3,19 +3,38 @@
 //! Guards and safepoints become branches to deoptimisations, calls get a check of their result,
 //! and operations on objects become reads and writes (see `lower_memory`).
 
+use std::ops::Range;
+
 use crate::codegen::Linkage;
 use crate::ir::{Access, BlockId, Comparison, Effects, Graph, NodeId, Op, Probability, Reason};
 
-pub(crate) fn run(graph: &mut Graph, linkage: &Linkage) {
+/// Each node that was lowered, in turn, with the range of the ids of those that were made for it.
+pub(crate) struct Lowered(Vec<(Range<usize>, NodeId)>);
+
+impl Lowered {
+    pub(crate) fn origin_of(&self, node: NodeId) -> Option<NodeId> {
+        let id = node.as_u32() as usize;
+        let (made, origin) = self.0.get(self.0.partition_point(|(made, _)| made.end <= id))?;
+        made.contains(&id).then_some(*origin)
+    }
+}
+
+pub(crate) fn run(graph: &mut Graph, linkage: &Linkage) -> Lowered {
     untag_states(graph);
+    let mut lowered = Vec::new();
     for block in graph.reverse_postorder() {
         let body = std::mem::take(&mut graph[block].body);
         let end = graph.open(block);
         let mut lowering = Lowering { graph, linkage, block };
-        body.into_iter().for_each(|node| lowering.lower(node));
+        for node in body {
+            let first = lowering.graph.nodes_made();
+            lowering.lower(node);
+            lowered.push((first..lowering.graph.nodes_made(), node));
+        }
         let last = lowering.block;
         graph.close(last, end);
     }
+    Lowered(lowered)
 }
 
 /// Deoptimisation can tag an integer itself, so compiled code need not.

@@ -145,7 +145,9 @@ fn run(job: Job, listener: &mut Listener) -> Finished {
             observe(Snapshot::new("After PartialEvaluation", first));
         }
         observe(Snapshot::new("After phase Inlining", &graph));
-        seaglass_compiler::compile(&mut graph, &settings, &linkage, &mut observe)
+        let code = seaglass_compiler::compile(&mut graph, &settings, &linkage, &mut observe)?;
+        observer.iter_mut().for_each(|observer| observer.code(&graph, &code));
+        Ok(code)
     });
     let blamed = code.as_ref().err().and_then(|bailout| graph[bailout.node?].position);
     // After a fault the graph may be in no state to be walked.

@@ -23,7 +23,14 @@ pub(super) struct MappedCode {
     root: Arc<Signature>,
     report: Arc<Compilation>,
     origins: Vec<(u32, PositionId)>,
-    sites: Vec<Option<PositionId>>,
+    sites: Vec<Place>,
+}
+
+/// Where in its code an activation is.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Place {
+    position: Option<PositionId>,
+    offset: Option<u32>,
 }
 
 impl CodeMap {
@@ -36,13 +43,14 @@ impl CodeMap {
             self.start_by_number.remove(&freed.report.number());
         }
         self.start_by_number.insert(code.report.number(), start);
+        let sites = code.machine_code.sites().iter().zip(code.machine_code.calls());
         let mapped = MappedCode {
             addresses,
             is_loop: code.is_loop,
             root: Arc::clone(&code.definition.signature),
             report: Arc::clone(&code.report),
             origins: code.machine_code.origins().to_vec(),
-            sites: code.machine_code.sites().iter().map(|site| site.position).collect(),
+            sites: sites.map(|(site, &offset)| Place { position: site.position, offset }).collect(),
         };
         self.by_start.insert(start, mapped);
     }
@@ -58,20 +66,26 @@ impl CodeMap {
 }
 
 impl MappedCode {
-    pub(super) fn position_at(&self, address: usize) -> Option<PositionId> {
+    pub(super) fn place_at(&self, address: usize) -> Place {
         let offset = (address - self.addresses.start) as u32;
         let following = self.origins.partition_point(|&(start, _)| start <= offset);
-        Some(self.origins[following.checked_sub(1)?].1)
+        let position = following.checked_sub(1).map(|origin| self.origins[origin].1);
+        Place { position, offset: Some(offset) }
     }
 
-    pub(super) fn position_of_site(&self, site: usize) -> Option<PositionId> {
-        *self.sites.get(site)?
+    pub(super) fn place_of_site(&self, site: usize) -> Place {
+        self.sites.get(site).copied().unwrap_or_default()
     }
 
-    /// The function that a position is in, and then those that it was inlined into.
+    /// The number of its compilation, and the offset.
+    pub(super) fn instruction(&self, place: Place) -> Option<(u32, u32)> {
+        Some((self.report.number(), place.offset?))
+    }
+
+    /// The function that a place is in, and then those that it was inlined into.
     pub(super) fn functions(
         &self,
-        position: Option<PositionId>,
+        Place { position, .. }: Place,
     ) -> impl Iterator<Item = &Arc<Signature>> {
         let frame = |id: Option<PositionId>| Some(self.report.position(id?));
         let frames = std::iter::successors(frame(position), move |inner| frame(inner.guest_call));

@@ -13,9 +13,7 @@ use std::io;
 use std::ptr;
 use std::sync::Arc;
 
-use seaglass_compiler::PositionId;
-
-use super::code_map::{CodeMap, MappedCode};
+use super::code_map::{CodeMap, MappedCode, Place};
 use super::platform::{Registers, Thread};
 use super::{CURRENT, Link, bottom, link};
 use crate::code::Compiled;
@@ -32,7 +30,7 @@ pub(crate) struct Walker {
 
 enum Activation<'a> {
     Interpreted(Arc<Signature>),
-    Compiled(&'a MappedCode, Option<PositionId>),
+    Compiled(&'a MappedCode, Place),
 }
 
 impl Walker {
@@ -65,14 +63,18 @@ impl Walker {
         unsafe { self.thread.look(&mut look) };
 
         let activity: Activity = activity?;
+        let instruction = match found.first() {
+            Some(&Activation::Compiled(code, place)) => code.instruction(place),
+            _ => None,
+        };
         let mut frames = Vec::with_capacity(found.len());
         for activation in found {
             match activation {
                 Activation::Interpreted(function) => {
                     frames.push(SampledFrame { function, is_compiled: false });
                 }
-                Activation::Compiled(code, position) => {
-                    let inlined = code.functions(position).cloned();
+                Activation::Compiled(code, place) => {
+                    let inlined = code.functions(place).cloned();
                     frames.extend(
                         inlined.map(|function| SampledFrame { function, is_compiled: true }),
                     );
@@ -81,7 +83,7 @@ impl Walker {
         }
         let is_cut = frames.len() > most_frames;
         frames.truncate(most_frames);
-        Some(Sample { frames, is_cut, activity, missed: 0 })
+        Some(Sample { frames, is_cut, activity, instruction, missed: 0 })
     }
 }
 
@@ -123,7 +125,7 @@ impl<'codes> Walk<'_, 'codes> {
 
     fn waiting_at(&self, number: u32, site: usize) -> Option<Activation<'codes>> {
         let code = self.codes.numbered(number)?;
-        Some(Activation::Compiled(code, code.position_of_site(site)))
+        Some(Activation::Compiled(code, code.place_of_site(site)))
     }
 
     /// Whether this is on the part of the stack that the chain of links does not reach yet.
@@ -146,7 +148,7 @@ impl<'codes> Walk<'_, 'codes> {
         let mut frame = self.registers.frame;
         let mut unsaved = self.unsaved_return_address(code);
         while !self.is_full() {
-            self.found.push(Activation::Compiled(code, code.position_at(address)));
+            self.found.push(Activation::Compiled(code, code.place_at(address)));
             let after_call = match unsaved.take() {
                 Some(address) => address,
                 None => {

@@ -14,6 +14,9 @@ pub struct Sample {
     pub is_cut: bool,
     /// What the engine was doing for the innermost.
     pub activity: Activity,
+    /// If the innermost is compiled: the number of its compilation, and an offset within the
+    /// instruction that was next to run, or that had called the runtime.
+    pub instruction: Option<(u32, u32)>,
     /// How many periods have gone without a sample since the last one, as on a busy machine.
     pub missed: u32,
 }

@@ -133,7 +133,12 @@ impl CpuSampler {
                 if idling.load(Ordering::Relaxed) {
                     filled.lock().add(&[(Label::Engine("(idle)"), Tier::Interpreted)], 0);
                 } else if start.elapsed() >= settings.delay {
-                    filled.lock().add(&settings.path(sample), sample.missed);
+                    let (path, mut profile) = (settings.path(sample), filled.lock());
+                    profile.add(&path, sample.missed);
+                    let is_counted = !path.is_empty() && sample.activity != Activity::Compiling;
+                    if let Some(instruction) = sample.instruction.filter(|_| is_counted) {
+                        *profile.instructions.entry(instruction).or_default() += 1;
+                    }
                 }
             })?;
         Ok(Self { sampler, so_far, is_idle })

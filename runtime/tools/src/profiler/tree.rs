@@ -1,6 +1,7 @@
 //! Samples, merged into a tree of calls.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::ops::AddAssign;
 use std::sync::Arc;
@@ -25,6 +26,7 @@ pub struct Profile {
     pub(crate) calls: Vec<Call>,
     /// Each sample's innermost call and its time since the start, if those are kept.
     pub(crate) hits: Option<Vec<(usize, Duration)>>,
+    pub(crate) instructions: BTreeMap<(u32, u32), u64>,
     by_caller: FxHashMap<(usize, Label), usize>,
 }
 
@@ -141,6 +143,7 @@ impl Profile {
             clock: Instant::now(),
             calls: vec![Call::new(Label::Engine("(root)"))],
             hits: keeps_hits.then(Vec::new),
+            instructions: BTreeMap::new(),
             by_caller: FxHashMap::default(),
         }
     }
@@ -148,6 +151,11 @@ impl Profile {
     /// How many samples it has.
     pub fn sample_count(&self) -> u64 {
         self.calls[0].total.sum()
+    }
+
+    /// How many of them each [instruction](seaglass_engine::Sample::instruction) has.
+    pub fn instructions(&self) -> impl Iterator<Item = ((u32, u32), u64)> {
+        self.instructions.iter().map(|(&instruction, &count)| (instruction, count))
     }
 
     /// Counts a sample, given outermost first. One with no frames is not counted.

@@ -82,7 +82,7 @@ pub(super) fn read(dump: &Dump, graphs: &[GraphEntry]) -> Identity {
 }
 
 /// The number and the name.
-fn identifier_in(text: &str) -> Option<[&str; 2]> {
+pub(in super::super) fn identifier_in(text: &str) -> Option<[&str; 2]> {
     IDENTIFIER.captures(text).map(|found| found.extract().1)
 }
 

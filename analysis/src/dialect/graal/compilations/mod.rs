@@ -9,6 +9,7 @@ use std::borrow::Cow;
 
 use seaglass_formats::{Dump, GraphEntry, Group, NodeId, Properties};
 
+pub(super) use self::identity::identifier_in;
 use super::Graal;
 use crate::dialect::{CompilationWords, Course, Ending, Identity, Shows};
 

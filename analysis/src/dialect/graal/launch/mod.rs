@@ -166,9 +166,6 @@ impl Planner<'_> {
             flags.extend(wishes.functions.iter().map(|it| flag(Reader::Polyglot, "dump-only", it)));
         }
         flags.extend(self.sampler(true, "", folder));
-        if wishes.machine_code {
-            self.plan.missing.push("no machine code: seaglass run does not dump it".to_owned());
-        }
         let flags = self.not_given(flags);
         let arguments = flags.iter().flat_map(|flag| flag.spell(Taker::Launcher, None)).collect();
         let subject = "Seaglass's own runtime".to_owned();
