@@ -81,7 +81,7 @@ pub(crate) enum Global {
     Type(TypeId),
     Constructor(ConstructorId),
     Method(MethodId),
-    /// `Standard`, or a path from there that has not reached a type.
+    /// `Standard`, or a module on the way from there to a type.
     Namespace,
     /// It was imported from a part of Enso's library that the core lacks.
     Outside,

@@ -69,10 +69,7 @@ impl Resolver<'_> {
                 return self.known_call(self.program[id].function, arguments, span);
             }
             (Some(Global::Type(id)), _) => constant(Constant::Type(id)),
-            (Some(Global::Namespace | Global::Outside), _) => {
-                let path = &self.context.source.text()[callee.span.start..callee.span.end];
-                return outside_core(callee.span, &format!("`{path}`"));
-            }
+            (Some(Global::Namespace | Global::Outside), _) => return self.outside_core(callee),
             (None, Kind::Autoscope(name)) => return self.autoscope(name, arguments, span),
             (None, Kind::Method(receiver, name))
                 if arguments.is_empty() || !receiver.is_implied() =>
@@ -85,6 +82,12 @@ impl Resolver<'_> {
             return Ok(function);
         }
         Ok(call(Callee::Function(function), self.arguments(arguments, 0)?, span))
+    }
+
+    /// For a path that leads to no type of the library.
+    pub(super) fn outside_core<T>(&self, path: &Tree) -> Checked<T> {
+        let text = &self.context.source.text()[path.span.start..path.span.end];
+        outside_core(path.span, &format!("`{text}`"))
     }
 
     fn known_call(&mut self, id: MethodId, arguments: &[Tree], span: Span) -> Checked<Expression> {

@@ -104,7 +104,8 @@ impl Resolver<'_> {
             }
             Kind::Blank => match self.blanks.get(&std::ptr::from_ref(tree)).cloned() {
                 Some(binding) => return Ok(self.mention(&binding, span)),
-                None => return error(span, "A blank needs an operator or a call to be part of."),
+                // By itself, a blank is the function that gives its argument back.
+                None => return Ok(self.library_call("identity", Vec::new(), span)),
             },
             Kind::Name(_) | Kind::Method(..) | Kind::Autoscope(_) => {
                 return self.call(tree, &[], span);

@@ -56,9 +56,7 @@ fn imported(program: &Program, import: &Import) -> Checked<Vec<(Arc<str>, Global
     Ok(match &import.names {
         Imported::Last { alias } => {
             let name = alias.as_ref().unwrap_or(last);
-            let is_library = import.path.len() <= 2 && target.is_none();
-            let missing = if is_library { Global::Namespace } else { Global::Outside };
-            vec![(Arc::clone(&name.text), target.unwrap_or(missing))]
+            vec![(Arc::clone(&name.text), target.unwrap_or(Global::Namespace))]
         }
         Imported::Only(names) => names.iter().map(one).collect::<Checked<_>>()?,
         Imported::All { hiding } => {

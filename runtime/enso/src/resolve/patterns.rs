@@ -37,6 +37,7 @@ impl Resolver<'_> {
             Kind::Name(name) if self.is_type_parameter(name) => Ok(vec![TypeId::ANY]),
             _ => match self.global(tree)? {
                 Some(Global::Type(id)) => Ok(vec![id]),
+                Some(Global::Namespace) => self.outside_core(tree),
                 _ => error(tree.span, "Expected a type."),
             },
         }
@@ -121,6 +122,7 @@ impl Resolver<'_> {
                 branch.tests.push(test(Pattern::Constant(Constant::Type(id))));
                 return Ok(());
             }
+            Some(Global::Namespace) => return self.outside_core(head),
             _ => return error(head.span, "Expected a constructor, a literal, a name or `_`."),
         };
         let (name, expected, found) =

@@ -6,6 +6,7 @@ mod debugger;
 mod differential;
 mod errors;
 mod generator;
+mod grammar;
 mod harness;
 mod limits;
 mod value_cache;
