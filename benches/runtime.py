@@ -30,6 +30,7 @@ GRAALVM: dict[str, tuple[float, int]] = {
     "strings": (250 / 42, 566),
     "bigint": (157 / 180, 667),
 }
+ENSO = ["atoms", "closures", "floats", "vectors"]
 
 
 @dataclass
@@ -50,14 +51,33 @@ def run(*command: str | Path) -> Run:
     return Run(re.findall("checksum .*", output), rounds, time.perf_counter() - start, usage.ru_maxrss / 1024)
 
 
+def run_twins(seaglass: str, program: Path) -> tuple[Run, Run]:
+    ours, node = run(seaglass, "run", program), run("node", program.with_suffix(".js"))
+    if ours.checksum != node.checksum:
+        sys.exit(f"{program.name}: {ours.checksum} is not {node.checksum}")
+    return ours, node
+
+
+def compare_enso(seaglass: str, names: list[str]) -> None:
+    print("\n| Enso program | Best round, ms | Node.js, ms | Over Node.js | All rounds, over Node.js | Peak MB |")
+    print("|---|---|---|---|---|---|")
+    ratios = []
+    for name in names:
+        ours, node = run_twins(seaglass, PROGRAMS / f"{name}.enso")
+        best, nodes_best = min(ours.rounds_ms), min(node.rounds_ms)
+        ratios.append((nodes_best / best, sum(node.rounds_ms) / sum(ours.rounds_ms)))
+        print(f"| {name} | {best:.1f} | {nodes_best:.1f} | {ratios[-1][0]:.2f} | {ratios[-1][1]:.2f} "
+              f"| {ours.peak_mb:.0f} |", flush=True)
+    of_best, of_all = map(statistics.geometric_mean, zip(*ratios))
+    print(f"| Geometric mean | | | {of_best:.2f} | {of_all:.2f} | |")
+
+
 def compare(seaglass: str, names: list[str]) -> None:
     print("| Program | Best round, ms | Node.js, ms | Over Node.js | Over GraalVM | Peak MB | GraalVM's MB |")
     print("|---|---|---|---|---|---|---|")
     ratios = []
     for name in names:
-        ours, node = run(seaglass, "run", PROGRAMS / f"{name}.sl"), run("node", PROGRAMS / f"{name}.js")
-        if ours.checksum != node.checksum:
-            sys.exit(f"{name}: {ours.checksum} is not {node.checksum}")
+        ours, node = run_twins(seaglass, PROGRAMS / f"{name}.sl")
         best, nodes_best, (graalvm_over_node, graalvm_mb) = min(ours.rounds_ms), min(node.rounds_ms), GRAALVM[name]
         ratios.append((nodes_best / best, nodes_best / best * graalvm_over_node))
         print(f"| {name} | {best:.1f} | {nodes_best:.0f} | {ratios[-1][0]:.2f} | {ratios[-1][1]:.2f} "
@@ -94,7 +114,11 @@ def main() -> None:
     if len(sys.argv) < 2:
         sys.exit(__doc__)
     seaglass, *names = sys.argv[1:]
-    compare(seaglass, names or list(GRAALVM))
+    chosen = names or [*GRAALVM, *ENSO]
+    if of_sl := [name for name in chosen if name not in ENSO]:
+        compare(seaglass, of_sl)
+    if of_enso := [name for name in chosen if name in ENSO]:
+        compare_enso(seaglass, of_enso)
     if not names:
         with tempfile.TemporaryDirectory() as folder:
             overheads(seaglass, Path(folder))

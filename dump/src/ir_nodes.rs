@@ -132,7 +132,9 @@ fn expression(op: &Op) -> Option<WithPorts> {
                 if *kinds == Kinds::PRESENT { "assigned".to_owned() } else { kinds.to_string() };
             (own("IsKindNode", "Is {p#kinds}").with("kinds", kinds), &["value"])
         }
-        Op::HasShape { name, .. } | Op::IsFamily { name, .. } => (instance_of(name), &["value"]),
+        Op::HasShape { name, .. } | Op::HasShapeAmong { name, .. } | Op::IsFamily { name, .. } => {
+            (instance_of(name), &["value"])
+        }
         Op::BothSmall => (own("BothSmallNode", "BothSmall"), &["x", "y"]),
         Op::InRange(Range::SMALL) => (own("FitsSmallNode", "FitsSmall"), &["value"]),
         Op::InRange(range) => {

@@ -60,6 +60,7 @@ fn outcome(condition: &Op, inputs: &[Stamp]) -> Option<bool> {
         ),
         Op::Identical => decide(false, inputs[0].intersection(inputs[1]).kinds().is_empty()),
         Op::HasShape { shape, .. } => of_shape(inputs[0], |known| known == *shape),
+        Op::HasShapeAmong { shapes, .. } => of_shape(inputs[0], |known| shapes.contains(&known)),
         Op::IsFamily { family, .. } => of_shape(inputs[0], |known| known.family() == *family),
         Op::InRange(allowed) => within(range(0), *allowed),
         Op::ProductFits => within(product(range(0), range(1))?, Range::SMALL),

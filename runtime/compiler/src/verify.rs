@@ -93,7 +93,7 @@ fn check_operands(graph: &Graph, node: NodeId) -> Verdict {
         Op::NewInstance(shape) if shape.id() == ShapeId::FLOAT => "f".into(),
         Op::FloatFunction(_) | Op::ToInteger => "f".into(),
         Op::FloatArithmetic(_) | Op::FloatCompare(_) => "ff".into(),
-        Op::HasShape { .. } | Op::IsFamily { .. } => "v".into(),
+        Op::HasShape { .. } | Op::HasShapeAmong { .. } | Op::IsFamily { .. } => "v".into(),
         Op::LoadMember(_) | Op::UnboxFloat => "v".into(),
         Op::StoreMember(_) => "vv".into(),
         Op::ToFloat => "i".into(),

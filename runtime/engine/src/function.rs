@@ -16,7 +16,7 @@ use seaglass_heap::Value;
 use crate::assumption::Assumption;
 use crate::code::CodeSlot;
 use crate::instrument::Probe;
-use crate::splitting::SplitState;
+use crate::splitting::{Copies, SplitState};
 use crate::tail_calls::TailState;
 use crate::{Budget, Charge, Child, Engine, Signature, TreeBuilder};
 
@@ -50,6 +50,7 @@ pub struct Definition {
     pub(crate) same_target: Rc<Assumption>,
     /// Whether the evaluator has seen it take a variable's value away again.
     pub(crate) clears_variables: Cell<bool>,
+    pub(crate) copies: Copies,
     is_anonymous: bool,
     build: Box<Build>,
     charge: OnceCell<Charge>,
@@ -239,6 +240,7 @@ impl Functions {
             leaves_tail_calls: Cell::new(false),
             same_target: Rc::clone(&function.same_target),
             clears_variables: Cell::new(false),
+            copies: Copies::default(),
             is_anonymous,
             build,
             charge: OnceCell::new(),

@@ -3,6 +3,9 @@
 //! A node reports when it has seen a second shape, callee or type. If its function has several
 //! call sites, each gets its own tree from then on, with fresh profiles. If it has just one, the
 //! variety comes from further up, so the report is passed to that caller.
+//!
+//! Where the variety lies in the data, as in a tree of closures that call one another, copies see as
+//! much of it as the original. A function whose copies mostly do so goes back to having one tree.
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
@@ -14,12 +17,30 @@ use crate::function::CallTarget;
 const MOST_DEPTH: usize = 5;
 /// Copies may always have this many nodes in all, and as many as the program has if that is more.
 const LEAST_BUDGET: usize = 20_000;
+/// A few copies turn polymorphic just before their callers are split in turn.
+const FAILURES_ALLOWED: u32 = 3;
+
+/// How the copies of one definition have fared.
+#[derive(Default)]
+pub(crate) struct Copies {
+    made: Cell<u32>,
+    /// Those whose own nodes turned polymorphic.
+    failed: Cell<u32>,
+}
+
+impl Copies {
+    #[inline]
+    pub(crate) fn are_useless(&self) -> bool {
+        self.failed.get() > FAILURES_ALLOWED.max(self.made.get() / 2)
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct SplitState {
     /// How many copies lie between this target and an original, itself included.
     depth: usize,
     polymorphic: Cell<bool>,
+    has_failed: Cell<bool>,
     call_sites: Cell<u32>,
     last_caller: RefCell<Weak<CallTarget>>,
 }
@@ -35,6 +56,11 @@ impl SplitState {
     }
 
     #[inline]
+    pub(crate) fn has_failed(&self) -> bool {
+        self.has_failed.get()
+    }
+
+    #[inline]
     pub(crate) fn wants_copies(&self) -> bool {
         self.polymorphic.get() && self.call_sites.get() > 1
     }
@@ -42,6 +68,9 @@ impl SplitState {
 
 #[cold]
 pub(crate) fn report_polymorphism(target: &Rc<CallTarget>) {
+    if target.splitting.is_copy() && !target.splitting.has_failed.replace(true) {
+        target.definition.copies.failed.update(|count| count + 1);
+    }
     let only_caller = |target: &Rc<CallTarget>| {
         let state = &target.splitting;
         state.last_caller.borrow().upgrade().filter(|_| state.call_sites.get() == 1)
@@ -67,12 +96,15 @@ impl Splitter {
         let budget = engine.functions.nodes_defined.get().max(LEAST_BUDGET);
         if size > engine.options.splitting_max_callee_size as usize {
             return Err("Callee is too large");
+        } else if original.definition.copies.are_useless() {
+            return Err("Copies turn polymorphic too");
         } else if caller.splitting.depth == MOST_DEPTH {
             return Err("Copies nest too deeply");
         } else if self.nodes_copied.get() + size > budget {
             return Err("Not enough budget");
         }
         self.nodes_copied.update(|nodes| nodes + size);
+        original.definition.copies.made.update(|count| count + 1);
         let state = SplitState { depth: caller.splitting.depth + 1, ..SplitState::default() };
         state.add_call_site(caller);
         Ok(CallTarget::new(engine, &original.definition, state))

@@ -137,9 +137,10 @@ impl Emitter<'_> {
                 self.builder.ins().icmp(IntCC::UnsignedLessThan, x, y)
             }
             (Op::FloatCompare(comparison), &[x, y]) => self.float_compare(*comparison, x, y),
-            (test @ (Op::HasShape { .. } | Op::IsFamily { .. }), &[value]) => {
-                self.test_shape(test, value)
-            }
+            (
+                test @ (Op::HasShape { .. } | Op::HasShapeAmong { .. } | Op::IsFamily { .. }),
+                &[value],
+            ) => self.test_shape(test, value),
             (Op::InRange(range), &[integer]) => self.in_range(integer, *range),
             (Op::Unwinding, &[result]) => {
                 self.builder.ins().icmp_imm_u(IntCC::Equal, result, Value::UNWIND.bits() as i64)
@@ -175,7 +176,7 @@ impl Emitter<'_> {
     }
 
     /// low <= x <= high  exactly if  x - low <= high - low, taken as unsigned.
-    fn in_range(&mut self, integer: clif::Value, range: Range) -> clif::Value {
+    pub(super) fn in_range(&mut self, integer: clif::Value, range: Range) -> clif::Value {
         let offset = match range.low {
             0 => integer,
             low => self.builder.ins().iadd_imm_s(integer, low.wrapping_neg()),

@@ -3,10 +3,10 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData};
-use seaglass_heap::{Family, Kinds};
+use seaglass_heap::{Family, Kinds, ShapeId};
 
 use super::emit::Emitter;
-use crate::ir::{NodeId, Op};
+use crate::ir::{NodeId, Op, Range};
 
 /// Is read in place of a first word. It is in a family that does not exist.
 static NO_SHAPE: i64 = -1;
@@ -14,7 +14,9 @@ static NO_SHAPE: i64 = -1;
 impl Emitter<'_> {
     /// Ends a block with a test of the tag and then one of the shape, if this is such a condition.
     pub(super) fn branch_on_shape(&mut self, condition: NodeId, sides: &[clif::Block]) -> bool {
-        let test @ (Op::HasShape { .. } | Op::IsFamily { .. }) = &self.graph[condition].op else {
+        let test @ (Op::HasShape { .. } | Op::HasShapeAmong { .. } | Op::IsFamily { .. }) =
+            &self.graph[condition].op
+        else {
             return false;
         };
         let node = self.graph.input(condition, 0);
@@ -43,10 +45,21 @@ impl Emitter<'_> {
         self.test_first_word(test, object)
     }
 
+    /// A shape's number is the top of its word, so shapes that were made in a row take one comparison.
+    fn is_among(&mut self, word: clif::Value, shapes: &[ShapeId]) -> clif::Value {
+        let mut found = None;
+        for row in shapes.chunk_by(|shape, next| shape.number() + 1 == next.number()) {
+            let holds = self.in_range(word, Range::new(row[0].bits(), row[row.len() - 1].bits()));
+            found = Some(found.map_or(holds, |earlier| self.builder.ins().bor(earlier, holds)));
+        }
+        found.unwrap_or_else(|| self.word(0))
+    }
+
     fn test_first_word(&mut self, test: &Op, object: clif::Value) -> clif::Value {
         let offset = -(Kinds::OBJECT.tag() as i32);
         let word = self.builder.ins().load(I64, MemFlagsData::trusted(), object, offset);
         let (found, wanted) = match test {
+            Op::HasShapeAmong { shapes, .. } => return self.is_among(word, shapes),
             Op::HasShape { shape, .. } => (word, shape.bits()),
             Op::IsFamily { family, .. } => {
                 (self.builder.ins().band_imm_u(word, Family::MASK), family.bits())

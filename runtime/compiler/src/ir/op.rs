@@ -173,6 +173,13 @@ pub enum Op {
         /// Its name, for people.
         name: Arc<str>,
     },
+    /// Whether (value) has one of these fixed shapes.
+    HasShapeAmong {
+        /// The shapes, in the order of their numbers.
+        shapes: Arc<[ShapeId]>,
+        /// Their names, for people.
+        name: Arc<str>,
+    },
     /// Whether (value) has a shape of this family.
     IsFamily {
         /// The family.

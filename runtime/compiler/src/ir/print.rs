@@ -104,7 +104,9 @@ impl fmt::Display for Op {
             Self::FloatArithmetic(arithmetic) => write!(out, "Float{arithmetic:?}"),
             Self::FloatFunction(function) => write!(out, "{function:?}"),
             Self::FloatCompare(comparison) => write!(out, "Float{comparison:?}"),
-            Self::HasShape { name, .. } => write!(out, "HasShape[{name}]"),
+            Self::HasShape { name, .. } | Self::HasShapeAmong { name, .. } => {
+                write!(out, "HasShape[{name}]")
+            }
             Self::IsFamily { name, .. } => write!(out, "IsFamily[{name}]"),
             Self::LoadMember(member) => write!(out, "LoadMember[{}]", member.name()),
             Self::StoreMember(member) => write!(out, "StoreMember[{}]", member.name()),

@@ -75,7 +75,7 @@ impl Op {
             Self::IsKind(_) | Self::BothSmall | Self::Identical => plain(Condition),
             Self::HasShape { .. } | Self::IsFamily { .. } | Self::Unwinding => plain(Condition),
             Self::Compare(_) | Self::InRange(_) | Self::ProductFits => plain(Condition),
-            Self::FloatCompare(_) => plain(Condition),
+            Self::FloatCompare(_) | Self::HasShapeAmong { .. } => plain(Condition),
 
             Self::FrameState { .. } | Self::VirtualState(_) => plain(State),
             Self::VirtualInstance => plain(Virtual),

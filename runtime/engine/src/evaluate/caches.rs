@@ -1,8 +1,6 @@
 //! Operations that go the way that an inline cache says. Way 0 is the miss, and way *n* + 1 belongs
 //! to the entry with the index *n*.
 
-use std::cmp::Reverse;
-
 use seaglass_compiler::{Comparison, NodeId, Op, Reason, Stamp};
 use seaglass_heap::{Family, Kinds, ShapeId};
 
@@ -21,21 +19,20 @@ impl Evaluator<'_> {
     ) -> Reached {
         if let Some(class) = self.known_class(value) {
             return match cache.find_or_add(class, || look_up(self.engine, class)) {
-                Some((index, entry)) => {
-                    self.as_one(|this| this.way(index + 1, |this| hit(this, &entry.content)))
-                }
+                Some(entry) => self.as_one(|this| {
+                    this.way(entry.owner + 1, |this| hit(this, cache.content(entry.owner)))
+                }),
                 None => self.as_one(|this| this.way(0, miss)),
             };
         }
-        let mut seen: Vec<_> =
-            cache.entries().enumerate().filter(|(_, entry)| entry.hits.get() > 0).collect();
-        seen.sort_by_key(|(_, entry)| Reverse(entry.hits.get()));
-        let cases = seen.iter().map(|(_, entry)| Case {
-            test: self.is_of_class(value, entry.class),
-            count: entry.hits.get(),
+        let seen = cache.seen();
+        let cases = seen.iter().map(|(_, classes, count)| Case {
+            test: self.is_of_any(value, classes),
+            count: *count,
         });
         let cases: Vec<Case> = cases.collect();
-        let contents: Vec<_> = seen.iter().map(|&(index, entry)| (index, &entry.content)).collect();
+        let contents: Vec<_> =
+            seen.iter().map(|&(owner, ..)| (owner, cache.content(owner))).collect();
         self.by_cases(&cases, &contents, cache.misses(), hit, miss)
     }
 
@@ -79,6 +76,23 @@ impl Evaluator<'_> {
             (_, Stamp::Shaped(shape)) => Some(Class::Shape(shape)),
             (_, stamp) => Class::of_kinds(stamp.kinds()),
         }
+    }
+
+    /// Only shapes come in groups.
+    fn is_of_any(&mut self, value: NodeId, classes: &[Class]) -> Test {
+        if let [class] = classes {
+            return self.is_of_class(value, *class);
+        }
+        let shape =
+            |class: &Class| if let Class::Shape(shape) = class { Some(*shape) } else { None };
+        let mut shapes: Vec<ShapeId> = classes.iter().filter_map(shape).collect();
+        shapes.sort_by_key(|shape| shape.number());
+        let names: Vec<String> =
+            shapes.iter().map(|&id| self.engine.heap().shape(id).name().into()).collect();
+        self.test(
+            Op::HasShapeAmong { shapes: shapes.into(), name: names.join("|").into() },
+            &[value],
+        )
     }
 
     fn is_of_class(&mut self, value: NodeId, class: Class) -> Test {

@@ -8,6 +8,7 @@ use seaglass_compiler::{Callee, Effects, NodeId, Op, PositionId, Reason};
 use seaglass_heap::{Kinds, Value};
 
 use super::control::Case;
+use super::inlining::TRIVIAL_NODES;
 use super::{Evaluator, Reached};
 use crate::function::CallTarget;
 use crate::interpret::{Called, Step};
@@ -142,6 +143,7 @@ impl Evaluator<'_> {
     pub(super) fn add_to_call_tree(&mut self, callee: CallNode, at: Option<PositionId>) -> usize {
         let CallNode { depth, frequency, .. } = self.calls[self.call];
         let section = self.positions.section(at);
+        self.sizeable_calls += usize::from(callee.tree_size > TRIVIAL_NODES);
         self.calls.push(CallNode {
             caller: Some(self.call),
             depth: depth + 1,

@@ -16,9 +16,16 @@ use crate::function::CallTarget;
 use crate::report::Decision;
 
 /// A callee of at most this many nodes is no larger than its call, and is always inlined.
-const TRIVIAL_NODES: usize = 8;
+pub(super) const TRIVIAL_NODES: usize = 8;
 /// A call that runs less often than this, for each run of the compiled code, stays a call.
 const LEAST_FREQUENCY: f64 = 0.01;
+/// Inlining a function into itself only saves calls, and the copies multiply. So those get no more
+/// than this part of the budget.
+pub(super) const RECURSION_DIVISOR: usize = 3;
+/// One node of a polymorphic site stands for many calls, so the budget also limits those: to one for
+/// so many of its nodes, trivial ones aside.
+const NODES_PER_CALL: usize = 8;
+const LEAST_CALLS: usize = 32;
 /// Stops chains of trivial functions, which cost no budget.
 const MOST_DEPTH: usize = 24;
 /// The most that one activation has: its own function, such a chain, and a builtin.
@@ -102,9 +109,17 @@ impl Evaluator<'_> {
             _ if call.depth > MOST_DEPTH => Decision::TooDeep,
             ..=TRIVIAL_NODES => Decision::Trivial,
             _ if call.frequency < LEAST_FREQUENCY => Decision::TooRare,
-            size if size > allowance => Decision::OverBudget,
+            _ if self.sizeable_calls
+                > LEAST_CALLS.max(options.inlining_budget as usize / NODES_PER_CALL) =>
+            {
+                Decision::OverBudget
+            }
+            size if size > allowance || recursion_depth > 0 && size > self.recursion_budget => {
+                Decision::OverBudget
+            }
             size => {
                 self.budget -= size;
+                self.recursion_budget -= if recursion_depth > 0 { size } else { 0 };
                 Decision::Hot
             }
         };

@@ -99,6 +99,10 @@ pub(crate) struct Evaluator<'a> {
     values_copied: usize,
     /// How many more nodes may be inlined.
     budget: usize,
+    /// How many of those may be for functions inside themselves.
+    recursion_budget: usize,
+    /// How many of `calls` have a callee that is not trivial.
+    sizeable_calls: usize,
     /// Whether it has found out something that it should have known from the start.
     has_learnt: bool,
     bailout: Option<Bailout>,
@@ -157,6 +161,8 @@ fn attempt(
         slow_paths: Vec::new(),
         values_copied: 0,
         budget: engine.options.inlining_budget as usize,
+        recursion_budget: engine.options.inlining_budget as usize / inlining::RECURSION_DIVISOR,
+        sizeable_calls: 0,
         has_learnt: false,
         bailout: None,
     };

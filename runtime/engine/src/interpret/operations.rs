@@ -162,10 +162,7 @@ impl<M: Mode> Machine for Runner<'_, M> {
         let (engine, target, class) = (self.engine, self.frame.target, Class::of(value));
         let cached = match self.mode.past() {
             Past::Finished(value) => return Ok(value),
-            Past::UnderWay(way) => way
-                .checked_sub(1)
-                .and_then(|index| cache.entries().nth(index))
-                .map(|entry| &entry.content),
+            Past::UnderWay(way) => way.checked_sub(1).map(|owner| cache.content(owner)),
             Past::NotBegun => cache.get(
                 class,
                 || look_up(engine, class),

@@ -79,7 +79,11 @@ impl DirectCall {
         let original = self.function.target().expect("a function stays defined");
         let is_current = |target: &CallTarget| Rc::ptr_eq(&target.definition, &original.definition);
         match &*self.split.borrow() {
-            Split::Own(copy) if is_current(copy) => return Rc::clone(copy),
+            Split::Own(copy) if is_current(copy) => {
+                let is_given_up =
+                    copy.splitting.has_failed() && copy.definition.copies.are_useless();
+                return if is_given_up { original } else { Rc::clone(copy) };
+            }
             // A copy that calls its own function stays in that copy.
             _ if is_current(caller) => return Rc::clone(caller),
             Split::Refused => return original,

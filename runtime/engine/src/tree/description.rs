@@ -57,7 +57,7 @@ impl<'node> Description<'node> {
 
     /// The cache of a switch.
     pub fn switch<T>(&mut self, name: &'static str, switch: &Switch<T>) -> &mut Self {
-        let hits = switch.entries().map(|entry| entry.hits.get()).filter(|&hits| hits > 0);
+        let hits = switch.seen().into_iter().map(|(.., hits)| hits);
         self.hits(name, hits.collect(), switch.misses())
     }
 

@@ -10,7 +10,7 @@ use seaglass_engine::{
     Member, Node, RuntimeFunction, Shape, Span, Switch, Tags, TreeBuilder, Value,
 };
 
-use crate::language::Bare;
+use crate::language::{Bare, CLOSURES};
 
 const ZERO: Value = Value::wrapping_small(0);
 const BREAK: Exit = Exit(0);
@@ -68,6 +68,8 @@ pub(crate) struct Form {
     shapes: Rc<Shapes>,
     profiles: [BranchProfile; 6],
     callees: Switch<(Value, CallSite)>,
+    /// Whether each class is that of a closure.
+    classes: Switch<bool>,
     indirect: CallSite,
     calling: (Span, CallKind),
 }
@@ -100,6 +102,7 @@ impl Form {
             shapes,
             profiles: Default::default(),
             callees,
+            classes: Switch::with_limit(3).sharing(bool::eq),
             indirect,
             calling: (span, call),
         }
@@ -241,6 +244,19 @@ impl Form {
             "get" => self.with_shape(m, x, cell, |m| Ok(m.load_member(x, cell.member(0)))),
             "at" => self.with_shape(m, x, vector, |m| self.item(m, x, last, None)),
             "put" => self.with_shape(m, x, vector, |m| self.item(m, x, row[1].get(), Some(last))),
+            "is-closure" => {
+                let is_closure =
+                    |class| matches!(class, Class::Shape(shape) if shape.family() == CLOSURES);
+                let hit =
+                    |m: &mut M, is_closure: &bool| Ok(m.constant(Value::boolean(*is_closure)));
+                m.switch(
+                    x,
+                    &self.classes,
+                    |_, class| Some(is_closure(class)),
+                    hit,
+                    |m| Ok(m.is_family(x, CLOSURES)).map(|is_closure| m.boolean(is_closure)),
+                )
+            }
             "same" => {
                 let is_float = m.is_float(x);
                 let has_identity = m.not(is_float);

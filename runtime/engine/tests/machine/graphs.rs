@@ -50,3 +50,17 @@ fn floats_and_records_go_round_a_loop_unboxed() {
             (fn (p i) (pair (+ (first p) (at (rest p) 0)) (vector (^ (at (rest p) 0) 2.0)))))) 0))"
     ));
 }
+
+#[test]
+fn shapes_that_share_an_entry_take_one_test() {
+    let closures = (0..6).map(|k| format!(" (call work (fn () {k}))")).collect::<String>();
+    let graph = graph_of(
+        "work",
+        &format!(
+            "(def work (x) (is-closure x))
+        (def often (n) (if (< n 1) (call work (cell 0)) (do{closures} (tail often (- n 1)))))
+        (def main () (call often 50))"
+        ),
+    );
+    assert_eq!(graph.matches("HasShape").count(), 1, "{graph}");
+}

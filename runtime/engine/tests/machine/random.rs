@@ -72,8 +72,14 @@ impl Generator {
         }
         match self.below(24) {
             0..3 => {
-                let test =
-                    self.pick(&["(< (% n 0) 1)", "(< n 3)", "(< 11 n)", "(< a b)", "(same a b)"]);
+                let test = self.pick(&[
+                    "(< (% n 0) 1)",
+                    "(< n 3)",
+                    "(< 11 n)",
+                    "(< a b)",
+                    "(same a b)",
+                    "(is-closure a)",
+                ]);
                 format!("(if {test} {} {})", last(self), last(self))
             }
             3..6 => {
@@ -95,7 +101,11 @@ impl Generator {
             10 => format!("(put {} (% n 0) {})", self.leaf(), inner(self)),
             11 => format!("(at {} {})", inner(self), self.pick(&["0", "1", "(% n 0)"])),
             12 => format!("(print {})", inner(self)),
-            13..16 => format!("({} {})", self.pick(&["first", "rest", "get", "cell"]), inner(self)),
+            13..16 => format!(
+                "({} {})",
+                self.pick(&["first", "rest", "get", "cell", "is-closure"]),
+                inner(self)
+            ),
             16 => format!("(swap {} {})", self.leaf(), inner(self)),
             17 => self.leaf(),
             _ => {

@@ -137,7 +137,9 @@ impl Facts {
             (Op::IsKind(kinds), true) => &[Stamp::Value(*kinds)],
             (Op::IsKind(kinds), false) => &[Stamp::Value(!*kinds)],
             (Op::HasShape { shape, .. }, true) => &[Stamp::Shaped(*shape)],
-            (Op::IsFamily { .. }, true) => &[Stamp::Value(Kinds::OBJECT)],
+            (Op::IsFamily { .. } | Op::HasShapeAmong { .. }, true) => {
+                &[Stamp::Value(Kinds::OBJECT)]
+            }
             (Op::BothSmall, true) => &[Stamp::Value(Kinds::SMALL); 2],
             (Op::Identical, true) => &[known[1], known[0]],
             (Op::InRange(range), true) => &[Stamp::Integer(*range)],

@@ -24,7 +24,13 @@ pub(crate) struct Dispatch {
 impl Dispatch {
     pub(crate) fn new(world: &World, form: CallForm, span: Span, kind: CallKind) -> Self {
         let indirect = CallSite::of_kind(span, kind);
-        Self { form: world.form_id(form), span, kind, plans: Switch::default(), indirect }
+        Self {
+            form: world.form_id(form),
+            span,
+            kind,
+            plans: Switch::default().sharing(Linked::is_like),
+            indirect,
+        }
     }
 
     /// For running a thunk, which is a function of no arguments.

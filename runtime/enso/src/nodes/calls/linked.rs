@@ -100,6 +100,16 @@ impl Linked {
         }
     }
 
+    /// Whether both are the same call, as a method's is for every constructor of its type.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        let function = |plan: &Self| match (&plan.action, &plan.leftovers) {
+            (Action::Call(function, _), None) => Some(*function),
+            _ => None,
+        };
+        function(self).is_some_and(|own| Some(own) == function(other))
+            && (&self.inputs, &self.evaluates) == (&other.inputs, &other.evaluates)
+    }
+
     pub(crate) fn evaluates(&self, index: usize) -> bool {
         self.evaluates[index]
     }
