@@ -72,3 +72,13 @@ fn removed_records_floats_and_vectors_are_rebuilt() {
         (def main () (call each 0))";
     check(program, "(pair true 60.5)");
 }
+
+#[test]
+fn a_removed_record_can_hold_a_float_that_is_unboxed_later() {
+    let program =
+        "(def pick (n old) (let p (pair (if (< (% n 0) 1) (+ old 0.25) (do (+ old 1.0) old)) n)
+            (if (< n 60) (+ (first p) 1.0) p)))
+        (def each (n) (let made (call pick n 0.5) (if (< n 60) (tail each (+ n 1)) made)))
+        (def main () (call each 0))";
+    check(program, "(pair 0.75 60)");
+}

@@ -234,7 +234,10 @@ impl Walk<'_> {
         let mut pending: Vec<NodeId> = frames.flat_map(|frame| self.graph.inputs(frame)).collect();
         let (mut seen, mut reached) = (FxHashSet::default(), Vec::new());
         while let Some(id) = pending.pop() {
-            if let Some(object) = objects.as_virtual(id).filter(|_| seen.insert(id)) {
+            // An object that an earlier run of this phase removed may hold one that this run does.
+            if let Op::VirtualState(_) = self.graph[id].op {
+                pending.extend(self.graph.inputs(id));
+            } else if let Some(object) = objects.as_virtual(id).filter(|_| seen.insert(id)) {
                 pending.extend(&object.fields);
                 reached.push((id, object.clone()));
             }
