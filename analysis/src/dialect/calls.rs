@@ -71,6 +71,8 @@ pub(crate) enum Errand {
     BigNumber,
     Growth,
     Text,
+    /// Reading the time, as a loop does that measures itself.
+    Clock,
 }
 
 /// One call of a call tree.

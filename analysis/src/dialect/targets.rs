@@ -15,6 +15,9 @@ pub(crate) trait TargetWords {
     /// What sort of failure a reason tells of.
     fn failure_of(&self, reason: &str) -> Failure;
 
+    /// Whether a source of this name is text that the program itself evaluated.
+    fn is_evaluated(&self, source: &str) -> bool;
+
     /// Whether the code stays in use after a failed guard.
     fn keeps_code(&self, trap: &Topic) -> bool;
 }

@@ -15,6 +15,8 @@ pub(super) struct History {
     pub(super) setbacks: usize,
     /// How many of those were of code in the last tier.
     pub(super) late_setbacks: usize,
+    /// Where in the run the last of them came, from 0 to 1.
+    pub(super) last_setback: Option<f32>,
     /// The seconds of all compilations that only made up for a loss.
     pub(super) wasted_seconds: f64,
     /// Each cause of a loss, with its last event and how often it came. The commonest is first.
@@ -124,6 +126,7 @@ impl History {
             target.setbacks += 1;
             target.late_setbacks += usize::from(target.tier != Some(1));
             target.is_recovering = true;
+            self.last_setback = event.position();
         }
         if target.is_recovering {
             self.wasted_seconds += event.compile_seconds().unwrap_or(0.0);

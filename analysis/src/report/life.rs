@@ -11,6 +11,8 @@ use crate::run::{Event, EventKind, Function, Run};
 
 /// Warming up costs most functions their code once. From this many losses on, it is more than that.
 const SOME_SETBACKS: usize = 2;
+/// Within this first part of the run, a few more are still part of it.
+const WARMING_UP: f32 = 0.25;
 /// So many are a problem even in a function that takes no time, since they occupy the compiler.
 const MANY_SETBACKS: usize = 5;
 const MANY_DEOPTIMISATIONS: usize = 100;
@@ -100,13 +102,19 @@ fn recompiled(function: &Function, history: &History) -> Option<Problem> {
         None => setbacks_in_dumps(function.compilations()),
     };
     let is_warm = function.time().is_none_or(|time| time.own >= WARM);
-    if setbacks < MANY_SETBACKS && !(setbacks >= SOME_SETBACKS && late > 0 && is_warm) {
+    let has_gone_on = history.last_setback.is_none_or(|at| at > WARMING_UP);
+    if setbacks < MANY_SETBACKS
+        && !(setbacks >= SOME_SETBACKS && late > 0 && is_warm && has_gone_on)
+    {
         return None;
     }
     let cause = history.causes.first().map(|(event, _)| event);
+    let is_only_reason =
+        history.causes.iter().all(|(event, _)| event.reason() == cause.and_then(Event::reason));
+    let often = if is_only_reason { "each time" } else { "most often" };
     let (why, advice) = match cause.map(|event| (event.kind(), event.reason())) {
         Some((EventKind::Invalidated, Some(reason))) => (
-            format!("its code is thrown away each time for \"{reason}\""),
+            format!("its code is thrown away {often} for \"{reason}\""),
             "Keep what changes out of what the compiler takes for a constant, such as a global or a class's attribute.",
         ),
         None if history.deoptimisations == 0 => (
@@ -181,7 +189,12 @@ fn interpreted(run: &Run, function: &Function, history: &History) -> Option<Prob
         return None;
     }
     let tier = if in_first > in_interpreter { "in the first tier" } else { "in the interpreter" };
+    let source = function.place().map(|place| place.source().file_name());
     let (why, advice) = match (highest, &history.waiting) {
+        (None, None) if source.is_some_and(|it| dialect::ALL[0].is_evaluated(it)) => (
+            ": it is text that the program evaluates, and is probably made anew each time",
+            "Evaluate the text once, and keep the function. Code that is made anew never gets hot.",
+        ),
         (Some(2..), _) => (
             ", although it was compiled",
             "A call that is under way only gets new code at a loop that is compiled for that. Call it more often, for less.",

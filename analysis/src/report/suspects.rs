@@ -8,7 +8,7 @@ use seaglass_formats::{Error, Graph};
 
 use super::ProblemKind;
 use crate::compilation::{Compilation, GraphRef};
-use crate::dialect::{self, CallKind, Kind, Op};
+use crate::dialect::{self, CallKind, Errand, Kind, Op};
 use crate::findings::{CallTree, Finding, FindingKind, Report, plain_work};
 use crate::run::Function;
 use crate::stack::Frame;
@@ -156,6 +156,9 @@ fn kind_of(finding: &Finding, compilation: &Compilation) -> Option<ProblemKind> 
     let is_optimised = compilation.tier() != Some(1);
     let is_recursive = || finding.decision().is_some_and(|decision| decision.row.is_recursive());
     Some(match (finding.kind, finding.call_kind()) {
+        (_, Some(_)) if compilation.dialect().errand(&finding.what) == Some(Errand::Clock) => {
+            return None;
+        }
         (_, Some(CallKind::IndirectGuest)) => ProblemKind::IndirectCall,
         (_, Some(CallKind::Virtual)) if !compilation.is_guest() => ProblemKind::IndirectCall,
         (_, Some(CallKind::Interpreter | CallKind::Virtual | CallKind::Runtime)) => {

@@ -98,7 +98,7 @@ fn about_errand(errand: Option<Errand>) -> (&'static str, &'static str) {
         Some(Errand::Text) => {
             (", probably for strings", "Build or convert the string once, outside the loop.")
         }
-        None => (
+        None | Some(Errand::Clock) => (
             "",
             "The compiler cannot see into such a call. Move the work out of the loop, or use a simpler operation.",
         ),
@@ -114,14 +114,16 @@ fn when(all: &[&Suspect], caller: Option<&str>) -> String {
         1 => format!(" (line {})", listed(lines.iter().map(u32::to_string))),
         _ => format!(" (lines {})", listed(lines.iter().map(u32::to_string))),
     };
-    let looping =
-        caller.map_or("its loop".to_owned(), |caller| format!("a loop, inlined in {caller}"));
+    let looping = match caller {
+        Some(caller) => format!("a loop{line}, inlined in {caller}"),
+        None => format!("its loop{line}"),
+    };
     let is_always = all
         .iter()
         .all(|it| it.finding.heat.per_round.unwrap_or(it.finding.heat.frequency) >= EACH_ROUND);
     match (all[0].finding.heat.per_round.is_some(), is_always) {
-        (true, true) => format!("in each round of {looping}{line}"),
-        (true, false) => format!("in {looping}{line}"),
+        (true, true) => format!("in each round of {looping}"),
+        (true, false) => format!("in {looping}"),
         (false, true) => format!("in each call{line}"),
         (false, false) => format!("in some calls{line}"),
     }

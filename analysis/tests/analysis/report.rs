@@ -99,6 +99,8 @@ fn hot_code_below_the_last_tier_says_why_it_is_there() {
     let waiting =
         stays("first tier for 30% of the run: it was still waiting for the compiler at the end");
     check(&[FIRST, "queued 1 f 2 a.js:1"], Some([0, 300, 0]), &[&waiting]);
+    let evaluated = profile(&[(":program", "<function>", 1, [500, 0, 0])]);
+    assert!(problems(&run_of(&[&evaluated], &[]))[0].ends_with("probably made anew each time"));
     let failed = "failed 1 f 2 a.js:1 a.b.GraphTooBigBailoutException: Graph too big.";
     check(&[FIRST, failed], Some([0, 300, 0]), &["f failed: fails to compile: Graph too big"]);
 }

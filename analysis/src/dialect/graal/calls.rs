@@ -27,7 +27,8 @@ const STATES: [(&str, CallState); 6] = [
 ];
 
 /// Parts of the names that GraalVM's languages use, and of our own runtime's reasons.
-const ERRANDS: [(Errand, &[&str]); 5] = [
+const ERRANDS: [(Errand, &[&str]); 6] = [
+    (Errand::Clock, &["nanoTime", "currentTimeMillis", "DateNow", "timeSeconds"]),
     (Errand::Error, &["Exception", "StackTrace", "Raise"]),
     (
         Errand::Lookup,

@@ -67,6 +67,9 @@ impl TargetWords for Graal {
                 part.insert_str(0, found.get(2).map_or("", |generator| generator.as_str()));
                 found[1].to_owned()
             }
+            // GraalJS's names for what has none.
+            None if stem == ":program" => "(top level)".to_owned(),
+            None if matches!(stem, ":=>" | ":anonymous") => "(anonymous)".to_owned(),
             None => IDENTITY_HASH.replace(stem, "").into_owned(),
         });
         let own = function.as_deref().unwrap_or_default();
@@ -115,6 +118,12 @@ impl TargetWords for Graal {
         FAILURES.into_iter().find(fits).map_or(Failure::Other, |(failure, _)| failure)
     }
 
+    fn is_evaluated(&self, source: &str) -> bool {
+        ["<string>", "<function>", "<eval>", "(eval", "[eval]", "[defineFunction]"]
+            .iter()
+            .any(|it| source.starts_with(it))
+    }
+
     fn keeps_code(&self, trap: &Topic) -> bool {
         trap.action.as_ref().is_some_and(|action| action.eq_ignore_ascii_case("none"))
     }
@@ -140,6 +149,7 @@ mod tests {
             ("WhileNode$WhileDoRepeatingNode shop.js:77~ 'f'<OSR>", "f|<OSR@77>|shop.js"),
             ("while loop at shop.rb:12<OSR>", "?|<OSR@12>|shop.rb"),
             ("block (2 levels) in Integer#|", "block (2 levels) in Integer#|||"),
+            (":=>", "(anonymous)||"),
             ("Flip@1c824f56", "Flip||"),
             ("Hot.work(List, int[])", "Hot.work(List, int[])||"),
         ] {
