@@ -26,6 +26,7 @@ pub mod diff;
 pub mod findings;
 pub mod flow;
 pub mod glossary;
+pub mod listing;
 pub mod machine;
 pub mod numbers;
 mod origin;

@@ -1,18 +1,14 @@
 //! `seaglass flame`: what made a graph big, as a tree of guest lines and interpreter methods.
 
 use std::ffi::OsString;
-use std::slice;
 
-use anyhow::bail;
-use seaglass_analysis::Analysis;
 use seaglass_analysis::advice::Lack;
 use seaglass_analysis::stack::{Flame, FlameLevels, WHOLE_FUNCTION_CAVEAT};
-use seaglass_formats::Address;
 use serde_json::json;
 
 use super::one_of;
 use super::scope::Scope;
-use crate::terminal::{Cell, Output, Table, counted, open_graph, warn};
+use crate::terminal::{Cell, Output, Table, warn};
 
 const EXAMPLES: &str = "\
 With no :GRAPH, the compilation's last graph before lowering is used.
@@ -43,7 +39,7 @@ pub(crate) struct Arguments {
 }
 
 pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
-    let analysis = load(&arguments.address)?;
+    let (.., analysis) = Scope::open_one_graph(&arguments.address)?;
     let shows_guest_lines = arguments.frames != Some(FlameLevels::Interpreter);
     match analysis.lack_of_positions() {
         Some(_) if analysis.flow().is_tree() => warn("this tree has no source positions"),
@@ -82,22 +78,6 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     }
     table.print(&mut output)?;
     Ok(output.flush()?)
-}
-
-fn load(address: &OsString) -> anyhow::Result<Analysis> {
-    if Address::parse(address)?.graph.is_some() {
-        return Ok(open_graph(address)?.analysis());
-    }
-    let scope = Scope::open(slice::from_ref(address))?;
-    scope.warn_of_unfinished();
-    match &scope.compilations()[..] {
-        [only] => Ok(only.landing().load()?),
-        all => bail!(
-            "{} has {}; name one graph as FILE:GRAPH, which `seaglass compilations` shows",
-            address.display(),
-            counted(all.len(), "compilation")
-        ),
-    }
 }
 
 fn percentage(text: &str) -> Result<f64, &'static str> {

@@ -1,6 +1,7 @@
 //! The commands that answer questions about dumps. The answers come from `seaglass_analysis`.
 
 mod asm;
+mod code;
 mod compilations;
 mod diff;
 mod findings;
@@ -26,6 +27,7 @@ pub(crate) enum Command {
     Search(search::Arguments),
     Stack(stack::Arguments),
     Findings(findings::Arguments),
+    Code(code::Arguments),
     Asm(asm::Arguments),
     Phases(phases::Arguments),
     Flame(flame::Arguments),
@@ -35,6 +37,7 @@ pub(crate) enum Command {
 pub(crate) fn execute(command: Command) -> anyhow::Result<ExitCode> {
     let is_positive = match command {
         Command::Report(arguments) => report::passes(&arguments),
+        Command::Code(arguments) => code::finds_no_difference(&arguments),
         Command::Search(arguments) => search::finds_any(&arguments),
         Command::Diff(arguments) => diff::finds_them_alike(&arguments),
         Command::Compilations(arguments) => compilations::execute(&arguments).map(|()| true),

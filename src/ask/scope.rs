@@ -3,13 +3,14 @@
 use std::ffi::OsString;
 use std::ops::Deref;
 
-use anyhow::bail;
+use anyhow::{Context, bail};
+use seaglass_analysis::Analysis;
 use seaglass_analysis::compilation::{Compilation, GraphRef};
 use seaglass_analysis::run;
 use seaglass_formats::json::Place;
 use seaglass_formats::{Address, Progress, dump_files, open_logs};
 
-use crate::terminal::{Meter, Selection, for_each_selection, warn};
+use crate::terminal::{Meter, Selection, counted, for_each_selection, open_graph, warn};
 
 /// A [`run::Scope`] that reports to the terminal.
 #[derive(Default)]
@@ -53,6 +54,31 @@ impl Scope {
         drop(meter);
         for_each_selection(&of_dumps, |selection| scope.add(selection))?;
         Ok(scope)
+    }
+
+    /// The graph that an address names, or of its only compilation the one before lowering.
+    pub(super) fn open_one_graph(address: &OsString) -> anyhow::Result<(Self, GraphRef, Analysis)> {
+        if Address::parse(address)?.graph.is_some() {
+            let (open, mut scope) = (open_graph(address)?, Self::default());
+            let graph = GraphRef::new(&open.dump, open.index).context("the graph is gone")?;
+            scope.0.add_dump(&open.dump);
+            let analysis = open.analysis();
+            return Ok((
+                if open.address.subgraphs.is_empty() { scope } else { Self::default() },
+                graph,
+                analysis,
+            ));
+        }
+        let scope = Self::open(std::slice::from_ref(address))?;
+        scope.warn_of_unfinished();
+        match &scope.compilations()[..] {
+            [only] => Ok((scope, only.landing().clone(), only.landing().load()?)),
+            all => bail!(
+                "{} has {}; name one graph as FILE:GRAPH, which `seaglass compilations` shows",
+                address.display(),
+                counted(all.len(), "compilation")
+            ),
+        }
     }
 
     pub(super) fn has_only_logs(&self) -> bool {

@@ -5,6 +5,7 @@
 
 mod calls;
 mod changes;
+mod code;
 mod compilations;
 mod glossary;
 mod graal;
@@ -28,6 +29,7 @@ use seaglass_formats::NodeClass;
 pub use self::calls::CallState;
 pub(crate) use self::calls::{CallFacts, CallKind, CallWords, Callee, Errand};
 pub(crate) use self::changes::{ChangeWords, Lifetime};
+pub(crate) use self::code::{Address, Code, CodeWords, Place};
 pub use self::compilations::Ending;
 pub(crate) use self::compilations::{CompilationWords, Course, Identity, Shows};
 pub(crate) use self::glossary::GlossaryWords;
@@ -59,6 +61,7 @@ pub(crate) trait Dialect:
     + LaunchWords
     + NodeWords
     + ValueWords
+    + CodeWords
     + ObjectWords
     + CallWords
     + GuardWords

@@ -23,6 +23,9 @@ pub(crate) trait PositionWords {
     /// The first frame of each inlined guest function, innermost first. `None` in host code.
     fn guest_entries<'a>(&self, position: &'a SourcePosition) -> Option<Vec<&'a SourcePosition>>;
 
+    /// Whether a frame is the first of a guest function that was inlined.
+    fn enters_inlined_guest(&self, frame: &SourcePosition) -> bool;
+
     /// The guest's place of the call whose callee was inlined into this frame.
     fn calling_location<'a>(&self, site: &'a SourcePosition) -> Option<&'a Location>;
 }

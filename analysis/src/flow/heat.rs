@@ -9,6 +9,7 @@ use seaglass_formats::Graph;
 use super::Flow;
 use super::frequency::{RARELY, USUAL_ROUNDS};
 use crate::dialect::{self, Kind};
+use crate::numbers;
 
 /// A loop that was not measured is doubted up to this many rounds: what a "likely" branch gives.
 const MOST_DOUBTED_ROUNDS: f64 = 4.001;
@@ -86,6 +87,12 @@ impl Flow {
         }
     }
 
+    /// Whether a block is in a loop, and not on a way out of it.
+    pub(crate) fn goes_round(&self, index: usize, block: usize) -> bool {
+        self.loop_holds(index, block)
+            && (self.heat[block].goes_round || self.blocks[block].innermost_loop != Some(index))
+    }
+
     /// For each block, whether an error is sure from there on. It may be caught further out, so
     /// such a path need not end in a throw.
     fn error_paths(&self, graph: &Graph) -> Vec<bool> {
@@ -99,6 +106,16 @@ impl Flow {
             erring[index] = block.aside || leads_there || block.nodes.iter().any(raises);
         }
         erring
+    }
+
+    /// `about 9 rounds`, for the loop that starts with this block, unless its rounds are doubted or not known.
+    pub(crate) fn rounds_text(&self, header: usize) -> String {
+        let own =
+            self.blocks[header].innermost_loop.filter(|&own| self.doubted_rounds(own).is_none());
+        let rounds = own.and_then(|own| self.rounds[own]).map(|it| it.count.round() as usize);
+        rounds
+            .map(|rounds| format!("about {}", numbers::counted(rounds, "round")))
+            .unwrap_or_default()
     }
 
     fn doubted_rounds(&self, index: usize) -> Option<f64> {

@@ -211,6 +211,11 @@ impl Flow {
         self.dominators.parent(block)
     }
 
+    /// The last block that every way to either of two passes through.
+    pub(crate) fn common_dominator(&self, one: usize, other: usize) -> Option<usize> {
+        self.dominators.common(one, other)
+    }
+
     pub(crate) fn op(&self, node: usize) -> Op {
         self.ops[node]
     }

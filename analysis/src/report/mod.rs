@@ -133,6 +133,13 @@ impl Report {
     }
 }
 
+/// The problems in the code of one compilation, whether or not it is its function's last.
+pub(crate) fn problems_in(run: &Run, compilation: &Compilation) -> Result<Vec<Problem>, Error> {
+    let Some(function) = run.position_of_function(compilation) else { return Ok(Vec::new()) };
+    let suspects = Suspects::of(compilation, function, &Callees::new(run.functions()))?;
+    Ok(code::problems(&[suspects], run.functions()).into_values().flatten().collect())
+}
+
 /// What has been found so far. Functions go by their positions in the run.
 struct Draft<'a> {
     run: &'a Run,

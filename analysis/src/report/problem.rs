@@ -88,6 +88,8 @@ pub struct Problem {
     pub graph: Option<GraphRef>,
     /// Its node in that graph.
     pub node: Option<NodeId>,
+    /// All the nodes that it names, in the phase before lowering.
+    pub nodes: Vec<NodeId>,
     /// The line of the trace that shows it.
     pub event: Option<Event>,
     /// Orders problems of one kind where there is no profile.
@@ -105,6 +107,7 @@ impl Problem {
             place: None,
             graph: None,
             node: None,
+            nodes: Vec::new(),
             event: None,
             size: 0.0,
         }

@@ -71,6 +71,8 @@ pub(super) fn problem(
         )
     };
     problem.details = notable.iter().take(MOST_DETAILS).map(detail).collect();
+    problem.nodes =
+        group.iter().filter(|it| it.cost >= cost / 4.0).map(|it| it.finding.node).collect();
     problem.cost = functions[*owner].time().map(|time| time.own * part.min(1.0));
     problem.size = group.iter().map(|suspect| suspect.cost).sum();
     problem.place = finding.place().or(functions[*owner].place()).cloned();

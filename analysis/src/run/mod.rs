@@ -86,8 +86,11 @@ impl Run {
 
     /// The function that one of its compilations is of.
     pub fn function_of(&self, compilation: &Compilation) -> Option<&Function> {
-        let position = *self.owners.get(compilation.landing())?;
-        Some(&self.functions.all[self.functions.of_compilations[position]])
+        Some(&self.functions.all[self.position_of_function(compilation)?])
+    }
+
+    pub(crate) fn position_of_function(&self, compilation: &Compilation) -> Option<usize> {
+        Some(self.functions.of_compilations[*self.owners.get(compilation.landing())?])
     }
 
     /// The functions that start in a file.

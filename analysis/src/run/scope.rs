@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
-use seaglass_formats::{Log, Progress};
+use seaglass_formats::{Dump, Log, Progress};
 
 use super::files::Contents;
 use super::{Files, OpenError, Run, Selection, endings};
@@ -32,11 +32,16 @@ impl Scope {
         } else {
             self.implied.extend(chosen);
         }
+        self.add_dump(&dump);
+        Ok(())
+    }
+
+    /// Takes a file into its run, with none of its graphs asked for.
+    pub fn add_dump(&mut self, dump: &Arc<Dump>) {
         if !self.files.has(dump.path()) {
-            self.files.put(dump.path(), Contents::Dump(dump.clone()));
+            self.files.put(dump.path(), Contents::Dump(Arc::clone(dump)));
             self.run.take();
         }
-        Ok(())
     }
 
     /// Takes in a trace or a profile.

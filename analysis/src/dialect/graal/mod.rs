@@ -2,6 +2,7 @@
 
 mod calls;
 mod changes;
+mod code;
 mod compilations;
 mod glossary;
 mod guards;

@@ -80,17 +80,22 @@ impl PositionWords for Graal {
 
     fn guest_entries<'a>(&self, position: &'a SourcePosition) -> Option<Vec<&'a SourcePosition>> {
         if position.locations().first().is_some_and(|host| &*host.language == RUST) {
-            // A frame of our own runtime has one location more for each guest call round it.
-            let count = |frame: &SourcePosition| frame.locations().len();
-            let is_entry = |frame: &&SourcePosition| {
-                frame.caller().is_some_and(|caller| (2..count(frame)).contains(&count(caller)))
-            };
-            return Some(position.frames().filter(is_entry).collect());
+            return Some(position.frames().filter(|it| self.enters_inlined_guest(it)).collect());
         }
         let is_entry = |it: &&SourcePosition| self.purpose(it.method()) == Purpose::FunctionEntry;
         let mut entries: Vec<_> = position.frames().filter(is_entry).collect();
         // The outermost is that of the function being compiled.
         entries.pop().map(|_| entries)
+    }
+
+    fn enters_inlined_guest(&self, frame: &SourcePosition) -> bool {
+        let (count, Some(caller)) = (frame.locations().len(), frame.caller()) else { return false };
+        if frame.locations().first().is_some_and(|host| &*host.language == RUST) {
+            // A frame of our own runtime has one location more for each guest call round it.
+            return (2..count).contains(&caller.locations().len());
+        }
+        let is_entry = |it: &SourcePosition| self.purpose(it.method()) == Purpose::FunctionEntry;
+        is_entry(frame) && caller.frames().any(is_entry)
     }
 
     fn calling_location<'a>(&self, site: &'a SourcePosition) -> Option<&'a Location> {

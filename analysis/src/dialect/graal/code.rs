@@ -1,0 +1,174 @@
+//! Graal's stores, addresses, conversions and switches, as pieces of a program.
+
+use seaglass_formats::{Graph, Length, Node, NodeId, Value};
+
+use super::Graal;
+use super::java::without_packages;
+use super::nodes::bare_name;
+use super::stamp::Stamp;
+use crate::dialect::{Address, Code, CodeWords, CompilationWords, ObjectWords, Place};
+
+impl CodeWords for Graal {
+    fn code(&self, graph: &Graph, node: &Node) -> Option<Code> {
+        let bits = || node.property("resultBits").and_then(Value::as_i64);
+        let first = |ports: &[&str]| ports.iter().find_map(|port| node.linked(port));
+        let function = |name: &str| Code::Function(name.to_owned());
+        Some(match bare_name(node.class()) {
+            "MemoryAnchor" | "ValueAnchor" | "ConditionAnchor" | "ReachabilityFence"
+            | "EntryMarker" | "EnsureVirtualized" | "FullInfopoint" | "ControlFlowAnchor"
+            | "MonitorId" => Code::Silent,
+            "WordCast" | "PointerCast" | "PublishWrites" | "StateSplitProxy" | "Opaque"
+            | "OpaqueValue" => {
+                first(&["input", "allocation", "object", "value"]).map_or(Code::Silent, Code::Same)
+            }
+            "ExceptionObject" => Code::Caught,
+            "StoreField" => Code::StoreField(field_name(node)?),
+            "LoadField" if node.linked("object").is_none() => Code::StaticField(field_name(node)?),
+            "StoreIndexed" => Code::StoreElement,
+            "Read"
+            | "FloatingRead"
+            | "Write"
+            | "SideEffectFreeWrite"
+            | "JavaRead"
+            | "JavaWrite" => {
+                Code::Access { place: place(graph, node)?, stored: node.linked("value") }
+            }
+            name if name.ends_with("Address") => Code::Address(address(node)?),
+            "Conditional" => Code::Choice,
+            "Negate" => Code::Prefix("-"),
+            "Not" => Code::Prefix("~"),
+            "LogicNegation" => Code::Prefix("not "),
+            "IntegerAddExact" | "IntegerAddExactSplit" => Code::Infix("+"),
+            "IntegerSubExact" | "IntegerSubExactSplit" => Code::Infix("-"),
+            "IntegerMulExact" | "IntegerMulExactSplit" => Code::Infix("*"),
+            "FloatDiv" => Code::Infix("/"),
+            "SignExtend" | "Narrow" => function(&format!("i{}", bits()?)),
+            "ZeroExtend" => function(&format!("u{}", bits()?)),
+            "Unbox" => function("unbox"),
+            "Box" | "AllocatingBox" | "PureBox" => function("box"),
+            "LoadHub" | "LoadHubOrNull" => function("hub"),
+            "NewInstance" => {
+                let class = self.allocated_type(node);
+                match class.strip_suffix('}').and_then(|it| it.split_once('{')) {
+                    Some((name, fields)) => {
+                        let fields = fields.split_terminator(", ").map(str::to_owned).collect();
+                        Code::New { class: name.to_owned(), fields }
+                    }
+                    None => Code::New { class, fields: Vec::new() },
+                }
+            }
+            "NewArray" => Code::NewArray(without_packages(&node.property("elementType")?.text())),
+            _ => return None,
+        })
+    }
+
+    fn only_reads(&self, node: &Node) -> bool {
+        let readers = [
+            "RawLoad",
+            "GuardedUnsafeLoad",
+            "ReadRegister",
+            "LoadVariable",
+            "LoadHub",
+            "GetObjectAddress",
+        ];
+        readers.contains(&bare_name(node.class()))
+    }
+
+    fn case_keys(&self, switch: &Node) -> Option<Vec<Vec<String>>> {
+        let (keys, ways) =
+            (items(switch.property("keys")?)?, items(switch.property("keySuccessors")?)?);
+        let mut cases = vec![Vec::new(); switch.ids_at("successors").len()];
+        for (key, way) in keys.iter().zip(&ways) {
+            cases.get_mut(way.parse::<usize>().ok()?)?.push(without_packages(key));
+        }
+        cases.get_mut(ways.last()?.parse::<usize>().ok()?)?.clear();
+        Some(cases)
+    }
+
+    fn variables<'a>(&self, state: &'a Node) -> Vec<(&'a str, NodeId)> {
+        // Only our own runtime has their names.
+        let names = state.properties().get_str("locals").unwrap_or_default().split_terminator(", ");
+        names.zip(state.ids_at("values").iter().copied()).collect()
+    }
+
+    fn name_for(&self, graph: &Graph, node: &Node) -> Option<String> {
+        let method = || Some(node.property("targetMethod")?.text_at(Length::Short).into_owned());
+        let class = bare_name(node.class());
+        let origin = match class {
+            "Parameter" => {
+                let index = node.property("index")?.as_i64()?;
+                let takes_array =
+                    node.properties().get_str("stamp").is_some_and(|it| it.ends_with("Object[]"));
+                let is_guest_s = takes_array && self.is_guest(&[], graph.properties());
+                return Some(if is_guest_s { "arguments".to_owned() } else { format!("p{index}") });
+            }
+            "ArrayLength" => Some("length".to_owned()),
+            "LoadField" | "Read" | "FloatingRead" => field_name(node),
+            _ => method(),
+        };
+        let word = origin.as_deref().and_then(|it| it.rsplit(['.', ':']).next()).map(|word| {
+            word.strip_prefix("get")
+                .filter(|rest| rest.starts_with(char::is_uppercase))
+                .unwrap_or(word)
+                .to_owned()
+        });
+        word.or_else(|| match Stamp::of(node)? {
+            Stamp::Number { is_float, .. } => Some(if is_float { "x" } else { "n" }.to_owned()),
+            stamp => {
+                let class = stamp.short_class().filter(|class| class != "Object")?;
+                Some(
+                    if class.ends_with(']') { "array" } else { class.rsplit('$').next()? }
+                        .to_owned(),
+                )
+            }
+        })
+    }
+}
+
+/// `value` for `Integer.value`. A static field, which has no object, keeps its class.
+fn field_name(node: &Node) -> Option<String> {
+    let field =
+        node.property("field").or_else(|| node.property("location"))?.text_at(Length::Short);
+    let field = field.trim_end_matches(":final").trim_end_matches(":immutable");
+    if node.inputs().all(|edge| !matches!(edge.port.name(), "object" | "address")) {
+        return Some(field.to_owned());
+    }
+    let name = field.rsplit(['.', ':']).next()?;
+    (name.len() < field.len() && !name.contains(' ')).then(|| name.to_owned())
+}
+
+fn place(graph: &Graph, access: &Node) -> Option<Place> {
+    let id = access.linked("address")?;
+    let memory = access.property("location")?.text_at(Length::Short);
+    // Our own runtime adds an offset to the address in the access itself.
+    if access.property("offset").is_some() {
+        let name = memory.rsplit('.').next()?.replace(' ', "_");
+        return Some(Place::Field { object: id, name, address: id });
+    }
+    let is_constant = |id| graph.node(id).is_some_and(|it| bare_name(it.class()) == "Constant");
+    let parts =
+        graph.node(id).filter(|it| bare_name(it.class()).ends_with("Address")).and_then(address);
+    let object = parts.filter(|it| it.index.is_none_or(is_constant)).and_then(|it| it.base);
+    Some(match object.zip(field_name(access)) {
+        Some((object, name)) => Place::Field { object, name, address: id },
+        None => Place::At { address: id, memory: memory.trim_start_matches("Array: ").to_owned() },
+    })
+}
+
+fn address(node: &Node) -> Option<Address> {
+    let index = node.linked("index").or_else(|| node.linked("offset"));
+    let scale = node.property("stride").or_else(|| node.property("scale")).map(Value::text);
+    let scale =
+        scale.and_then(|it| it.trim_start_matches(char::is_alphabetic).parse().ok()).unwrap_or(1);
+    let displacement = node.property("displacement").and_then(Value::as_i64).unwrap_or(0);
+    let base = node.linked("base");
+    // Any other kind scales its index in a way that is not known here.
+    let is_known = matches!(bare_name(node.class()), "OffsetAddress" | "AMD64Address");
+    is_known.then_some(Address { base, index, scale, displacement })
+}
+
+fn items(list: &Value) -> Option<Vec<String>> {
+    let text = list.text();
+    let inner = text.strip_prefix('[')?.strip_suffix(']')?;
+    Some(inner.split_terminator(", ").map(str::to_owned).collect())
+}

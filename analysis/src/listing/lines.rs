@@ -1,0 +1,343 @@
+//! Lays a structure out as lines: indentation, the counts of `break`s, and what fits on one line.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Token;
+use super::structure::{Item, Opening};
+use super::words::{Course, Statement, Words};
+use crate::dialect::{self, Kind};
+use crate::flow::Flow;
+use crate::{Analysis, numbers};
+
+/// A line before it is told its nodes' ids and its source.
+pub(super) struct Draft {
+    pub(super) words: Words,
+    pub(super) depth: usize,
+    pub(super) shape: Shape,
+    /// The node that it is mainly of.
+    pub(super) node: Option<usize>,
+    /// The blocks whose frequencies add up to its own.
+    pub(super) blocks: Vec<usize>,
+    pub(super) note: String,
+    /// The line after the last of those under it.
+    pub(super) end: usize,
+    /// The line that it jumps to.
+    pub(super) target: Option<usize>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Shape {
+    Plain,
+    Guard,
+    Loop,
+    /// Any other line that has lines under it.
+    Heading {
+        is_cold: bool,
+    },
+}
+
+struct Scope {
+    /// How many loops and blocks are open, itself included.
+    level: usize,
+    loops: usize,
+    line: usize,
+    breaks: Vec<usize>,
+}
+
+pub(super) struct Layout<'a> {
+    analysis: &'a Analysis,
+    flow: &'a Flow,
+    lines: Vec<Draft>,
+    /// For each open item, its line and its scope. One that is not written has no line.
+    open: Vec<(Option<usize>, Option<usize>)>,
+    scopes: Vec<Option<Scope>>,
+    counts: [usize; 3],
+}
+
+const DEPTH: usize = 0;
+const LEVEL: usize = 1;
+const LOOPS: usize = 2;
+
+impl<'a> Layout<'a> {
+    pub(super) fn lines(analysis: &'a Analysis, items: Vec<Item>) -> Vec<Draft> {
+        let items = without_unused(items);
+        let closes = closes(&items);
+        let is_else_if: Vec<bool> =
+            (0..items.len()).map(|at| is_else_if(&items, &closes, at)).collect();
+        let has_else =
+            |at: usize| matches!(items.get(closes[at] + 1), Some(Item::Open(Opening::Else { .. })));
+        let is_alone: Vec<bool> =
+            (0..items.len()).map(|at| closes[at] == at + 2 && !has_else(at)).collect();
+        let mut layout = Self {
+            analysis,
+            flow: analysis.flow(),
+            lines: Vec::new(),
+            open: Vec::new(),
+            scopes: Vec::new(),
+            counts: [0; 3],
+        };
+        let (mut labels, mut gotos) = (FxHashMap::default(), Vec::new());
+        for (at, item) in items.into_iter().enumerate() {
+            let follows_else = at > 0 && is_else_if[at - 1];
+            match item {
+                Item::Open(_) if is_else_if[at] => layout.open.push((None, None)),
+                Item::Open(opening) => layout.open(opening, follows_else),
+                Item::Close => layout.close(),
+                Item::Label(block) => {
+                    labels.insert(block, layout.lines.len());
+                    layout.push(
+                        label(block).with(Token::Plain, ":"),
+                        Shape::Plain,
+                        None,
+                        vec![block],
+                    );
+                }
+                Item::Goto { target, block } => {
+                    gotos.push((layout.lines.len(), target));
+                    layout.push(
+                        Words::keyword("goto ").then(label(target)),
+                        Shape::Plain,
+                        None,
+                        vec![block],
+                    );
+                }
+                Item::Statement(statement) => {
+                    layout.statement(statement, at > 0 && is_alone[at - 1])
+                }
+                Item::Jump { scope, is_break, block } => {
+                    layout.jump(scope, is_break, block, at > 0 && is_alone[at - 1])
+                }
+            }
+        }
+        gotos
+            .into_iter()
+            .for_each(|(line, target)| layout.lines[line].target = labels.get(&target).copied());
+        layout.lines
+    }
+
+    fn push(
+        &mut self,
+        words: Words,
+        shape: Shape,
+        node: Option<usize>,
+        blocks: Vec<usize>,
+    ) -> &mut Draft {
+        let (depth, end) = (self.counts[DEPTH], self.lines.len() + 1);
+        self.lines.push_mut(Draft {
+            words,
+            depth,
+            shape,
+            node,
+            blocks,
+            note: String::new(),
+            end,
+            target: None,
+        })
+    }
+
+    fn open(&mut self, opening: Opening, follows_else: bool) {
+        let heading = |is_cold| Shape::Heading { is_cold };
+        let block_of = |node| Vec::from_iter(self.flow.block(node));
+        let mut scope = None;
+        match opening {
+            Opening::Block(number) => {
+                scope = Some(number);
+                self.push(Words::keyword("block"), heading(false), None, Vec::new());
+            }
+            Opening::Loop { scope: number, header } => {
+                scope = Some(number);
+                self.counts[LOOPS] += 1;
+                let (node, note) =
+                    (self.flow.blocks()[header].first(), self.flow.rounds_text(header));
+                self.push(
+                    Words { nodes: vec![node], ..Words::keyword("loop") },
+                    Shape::Loop,
+                    Some(node),
+                    vec![header],
+                )
+                .note = note;
+            }
+            Opening::If { test, node, starts, is_cold } => {
+                let (blocks, note) = (block_of(node), self.odds(node, &starts));
+                let words =
+                    Words::keyword(if follows_else { "else if " } else { "if " }).then(test);
+                self.push(words, heading(is_cold), Some(node), blocks).note = note;
+            }
+            Opening::Else { starts, is_cold } => {
+                _ = self.push(Words::keyword("else"), heading(is_cold), None, starts)
+            }
+            Opening::Switch { subject, node } => {
+                let blocks = block_of(node);
+                self.push(
+                    Words::keyword("switch ").then(subject),
+                    heading(false),
+                    Some(node),
+                    blocks,
+                );
+            }
+            Opening::Case { label, starts, is_cold } => {
+                _ = self.push(label, heading(is_cold), None, starts)
+            }
+        }
+        let line = self.lines.len() - 1;
+        self.counts[DEPTH] += 1;
+        if let Some(number) = scope {
+            self.counts[LEVEL] += 1;
+            self.scopes.resize_with(self.scopes.len().max(number + 1), || None);
+            self.scopes[number] = Some(Scope {
+                level: self.counts[LEVEL],
+                loops: self.counts[LOOPS],
+                line,
+                breaks: Vec::new(),
+            });
+        }
+        self.open.push((Some(line), scope));
+    }
+
+    fn close(&mut self) {
+        let Some((Some(line), scope)) = self.open.pop() else { return };
+        if self.lines.len() == line + 1
+            && self.lines[line].shape != Shape::Plain
+            && self.lines[line].shape != Shape::Guard
+        {
+            let heading = &mut self.lines[line];
+            heading.words = std::mem::take(&mut heading.words)
+                .with(Token::Plain, ": ")
+                .with(Token::Keyword, "pass");
+        }
+        let end = self.lines.len();
+        self.lines[line].end = end;
+        self.counts[DEPTH] -= 1;
+        if let Some(scope) = scope.and_then(|number| self.scopes[number].take()) {
+            self.counts[LEVEL] -= 1;
+            self.counts[LOOPS] -= usize::from(self.lines[line].shape == Shape::Loop);
+            scope.breaks.into_iter().for_each(|jump| self.lines[jump].target = Some(end));
+        }
+    }
+
+    /// The `if` or the `case` that has only this one line under it.
+    fn heading_to_join(&mut self, is_alone: bool) -> Option<&mut Draft> {
+        let can_join = |it: &&mut Draft| {
+            ["if ", "case ", "default"].iter().any(|word| it.words.text.starts_with(word))
+        };
+        self.lines
+            .last_mut()
+            .filter(|it| is_alone && matches!(it.shape, Shape::Heading { .. }))
+            .filter(can_join)
+    }
+
+    fn statement(&mut self, Statement { words, course, node, block }: Statement, is_alone: bool) {
+        let node_itself = &self.analysis.graph().nodes()[node];
+        let is_check = matches!(course, Course::Guards | Course::Deoptimises);
+        let reason =
+            is_check.then(|| dialect::of(node_itself).guard_facts(node_itself).reason).flatten();
+        match (
+            self.heading_to_join(
+                is_alone && matches!(course, Course::Leaves | Course::Deoptimises),
+            ),
+            course,
+        ) {
+            (Some(heading), _) => {
+                heading.words =
+                    std::mem::take(&mut heading.words).with(Token::Plain, ": ").then(words);
+                heading.shape =
+                    if course == Course::Deoptimises { Shape::Guard } else { Shape::Plain };
+                if course == Course::Deoptimises {
+                    heading.note = reason.unwrap_or_default().to_owned();
+                }
+            }
+            (None, _) => {
+                let shape = if course == Course::Guards { Shape::Guard } else { Shape::Plain };
+                self.push(words, shape, Some(node), vec![block]).note =
+                    reason.unwrap_or_default().to_owned();
+            }
+        }
+    }
+
+    fn jump(&mut self, number: usize, is_break: bool, block: usize, is_alone: bool) {
+        let Some(Scope { level, loops, line: start, .. }) = self.scopes[number] else { return };
+        let (word, count) = match is_break {
+            true => ("break", self.counts[LEVEL] - level + 1),
+            false => ("continue", self.counts[LOOPS] - loops + 1),
+        };
+        let words = Words::keyword(word)
+            .with(Token::Literal, &if count > 1 { format!(" {count}") } else { String::new() });
+        match self.heading_to_join(is_alone) {
+            Some(heading) => {
+                heading.words =
+                    std::mem::take(&mut heading.words).with(Token::Plain, ": ").then(words);
+                heading.shape = Shape::Plain;
+            }
+            None => _ = self.push(words, Shape::Plain, None, vec![block]),
+        }
+        let line = self.lines.len() - 1;
+        match &mut self.scopes[number] {
+            Some(scope) if is_break => scope.breaks.push(line),
+            _ => self.lines[line].target = Some(start),
+        }
+    }
+
+    /// How often a branch goes this way, unless that is only the default.
+    fn odds(&self, node: usize, starts: &[usize]) -> String {
+        let blocks = self.flow.blocks();
+        let taken: f64 = starts.iter().map(|&start| blocks[start].frequency).sum();
+        let share = self.flow.block(node).map_or(f64::NAN, |block| taken / blocks[block].frequency);
+        let branch = &self.analysis.graph().nodes()[node];
+        let is_known = self.flow.kind(node) == Kind::Branch
+            && dialect::of(branch).true_probability(branch).is_some_and(|it| it != 0.5);
+        if is_known && (0.0..=1.001).contains(&share) {
+            numbers::percent(share.min(1.0))
+        } else {
+            String::new()
+        }
+    }
+}
+
+fn label(block: usize) -> Words {
+    Words::keyword("").with(Token::Name, &format!("L{block}"))
+}
+
+/// Without the blocks that nothing breaks out of, and the labels that nothing goes to.
+fn without_unused(mut items: Vec<Item>) -> Vec<Item> {
+    let (mut scopes, mut labels) = (FxHashSet::default(), FxHashSet::default());
+    for item in &items {
+        match *item {
+            Item::Jump { scope, .. } => _ = scopes.insert(scope),
+            Item::Goto { target, .. } => _ = labels.insert(target),
+            _ => {}
+        }
+    }
+    let mut are_kept = Vec::new();
+    items.retain(|item| match item {
+        Item::Open(opening) => {
+            *are_kept.push_mut(!matches!(opening, Opening::Block(it) if !scopes.contains(it)))
+        }
+        Item::Close => are_kept.pop() == Some(true),
+        Item::Label(block) => labels.contains(block),
+        _ => true,
+    });
+    items
+}
+
+/// For each item that opens, the one that closes it.
+fn closes(items: &[Item]) -> Vec<usize> {
+    let (mut closes, mut open) = (vec![0; items.len()], Vec::new());
+    for (at, item) in items.iter().enumerate() {
+        match item {
+            Item::Open(_) => open.push(at),
+            Item::Close => open.pop().into_iter().for_each(|opening| closes[opening] = at),
+            _ => {}
+        }
+    }
+    closes
+}
+
+/// Whether an `else` holds one `if` and no more, with or without an `else` of its own.
+fn is_else_if(items: &[Item], closes: &[usize], at: usize) -> bool {
+    let is_else = |at: usize| matches!(items.get(at), Some(Item::Open(Opening::Else { .. })));
+    if !is_else(at) || !matches!(items.get(at + 1), Some(Item::Open(Opening::If { .. }))) {
+        return false;
+    }
+    let after = closes[at + 1] + 1;
+    closes[at] == if is_else(after) { closes[after] + 1 } else { after }
+}

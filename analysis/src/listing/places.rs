@@ -1,0 +1,157 @@
+//! What stands beside the code: frequencies, the guest's lines, callees' names and the report's problems.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use seaglass_formats::{Error, Location, NodeId};
+
+use super::Line;
+use super::calls::Call;
+use super::lines::Draft;
+use crate::compilation::{Compilation, GraphRef, plain_name};
+use crate::dialect::{self, Kind};
+use crate::findings::CallTree;
+use crate::origin::origin;
+use crate::run::{Function, Run};
+use crate::source::{SourceFile, SourceName, Sources};
+use crate::stack::Frame;
+use crate::{Analysis, report};
+
+/// A longer line of source is cut.
+const MOST_CHARACTERS: usize = 120;
+
+/// What a listing is told beyond its graph. By default, nothing.
+#[derive(Debug, Default)]
+pub struct Context {
+    /// With the dump that they are looked for from.
+    sources: Option<(Arc<Sources>, PathBuf)>,
+    /// Each inlined callee, with the place of its call if the call tree has that.
+    inlined: Vec<(String, Option<Frame>)>,
+    functions: Vec<Function>,
+    problems: FxHashMap<NodeId, String>,
+}
+
+impl Context {
+    /// What a run tells of one of its graphs. This decodes the compilation's call tree and its graph before lowering.
+    pub fn new(run: &Run, graph: &GraphRef, sources: Arc<Sources>) -> Result<Self, Error> {
+        let mut context =
+            Self { sources: Some((sources, graph.dump().path().to_owned())), ..Self::default() };
+        let has_ids = |it: &&Compilation| it.phases().contains(graph);
+        let Some(compilation) = run.find(graph).map(|(_, it)| it).filter(has_ids) else {
+            return Ok(context);
+        };
+        let tree = CallTree::load(compilation)?;
+        let rows = tree.iter().flat_map(CallTree::inlined);
+        context.inlined = rows.map(|row| (plain_name(&row.callee), row.guest.clone())).collect();
+        context.functions = run
+            .functions()
+            .iter()
+            .filter(|it| context.inlined.iter().any(|(name, _)| name == it.name()))
+            .cloned()
+            .collect();
+        for problem in report::problems_in(run, compilation)? {
+            context.problems.extend(problem.nodes.iter().map(|&node| (node, problem.text.clone())));
+        }
+        Ok(context)
+    }
+
+    pub(super) fn name_of(&self, call: &Call<'_>) -> String {
+        let (dialect, method) = (dialect::ALL[0], call.entry.method());
+        let frame =
+            |location: &Location| Frame::guest(location, SourceName::from_uri(&location.uri));
+        let Some(inside) = dialect.split_locations(call.entry).1.first().map(frame) else {
+            return match call.site {
+                None if !self.inlined.is_empty() => "a call".to_owned(),
+                _ => format!("{}.{}", method.class.simple_name(), method.name),
+            };
+        };
+        let site = call.site.map(frame);
+        let is_made_there = |(_, at): &&(String, Option<Frame>)| {
+            at.as_ref().zip(site.as_ref()).is_some_and(|(at, site)| at.is_same_place(site))
+        };
+        let mut named = self.inlined.iter().filter(is_made_there).map(|(name, _)| name);
+        let by_site = named.next().filter(|first| named.all(|other| other == *first)).cloned();
+        let by_lines =
+            || self.functions.iter().find(|it| it.holds(&inside)).map(|it| it.label().to_owned());
+        by_site
+            .or_else(by_lines)
+            .unwrap_or_else(|| format!("the function at {}", inside.file_and_line()))
+    }
+}
+
+pub(super) struct Places<'a> {
+    analysis: &'a Analysis,
+    context: &'a Context,
+    /// For each branch of the stacks, its innermost frame that is not the host's library's.
+    own_frames: Vec<Option<u32>>,
+    files: FxHashMap<SourceName, Option<SourceFile>>,
+}
+
+impl<'a> Places<'a> {
+    pub(super) fn new(analysis: &'a Analysis, context: &'a Context) -> Self {
+        let (stacks, dialect) = (analysis.stacks(), dialect::of(&**analysis.graph()));
+        let is_own =
+            |frame: &Frame| frame.qualified_method().is_some_and(|it| !dialect.is_in_library(&it));
+        let mut own_frames = Vec::new();
+        if !analysis.producer().compiled_guest() && !stacks.has_guest_frames() {
+            let are_own: Vec<bool> = stacks.distinct_frames().iter().map(is_own).collect();
+            own_frames = stacks.hand_down(None, |outer, frame| {
+                if are_own[frame as usize] || outer.is_none() { Some(frame) } else { outer }
+            });
+        }
+        Self { analysis, context, own_frames, files: FxHashMap::default() }
+    }
+
+    pub(super) fn line(&mut self, draft: &Draft) -> Line {
+        let (analysis, flow) = (self.analysis, self.analysis.flow());
+        let id = |node: usize| analysis.graph().nodes()[node].id();
+        let telling = || {
+            draft
+                .node
+                .into_iter()
+                .chain(draft.words.nodes.iter().rev().copied())
+                .filter(|&it| !matches!(flow.kind(it), Kind::Input | Kind::Phi))
+        };
+        let place = telling().find_map(|node| self.place_of(node));
+        let nodes: Vec<NodeId> = draft.words.nodes.iter().copied().map(id).collect();
+        let blocks = || draft.blocks.iter().map(|&block| &flow.blocks()[block]);
+        let bytecode = place
+            .filter(|it| it.is_whole_function())
+            .and_then(|_| analysis.bytecode_index(id(draft.node?)));
+        Line {
+            text: draft.words.text.clone(),
+            spans: draft.words.spans.clone(),
+            depth: draft.depth,
+            node: draft.node.map(id),
+            frequency: blocks().map(|block| block.frequency).reduce(|one, sum| one + sum),
+            is_doubted: blocks().any(|block| flow.heat(block.first()).doubted_rounds.is_some()),
+            note: draft.note.clone(),
+            target: draft.target,
+            source: place.and_then(|place| self.source_of(place)),
+            place: place.cloned(),
+            bytecode: bytecode.map(|it| it.index),
+            problem: nodes.iter().find_map(|node| self.context.problems.get(node)).cloned(),
+            nodes,
+        }
+    }
+
+    fn place_of(&self, node: usize) -> Option<&'a Frame> {
+        let stacks = self.analysis.stacks();
+        match self.own_frames.get(stacks.tip(node).unwrap_or(usize::MAX)) {
+            Some(frame) => Some(&stacks.distinct_frames()[(*frame)? as usize]),
+            None => stacks.guest_frame(origin(self.analysis.graph(), node)),
+        }
+    }
+
+    fn source_of(&mut self, place: &Frame) -> Option<String> {
+        let (sources, dump) = self.context.sources.as_ref()?;
+        let frames = self.analysis.stacks().distinct_frames();
+        let file = self
+            .files
+            .entry(place.source().clone())
+            .or_insert_with(|| sources.find_for(dump, place, frames).ok());
+        let text = file.as_ref().filter(|file| file.misfit(place).is_none())?.line_of(place)?;
+        Some(text.trim().chars().take(MOST_CHARACTERS).collect())
+    }
+}
