@@ -8,6 +8,7 @@ use seaglass_analysis::Analysis;
 use seaglass_analysis::compilation::Compilation;
 use seaglass_analysis::diff::{GraphDiff, History};
 use seaglass_analysis::findings::Report;
+use seaglass_analysis::listing::{Context, Folding, Listing};
 use seaglass_analysis::query::Query;
 use seaglass_analysis::stack::{Flame, FlameLevels, Stack};
 use seaglass_formats::{Dump, Graph, Progress};
@@ -33,6 +34,7 @@ fn ask_graph(analysis: &Analysis, previous: &Analysis) {
     assert!(QUERY.with(|query| query.search(analysis)).len() <= nodes.len());
     assert_eq!(Flame::new(analysis, FlameLevels::All).bars()[0].extent, 0..nodes.len());
     nodes.last().map(Stack::of);
+    Listing::new(analysis, &Context::default()).rows(&Folding::default());
     for diff in [GraphDiff::by_id(previous, analysis), GraphDiff::by_content(previous, analysis)] {
         assert_eq!(diff.merged().0.nodes().len(), nodes.len() + diff.counts().removed);
     }

@@ -119,10 +119,10 @@ fn print_differences(
             output.line(style::FAINT, "  ...")?;
             continue;
         };
-        let (listing, sign, change, style) = match difference.side {
-            Side::Old => (old, '-', "removed", style::ERROR),
-            Side::New => (new, '+', "added", style::ID),
-            Side::Both => (new, ' ', "same", style::PLAIN),
+        let (listing, change, style) = match difference.side {
+            Side::Old => (old, "removed", style::ERROR),
+            Side::New => (new, "added", style::ID),
+            Side::Both => (new, "same", style::PLAIN),
         };
         if is_json {
             let mut line = line_json(&listing.lines()[difference.line]);
@@ -131,7 +131,11 @@ fn print_differences(
         } else {
             output.line(
                 style,
-                format!("{sign}{}", listing.row_text(&listing.row_of(difference.line))),
+                format!(
+                    "{}{}",
+                    difference.side.sign(),
+                    listing.row_text(&listing.row_of(difference.line))
+                ),
             )?;
         }
     }
@@ -147,7 +151,7 @@ fn line_json(line: &Line) -> Value {
         "guest_line": line.place.as_ref().and_then(Frame::line),
         "bytecode": line.bytecode,
         "frequency": line.frequency,
-        "doubted": line.is_doubted,
+        "frequency_estimated": line.is_estimated,
         "note": line.note,
         "target": line.target.map(|target| target + 1),
         "problem": line.problem,

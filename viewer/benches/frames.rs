@@ -60,14 +60,14 @@ impl Bench {
     }
 
     /// Draws a frame for each event, and prints a row of the table.
-    fn measure(&mut self, style: Style, gesture: &str, events: impl Iterator<Item = Event>) {
+    fn measure(&mut self, style: &str, gesture: &str, events: impl Iterator<Item = Event>) {
         let pointer = Event::PointerMoved(ON_THE_CANVAS);
         let mut times: Vec<Duration> =
             events.map(|event| self.frame(vec![pointer.clone(), event])).collect();
         times.sort();
         let [median, slow, worst] = [50, 95, 100]
             .map(|percent| times[(times.len() - 1) * percent / 100].as_secs_f64() * 1e3);
-        println!("| {} | {gesture} | {median:.1} | {slow:.1} | {worst:.1} |", style.name());
+        println!("| {style} | {gesture} | {median:.1} | {slow:.1} | {worst:.1} |");
     }
 }
 
@@ -87,19 +87,29 @@ fn main() -> Result<(), Box<dyn Error>> {
     let context = egui::Context::default();
     let mut bench = Bench { window: Window::new(&context, options), context };
     bench.settle();
+    if address.is_none() {
+        // A folder opens on its report.
+        bench.press(Key::O);
+    }
     // Selects the first node, which each style's measurements then start from.
     bench.press(Key::ArrowDown);
 
     println!("| Style | Gesture | Median, ms | 95th percentile | Worst |\n|---|---|---|---|---|");
     for &style in Style::ALL {
         bench.press(Key::C);
-        bench.measure(style, "pan", std::iter::repeat_n(scroll(50.0), PAN_STEPS));
+        bench.measure(style.name(), "pan", std::iter::repeat_n(scroll(50.0), PAN_STEPS));
         let zoom = |factor| std::iter::repeat_n(Event::Zoom(factor), ZOOM_STEPS);
-        bench.measure(style, "zoom out and in", zoom(ZOOM_FACTOR).chain(zoom(ZOOM_FACTOR.recip())));
+        bench.measure(
+            style.name(),
+            "zoom out and in",
+            zoom(ZOOM_FACTOR).chain(zoom(ZOOM_FACTOR.recip())),
+        );
         bench.press(Key::Z);
         let to_and_fro = [scroll(2.0), scroll(-2.0)].into_iter().cycle().take(PAN_STEPS);
-        bench.measure(style, "pan the whole graph", to_and_fro);
+        bench.measure(style.name(), "pan the whole graph", to_and_fro);
         bench.press(Key::S);
     }
+    bench.press(Key::K);
+    bench.measure("listing", "scroll", std::iter::repeat_n(scroll(300.0), PAN_STEPS));
     Ok(())
 }

@@ -15,6 +15,8 @@ pub(crate) enum Command {
     Search,
     FilterCompilations,
     ToggleReport,
+    ToggleListing,
+    CopyListing,
     PreviousPhase,
     NextPhase,
     ToggleDiff,
@@ -99,6 +101,8 @@ pub(crate) const GROUPS: &[(&str, &[Binding])] = {
             "Finding your way",
             &[
                 bind(ToggleReport, "Report, or back to the graph", &[bare(Key::O)]),
+                bind(ToggleListing, "Code, or back to the picture", &[bare(Key::K)]),
+                bind(CopyListing, "Copy the code", &[shift(Key::C)]),
                 bind(Search, "Search nodes", &[bare(Key::Slash), ctrl(Key::F)]),
                 bind(FilterCompilations, "Filter compilations", &[ctrl(Key::P)]),
                 bind(PreviousPhase, "Previous phase", &[bare(Key::OpenBracket), bare(Key::PageUp)]),

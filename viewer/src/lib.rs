@@ -21,6 +21,7 @@ mod launch;
 mod options;
 mod panes;
 mod platform;
+mod reading;
 mod settings;
 mod state;
 mod theme;

@@ -12,8 +12,8 @@ pub(crate) trait CodeWords {
     /// For each way out of a switch, its keys. The way for all other keys has none.
     fn case_keys(&self, switch: &Node) -> Option<Vec<Vec<String>>>;
 
-    /// The guest's variables that a frame state names, with their values.
-    fn variables<'a>(&self, state: &'a Node) -> Vec<(&'a str, NodeId)>;
+    /// The guest's variables that a frame state names, with their values. An argument only has its parameter's name.
+    fn variables<'a>(&self, graph: &Graph, state: &'a Node) -> Vec<(&'a str, NodeId)>;
 
     /// A word for a value, from its type or its origin.
     fn name_for(&self, graph: &Graph, node: &Node) -> Option<String>;

@@ -6,6 +6,9 @@ pub(crate) trait GuardWords {
     /// What a guard or a deoptimisation says of itself.
     fn guard_facts<'a>(&self, guard: &'a Node) -> GuardFacts<'a>;
 
+    /// Whether a guard's reason says more than that it deoptimises.
+    fn tells_cause(&self, reason: &str) -> bool;
+
     /// Whether a node is a frame state that resumes at this place.
     fn resumes_at(&self, state: &Node, place: &HostPlace) -> bool;
 

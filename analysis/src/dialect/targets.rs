@@ -18,6 +18,9 @@ pub(crate) trait TargetWords {
     /// Whether a source of this name is text that the program itself evaluated.
     fn is_evaluated(&self, source: &str) -> bool;
 
+    /// Whether a source of this name is part of the language itself.
+    fn is_built_in(&self, source: &str) -> bool;
+
     /// Whether the code stays in use after a failed guard.
     fn keeps_code(&self, trap: &Topic) -> bool;
 }

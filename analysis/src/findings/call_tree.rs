@@ -7,6 +7,7 @@ use super::call_rows::CallSite;
 use crate::advice::{Producer, Setting};
 use crate::compilation::{Compilation, GraphRef};
 use crate::dialect::{self, CallState, Kind};
+use crate::source::SourceName;
 use crate::stack::{Frame, Stacks};
 
 /// How deep an inliner follows a recursion unless told otherwise.
@@ -34,6 +35,8 @@ pub struct CallRow {
     pub reason: Option<String>,
     /// The guest expression that makes the call, if the tree still has it.
     pub guest: Option<Frame>,
+    /// Where the callee starts, if the tree has its IR.
+    pub(crate) start: Option<Frame>,
     /// The id of the call's node when the decision was made.
     pub(super) invoke: Option<NodeId>,
     pub(super) site: Option<CallSite>,
@@ -58,6 +61,7 @@ impl CallRow {
             ir_nodes: facts.size,
             reason: facts.reason.map(str::to_owned),
             guest: Stacks::of_nodes([call.unwrap_or(node)]).guest_frame(0).cloned(),
+            start: facts.ir.and_then(start_of),
             invoke,
             guess: None,
             site: call.and_then(CallSite::of),
@@ -170,6 +174,14 @@ impl CallTree {
     pub fn inlined(&self) -> impl Iterator<Item = &CallRow> {
         self.rows.iter().filter(|row| row.depth > 0 && row.is_inlined())
     }
+}
+
+/// The outermost guest location of a function's own IR.
+fn start_of(ir: &Graph) -> Option<Frame> {
+    let mut positions = ir.nodes().iter().filter_map(Node::position);
+    let start =
+        positions.find_map(|position| dialect::of(ir).split_locations(position).1.last())?;
+    Some(Frame::guest(start, SourceName::from_uri(&start.uri)))
 }
 
 /// A call's node is in the IR of the root once its caller is inlined, and until then in its caller's.

@@ -21,6 +21,17 @@ pub enum Side {
     Both,
 }
 
+impl Side {
+    /// `-`, `+` or a space.
+    pub fn sign(self) -> char {
+        match self {
+            Self::Old => '-',
+            Self::New => '+',
+            Self::Both => ' ',
+        }
+    }
+}
+
 /// A line of a comparison.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]

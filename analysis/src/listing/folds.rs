@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::calls::{Call, Calls};
 use super::lines::{Draft, Shape};
 use super::{Fold, FoldKind, Line};
@@ -11,6 +13,7 @@ use crate::numbers::counted;
 
 /// Fewer lines are not worth a fold.
 const LEAST_LINES: usize = 3;
+const MOST_RESULTS: usize = 3;
 /// Calls within calls fold to this depth.
 const DEEPEST_CALL: usize = 6;
 /// An inlined call starts folded if it has up to so many lines, and nothing in it that stands out.
@@ -23,6 +26,8 @@ pub(super) struct Folder<'a> {
     within: Vec<Option<Option<usize>>>,
     /// For each line, how many before it are guards, calls, allocations and loops.
     tallies: Vec<[usize; 4]>,
+    /// The last line that reads each named value.
+    last_reads: FxHashMap<usize, usize>,
     name_of: &'a dyn Fn(&Call<'_>) -> String,
     folds: Vec<Fold>,
 }
@@ -58,7 +63,19 @@ impl<'a> Folder<'a> {
             let before = tallies[tallies.len() - 1];
             tallies.push([0, 1, 2, 3].map(|it| before[it] + usize::from(own[it])));
         }
-        let mut folder = Self { drafts, calls, within, tallies, name_of, folds: Vec::new() };
+        let reads = drafts
+            .iter()
+            .zip(0..)
+            .flat_map(|(it, line)| it.words.reads.iter().map(move |&node| (node, line)));
+        let mut folder = Self {
+            last_reads: reads.collect(),
+            drafts,
+            calls,
+            within,
+            tallies,
+            name_of,
+            folds: Vec::new(),
+        };
         let mut pending = vec![(0..drafts.len(), 0)];
         while let Some((range, depth)) = pending.pop() {
             folder.fold_within(range, depth, &mut pending);
@@ -122,7 +139,11 @@ impl<'a> Folder<'a> {
                     let [_, calls, allocations, loops] = self.tally(&span(in_call));
                     let is_plain = calls + allocations + loops == 0
                         && span(in_call).len() <= PLAIN_CALL_LINES.min(drafts.len() / 2);
-                    let title = format!("{}, inlined", (self.name_of)(&self.calls.all[call]));
+                    let title = format!(
+                        "{}{}, inlined",
+                        self.results(span(in_call)),
+                        (self.name_of)(&self.calls.all[call])
+                    );
                     self.add(FoldKind::Call, span(in_call), title, is_plain);
                     pending.push((span(in_call), depth + 1));
                     in_call
@@ -151,6 +172,23 @@ impl<'a> Folder<'a> {
                 }
             };
         }
+    }
+
+    /// `a, b = `, for the values that some lines give to later ones.
+    fn results(&self, lines: Range<usize>) -> String {
+        let is_read_later = |it: &&Draft| {
+            it.node
+                .and_then(|node| self.last_reads.get(&node))
+                .is_some_and(|&line| line >= lines.end)
+        };
+        let defining = self.drafts[lines.clone()].iter().filter(is_read_later);
+        let mut names: Vec<&str> = defining
+            .filter_map(|it| Some(it.words.text.split_once(" = ")?.0))
+            .take(MOST_RESULTS + 1)
+            .collect();
+        names.dedup();
+        names.iter_mut().skip(MOST_RESULTS).for_each(|name| *name = "…");
+        if names.is_empty() { String::new() } else { names.join(", ") + " = " }
     }
 
     fn tally(&self, lines: &Range<usize>) -> [usize; 4] {

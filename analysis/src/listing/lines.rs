@@ -40,8 +40,6 @@ struct Scope {
     /// How many loops and blocks are open, itself included.
     level: usize,
     loops: usize,
-    line: usize,
-    breaks: Vec<usize>,
 }
 
 pub(super) struct Layout<'a> {
@@ -60,7 +58,7 @@ const LOOPS: usize = 2;
 
 impl<'a> Layout<'a> {
     pub(super) fn lines(analysis: &'a Analysis, items: Vec<Item>) -> Vec<Draft> {
-        let items = without_unused(items);
+        let (items, starts) = without_unused(items);
         let closes = closes(&items);
         let is_else_if: Vec<bool> =
             (0..items.len()).map(|at| is_else_if(&items, &closes, at)).collect();
@@ -76,15 +74,15 @@ impl<'a> Layout<'a> {
             scopes: Vec::new(),
             counts: [0; 3],
         };
-        let (mut labels, mut gotos) = (FxHashMap::default(), Vec::new());
+        let (mut lines_before, mut jumps) = (Vec::new(), Vec::new());
         for (at, item) in items.into_iter().enumerate() {
+            lines_before.push(layout.lines.len());
             let follows_else = at > 0 && is_else_if[at - 1];
             match item {
                 Item::Open(_) if is_else_if[at] => layout.open.push((None, None)),
                 Item::Open(opening) => layout.open(opening, follows_else),
                 Item::Close => layout.close(),
                 Item::Label(block) => {
-                    labels.insert(block, layout.lines.len());
                     layout.push(
                         label(block).with(Token::Plain, ":"),
                         Shape::Plain,
@@ -93,7 +91,7 @@ impl<'a> Layout<'a> {
                     );
                 }
                 Item::Goto { target, block } => {
-                    gotos.push((layout.lines.len(), target));
+                    jumps.push((layout.lines.len(), target));
                     layout.push(
                         Words::keyword("goto ").then(label(target)),
                         Shape::Plain,
@@ -104,14 +102,16 @@ impl<'a> Layout<'a> {
                 Item::Statement(statement) => {
                     layout.statement(statement, at > 0 && is_alone[at - 1])
                 }
-                Item::Jump { scope, is_break, block } => {
-                    layout.jump(scope, is_break, block, at > 0 && is_alone[at - 1])
+                Item::Jump { target, scope, is_break, block } => {
+                    layout.jump(scope, is_break, block, at > 0 && is_alone[at - 1]);
+                    jumps.push((layout.lines.len() - 1, target));
                 }
             }
         }
-        gotos
-            .into_iter()
-            .for_each(|(line, target)| layout.lines[line].target = labels.get(&target).copied());
+        for (line, target) in jumps {
+            let first = starts.get(&target).and_then(|&item| lines_before.get(item)).copied();
+            layout.lines[line].target = first.filter(|&first| first < layout.lines.len());
+        }
         layout.lines
     }
 
@@ -184,12 +184,8 @@ impl<'a> Layout<'a> {
         if let Some(number) = scope {
             self.counts[LEVEL] += 1;
             self.scopes.resize_with(self.scopes.len().max(number + 1), || None);
-            self.scopes[number] = Some(Scope {
-                level: self.counts[LEVEL],
-                loops: self.counts[LOOPS],
-                line,
-                breaks: Vec::new(),
-            });
+            self.scopes[number] =
+                Some(Scope { level: self.counts[LEVEL], loops: self.counts[LOOPS] });
         }
         self.open.push((Some(line), scope));
     }
@@ -208,10 +204,9 @@ impl<'a> Layout<'a> {
         let end = self.lines.len();
         self.lines[line].end = end;
         self.counts[DEPTH] -= 1;
-        if let Some(scope) = scope.and_then(|number| self.scopes[number].take()) {
+        if scope.is_some() {
             self.counts[LEVEL] -= 1;
             self.counts[LOOPS] -= usize::from(self.lines[line].shape == Shape::Loop);
-            scope.breaks.into_iter().for_each(|jump| self.lines[jump].target = Some(end));
         }
     }
 
@@ -229,8 +224,10 @@ impl<'a> Layout<'a> {
     fn statement(&mut self, Statement { words, course, node, block }: Statement, is_alone: bool) {
         let node_itself = &self.analysis.graph().nodes()[node];
         let is_check = matches!(course, Course::Guards | Course::Deoptimises);
-        let reason =
-            is_check.then(|| dialect::of(node_itself).guard_facts(node_itself).reason).flatten();
+        let reason = is_check
+            .then(|| dialect::of(node_itself).guard_facts(node_itself).reason)
+            .flatten()
+            .filter(|reason| dialect::of(node_itself).tells_cause(reason));
         match (
             self.heading_to_join(
                 is_alone && matches!(course, Course::Leaves | Course::Deoptimises),
@@ -255,7 +252,7 @@ impl<'a> Layout<'a> {
     }
 
     fn jump(&mut self, number: usize, is_break: bool, block: usize, is_alone: bool) {
-        let Some(Scope { level, loops, line: start, .. }) = self.scopes[number] else { return };
+        let Some(Scope { level, loops }) = self.scopes[number] else { return };
         let (word, count) = match is_break {
             true => ("break", self.counts[LEVEL] - level + 1),
             false => ("continue", self.counts[LOOPS] - loops + 1),
@@ -269,11 +266,6 @@ impl<'a> Layout<'a> {
                 heading.shape = Shape::Plain;
             }
             None => _ = self.push(words, Shape::Plain, None, vec![block]),
-        }
-        let line = self.lines.len() - 1;
-        match &mut self.scopes[number] {
-            Some(scope) if is_break => scope.breaks.push(line),
-            _ => self.lines[line].target = Some(start),
         }
     }
 
@@ -297,8 +289,9 @@ fn label(block: usize) -> Words {
     Words::keyword("").with(Token::Name, &format!("L{block}"))
 }
 
-/// Without the blocks that nothing breaks out of, and the labels that nothing goes to.
-fn without_unused(mut items: Vec<Item>) -> Vec<Item> {
+/// Without the blocks that nothing breaks out of, and the labels that nothing goes to. With them comes
+/// the position of each part's first item.
+fn without_unused(mut items: Vec<Item>) -> (Vec<Item>, FxHashMap<usize, usize>) {
     let (mut scopes, mut labels) = (FxHashSet::default(), FxHashSet::default());
     for item in &items {
         match *item {
@@ -307,16 +300,23 @@ fn without_unused(mut items: Vec<Item>) -> Vec<Item> {
             _ => {}
         }
     }
-    let mut are_kept = Vec::new();
-    items.retain(|item| match item {
-        Item::Open(opening) => {
-            *are_kept.push_mut(!matches!(opening, Opening::Block(it) if !scopes.contains(it)))
-        }
-        Item::Close => are_kept.pop() == Some(true),
-        Item::Label(block) => labels.contains(block),
-        _ => true,
+    let (mut are_kept, mut starts, mut count) = (Vec::new(), FxHashMap::default(), 0);
+    items.retain(|item| {
+        let is_kept = match item {
+            Item::Open(opening) => {
+                *are_kept.push_mut(!matches!(opening, Opening::Block(it) if !scopes.contains(it)))
+            }
+            Item::Close => are_kept.pop() == Some(true),
+            Item::Label(block) => {
+                starts.insert(*block, count);
+                labels.contains(block)
+            }
+            _ => true,
+        };
+        count += usize::from(is_kept);
+        is_kept
     });
-    items
+    (items, starts)
 }
 
 /// For each item that opens, the one that closes it.

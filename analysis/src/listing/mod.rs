@@ -80,8 +80,8 @@ pub struct Line {
     pub node: Option<NodeId>,
     /// How often it runs for each entry to the compilation.
     pub frequency: Option<f64>,
-    /// Whether it is in a loop whose few rounds were not measured, so that it may run far more often.
-    pub is_doubted: bool,
+    /// Whether that is not the dump's figure: it has none, or one that rests on defaults.
+    pub is_estimated: bool,
     /// A branch's odds, a loop's rounds or a guard's reason.
     pub note: String,
     /// The position of the line that it jumps to.
@@ -97,10 +97,12 @@ pub struct Line {
 }
 
 impl Line {
-    /// Its frequency as the findings write it.
+    /// Its frequency, after a `~` if that is estimated.
     pub fn frequency_text(&self) -> String {
-        let doubt = if self.is_doubted { "?" } else { "" };
-        self.frequency.map(|times| numbers::frequency(times) + doubt).unwrap_or_default()
+        let about = if self.is_estimated { "~" } else { "" };
+        self.frequency
+            .map(|times| format!("{about}{}", numbers::frequency(times)))
+            .unwrap_or_default()
     }
 }
 

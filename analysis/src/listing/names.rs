@@ -26,7 +26,7 @@ impl<'a> Names<'a> {
         for (_, state) in
             graph.nodes().iter().enumerate().filter(|(it, _)| roles.flow.kind(*it) == Kind::State)
         {
-            for (name, value) in dialect::of(graph).variables(state) {
+            for (name, value) in dialect::of(graph).variables(graph, state) {
                 graph
                     .index_of(value)
                     .into_iter()
@@ -34,7 +34,13 @@ impl<'a> Names<'a> {
             }
         }
         let taken = KEYWORDS.map(str::to_owned).into_iter().collect();
-        Self { roles, variables, given: FxHashMap::default(), taken, counts: FxHashMap::default() }
+        let (given, counts) = Default::default();
+        let mut names = Self { roles, variables, given, taken, counts };
+        // No line assigns a parameter, so only its plain name tells which it is.
+        for node in (0..graph.nodes().len()).filter(|&it| roles.flow.op(it) == Op::Parameter) {
+            names.of(node);
+        }
+        names
     }
 
     pub(super) fn of(&mut self, node: usize) -> &str {
@@ -62,10 +68,16 @@ impl<'a> Names<'a> {
         };
         let first_values =
             || roles.all_at(node, Role::Values).take(2).flatten().map(|value| roles.resolve(value));
-        let word = variable(node).or_else(|| match roles.flow.op(node) {
+        // An inlined function's `self` is better known as the field that it was loaded from.
+        let field = || {
+            by_origin(node)
+                .filter(|it| roles.flow.kind(node) == Kind::Memory && !self.taken.contains(it))
+        };
+        let variable_or_field = variable(node)
+            .map(|it| if self.taken.contains(&it) { field().unwrap_or(it) } else { it });
+        let word = variable_or_field.or_else(|| match roles.flow.op(node) {
             Op::Phi => first_values().find_map(variable).or_else(|| {
-                let origins = first_values()
-                    .filter(|&it| matches!(roles.flow.kind(it), Kind::Memory | Kind::Call));
+                let origins = first_values().filter(|&it| roles.flow.kind(it) == Kind::Memory);
                 origins.chain([node]).find_map(by_origin)
             }),
             _ => by_origin(node),

@@ -222,16 +222,18 @@ impl<'a> Phraser<'a> {
                     dialect.linked(node, Role::CallTarget).and_then(|id| self.graph.index_of(id));
                 let arguments = target.map(|target| self.operands_of(&self.graph.nodes()[target]));
                 self.phrase.parts.extend(target);
-                self.call(
-                    dialect.callee(self.graph, node).name,
-                    arguments.as_deref().unwrap_or(operands),
-                );
+                let callee = dialect.callee(self.graph, node);
+                let name =
+                    callee.guest_function.filter(|_| target.is_none()).unwrap_or(callee.name);
+                self.call(name, arguments.as_deref().unwrap_or(operands));
             }
             (Kind::Branch, _) => {
                 operands.iter().take(1).for_each(|&it| _ = self.operand(it, Binding::Loose))
             }
             _ => {
-                return dialect.code(self.graph, node).is_some_and(|code| self.code(code, operands));
+                return dialect
+                    .code(self.graph, node)
+                    .is_some_and(|code| self.code(code, operands));
             }
         }
         true

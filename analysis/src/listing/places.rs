@@ -11,9 +11,9 @@ use super::calls::Call;
 use super::lines::Draft;
 use crate::compilation::{Compilation, GraphRef, plain_name};
 use crate::dialect::{self, Kind};
-use crate::findings::CallTree;
+use crate::findings::{CallRow, CallTree};
 use crate::origin::origin;
-use crate::run::{Function, Run};
+use crate::run::Run;
 use crate::source::{SourceFile, SourceName, Sources};
 use crate::stack::Frame;
 use crate::{Analysis, report};
@@ -26,9 +26,7 @@ const MOST_CHARACTERS: usize = 120;
 pub struct Context {
     /// With the dump that they are looked for from.
     sources: Option<(Arc<Sources>, PathBuf)>,
-    /// Each inlined callee, with the place of its call if the call tree has that.
-    inlined: Vec<(String, Option<Frame>)>,
-    functions: Vec<Function>,
+    inlined: Vec<CallRow>,
     problems: FxHashMap<NodeId, String>,
 }
 
@@ -42,14 +40,7 @@ impl Context {
             return Ok(context);
         };
         let tree = CallTree::load(compilation)?;
-        let rows = tree.iter().flat_map(CallTree::inlined);
-        context.inlined = rows.map(|row| (plain_name(&row.callee), row.guest.clone())).collect();
-        context.functions = run
-            .functions()
-            .iter()
-            .filter(|it| context.inlined.iter().any(|(name, _)| name == it.name()))
-            .cloned()
-            .collect();
+        context.inlined = tree.iter().flat_map(CallTree::inlined).cloned().collect();
         for problem in report::problems_in(run, compilation)? {
             context.problems.extend(problem.nodes.iter().map(|&node| (node, problem.text.clone())));
         }
@@ -67,16 +58,16 @@ impl Context {
             };
         };
         let site = call.site.map(frame);
-        let is_made_there = |(_, at): &&(String, Option<Frame>)| {
-            at.as_ref().zip(site.as_ref()).is_some_and(|(at, site)| at.is_same_place(site))
+        let named = |place: fn(&CallRow) -> &Option<Frame>, wanted: Option<&Frame>| {
+            let is_there = |row: &&CallRow| {
+                place(row).as_ref().zip(wanted).is_some_and(|(it, wanted)| it.is_same_place(wanted))
+            };
+            let mut names = self.inlined.iter().filter(is_there).map(|row| plain_name(&row.callee));
+            names.next().filter(|first| names.all(|other| other == *first))
         };
-        let mut named = self.inlined.iter().filter(is_made_there).map(|(name, _)| name);
-        let by_site = named.next().filter(|first| named.all(|other| other == *first)).cloned();
-        let by_lines =
-            || self.functions.iter().find(|it| it.holds(&inside)).map(|it| it.label().to_owned());
-        by_site
-            .or_else(by_lines)
-            .unwrap_or_else(|| format!("the function at {}", inside.file_and_line()))
+        let name = named(|row| &row.start, Some(&inside))
+            .or_else(|| named(|row| &row.guest, site.as_ref()));
+        name.unwrap_or_else(|| format!("the function at {}", inside.file_and_line()))
     }
 }
 
@@ -119,13 +110,21 @@ impl<'a> Places<'a> {
         let bytecode = place
             .filter(|it| it.is_whole_function())
             .and_then(|_| analysis.bytecode_index(id(draft.node?)));
+        let dumped: f64 = blocks().map(|block| block.frequency).sum();
+        let likely: f64 = blocks().map(|block| flow.heat(block.first()).frequency).sum();
+        let is_far_off = (likely - dumped).abs() > likely.max(dumped) / 4.0;
         Line {
             text: draft.words.text.clone(),
             spans: draft.words.spans.clone(),
             depth: draft.depth,
             node: draft.node.map(id),
-            frequency: blocks().map(|block| block.frequency).reduce(|one, sum| one + sum),
-            is_doubted: blocks().any(|block| flow.heat(block.first()).doubted_rounds.is_some()),
+            frequency: (!draft.blocks.is_empty()).then_some(if is_far_off {
+                likely
+            } else {
+                dumped
+            }),
+            is_estimated: is_far_off
+                || blocks().any(|block| !flow.frequency_is_dumped(block.first())),
             note: draft.note.clone(),
             target: draft.target,
             source: place.and_then(|place| self.source_of(place)),

@@ -9,7 +9,7 @@ use super::{FoldKind, Line, Listing};
 /// Deeper lines are not indented further, so that the text stays linear in their number.
 const DEEPEST_INDENT: usize = 60;
 /// What stands beside the code starts in this column, unless the code reaches it.
-const CODE_WIDTH: usize = 84;
+const CODE_WIDTH: usize = 72;
 
 /// Which folds are folded. By default, those that start so.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -92,6 +92,14 @@ impl Listing {
     /// The row of a line by itself.
     pub fn row_of(&self, line: usize) -> Row {
         Row { line, fold: None, is_title: false, has_new_place: true }
+    }
+
+    /// The lines that a row stands for.
+    pub fn lines_of(&self, row: &Row) -> &[Line] {
+        match row.fold {
+            Some((fold, true)) => &self.lines[self.folds[fold].lines.clone()],
+            _ => &self.lines[row.line..row.line + usize::from(!row.is_title)],
+        }
     }
 
     /// What follows a row's code: its note, where it jumps to, and what its fold hides.

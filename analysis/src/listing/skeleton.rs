@@ -23,6 +23,7 @@ pub(super) struct Part {
     pub(super) is_gone: bool,
 }
 
+#[expect(clippy::large_enum_variant, reason = "most exits are branches")]
 pub(super) enum Exit {
     Go(Way),
     /// `tests` has the condition for each way.
@@ -225,7 +226,7 @@ fn shorten(flow: &Flow, from: usize, way: &mut Way, parts: &mut [Part], ways_in:
         onward.target.into_iter().for_each(|next| ways_in[next] += 1);
     } else {
         let leaves_loop =
-            flow.blocks()[from].innermost_loop.is_some_and(|it| !flow.loop_holds(it, target));
+            flow.blocks()[from].innermost_loop.is_some_and(|it| !flow.goes_round(it, target));
         if leaves_loop
             && statements.len() + onward.statements.len() > SHORT_WAY_OUT
             && !flow.blocks()[target].aside

@@ -21,6 +21,7 @@ pub(super) enum Item {
     Close,
     /// Out of the scope with this number, or on to its next round.
     Jump {
+        target: usize,
         scope: usize,
         is_break: bool,
         block: usize,
@@ -80,6 +81,8 @@ enum Task {
         next: Option<usize>,
     },
     Emit(Item),
+    /// The loop with this header has ended.
+    EndLoop(usize),
     /// From here on, a `break` to this part leaves that scope.
     Aim(usize, Option<usize>),
 }
@@ -150,8 +153,10 @@ impl<'a> Structurer<'a> {
                 .for_each(|parent| self.weights[parent] += self.weights[index]);
         }
         let loop_left = |index: usize| {
-            flow.loops_round(parents[index]?)
-                .take_while(|&it| !flow.loop_holds(it, index))
+            let parent = parents[index]?;
+            flow.loops_round(parent)
+                .skip_while(|&it| !flow.goes_round(it, parent))
+                .take_while(|&it| !flow.goes_round(it, index))
                 .last()
                 .map(|it| flow.loops()[it].header)
         };
@@ -188,6 +193,7 @@ impl<'a> Structurer<'a> {
     fn run(&mut self, task: Task, items: &mut Vec<Item>) -> Vec<Task> {
         match task {
             Task::Emit(item) => items.push(item),
+            Task::EndLoop(header) => self.loop_scopes[header] = None,
             Task::Aim(target, scope) => self.break_scopes[target] = scope,
             Task::Part { index, next } => {
                 items.push(Item::Label(index));
@@ -222,15 +228,9 @@ impl<'a> Structurer<'a> {
                 if target > from && std::mem::take(&mut self.is_inline[target]) {
                     return vec![Task::Part { index: target, next }];
                 }
-                let again = self.loop_scopes[target].filter(|_| {
-                    self.flow.dominates(target, from)
-                        && self.flow.blocks()[target]
-                            .innermost_loop
-                            .is_some_and(|it| self.flow.loop_holds(it, from))
-                });
-                items.push(match (self.break_scopes[target], again) {
-                    (Some(scope), _) => Item::Jump { scope, is_break: true, block },
-                    (None, Some(scope)) => Item::Jump { scope, is_break: false, block },
+                items.push(match (self.loop_scopes[target], self.break_scopes[target]) {
+                    (Some(scope), _) => Item::Jump { target, scope, is_break: false, block },
+                    (None, Some(scope)) => Item::Jump { target, scope, is_break: true, block },
                     (None, None) => Item::Goto { target, block },
                 });
             }
@@ -273,10 +273,15 @@ impl<'a> Structurer<'a> {
         self.loop_scopes[header] = Some(scope);
         let restore = after.map(|after| Task::Aim(after, self.break_scopes[after].replace(scope)));
         let opening = Task::Emit(Item::Open(Opening::Loop { scope, header }));
-        [opening, Task::Body { index: header, next: Some(header) }, Task::Emit(Item::Close)]
-            .into_iter()
-            .chain(restore)
-            .collect()
+        [
+            opening,
+            Task::Body { index: header, next: Some(header) },
+            Task::Emit(Item::Close),
+            Task::EndLoop(header),
+        ]
+        .into_iter()
+        .chain(restore)
+        .collect()
     }
 
     fn exit(&mut self, from: usize, next: Option<usize>) -> Vec<Task> {

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::suspects::{Suspect, Suspects};
-use super::wording::problem;
+use super::wording::{EACH_ROUND, problem};
 use super::{Problem, ProblemKind};
-use crate::run::Function;
+use crate::dialect;
+use crate::run::Run;
 
 /// A problem is estimated to take at least this part of its function's time.
 const LEAST_PART: f64 = 0.08;
@@ -15,26 +16,31 @@ const LEAST_PART: f64 = 0.08;
 const LEAST_SHARE: f64 = 0.02;
 const LEAST_COMPILED: f64 = 0.002;
 const SURELY_HOT: f64 = 0.1;
+/// In a function that is surely hot, this is enough of what is sure to run in a loop.
+const LEAST_PART_IF_SURE: f64 = 0.015;
 /// One that is in no loop takes this part, and its function this share of the run.
-const LEAST_PART_OUTSIDE_LOOPS: f64 = 0.25;
+const LEAST_PART_OUTSIDE_LOOPS: f64 = 0.2;
 const LEAST_SHARE_OUTSIDE_LOOPS: f64 = 0.05;
 
 /// The problems of each function, by its position in the run.
-pub(super) fn problems(
-    examined: &[Suspects],
-    functions: &[Function],
-) -> FxHashMap<usize, Vec<Problem>> {
+pub(super) fn problems(examined: &[Suspects], run: &Run) -> FxHashMap<usize, Vec<Problem>> {
+    let (functions, lent) = (run.functions(), time_in_small_callees(examined, run));
     let inlined: FxHashSet<usize> =
         examined.iter().flat_map(|it| it.inlined.iter().copied()).collect();
+    // The time that a kind of problem is a part of, and how much of that is known to be compiled.
+    let time = |owner: usize, kind: ProblemKind| {
+        let is_call = !matches!(kind, ProblemKind::Allocation | ProblemKind::Box);
+        let (time, lent) = (functions[owner].time()?, if is_call { lent[owner] } else { 0.0 });
+        Some((time.own + lent, time.own - time.by_tier[0] + lent))
+    };
     let mut best = BTreeMap::<(usize, ProblemKind), (f64, Problem)>::new();
     for suspects in examined {
         let mut groups = BTreeMap::<(usize, ProblemKind), Vec<&Suspect>>::new();
         for suspect in &suspects.all {
-            let function = &functions[suspect.owner];
+            let time = time(suspect.owner, suspect.kind);
             let is_hot = |least| {
-                function.time().is_some_and(|time| {
-                    let compiled = time.own - time.by_tier[0];
-                    time.own >= least && (compiled >= LEAST_COMPILED || time.own >= SURELY_HOT)
+                time.is_some_and(|(share, compiled)| {
+                    share >= least && (compiled >= LEAST_COMPILED || share >= SURELY_HOT)
                 })
             };
             // Where a function is inlined, what it does outside loops may well be optimised away.
@@ -42,7 +48,7 @@ pub(super) fn problems(
             let is_result = suspect.finding.escape().is_some_and(|escape| escape.is_result());
             let counts = match suspect.finding.heat.per_round {
                 None => is_hot(LEAST_SHARE_OUTSIDE_LOOPS) && is_as_it_runs && !is_result,
-                Some(_) => function.time().is_none() || is_hot(LEAST_SHARE),
+                Some(_) => time.is_none() || is_hot(LEAST_SHARE),
             };
             if counts {
                 groups.entry((suspect.owner, suspect.kind)).or_default().push(suspect);
@@ -50,14 +56,18 @@ pub(super) fn problems(
         }
         for (key, mut group) in groups {
             group.sort_by(|left, right| right.cost.total_cmp(&left.cost));
-            let part: f64 = group.iter().map(|suspect| suspect.part).sum();
-            let least = if group[0].finding.heat.per_round.is_some() {
-                LEAST_PART
-            } else {
-                LEAST_PART_OUTSIDE_LOOPS
+            let (heat, share) = (group[0].finding.heat, time(key.0, key.1).map(|(share, _)| share));
+            let least = match heat.per_round {
+                Some(rounds) if rounds >= EACH_ROUND && share >= Some(SURELY_HOT) => {
+                    LEAST_PART_IF_SURE
+                }
+                Some(_) => LEAST_PART,
+                None => LEAST_PART_OUTSIDE_LOOPS,
             };
+            let part = group.iter().map(|suspect| suspect.part).sum::<f64>().min(1.0);
             if part >= least && best.get(&key).is_none_or(|(known, _)| part > *known) {
-                best.insert(key, (part, problem(&group, part, suspects, functions)));
+                let cost = share.map(|share| share * part);
+                best.insert(key, (part, Problem { cost, ..problem(&group, suspects, functions) }));
             }
         }
     }
@@ -66,4 +76,28 @@ pub(super) fn problems(
         problems.entry(owner).or_default().push(problem);
     }
     problems
+}
+
+/// For each function, the own time of those callees that do so little that it is the time of calling
+/// them: builtins, and functions with no loop that call nothing that shows.
+fn time_in_small_callees(examined: &[Suspects], run: &Run) -> Vec<f64> {
+    let loopless: FxHashSet<usize> =
+        examined.iter().filter(|it| !it.has_loop).map(|it| it.root).collect();
+    let is_built_in = |function: usize| {
+        let place = run.functions()[function].place();
+        place.is_none_or(|place| dialect::ALL[0].is_built_in(place.source().as_dumped()))
+    };
+    let (mut lent, mut callers) = (vec![0.0; run.functions().len()], Vec::new());
+    for bar in run.time().map_or(&[][..], |time| time.bars()) {
+        callers.truncate(bar.depth);
+        let own: f64 = bar.own_by_tier.iter().sum();
+        if let Some(&caller) = callers.last().filter(|&&caller| caller != bar.function)
+            && own > bar.width / 2.0
+            && (loopless.contains(&bar.function) || is_built_in(bar.function))
+        {
+            lent[caller] += own;
+        }
+        callers.push(bar.function);
+    }
+    lent
 }

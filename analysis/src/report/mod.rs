@@ -137,7 +137,7 @@ impl Report {
 pub(crate) fn problems_in(run: &Run, compilation: &Compilation) -> Result<Vec<Problem>, Error> {
     let Some(function) = run.position_of_function(compilation) else { return Ok(Vec::new()) };
     let suspects = Suspects::of(compilation, function, &Callees::new(run.functions()))?;
-    Ok(code::problems(&[suspects], run.functions()).into_values().flatten().collect())
+    Ok(code::problems(&[suspects], run).into_values().flatten().collect())
 }
 
 /// What has been found so far. Functions go by their positions in the run.
@@ -189,7 +189,7 @@ impl<'a> Draft<'a> {
     }
 
     fn report(&self) -> Report {
-        let mut in_code = code::problems(&self.examined, self.run.functions());
+        let mut in_code = code::problems(&self.examined, self.run);
         let rows = self.run.functions().iter().enumerate().map(|(position, function)| {
             let mut problems = self.lives[position].clone();
             problems.extend(in_code.remove(&position).unwrap_or_default());

@@ -8,7 +8,7 @@ use crate::run::{EventKind, Function, Run};
 /// With fewer, a share of a few per cent is a matter of chance.
 const ENOUGH_SAMPLES: u64 = 100;
 /// A run that spends so much of its time below the last tier has not shown its top speed.
-const MUCH_WARMING: f64 = 0.4;
+const MUCH_WARMING: f64 = 0.5;
 const HOT: f64 = 0.05;
 
 /// `15 s, 1093 samples, 55 compilations in 9.6 s, 130 kB of code`

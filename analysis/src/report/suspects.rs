@@ -33,6 +33,7 @@ pub(super) struct Suspects {
     pub(super) all: Vec<Suspect>,
     /// The other functions that have nodes in the graph.
     pub(super) inlined: FxHashSet<usize>,
+    pub(super) has_loop: bool,
     pub(super) lacks_lines: bool,
 }
 
@@ -118,7 +119,14 @@ impl Suspects {
         all.retain(|suspect| suspect.cost > 0.0);
         let inlined = work.into_keys().filter(|&owner| owner != root).collect();
         let lacks_lines = analysis.lack_of_positions().is_some();
-        Ok(Self { graph: graph.clone(), root, all, inlined, lacks_lines })
+        Ok(Self {
+            graph: graph.clone(),
+            root,
+            all,
+            inlined,
+            has_loop: !analysis.flow().loops().is_empty(),
+            lacks_lines,
+        })
     }
 }
 

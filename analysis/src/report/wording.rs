@@ -11,17 +11,12 @@ use crate::run::Function;
 use crate::stack::Frame;
 
 /// What runs in so many of a loop's rounds is said to run in each. The last round may leave early.
-const EACH_ROUND: f64 = 0.7;
+pub(super) const EACH_ROUND: f64 = 0.7;
 const MOST_NAMES: usize = 3;
 const MOST_DETAILS: usize = 4;
 
 /// `group` is of one kind and one function, the costliest first.
-pub(super) fn problem(
-    group: &[&Suspect],
-    part: f64,
-    within: &Suspects,
-    functions: &[Function],
-) -> Problem {
+pub(super) fn problem(group: &[&Suspect], within: &Suspects, functions: &[Function]) -> Problem {
     let Suspect { kind, finding, owner, cost, .. } = group[0];
     let mut seen = FxHashSet::default();
     let is_new = |it: &&Suspect| seen.insert((it.finding.title(), it.finding.place_text()));
@@ -73,7 +68,6 @@ pub(super) fn problem(
     problem.details = notable.iter().take(MOST_DETAILS).map(detail).collect();
     problem.nodes =
         group.iter().filter(|it| it.cost >= cost / 4.0).map(|it| it.finding.node).collect();
-    problem.cost = functions[*owner].time().map(|time| time.own * part.min(1.0));
     problem.size = group.iter().map(|suspect| suspect.cost).sum();
     problem.place = finding.place().or(functions[*owner].place()).cloned();
     (problem.graph, problem.node) = (Some(within.graph.clone()), Some(finding.node));

@@ -10,6 +10,7 @@ mod constructed;
 mod diff;
 mod endings;
 mod findings;
+mod listing;
 mod loops;
 mod malformed;
 mod report;

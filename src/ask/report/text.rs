@@ -39,14 +39,18 @@ pub(super) fn print(
         lines.extend(rows.iter().flat_map(|row| row_lines(row, &columns, None)));
     } else {
         let (mut advised, mut shown, mut healthy) = (Vec::new(), 0, 0);
+        let mut last_share = None;
         for row in rows {
             healthy += usize::from(row.problems.is_empty());
             let is_dull = healthy > MOST_HEALTHY || row.share().is_some_and(|it| it < LEAST_SHARE);
             let more = row_lines(row, &columns, Some(&mut advised));
-            if lines.len() + more.len() + ending.len() + 2 > LINES {
+            if lines.len() + more.len() + ending.len() + 3 > LINES {
                 break;
             }
             if !(row.problems.is_empty() && is_dull) {
+                // The healthy functions start again from the largest share.
+                lines.extend((row.share() > last_share && shown > 0).then(blank));
+                last_share = row.share();
                 lines.extend(more);
                 shown += usize::from(!row.problems.is_empty());
             }

@@ -3,6 +3,7 @@
 mod asm;
 mod bytecode;
 mod caveats;
+mod code;
 mod compilations;
 #[path = "../../../analysis/tests/analysis/constructed.rs"]
 mod constructed;
@@ -14,6 +15,8 @@ mod findings;
 mod odd_names;
 #[cfg(feature = "runtime")]
 mod own_dumps;
+#[cfg(feature = "runtime")]
+mod own_listings;
 mod phases;
 mod report;
 mod search;

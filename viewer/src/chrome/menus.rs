@@ -51,7 +51,8 @@ pub(crate) fn ui(ui: &mut Ui, workspace: &mut Workspace) {
             workspace,
             &[
                 &[ZoomIn, ZoomOut, ZoomToFit, Centre],
-                &[ToggleReport, NewTab, CloseTab, NextTab, SideBySide],
+                &[ToggleReport, ToggleListing, CopyListing],
+                &[NewTab, CloseTab, NextTab, SideBySide],
                 &[TogglePanes, ToggleTheme],
             ],
         );

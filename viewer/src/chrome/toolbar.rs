@@ -9,20 +9,28 @@ use super::{command_button, command_item};
 use crate::action::Action;
 use crate::command::Command;
 use crate::panes::PhasesPane;
+use crate::reading::Reading;
 use crate::state::{Aim, Showing, Tab, Workspace};
 use crate::{theme, widgets};
 
 /// In a narrower bar, only what has no other place is shown.
 const ROOMY_WIDTH: f32 = 600.0;
 /// What the other buttons take, in a narrow bar and in a roomy one, and each that is not always there.
-const BUTTONS_WIDTH: [f32; 2] = [250.0, 390.0];
+const BUTTONS_WIDTH: [f32; 2] = [295.0, 435.0];
 const EXTRA_BUTTON_WIDTH: f32 = 85.0;
 const TITLE_LETTER_WIDTH: f32 = 7.2;
 const SHORTEST_TITLE: usize = 6;
 const PHASES_IN_VIEW: usize = 22;
 const PHASES_WIDTH: f32 = 380.0;
 
-pub(crate) fn ui(ui: &mut Ui, workspace: &mut Workspace, tab: &Tab, phases: &PhasesPane) {
+pub(crate) fn ui(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    tab: &Tab,
+    phases: &PhasesPane,
+    reading: Reading,
+) {
+    let is_picture = reading == Reading::Picture;
     let showing = tab.showing();
     widgets::heading_bar(ui, |ui| {
         let is_roomy = ui.available_width() >= ROOMY_WIDTH;
@@ -33,12 +41,22 @@ pub(crate) fn ui(ui: &mut Ui, workspace: &mut Workspace, tab: &Tab, phases: &Pha
         ui.spacing_mut().button_padding.x = 6.0;
         phase_buttons(ui, workspace, tab, phases, ui.available_width() - taken);
         ui.add_space(6.0);
-        let style = format!("Style: {} ▾", showing.view.style().name());
-        MenuButton::from_button(widgets::quiet_button(if is_roomy { &style } else { "Style ▾" }))
+        let code = ui.add(egui::Button::selectable(!is_picture, "Code"));
+        if code.on_hover_text(Command::ToggleListing.label()).clicked() {
+            workspace.ask(Action::Run(Command::ToggleListing));
+        }
+        if is_picture {
+            let style = format!("Style: {} ▾", showing.view.style().name());
+            MenuButton::from_button(widgets::quiet_button(if is_roomy {
+                &style
+            } else {
+                "Style ▾"
+            }))
             .config(MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside))
             .ui(ui, |ui| style_menu(ui, workspace, showing));
-        MenuButton::from_button(widgets::quiet_button("Colour ▾"))
-            .ui(ui, |ui| colour_menu(ui, workspace, showing));
+            MenuButton::from_button(widgets::quiet_button("Colour ▾"))
+                .ui(ui, |ui| colour_menu(ui, workspace, showing));
+        }
         let toggle = egui::Button::selectable(showing.baseline.is_some(), "Diff");
         if ui.add(toggle).on_hover_text(Command::ToggleDiff.label()).clicked() {
             workspace.ask(Action::Run(Command::ToggleDiff));
@@ -49,6 +67,10 @@ pub(crate) fn ui(ui: &mut Ui, workspace: &mut Workspace, tab: &Tab, phases: &Pha
             workspace.ask(Action::Select(scene.select_changes(), Aim::Centre));
         }
         widgets::from_right(ui, |ui| {
+            if !is_picture {
+                command_button(ui, workspace, Command::CopyListing, "Copy", true);
+                return command_button(ui, workspace, Command::UnfoldAll, "Unfold all", true);
+            }
             if is_roomy {
                 command_button(ui, workspace, Command::ZoomToFit, "Fit", true);
                 command_button(ui, workspace, Command::Redo, "↪", tab.history().can_redo());

@@ -45,7 +45,7 @@ impl Place {
         std::iter::once(self.graph.plain_phase()).chain(steps).collect()
     }
 
-    pub(super) fn load(&self) -> Result<Analysis, seaglass_formats::Error> {
+    pub(crate) fn load(&self) -> Result<Analysis, seaglass_formats::Error> {
         let (dump, index) = (self.graph.dump(), self.graph.index());
         let graph = self.address().descend(dump, Arc::new(dump.graph(index)?))?;
         Ok(Analysis::in_dump(graph, dump, index))

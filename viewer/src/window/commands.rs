@@ -9,6 +9,7 @@ use super::pages::Page;
 use crate::action::Purpose;
 use crate::command::Command;
 use crate::dialogs::{Dialog, ExportDialog, NativeDialog, PathDialog};
+use crate::reading::Reading;
 use crate::settings::ThemeChoice;
 use crate::state::{Aim, Scene, Showing};
 
@@ -20,6 +21,10 @@ impl Window {
     pub(super) fn run(&mut self, context: &egui::Context, command: Command) {
         if self.pages.shows_report && self.panes.overview.run(context, &mut self.workspace, command)
         {
+            return;
+        }
+        let page = self.pages.visible_mut();
+        if page.is_some_and(|page| page.reader.run(context, &mut self.workspace, command)) {
             return;
         }
         let settings = &mut self.workspace.settings;
@@ -53,6 +58,8 @@ impl Window {
             Command::NextTab => self.pages.activate_next(),
             Command::SideBySide => self.pages.toggle_side_by_side(),
 
+            Command::ToggleListing => self.on_page(|page| page.reader.toggle(Reading::Listing)),
+            Command::CopyListing => "Show the code first".clone_into(&mut self.workspace.news),
             Command::Undo => self.on_page(|page| page.tab.edit(Aim::IntoView).undo()),
             Command::Redo => self.on_page(|page| page.tab.edit(Aim::IntoView).redo()),
             Command::ZoomIn => self.on_page(|page| page.canvas.zoom_by(ZOOM_STEP)),

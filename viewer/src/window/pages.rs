@@ -5,12 +5,14 @@ use egui::Ui;
 use crate::canvas::Canvas;
 use crate::chrome::{tabs, toolbar};
 use crate::panes::PhasesPane;
+use crate::reading::{Reader, Reading};
 use crate::state::{Aim, Arrival, Place, Selection, Showing, Tab, Workspace};
 use crate::theme;
 
 pub(super) struct Page {
     pub(super) tab: Tab,
     pub(super) canvas: Canvas,
+    pub(super) reader: Reader,
     /// Keeps its widgets' state apart from that of other pages.
     serial: u64,
     /// Nobody chose its graph, so it moves on to a better one as the compilation is written.
@@ -37,6 +39,10 @@ impl Pages {
         self.pages.get_mut(self.active)
     }
 
+    pub(super) fn visible_mut(&mut self) -> Option<&mut Page> {
+        self.pages.get_mut(self.active).filter(|_| !self.shows_report)
+    }
+
     pub(super) fn active_tab(&self) -> Option<&Tab> {
         self.active().map(|page| &page.tab)
     }
@@ -51,10 +57,18 @@ impl Pages {
     }
 
     fn add(&mut self, tab: Tab, canvas: Canvas) -> &mut Page {
+        let mut reader = Reader::default();
+        reader.reading = self.active().map(|page| page.reader.reading).unwrap_or_default();
         self.serials += 1;
         self.shows_report = false;
         self.active = self.pages.len();
-        self.pages.push_mut(Page { tab, canvas, serial: self.serials, is_provisional: false })
+        self.pages.push_mut(Page {
+            tab,
+            canvas,
+            reader,
+            serial: self.serials,
+            is_provisional: false,
+        })
     }
 
     pub(super) fn arrive(&mut self, arrival: Arrival) {
@@ -168,8 +182,11 @@ impl Pages {
             let mut inside =
                 ui.new_child(egui::UiBuilder::new().id_salt(page.serial).max_rect(rect));
             inside.shrink_clip_rect(rect);
-            toolbar::ui(&mut inside, workspace, &page.tab, phases);
-            page.canvas.ui(&mut inside, workspace, &mut page.tab);
+            toolbar::ui(&mut inside, workspace, &page.tab, phases, page.reader.reading);
+            match page.reader.reading {
+                Reading::Picture => page.canvas.ui(&mut inside, workspace, &mut page.tab),
+                Reading::Listing => page.reader.ui(&mut inside, workspace, &page.tab),
+            }
             if on_screen.len() > 1 {
                 let colours = theme::colours(ui);
                 if column > 0 {

@@ -7,6 +7,7 @@ mod driver;
 mod enso;
 mod files;
 mod handling;
+mod listing;
 mod other_languages;
 mod own_dumps;
 mod questions;

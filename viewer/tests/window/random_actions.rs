@@ -174,7 +174,7 @@ impl Monkey {
         let choices = Vec::from_iter(self.commands.iter().chain(fresh));
         let (name, modifiers, key) = self.random.choice(choices).unwrap();
         let is_taken = self.sees("Close dialog") || self.window.harness.ctx.text_edit_focused();
-        if self.sees("Graph canvas") && !is_taken {
+        if (self.sees("Graph canvas") || self.sees("Unfold all")) && !is_taken {
             self.unreached.remove(name);
         }
         let key = if is_taken && self.random.bool() { Key::Escape } else { *key };

@@ -85,10 +85,17 @@ impl CodeWords for Graal {
         Some(cases)
     }
 
-    fn variables<'a>(&self, state: &'a Node) -> Vec<(&'a str, NodeId)> {
+    fn variables<'a>(&self, graph: &Graph, state: &'a Node) -> Vec<(&'a str, NodeId)> {
         // Only our own runtime has their names.
         let names = state.properties().get_str("locals").unwrap_or_default().split_terminator(", ");
-        names.zip(state.ids_at("values").iter().copied()).collect()
+        let parameter_index = |id| {
+            let node = graph.node(id).filter(|it| bare_name(it.class()) == "Parameter")?;
+            node.property("index")?.as_i64()
+        };
+        (names.zip(state.ids_at("values").iter().copied()).zip(0..))
+            .filter(|&((_, id), slot)| parameter_index(id).is_none_or(|index| index == slot))
+            .map(|(variable, _)| variable)
+            .collect()
     }
 
     fn name_for(&self, graph: &Graph, node: &Node) -> Option<String> {

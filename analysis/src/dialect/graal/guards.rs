@@ -19,6 +19,10 @@ impl GuardWords for Graal {
         }
     }
 
+    fn tells_cause(&self, reason: &str) -> bool {
+        !matches!(reason, "TransferToInterpreter" | "None")
+    }
+
     fn resumes_at(&self, state: &Node, place: &HostPlace) -> bool {
         resume_point(state).is_some_and(|(method, bci)| {
             method == place.method && place.bci.is_none_or(|wanted| wanted == bci)

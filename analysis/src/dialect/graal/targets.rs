@@ -124,6 +124,10 @@ impl TargetWords for Graal {
             .any(|it| source.starts_with(it))
     }
 
+    fn is_built_in(&self, source: &str) -> bool {
+        ["(core)", "resource:", "<internal", "<builtin"].iter().any(|it| source.starts_with(it))
+    }
+
     fn keeps_code(&self, trap: &Topic) -> bool {
         trap.action.as_ref().is_some_and(|action| action.eq_ignore_ascii_case("none"))
     }

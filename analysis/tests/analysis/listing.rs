@@ -1,0 +1,126 @@
+//! A listing is faithful to its graph. `SEAGLASS_DUMPS` adds a folder to those that are tried.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use seaglass_analysis::Analysis;
+use seaglass_analysis::flow::Kind;
+use seaglass_analysis::listing::{Context, Folding, Listing};
+use seaglass_formats::{Dump, EdgeKind, Graph, Node, NodeClass, NodeId, dump_files};
+
+use crate::support::{fixture, sample};
+
+/// What is wrong with a graph's listing.
+fn faults(analysis: &Analysis) -> Vec<String> {
+    let (graph, flow, listing) =
+        (analysis.graph(), analysis.flow(), Listing::new(analysis, &Context::default()));
+    let (lines, mut faults) = (listing.lines(), Vec::new());
+    let mut places = HashMap::<NodeId, Vec<usize>>::new();
+    for (position, line) in lines.iter().enumerate() {
+        line.nodes.iter().for_each(|&node| places.entry(node).or_default().push(position));
+        faults.extend(line.text.contains("goto ").then(|| format!("a label at {position}")));
+    }
+    let has_effect = |node: usize| {
+        let name = graph.nodes()[node].class().simple_name();
+        let writes =
+            ["Store", "Write", "Return", "Unwind", "Monitor"].iter().any(|it| name.starts_with(it));
+        matches!(flow.kind(node), Kind::Call | Kind::Guard | Kind::Deopt | Kind::Allocation | Kind::Box if flow.position(node).is_some() || flow.kind(node) == Kind::Guard)
+            || (writes && flow.position(node).is_some())
+    };
+    let line_of =
+        |node: usize| places.get(&graph.nodes()[node].id()).map_or(&[][..], Vec::as_slice);
+    for node in (0..graph.nodes().len())
+        .filter(|&node| !flow.is_tree() && has_effect(node) && line_of(node).len() != 1)
+    {
+        faults.push(format!(
+            "node {} is on the lines {:?}",
+            graph.nodes()[node].id(),
+            line_of(node)
+        ));
+    }
+    // An effect comes after those before it in its block, and in the only block that leads there.
+    let mut last_lines = vec![0; flow.blocks().len()];
+    for (index, block) in flow
+        .blocks()
+        .iter()
+        .enumerate()
+        .filter(|_| faults.is_empty() && !flow.is_tree())
+        .collect::<Vec<_>>()
+    {
+        let mut last = if let [only] = block.predecessors[..] { last_lines[only] } else { 0 };
+        for &node in
+            block.nodes.iter().filter(|&&node| has_effect(node) && flow.kind(node) != Kind::Box)
+        {
+            faults.extend(
+                (line_of(node)[0] < last)
+                    .then(|| format!("node {} is too early", graph.nodes()[node].id())),
+            );
+            last = line_of(node)[0];
+        }
+        last_lines[index] = last;
+    }
+    if graph.nodes().len() > 8 && lines.len() * 2 > graph.nodes().len() {
+        faults.push(format!("{} lines for {} nodes", lines.len(), graph.nodes().len()));
+    }
+    let shown = |folding| {
+        listing.rows(&folding).iter().map(|row| listing.lines_of(row).len()).sum::<usize>()
+    };
+    assert_eq!([shown(Folding::default()), shown(Folding::open())], [lines.len(); 2]);
+    faults
+}
+
+#[test]
+fn every_effect_is_on_one_line_and_in_order() {
+    let more = std::env::var_os("SEAGLASS_DUMPS").map(PathBuf::from);
+    let folders = more.map_or_else(
+        || vec![sample(""), fixture("java"), fixture("tier"), fixture("release")],
+        |it| vec![it],
+    );
+    let (mut all, mut count) = (Vec::new(), 0);
+    for dump in
+        folders.iter().flat_map(|it| dump_files(it)).filter_map(|file| Dump::open(file).ok())
+    {
+        for (index, graph) in
+            (0..dump.graphs().len()).filter_map(|it| Some((it, dump.graph(it).ok()?)))
+        {
+            let found = faults(&Analysis::in_dump(graph, &dump, index));
+            all.extend(
+                found.first().map(|it| {
+                    format!("{}:{index}: {it}, of {}", dump.path().display(), found.len())
+                }),
+            );
+            count += 1;
+        }
+    }
+    assert!(count > 0 && all.is_empty(), "{} of {count} graphs:\n{}", all.len(), all.join("\n"));
+}
+
+#[test]
+fn only_a_cycle_with_two_ways_in_gets_a_label() {
+    let node = |id, name: &str, ends: &[NodeId], successors: &[(&str, NodeId)]| {
+        let class = NodeClass::new(format!("jdk.graal.compiler.nodes.{name}Node"), "");
+        let class = class
+            .with_input_list("ends", EdgeKind::Association)
+            .with_input("condition", EdgeKind::Condition);
+        let class = successors.iter().fold(class, |it, (port, _)| it.with_successor(*port));
+        let node = Node::new(id, &class.shared()).with_edges("ends", ends.to_vec());
+        let node = node.with_edges("condition", [if name == "If" { 10 } else { Node::NONE }]);
+        successors.iter().fold(node, |it, &(port, to)| it.with_edges(port, [to]))
+    };
+    let nodes = vec![
+        node(0, "Start", &[], &[("next", 1)]),
+        node(1, "If", &[], &[("trueSuccessor", 2), ("falseSuccessor", 3)]),
+        node(2, "End", &[], &[]),
+        node(3, "End", &[], &[]),
+        node(4, "Merge", &[2, 9], &[("next", 5)]),
+        node(5, "Invoke", &[], &[("next", 6)]).with_property("targetMethod", "f"),
+        node(6, "End", &[], &[]),
+        node(7, "Merge", &[3, 6], &[("next", 8)]),
+        node(8, "Invoke", &[], &[("next", 9)]).with_property("targetMethod", "g"),
+        node(9, "End", &[], &[]),
+        node(10, "Parameter", &[], &[]).with_property("index", 0),
+    ];
+    let listing = Listing::new(&Analysis::new(Graph::new("", nodes)), &Context::default());
+    let text: Vec<_> = listing.lines().iter().map(|it| "  ".repeat(it.depth) + &it.text).collect();
+    assert_eq!(text, ["if not p0", "  L3:", "  g()", "f()", "goto L3"]);
+}
