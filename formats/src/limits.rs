@@ -58,4 +58,4 @@ pub(crate) const SEARCHED_TEXT_BYTES: u64 = 256 * MIB;
 pub(crate) const CODE_SECTION_BYTES: u64 = 1024 * MIB;
 
 /// The machine code of one compilation.
-pub(crate) const CODE_BYTES: usize = 8 << 20;
+pub(crate) const CODE_BYTES: usize = 4 << 20;

@@ -16,6 +16,7 @@ use seaglass_viewer::{Options, Window};
 const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../samples/graalvm");
 const SCREEN: Vec2 = vec2(1920.0, 1080.0);
 const ON_THE_CANVAS: Pos2 = pos2(900.0, 400.0);
+const ON_THE_MACHINE_CODE: Pos2 = pos2(1300.0, 400.0);
 /// Enough frames for any animation to end.
 const QUIET_FRAMES: usize = 30;
 /// Each step zooms out by 6%, so these go from life size to a four-thousandth of it.
@@ -26,6 +27,7 @@ const PAN_STEPS: usize = 100;
 struct Bench {
     context: egui::Context,
     window: Window,
+    pointer: Pos2,
 }
 
 impl Bench {
@@ -52,7 +54,10 @@ impl Bench {
     }
 
     fn press(&mut self, key: Key) {
-        let modifiers = Modifiers::NONE;
+        self.press_with(Modifiers::NONE, key);
+    }
+
+    fn press_with(&mut self, modifiers: Modifiers, key: Key) {
         let event =
             |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
         self.frame(vec![event(true), event(false)]);
@@ -61,7 +66,7 @@ impl Bench {
 
     /// Draws a frame for each event, and prints a row of the table.
     fn measure(&mut self, style: &str, gesture: &str, events: impl Iterator<Item = Event>) {
-        let pointer = Event::PointerMoved(ON_THE_CANVAS);
+        let pointer = Event::PointerMoved(self.pointer);
         let mut times: Vec<Duration> =
             events.map(|event| self.frame(vec![pointer.clone(), event])).collect();
         times.sort();
@@ -85,7 +90,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let address = std::env::args().skip(1).find(|argument| !argument.starts_with("--"));
     let options = Options::default().address(Address::parse(address.as_deref().unwrap_or(SAMPLE))?);
     let context = egui::Context::default();
-    let mut bench = Bench { window: Window::new(&context, options), context };
+    let mut bench =
+        Bench { window: Window::new(&context, options), context, pointer: ON_THE_CANVAS };
     bench.settle();
     if address.is_none() {
         // A folder opens on its report.
@@ -111,5 +117,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     bench.press(Key::K);
     bench.measure("listing", "scroll", std::iter::repeat_n(scroll(300.0), PAN_STEPS));
+    // This needs a dump with a .cfg file beside it.
+    bench.press_with(Modifiers::SHIFT, Key::K);
+    bench.pointer = ON_THE_MACHINE_CODE;
+    bench.measure("machine code", "scroll", std::iter::repeat_n(scroll(300.0), PAN_STEPS));
     Ok(())
 }

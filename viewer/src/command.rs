@@ -16,6 +16,7 @@ pub(crate) enum Command {
     FilterCompilations,
     ToggleReport,
     ToggleListing,
+    ToggleMachineCode,
     CopyListing,
     PreviousPhase,
     NextPhase,
@@ -102,6 +103,7 @@ pub(crate) const GROUPS: &[(&str, &[Binding])] = {
             &[
                 bind(ToggleReport, "Report, or back to the graph", &[bare(Key::O)]),
                 bind(ToggleListing, "Code, or back to the picture", &[bare(Key::K)]),
+                bind(ToggleMachineCode, "Machine code beside the code", &[shift(Key::K)]),
                 bind(CopyListing, "Copy the code", &[shift(Key::C)]),
                 bind(Search, "Search nodes", &[bare(Key::Slash), ctrl(Key::F)]),
                 bind(FilterCompilations, "Filter compilations", &[ctrl(Key::P)]),

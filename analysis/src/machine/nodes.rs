@@ -15,6 +15,7 @@ use crate::source::frame::Frame;
 
 /// The most nodes that a line is given for having the same stack.
 const MOST_NAMESAKES: usize = 4;
+const MOST_CANDIDATES: usize = 16;
 const MOST_FURTHER_FRAMES: usize = 12;
 
 pub(super) fn tie(lines: &mut [Line], last: &Analysis, shown: &Analysis) {
@@ -74,7 +75,7 @@ fn describe_blocks(lines: &mut [Line], last: &Analysis) {
 /// The nodes of the shown graph by their stacks.
 struct Namesakes<'a> {
     last: &'a Analysis,
-    by_stack: FxHashMap<&'a SourcePosition, Vec<NodeId>>,
+    by_stack: FxHashMap<&'a SourcePosition, Vec<(NodeId, Kind)>>,
 }
 
 impl<'a> Namesakes<'a> {
@@ -90,9 +91,9 @@ impl<'a> Namesakes<'a> {
         });
         #[expect(clippy::mutable_key_type, reason = "a position only caches its hash")]
         let mut by_stack = FxHashMap::<_, Vec<_>>::default();
-        for (_, node) in nodes {
+        for (index, node) in nodes {
             if let Some(position) = node.position() {
-                by_stack.entry(&**position).or_default().push(node.id());
+                by_stack.entry(&**position).or_default().push((node.id(), shown.kind(index)));
             }
         }
         Self { last, by_stack }
@@ -104,8 +105,11 @@ impl<'a> Namesakes<'a> {
         let graph = self.last.graph();
         let stacks = std::iter::successors(graph.nodes()[node].position(), |it| it.caller());
         let mut found = stacks.take(MOST_FURTHER_FRAMES).enumerate().map(|(further, stack)| {
-            let alike = self.by_stack.get(&**stack).into_iter().flatten().take(MOST_NAMESAKES);
-            Vec::from_iter(alike.copied().filter(|&id| further == 0 || graph.node(id).is_none()))
+            let alike = self.by_stack.get(&**stack).into_iter().flatten().take(MOST_CANDIDATES);
+            let mut alike: Vec<_> =
+                alike.filter(|it| further == 0 || graph.node(it.0).is_none()).collect();
+            alike.sort_by_key(|&&(_, kind)| kind != self.last.kind(node));
+            Vec::from_iter(alike.into_iter().take(MOST_NAMESAKES).map(|&(id, _)| id))
         });
         found.find(|nodes| !nodes.is_empty()).unwrap_or_default()
     }

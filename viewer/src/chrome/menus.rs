@@ -51,7 +51,7 @@ pub(crate) fn ui(ui: &mut Ui, workspace: &mut Workspace) {
             workspace,
             &[
                 &[ZoomIn, ZoomOut, ZoomToFit, Centre],
-                &[ToggleReport, ToggleListing, CopyListing],
+                &[ToggleReport, ToggleListing, ToggleMachineCode, CopyListing],
                 &[NewTab, CloseTab, NextTab, SideBySide],
                 &[TogglePanes, ToggleTheme],
             ],

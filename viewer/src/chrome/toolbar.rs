@@ -35,15 +35,24 @@ pub(crate) fn ui(
     widgets::heading_bar(ui, |ui| {
         let is_roomy = ui.available_width() >= ROOMY_WIDTH;
         let diff = tab.scene().filter(|scene| is_roomy && scene.subject.comparison.is_some());
-        let extras = u8::from(diff.is_some()) + u8::from(showing.view.is_narrowed());
+        let has_machine_code = workspace.library.machine_code_of(&showing.place).is_some();
+        let extras = u8::from(has_machine_code)
+            + u8::from(diff.is_some())
+            + u8::from(showing.view.is_narrowed());
         let taken = BUTTONS_WIDTH[usize::from(is_roomy)] + f32::from(extras) * EXTRA_BUTTON_WIDTH;
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().button_padding.x = 6.0;
         phase_buttons(ui, workspace, tab, phases, ui.available_width() - taken);
         ui.add_space(6.0);
-        let code = ui.add(egui::Button::selectable(!is_picture, "Code"));
+        let code = ui.add(egui::Button::selectable(reading == Reading::Listing, "Code"));
         if code.on_hover_text(Command::ToggleListing.label()).clicked() {
             workspace.ask(Action::Run(Command::ToggleListing));
+        }
+        if has_machine_code || reading == Reading::Machine {
+            let asm = ui.add(egui::Button::selectable(reading == Reading::Machine, "Asm"));
+            if asm.on_hover_text(Command::ToggleMachineCode.label()).clicked() {
+                workspace.ask(Action::Run(Command::ToggleMachineCode));
+            }
         }
         if is_picture {
             let style = format!("Style: {} ▾", showing.view.style().name());

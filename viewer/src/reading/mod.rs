@@ -1,25 +1,31 @@
 //! The ways to read a graph that take its picture's place, and share its selection.
 
+mod assembly;
 mod listing;
 mod listing_row;
 
 use egui::Ui;
 
+use self::assembly::AssemblyView;
 use self::listing::ListingView;
 use crate::command::Command;
 use crate::state::{Tab, Workspace};
+use crate::theme;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Reading {
     #[default]
     Picture,
     Listing,
+    /// The listing, and the machine code beside it.
+    Machine,
 }
 
 #[derive(Default)]
 pub(crate) struct Reader {
     pub(crate) reading: Reading,
     listing: ListingView,
+    assembly: AssemblyView,
 }
 
 impl Reader {
@@ -39,6 +45,18 @@ impl Reader {
     }
 
     pub(crate) fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, tab: &Tab) {
-        self.listing.ui(ui, workspace, tab);
+        if self.reading != Reading::Machine {
+            return self.listing.ui(ui, workspace, tab);
+        }
+        let room = ui.available_rect_before_wrap();
+        let (left, right) = room.split_left_right_at_x(room.center().x.round());
+        let mut half = |name: &str, rect| {
+            let mut inside = ui.new_child(egui::UiBuilder::new().id_salt(name).max_rect(rect));
+            inside.shrink_clip_rect(rect);
+            inside
+        };
+        self.listing.ui(&mut half("listing", left), workspace, tab);
+        self.assembly.ui(&mut half("machine code", right), workspace, tab);
+        ui.painter().vline(right.left() + 0.5, room.y_range(), (1.0, theme::colours(ui).border));
     }
 }

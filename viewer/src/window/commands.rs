@@ -59,6 +59,7 @@ impl Window {
             Command::SideBySide => self.pages.toggle_side_by_side(),
 
             Command::ToggleListing => self.on_page(|page| page.reader.toggle(Reading::Listing)),
+            Command::ToggleMachineCode => self.on_page(|page| page.reader.toggle(Reading::Machine)),
             Command::CopyListing => "Show the code first".clone_into(&mut self.workspace.news),
             Command::Undo => self.on_page(|page| page.tab.edit(Aim::IntoView).undo()),
             Command::Redo => self.on_page(|page| page.tab.edit(Aim::IntoView).redo()),

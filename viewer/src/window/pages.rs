@@ -185,7 +185,9 @@ impl Pages {
             toolbar::ui(&mut inside, workspace, &page.tab, phases, page.reader.reading);
             match page.reader.reading {
                 Reading::Picture => page.canvas.ui(&mut inside, workspace, &mut page.tab),
-                Reading::Listing => page.reader.ui(&mut inside, workspace, &page.tab),
+                Reading::Listing | Reading::Machine => {
+                    page.reader.ui(&mut inside, workspace, &page.tab)
+                }
             }
             if on_screen.len() > 1 {
                 let colours = theme::colours(ui);

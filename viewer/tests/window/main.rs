@@ -8,6 +8,7 @@ mod enso;
 mod files;
 mod handling;
 mod listing;
+mod machine_code;
 mod other_languages;
 mod own_dumps;
 mod questions;
