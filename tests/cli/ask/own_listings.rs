@@ -87,6 +87,12 @@ impl Reader<'_> {
     fn level(&mut self, level: usize) -> i64 {
         let Some(signs) = LEVELS.get(level) else { return self.atom() };
         let mut left = self.level(level + 1);
+        if signs.contains(&"==") && self.take(&["is"]).is_some() {
+            let is_negated = self.take(&["not"]).is_some();
+            self.take(&["in"]).unwrap();
+            let (low, _, high) = (self.atom(), self.take(&["-"]), self.atom());
+            return ((low..=high).contains(&left) != is_negated).into();
+        }
         while let Some(sign) = self.take(signs) {
             let right = self.level(level + 1);
             left = match &*sign {
@@ -125,7 +131,7 @@ impl Reader<'_> {
 }
 
 fn value(text: &str, variables: &Variables) -> i64 {
-    let spaced = text.replace('(', " ( ").replace(')', " ) ");
+    let spaced = text.replace('(', " ( ").replace(')', " ) ").replace(['[', ']'], "");
     let mut reader = Reader { words: spaced.split_whitespace().rev().collect(), variables };
     let value = reader.choice();
     assert!(reader.words.is_empty(), "{text}");

@@ -84,7 +84,7 @@ impl PhasesPane {
     ) {
         let showing = tab.showing();
         let Some(compilation) = workspace.library.compilation_of(&showing.place).cloned() else {
-            return widgets::hint(ui, "This graph's file is no longer open.");
+            return widgets::hint(ui, "This graph is not in the run that is open.");
         };
         let mut entries = Vec::new();
         let sections = sections(&compilation);

@@ -82,7 +82,7 @@ fn a_folder_is_followed_as_its_files_come_grow_and_go() {
     assert!(window.find("⚠ *growing.bgv").is_none());
 
     file.set_len(2).unwrap();
-    window.wait_for("This graph's file is no longer open");
+    window.wait_for("This graph is not in the run that is open");
     window.get("* nodes shown");
 }
 

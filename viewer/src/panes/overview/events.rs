@@ -28,6 +28,7 @@ struct Evidence {
 #[derive(Default)]
 pub(super) struct Events {
     evidence: Derived<(String, PathBuf, u64), Evidence>,
+    list_height: i32,
 }
 
 impl Events {
@@ -59,7 +60,11 @@ impl Events {
             });
         }
         let mut clicked = None;
-        widgets::List::new("events", count).follow(position).show(ui, |ui, index| {
+        // The evidence takes room from the list, which must then scroll to its row again.
+        let height = ui.available_height() as i32;
+        let is_steady = std::mem::replace(&mut self.list_height, height) == height;
+        let followed = position.filter(|_| is_steady);
+        widgets::List::new("events", count).follow(followed).show(ui, |ui, index| {
             let event = function.event(index);
             let is_clicked = |event: &Event| row_ui(ui, event, position == Some(index)).clicked();
             clicked = event.filter(is_clicked).or(clicked.take());
