@@ -27,10 +27,12 @@ impl<'a> Names<'a> {
             graph.nodes().iter().enumerate().filter(|(it, _)| roles.flow.kind(*it) == Kind::State)
         {
             for (name, value) in dialect::of(graph).variables(graph, state) {
-                graph
-                    .index_of(value)
-                    .into_iter()
-                    .for_each(|it| _ = variables.entry(roles.resolve(it)).or_insert(name));
+                let Some(held) = graph.index_of(value) else { continue };
+                let value = roles.resolve(held);
+                // A cast of a parameter may be in any variable.
+                if value == held || roles.flow.op(value) != Op::Parameter {
+                    variables.entry(value).or_insert(name);
+                }
             }
         }
         let taken = KEYWORDS.map(str::to_owned).into_iter().collect();
