@@ -8,6 +8,9 @@ use super::variables::Variables;
 use super::{Evaluator, Reached, Unreachable};
 use crate::interpret::{ResumePoint, Step};
 
+/// No phase looks at the log, so its steps cost less than values. A long `else if` chain has many.
+const STEPS_PER_COPY: usize = 3;
+
 /// A step for replay, and the node with its value if it has one.
 #[derive(Clone)]
 pub(super) struct Logged {
@@ -131,7 +134,8 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn fork(&mut self) -> Path {
-        self.values_copied += self.path.variables.values.len() + self.path.log.len();
+        self.values_copied +=
+            self.path.variables.values.len() + self.path.log.len() / STEPS_PER_COPY;
         self.path.clone()
     }
 
@@ -198,7 +202,7 @@ impl Evaluator<'_> {
             }
         });
         let steps: Vec<Step> = steps.collect();
-        self.values_copied += steps.len() + values.len();
+        self.values_copied += steps.len() / STEPS_PER_COPY + values.len();
         points.push(Rc::new(ResumePoint {
             target: Rc::clone(&self.target),
             steps,

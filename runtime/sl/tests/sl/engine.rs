@@ -175,6 +175,18 @@ fn a_bailout_is_reported_and_the_function_goes_on() {
 }
 
 #[test]
+fn a_long_chain_of_tests_compiles() {
+    let arms = (0..250).map(|arm| format!("if (x == {arm}) {{ s = x + {arm}; }} else {{"));
+    let (chain, ends) = (arms.collect::<String>(), "}".repeat(250));
+    let text = format!(
+        "function f(x) {{ s = 0; {chain} {ends} return s; }}
+        function main() {{ x = 260; while (x > 0) {{ x = x - 1; f(x); }} f(1); }}"
+    );
+    let run = run(&text, "BackgroundCompilation=false CompilationThreshold=261 CompileOnly=f");
+    assert_eq!(run.traces(&["opt done"]).len(), 1);
+}
+
+#[test]
 fn a_function_that_can_only_deoptimise_still_compiles() {
     let run = run(
         "function f(n) { return n - 1; } function main() { f(1); }",
