@@ -147,6 +147,9 @@ fn a_failed_export_leaves_everything_as_it_was() {
 fn an_interrupted_export_leaves_no_file() {
     use std::os::unix::process::ExitStatusExt;
     const SIGINT: i32 = 2;
+    // A background job ignores the signal, and so would its children, unless it has a handler.
+    signal_hook::flag::register_conditional_default(SIGINT, std::sync::Arc::new(true.into()))
+        .unwrap();
     let folder = tempfile::tempdir().unwrap();
     let mut export = command();
     export.arg("export").args(vec![real_dump(); 20]).arg("--out").arg(folder.path().join("a.json"));
