@@ -94,6 +94,7 @@ impl Flow {
         }
         let mut block_of = self.block_of.clone();
         let mut places = vec![None; block_of.len()];
+        let mut parts = Vec::new();
         for dumped in graph.blocks() {
             let nodes = dumped.nodes.iter().map(|&id| graph.index_of(id));
             let Some(nodes) = nodes.collect::<Option<Vec<usize>>>() else { return };
@@ -102,9 +103,13 @@ impl Flow {
             if derived.any(|other| other != block) {
                 return;
             }
-            for (place, node) in nodes.into_iter().enumerate() {
-                (block_of[node], places[node]) = (Some(block), Some(place));
-            }
+            nodes.iter().for_each(|&node| block_of[node] = Some(block));
+            parts.push(nodes);
+        }
+        // A run of control with no branch is one block here, but may be several in the dump.
+        parts.sort_by_cached_key(|nodes| nodes.iter().find_map(|&node| self.position(node)));
+        for (place, node) in parts.into_iter().flatten().enumerate() {
+            places[node] = Some(place);
         }
         // A schedule leaves out phis and proxies, which belong to their block's first node.
         let needs_place = |node: usize| !matches!(self.kinds[node], Kind::State | Kind::Phi);

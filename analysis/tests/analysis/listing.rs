@@ -73,7 +73,15 @@ fn faults(analysis: &Analysis) -> Vec<String> {
 fn every_effect_is_on_one_line_and_in_order() {
     let more = std::env::var_os("SEAGLASS_DUMPS").map(PathBuf::from);
     let folders = more.map_or_else(
-        || vec![sample(""), fixture("java"), fixture("tier"), fixture("release")],
+        || {
+            vec![
+                sample(""),
+                fixture("java"),
+                fixture("tier"),
+                fixture("release"),
+                fixture("split-block"),
+            ]
+        },
         |it| vec![it],
     );
     let (mut all, mut count) = (Vec::new(), 0);
