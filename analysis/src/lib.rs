@@ -19,6 +19,7 @@
 
 pub mod advice;
 mod analysis;
+pub mod bundle;
 pub mod classify;
 pub mod compilation;
 mod dialect;
@@ -28,6 +29,9 @@ pub mod flow;
 pub mod glossary;
 pub mod listing;
 pub mod machine;
+pub mod markdown;
+#[doc(hidden)]
+pub mod notebook;
 pub mod numbers;
 mod origin;
 mod parallel;

@@ -5,8 +5,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::bundle::exists;
 use crate::platform::path_prefix;
-use crate::{Dump, Error, Graph, Node, NodeId};
+use crate::{Bundle, Dump, Error, Graph, Node, NodeId};
 
 /// The GRAPH of an address.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,10 +42,13 @@ impl Address {
         let colons = (0..bytes.len()).filter(|&position| bytes[position] == b':');
         let mut ends = colons.chain([bytes.len()]).rev();
         let existing =
-            ends.find_map(|end| Some((end, path_prefix(text, end).filter(|path| path.exists())?)));
+            ends.find_map(|end| Some((end, path_prefix(text, end).filter(|path| exists(path))?)));
         let Some((end, path)) = existing else {
             let path = likely_path(text);
-            let cause = path.metadata().err().unwrap_or(std::io::ErrorKind::NotFound.into());
+            // What a bundle lacks is not there, though the system says that a file is no folder.
+            let bundle = Bundle::around(path)?;
+            let cause = path.metadata().err().filter(|_| bundle.is_none());
+            let cause = cause.unwrap_or(std::io::ErrorKind::NotFound.into());
             return Err(Error::Io { path: path.to_owned(), cause });
         };
         let mut address = Self::from(path.to_owned());

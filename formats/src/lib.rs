@@ -28,6 +28,7 @@
 
 mod address;
 mod bgv;
+mod bundle;
 mod cfg;
 mod error;
 mod export;
@@ -50,6 +51,7 @@ mod whole_file;
 
 pub use address::{Address, GraphSelector};
 pub use bgv::{Dump, GraphEntry, GraphReader, GroupEntry, Version, Writer};
+pub use bundle::{Bundle, BundlePart, StoredFile, is_folder};
 pub use cfg::{
     CodeFile, CodeSamples, CodeTable, CodeUnit, HexCode, HirNode, LirBlock, LirOperation, Stage,
     write_code, write_code_samples,

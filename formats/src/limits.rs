@@ -59,3 +59,9 @@ pub(crate) const CODE_SECTION_BYTES: u64 = 1024 * MIB;
 
 /// The machine code of one compilation.
 pub(crate) const CODE_BYTES: usize = 4 << 20;
+
+/// The files in a bundle.
+pub(crate) const BUNDLED_FILES: usize = 1_000_000;
+
+/// A bundle's manifest, and its notes.
+pub(crate) const BUNDLED_JSON_BYTES: u64 = 16 * MIB;

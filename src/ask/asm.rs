@@ -9,7 +9,7 @@ use seaglass_analysis::Analysis;
 use seaglass_analysis::compilation::{Compilation, GraphRef};
 use seaglass_analysis::machine::{Assembly, Line, LineKind, MachineCode, NO_MACHINE_CODE_ADVICE};
 use seaglass_analysis::run::Run;
-use seaglass_formats::{Address, CodeFile, NodeId, Progress};
+use seaglass_formats::{Address, CodeFile, NodeId, Progress, is_folder};
 use serde::Serialize;
 
 use crate::terminal::{Meter, Output, counted, note, style, warn};
@@ -142,7 +142,7 @@ fn choose(run: &Run, address: &Address) -> anyhow::Result<(Compilation, Option<G
     let with_ir: Vec<_> = run.compilations().iter().filter(|it| !it.phases().is_empty()).collect();
     ensure!(!with_ir.is_empty(), "{path}: there is no graph of IR here, and so no machine code");
     ensure!(
-        with_ir.len() == 1 || (address.graph.is_some() && !address.path.is_dir()),
+        with_ir.len() == 1 || (address.graph.is_some() && !is_folder(&address.path)),
         "{path} has {}; name one as FILE or FILE:GRAPH, which `seaglass compilations` shows",
         counted(with_ir.len(), "compilation")
     );

@@ -8,7 +8,7 @@ use seaglass_analysis::Analysis;
 use seaglass_analysis::compilation::{Compilation, GraphRef};
 use seaglass_analysis::run;
 use seaglass_formats::json::Place;
-use seaglass_formats::{Address, Progress, dump_files, open_logs};
+use seaglass_formats::{Address, Progress, dump_files, is_folder, open_logs};
 
 use crate::terminal::{Meter, Selection, counted, for_each_selection, open_graph, warn};
 
@@ -43,7 +43,7 @@ impl Scope {
         for address in addresses {
             let path = Address::parse(address).map(|address| address.path).unwrap_or_default();
             let logs = open_logs(&path, &progress);
-            if logs.is_empty() || (path.is_dir() && !dump_files(&path).is_empty()) {
+            if logs.is_empty() || (is_folder(&path) && !dump_files(&path).is_empty()) {
                 of_dumps.push(address);
             }
             for log in logs {

@@ -7,12 +7,14 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 use seaglass_analysis::Analysis;
-use seaglass_analysis::source::{Editor, SourceError, SourceFile, SourceName, Sources};
+use seaglass_analysis::source::{Editor, SourceError, SourceFile, SourceName};
 use seaglass_analysis::stack::{Frame, Stack, StackRow, WHOLE_FUNCTION_CAVEAT};
 use seaglass_formats::NodeId;
 use serde::Serialize;
 
-use crate::terminal::{Cell, Output, Table, bytecode_json, counted, note, open_graph, style, warn};
+use crate::terminal::{
+    Cell, Output, Table, bytecode_json, counted, note, open_graph, open_sources, style, warn,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -58,10 +60,7 @@ struct Shown<'a> {
 type Files<'a> = HashMap<&'a SourceName, Result<SourceFile, SourceError>>;
 
 pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
-    for root in &arguments.source_roots {
-        root.metadata()
-            .with_context(|| format!("cannot use the source root {}", root.display()))?;
-    }
+    let sources = open_sources(&arguments.source_roots)?;
     let open = open_graph(&arguments.address)?;
     let Some(node) = open.node()? else {
         bail!("name a node as FILE:GRAPH:NODE; `seaglass search` finds its id");
@@ -76,7 +75,6 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
             warn(format!("no frame is in {language}; this stack has {known}"));
         }
     }
-    let sources = Sources::new(arguments.source_roots.clone());
     let mut files = Files::new();
     for StackRow { frame, .. } in stack.rows() {
         let find =

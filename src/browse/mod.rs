@@ -1,7 +1,9 @@
 //! The commands that show or copy what is in a dump.
 
+mod bundle;
 mod export;
 mod list;
+mod notes;
 mod show;
 
 use std::process::ExitCode;
@@ -11,6 +13,7 @@ pub(crate) enum Command {
     List(list::Arguments),
     Show(show::Arguments),
     Export(export::Arguments),
+    Notes(notes::Arguments),
 }
 
 pub(crate) fn execute(command: Command) -> anyhow::Result<ExitCode> {
@@ -18,6 +21,7 @@ pub(crate) fn execute(command: Command) -> anyhow::Result<ExitCode> {
         Command::List(arguments) => list::execute(&arguments),
         Command::Show(arguments) => show::execute(&arguments),
         Command::Export(arguments) => export::execute(&arguments),
+        Command::Notes(arguments) => notes::execute(&arguments),
     }?;
     Ok(ExitCode::SUCCESS)
 }

@@ -14,7 +14,7 @@ use super::vms::logs_in;
 use crate::platform;
 use crate::terminal::{counted, escaped, note, warn};
 
-const MANIFEST: &str = "run.json";
+const MANIFEST: &str = seaglass_analysis::recording::names::SUMMARY;
 const MANIFEST_VERSION: u32 = 1;
 
 pub(super) struct Summary<'a> {

@@ -17,7 +17,7 @@ use std::process::ExitCode;
 pub(crate) use bytecode::bytecode_json;
 pub(crate) use file::{ensure_not_input, write_file};
 pub(crate) use meter::Meter;
-pub(crate) use open::{Selection, for_each_selection, open_graph};
+pub(crate) use open::{Selection, for_each_selection, open_graph, open_run, open_sources};
 pub(crate) use output::Output;
 pub(crate) use seaglass_analysis::numbers::counted;
 pub(crate) use seaglass_formats::escaped;

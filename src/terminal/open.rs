@@ -2,9 +2,12 @@
 
 use std::ffi::OsStr;
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 
+use anyhow::{Context, bail};
 pub(crate) use seaglass_analysis::run::Selection;
-use seaglass_analysis::run::{OpenGraph, Opened, open_each};
+use seaglass_analysis::run::{OpenGraph, Opened, Run, open_each};
+use seaglass_analysis::source::Sources;
 use seaglass_formats::{Address, Progress};
 
 use super::{Meter, report, style, warn};
@@ -15,6 +18,32 @@ pub(crate) fn open_graph(text: impl AsRef<OsStr>) -> anyhow::Result<OpenGraph> {
     let progress = Progress::default();
     let meter = Meter::start("Reading", &progress);
     Ok(OpenGraph::open(address, &progress, |warning| meter.suspend(|| warn(warning)))?)
+}
+
+/// Opens all that some folders, bundles and files hold.
+pub(crate) fn open_run(paths: &[PathBuf]) -> anyhow::Result<Run> {
+    let progress = Progress::default();
+    let meter = Meter::start("Reading", &progress);
+    let run = Run::open(paths, &progress);
+    drop(meter);
+    if let Some(error) = paths.iter().find_map(|path| run.failure_of(path)) {
+        bail!("{error}");
+    }
+    run.warnings().iter().for_each(warn);
+    if run.functions().is_empty() {
+        let names: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+        bail!("{}: no dump, trace or profile here tells of any function", names.join(", "));
+    }
+    Ok(run)
+}
+
+/// The roots of `--source-root`. One that is not there is a mistake.
+pub(crate) fn open_sources(roots: &[PathBuf]) -> anyhow::Result<Sources> {
+    for root in roots {
+        root.metadata()
+            .with_context(|| format!("cannot use the source root {}", root.display()))?;
+    }
+    Ok(Sources::new(roots.iter().cloned()))
 }
 
 /// Hands each file's graphs to `each` in order, until that fails. An address that fails makes this

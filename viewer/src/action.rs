@@ -4,6 +4,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use seaglass_analysis::notebook::Placed;
+use seaglass_analysis::run::Function;
 use seaglass_analysis::simplify::View;
 use seaglass_analysis::source::SourceFile;
 use seaglass_analysis::stack::Frame;
@@ -32,6 +34,13 @@ pub(crate) enum Action {
     ToggleNode(NodeId),
     SetColouring(Colouring),
     ShowFrame(Frame),
+    /// The same, once the graph that has just been asked for is there.
+    ShowFrameWhenReady(Frame),
+    /// Chooses a function in the report.
+    ShowFunction(Function),
+    EditNote(Box<Placed>),
+    /// Says something in the status bar.
+    Tell(String),
     /// Opens the user's editor at a line.
     Edit(Arc<SourceFile>, u32),
     ActivateTab(usize),

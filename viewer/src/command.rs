@@ -10,6 +10,11 @@ pub(crate) enum Command {
     OpenPath,
     CompareRuns,
     Export,
+    ExportBundle,
+    BookmarkNode,
+    BookmarkLine,
+    BookmarkFunction,
+    CopyMarkdown,
     Preferences,
     Quit,
     Search,
@@ -87,13 +92,18 @@ pub(crate) const GROUPS: &[(&str, &[Binding])] = {
     use Command::*;
     &[
         (
-            "Files",
+            "Files and notes",
             &[
                 bind(OpenFiles, "Open files…", &[ctrl(Key::O)]),
                 bind(OpenFolder, "Open folder…", &[ctrl_shift(Key::O)]),
                 bind(OpenPath, "Open a typed path…", &[ctrl(Key::L)]),
                 bind(CompareRuns, "Compare with another run…", &[ctrl(Key::D)]),
                 bind(Export, "Export picture…", &[ctrl(Key::E)]),
+                bind(ExportBundle, "Export bundle…", &[ctrl_shift(Key::E)]),
+                bind(BookmarkNode, "Bookmark the node…", &[bare(Key::B)]),
+                bind(BookmarkLine, "Bookmark the source line…", &[shift(Key::B)]),
+                bind(BookmarkFunction, "Bookmark the function…", &[ctrl(Key::B)]),
+                bind(CopyMarkdown, "Copy as Markdown", &[shift(Key::M)]),
                 bind(Preferences, "Settings…", &[ctrl(Key::Comma)]),
                 bind(Quit, "Quit", &[ctrl(Key::Q)]),
             ],
@@ -195,15 +205,21 @@ impl Command {
             let mut commands = Vec::new();
             for position in 0..input.events.len() {
                 commands.extend(command_of(&input.events[position]));
-                // What follows is for the field that gets the keyboard, but for the `/` itself.
-                if matches!(commands.last(), Some(Self::Search | Self::FilterCompilations)) {
-                    let own_text = input.events.get(position + 1) == Some(&Event::Text("/".into()));
+                // What follows is for the field that gets the keyboard, but for the key's own letter.
+                if commands.last().is_some_and(|command| command.opens_field()) {
+                    let is_own = |text: &str| ["/", "b", "B"].contains(&text);
+                    let own_text = matches!(input.events.get(position + 1), Some(Event::Text(text)) if is_own(text));
                     input.events.drain(position..=position + usize::from(own_text));
                     break;
                 }
             }
             commands
         })
+    }
+
+    fn opens_field(self) -> bool {
+        use Command::{BookmarkFunction, BookmarkLine, BookmarkNode, FilterCompilations, Search};
+        matches!(self, Search | FilterCompilations | BookmarkNode | BookmarkLine | BookmarkFunction)
     }
 
     fn edits_text(self) -> bool {

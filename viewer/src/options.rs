@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
+use seaglass_analysis::notebook;
 use seaglass_formats::{Address, Listener};
-
-use crate::platform;
 
 /// What to open, and what of the user's desktop the window may use.
 ///
@@ -22,7 +21,7 @@ pub struct Options {
 impl Options {
     /// With the user's settings, file dialogs and editor.
     pub fn for_user() -> Self {
-        Self { settings_file: platform::settings_path(), has_desktop: true, ..Self::default() }
+        Self { settings_file: notebook::settings_path(), has_desktop: true, ..Self::default() }
     }
 
     /// Opens a file or folder, and follows it as it grows.
@@ -42,7 +41,7 @@ impl Options {
         Self { listener: Some(listener), ..self }
     }
 
-    /// Keeps the settings in this file.
+    /// Keeps the settings in this file, and tabs and notes in the folder `notebooks` beside it.
     pub fn settings_file(self, path: impl Into<PathBuf>) -> Self {
         Self { settings_file: Some(path.into()), ..self }
     }

@@ -2,19 +2,6 @@
 
 use std::path::PathBuf;
 
-use etcetera::BaseStrategy;
-
-/// The user's settings file: `SEAGLASS_SETTINGS`, or else the platform's usual place.
-pub(crate) fn settings_path() -> Option<PathBuf> {
-    variable("SEAGLASS_SETTINGS").or_else(|| {
-        let folders = etcetera::base_strategy::choose_native_strategy().ok()?;
-        // macOS keeps its `Preferences` for property lists, so this is `Application Support`.
-        let folder =
-            if cfg!(target_os = "macos") { folders.data_dir() } else { folders.config_dir() };
-        Some(folder.join("seaglass").join("settings.json"))
-    })
-}
-
 /// Whether there may be a display. Only X11 and Wayland can be seen to be missing.
 pub(crate) fn has_display() -> bool {
     cfg!(any(windows, target_os = "macos"))

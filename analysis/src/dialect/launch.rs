@@ -58,6 +58,8 @@ pub struct EachVm {
 
 /// The names that a plan gives to a run's files.
 pub mod names {
+    /// Says what was recorded, and how.
+    pub const SUMMARY: &str = "run.json";
     /// The engine's log.
     pub const TRACE: &str = "trace.log";
     /// Starts the name of a VM's own log, which the VM makes as it starts.

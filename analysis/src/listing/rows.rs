@@ -12,7 +12,7 @@ const DEEPEST_INDENT: usize = 60;
 const CODE_WIDTH: usize = 72;
 
 /// Which folds are folded. By default, those that start so.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Folding {
     is_all_open: bool,
     flipped: FxHashSet<usize>,

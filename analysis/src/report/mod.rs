@@ -155,7 +155,8 @@ impl<'a> Draft<'a> {
         let (mut lives, mut tasks) = (Vec::new(), Vec::new());
         for (position, function) in run.functions().iter().enumerate() {
             let history = History::of(function);
-            let problems = life::problems(run, function, &history);
+            let mut problems = life::problems(run, function, &history);
+            problems.retain(|_| !run.leaves_out(function));
             if !problems.is_empty() && !function.compilations().is_empty() {
                 tasks.push(Task::Evidence(position, history));
             }

@@ -28,7 +28,7 @@ pub(super) fn totals(run: &Run) -> String {
 }
 
 pub(super) fn notes(run: &Run) -> Vec<String> {
-    let mut notes = Vec::from_iter(lacks(run));
+    let mut notes = Vec::from_iter(run.note_on_bundle().into_iter().chain(lacks(run)));
     let processes: FxHashSet<_> =
         run.compilations().iter().map(|it| (it.target().0, it.target().1)).collect();
     if processes.len() > 1 {

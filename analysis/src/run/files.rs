@@ -81,18 +81,18 @@ impl Files {
         self.file(path).is_some()
     }
 
-    pub(super) fn dumps(&self) -> impl Iterator<Item = &Arc<Dump>> {
+    pub(crate) fn dumps(&self) -> impl Iterator<Item = &Arc<Dump>> {
         self.files.iter().filter_map(File::dump)
     }
 
-    pub(super) fn logs(&self) -> impl Iterator<Item = &Arc<Log>> {
+    pub(crate) fn logs(&self) -> impl Iterator<Item = &Arc<Log>> {
         self.files.iter().filter_map(|file| match &file.contents {
             Some(Contents::Log(log)) => Some(log),
             _ => None,
         })
     }
 
-    pub(super) fn code_files(&self) -> impl Iterator<Item = &Arc<CodeFile>> {
+    pub(crate) fn code_files(&self) -> impl Iterator<Item = &Arc<CodeFile>> {
         self.files.iter().filter_map(|file| match &file.contents {
             Some(Contents::Code(code)) => Some(code),
             _ => None,

@@ -74,6 +74,10 @@ impl Run {
         Self::new(files)
     }
 
+    pub(crate) fn files(&self) -> &Files {
+        &self.files
+    }
+
     /// Its compilations, in the order of the files.
     pub fn compilations(&self) -> &[Compilation] {
         &self.compilations

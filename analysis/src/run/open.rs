@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use seaglass_formats::{
     Address, Dump, Error, Graph, GraphSelector, Node, Progress, Warning, WarningKind, dump_files,
-    open_in_order,
+    is_folder, open_in_order,
 };
 
 use super::files::Contents;
@@ -79,7 +79,7 @@ pub fn open_each(
         let Ok(address) = parsed.map_err(|error| failures.push(error.into())) else { continue };
         let found = dump_files(&address.path);
         owners.resize(owners.len() + found.len(), targets.len());
-        let is_folder = address.path.is_dir();
+        let is_folder = is_folder(&address.path);
         targets.push(Target { address, is_folder, files: found.len(), has_matched: false });
         files.extend(found);
     }
@@ -171,7 +171,7 @@ impl OpenGraph {
         progress: &Progress,
         warn: impl FnMut(&Warning),
     ) -> Result<Self, OpenError> {
-        if address.path.is_dir() {
+        if is_folder(&address.path) {
             return Err(OpenError::Folder(address.path));
         }
         let dump = usable(Dump::open_with(&address.path, progress))?;

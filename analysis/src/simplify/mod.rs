@@ -12,12 +12,14 @@ mod instructions;
 mod listing;
 mod names;
 mod passes;
+mod saved;
 mod scene;
 mod switch;
 mod view;
 
+pub use self::saved::SavedView;
+pub use self::scene::{Chip, Counts, Row, Scene, SceneEdge, SceneNode, Tie};
 pub use fold::Fold;
-pub use scene::{Chip, Counts, Row, Scene, SceneEdge, SceneNode, Tie};
 pub use switch::{Style, Switch, UnknownName};
 pub use view::View;
 

@@ -31,6 +31,9 @@ pub enum EditorError {
     /// A file in an archive could not be copied out for the editor.
     #[error("cannot copy the file out of its archive: {0}")]
     Extract(io::Error),
+    /// The file is in a bundle, and an editor may run what it opens.
+    #[error("this file is in a bundle, which is never unpacked: unzip it to edit the file")]
+    InBundle,
     /// The program could not be started.
     #[error("cannot start {0}: {1}")]
     Start(String, io::Error),
@@ -93,6 +96,9 @@ impl Editor {
         file: &SourceFile,
         line: u32,
     ) -> Result<Child, EditorError> {
+        if seaglass_formats::is_folder(file.place().path()) {
+            return Err(EditorError::InBundle);
+        }
         let path = path_on_disk(file).map_err(EditorError::Extract)?;
         let started = command.args(self.arguments_for(&path, line.max(1))).spawn();
         started.map_err(|error| EditorError::Start(self.program.clone(), error))

@@ -20,6 +20,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
+use seaglass_formats::Bundle;
 
 pub use editor::{Editor, EditorError};
 pub use file::{Misfit, SourceFile};
@@ -30,9 +31,9 @@ use root::Root;
 pub use text::SourceText;
 
 /// The folder beside a dump that holds copies of its sources.
-const COPIES_FOLDER: &str = "sources";
+pub(crate) const COPIES_FOLDER: &str = "sources";
 /// Dumps go to `graal_dumps/<time>/` under the folder that the program ran in.
-const DUMPS_FOLDER: &str = "graal_dumps";
+pub(crate) const DUMPS_FOLDER: &str = "graal_dumps";
 const JDK_VARIABLES: [&str; 2] = ["GRAALVM_HOME", "JAVA_HOME"];
 /// How many files of the right name are read, under the given roots and again under the guessed
 /// ones, in search of one that fits.
@@ -163,6 +164,11 @@ impl Sources {
 
 /// The file that the longest end of the name leads to from a folder.
 fn probe(folder: &Path, name: &SourceName) -> Option<Place> {
+    if let Ok(Some(bundle)) = Bundle::around(folder) {
+        let inner = folder.strip_prefix(bundle.path()).ok()?;
+        let entry = name.suffixes().map(|suffix| inner.join(suffix)).find(|it| bundle.has(it))?;
+        return Some(Place::in_archive(bundle.path(), &entry.to_string_lossy().replace('\\', "/")));
+    }
     name.suffixes().map(|suffix| folder.join(suffix)).find(|path| path.is_file()).map(Place::file)
 }
 

@@ -103,7 +103,7 @@ impl SourceName {
     }
 
     /// The path's ends, longest first. None can lead out of a folder that it is joined to.
-    pub(super) fn suffixes(&self) -> impl Iterator<Item = PathBuf> {
+    pub(crate) fn suffixes(&self) -> impl Iterator<Item = PathBuf> {
         let parts: Vec<_> = self.parts_from_the_end().collect();
         (1..=parts.len()).rev().map(move |length| parts[..length].iter().rev().collect())
     }

@@ -43,7 +43,7 @@ impl Place {
         self.entry.as_deref().map_or(&self.path, Path::new)
     }
 
-    pub(super) fn read(&self) -> Result<Vec<u8>, SourceError> {
+    pub(crate) fn read(&self) -> Result<Vec<u8>, SourceError> {
         let Some(entry) = &self.entry else {
             let file = open_regular(&self.path).map_err(|error| self.unreadable(error))?;
             let size = file.metadata().map_err(|error| self.unreadable(error))?.len();

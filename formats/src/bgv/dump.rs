@@ -56,7 +56,7 @@ impl GraphEntry {
 ///
 /// It holds an index and no open file. Share it between threads in an `Arc`.
 pub struct Dump {
-    source: Arc<Source>,
+    pub(crate) source: Arc<Source>,
     index: Index,
 }
 

@@ -18,6 +18,7 @@ pub use self::hex_code::{CodeTable, HexCode};
 pub use self::samples::CodeSamples;
 pub use self::stage::{HirNode, LirBlock, LirOperation, Stage};
 pub use self::write::{write_code, write_code_samples};
+use crate::bundle::is_file;
 use crate::kind::Kind;
 use crate::source::{Source, Stored};
 use crate::{Error, Progress, WarningKind};
@@ -65,7 +66,7 @@ impl CodeUnit {
 
 /// One `.cfg` file, plain or gzip, as it was when it was opened. It holds an index and no open file.
 pub struct CodeFile {
-    source: Arc<Source>,
+    pub(crate) source: Arc<Source>,
     units: Vec<CodeUnit>,
     flaws: Vec<(WarningKind, String)>,
 }
@@ -97,7 +98,7 @@ impl CodeFile {
     /// Whether a file starts as a `.cfg` does, or is named like one.
     pub fn is_at(path: &Path) -> bool {
         let kind = || Stored::open(path).and_then(Source::new).and_then(|source| source.kind());
-        path.is_file() && (is_named_like_code(path) || matches!(kind(), Ok(Kind::ControlFlow)))
+        is_file(path) && (is_named_like_code(path) || matches!(kind(), Ok(Kind::ControlFlow)))
     }
 
     /// The `.cfg` file that has the name of a dump, if there is one.
@@ -211,5 +212,5 @@ fn stem_of(path: &Path) -> PathBuf {
 fn sibling(path: &Path, ending: &str) -> Option<PathBuf> {
     let plain = stem_of(path).with_added_extension(ending);
     let packed = plain.with_added_extension("gz");
-    [plain, packed].into_iter().find(|path| path.is_file())
+    [plain, packed].into_iter().find(|path| is_file(path))
 }

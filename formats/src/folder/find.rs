@@ -6,6 +6,7 @@ use walkdir::WalkDir;
 
 use crate::kind::Kind;
 use crate::source::{Source, Stored};
+use crate::{Bundle, is_folder};
 
 /// The dumps in a folder and below it, ordered by name with numbers by value. For anything but a
 /// folder, the path itself.
@@ -18,8 +19,13 @@ pub fn dump_files(path: &Path) -> Vec<PathBuf> {
 
 /// [`dump_files`], with another way to judge the files in a folder.
 pub(super) fn find(path: &Path, mut is_wanted: impl FnMut(&Path) -> bool) -> Vec<PathBuf> {
-    if !path.is_dir() {
+    if !is_folder(path) {
         return vec![path.to_owned()];
+    }
+    if let Ok(Some(bundle)) = Bundle::around(path) {
+        let mut files: Vec<_> = bundle.files_under(path).filter(|file| is_wanted(file)).collect();
+        files.sort_by_cached_key(|path| listing_order(path));
+        return files;
     }
     let is_hidden = |entry: &walkdir::DirEntry| {
         entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
@@ -46,18 +52,28 @@ pub(super) enum Sort {
 }
 
 /// What a file is that was found under a folder. A copy of a source is no log, whatever it says.
+/// A bundle is a run of its own, and often a copy of the one that it lies in.
 pub(super) fn sort_of(file: &Path, folder: &Path) -> Sort {
     if is_named_like_dump(file) {
         return Sort::Dump;
+    } else if is_folder(file) {
+        return Sort::Other;
     }
     let is_source =
         || file.strip_prefix(folder).is_ok_and(|it| it.iter().any(|it| it == "sources"));
     match Stored::open(file).and_then(Source::new).and_then(|source| source.kind()) {
         Ok(Kind::Bgv) => Sort::Dump,
         Ok(Kind::ControlFlow) if !is_source() => Sort::Code,
-        Ok(kind) if kind.may_be_log() && !is_source() => Sort::MaybeLog,
+        Ok(kind) if kind.may_be_log() && !is_source() && !is_own_page(file) => Sort::MaybeLog,
         _ => Sort::Other,
     }
+}
+
+/// A bundle's notes and a report's page may quote a trace.
+fn is_own_page(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    name.ends_with(".html")
+        || (name.starts_with("seaglass-") && name.ends_with(".json") && !file.exists())
 }
 
 pub(super) fn is_named_like_dump(path: &Path) -> bool {

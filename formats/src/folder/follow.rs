@@ -11,11 +11,12 @@ use std::time::SystemTime;
 
 use super::find::{Sort, find, is_named_like_dump, sort_of};
 use super::open::{expect, unless_cancelled};
+use crate::bundle::{exists, is_file};
 use crate::cfg::is_named_like_code;
 use crate::kind::Kind;
 use crate::parallel::map_as_done;
 use crate::source::{Source, Stored};
-use crate::{CodeFile, Dump, Error, Log, Progress, limits};
+use crate::{Bundle, CodeFile, Dump, Error, Log, Progress, limits};
 
 /// What a [`Follower`] has seen happen.
 #[derive(Debug)]
@@ -41,7 +42,8 @@ pub enum Change {
 type Stamp = Option<(u64, Option<SystemTime>)>;
 
 fn stamp_of(path: &Path) -> Stamp {
-    let metadata = path.metadata().ok()?;
+    let of_bundle = || Bundle::around(path).ok()??.path().metadata().ok();
+    let metadata = path.metadata().ok().or_else(of_bundle)?;
     // A pipe can be read only once, whatever its time says.
     Some((metadata.len(), metadata.modified().ok().filter(|_| metadata.is_file())))
 }
@@ -181,10 +183,10 @@ impl Follower {
         let mut present = Vec::new();
         for root in &self.roots {
             // A path that was never there is an error to report; one that has gone is a removal.
-            if self.files.get(root).is_some_and(Known::was_reported) && !root.exists() {
+            if self.files.get(root).is_some_and(Known::was_reported) && !exists(root) {
                 continue;
             }
-            let beside = CodeFile::beside(root).filter(|_| root.is_file());
+            let beside = CodeFile::beside(root).filter(|_| is_file(root));
             present.extend(beside.filter(|code| sort_of(code, root) == Sort::Code));
             present.extend(find(root, |path| {
                 if self.files.contains_key(path) {

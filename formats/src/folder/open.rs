@@ -4,9 +4,10 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use super::find::{Sort, find, sort_of};
+use crate::bundle::{is_file, is_folder};
 use crate::parallel::{map_as_done, map_in_order};
 use crate::source::{Source, Stored};
-use crate::{Dump, Error, Log, Progress, limits};
+use crate::{Bundle, Dump, Error, Log, Progress, limits};
 
 /// Opens files on all cores. As each is done, `opened` gets its position in `files` and the
 /// outcome, on the calling thread. After a cancellation it is not called again.
@@ -49,10 +50,10 @@ pub fn open_in_order(
 /// The files in a folder and below it that have a trace or a profile, in the order of their names.
 /// For a file, itself if it has one.
 pub fn open_logs(path: &Path, progress: &Progress) -> Vec<Log> {
-    let may_be_log = |file: &Path| file.is_file() && sort_of(file, path) == Sort::MaybeLog;
+    let may_be_log = |file: &Path| is_file(file) && sort_of(file, path) == Sort::MaybeLog;
     let mut files = find(path, may_be_log);
-    files.retain(|file| file.is_file() && (file != path || may_be_log(file)));
-    let patience = if path.is_dir() { limits::SEARCHED_TEXT_BYTES } else { u64::MAX };
+    files.retain(|file| is_file(file) && (file != path || may_be_log(file)));
+    let patience = if is_folder(path) { limits::SEARCHED_TEXT_BYTES } else { u64::MAX };
     expect(&files, progress);
     let open =
         |file: &PathBuf| Log::scan(Source::new(Stored::open(file)?)?, None, patience, progress);
@@ -69,8 +70,9 @@ fn open_dump(path: &Path, progress: &Progress) -> Result<Dump, Error> {
 }
 
 pub(super) fn expect<'a>(files: impl IntoIterator<Item = &'a PathBuf>, progress: &Progress) {
-    let sizes = files.into_iter().filter_map(|file| file.metadata().ok());
-    progress.expect(sizes.map(|metadata| metadata.len()).sum());
+    let bundled = |file: &Path| Some(Bundle::around(file).ok()??.entry(file)?.len);
+    let size = |file: &PathBuf| file.metadata().map(|it| it.len()).ok().or_else(|| bundled(file));
+    progress.expect(files.into_iter().filter_map(size).sum());
 }
 
 pub(super) fn unless_cancelled(progress: &Progress) -> ControlFlow<()> {

@@ -1,5 +1,6 @@
 //! Text that a run printed: traces and profiles, among the program's own output.
 
+mod excerpt;
 mod scan;
 mod text;
 
@@ -43,7 +44,7 @@ struct Mark {
 
 /// One file of text, plain or gzip, as it was when it was opened. It holds no open file.
 pub struct Log {
-    source: Arc<Source>,
+    pub(crate) source: Arc<Source>,
     kind: Kind,
     contents: Contents,
 }

@@ -8,10 +8,12 @@ use zip::{CompressionMethod, ZipArchive};
 use super::Stored;
 use super::unpack::{Flaw, Member, Packing};
 use crate::kind::Kind;
-use crate::{Error, WarningKind};
+use crate::{Bundle, Error, WarningKind};
 
 /// The entries to read, and a flaw for each one that looks like a dump but cannot be read.
 pub(super) fn members(stored: &Stored) -> Result<(Vec<Member>, Vec<Flaw>), Error> {
+    // A bundle that cannot be read must not pass for a plain archive.
+    Bundle::around(stored.path())?;
     let not_bgv = |reason| Error::NotBgv { path: stored.path().to_owned(), reason };
     let broken = |error: ZipError| not_bgv(format!("a zip archive that cannot be read ({error})"));
     let mut archive = ZipArchive::new(BufReader::new(stored.reopen()?)).map_err(broken)?;

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub(crate) use stored::{Handle, Stored};
 pub(crate) use unpack::Flaw;
-use unpack::{Member, Packed};
+use unpack::{Member, Packed, Packing};
 
 use crate::Error;
 use crate::kind::Kind;
@@ -30,6 +30,10 @@ pub(crate) struct Source {
 impl Source {
     pub(crate) fn new(stored: Stored) -> Result<Arc<Self>, Error> {
         let packed = match stored.kind() {
+            _ if let Some(entry) = stored.entry().filter(|entry| entry.is_deflated) => {
+                let packing = Packing::Deflated { checksum: entry.checksum };
+                Some((vec![Member { bytes: 0..stored.len(), packing }], Vec::new()))
+            }
             Kind::Gzip => Some((vec![Member::gzip(0..stored.len())], Vec::new())),
             Kind::Zip => Some(archive::members(&stored)?),
             _ => None,

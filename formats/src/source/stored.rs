@@ -5,8 +5,9 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::bundle::Entry;
 use crate::kind::Kind;
-use crate::{Error, limits};
+use crate::{Bundle, Error, limits};
 
 /// How much of each end of a file goes into its fingerprint.
 const SAMPLE_BYTES: u64 = 4096;
@@ -28,9 +29,16 @@ impl AsRef<[u8]> for SharedBytes {
 /// The first `len` bytes of a file. What is appended later is no part of it.
 pub(crate) struct Stored {
     path: PathBuf,
-    memory: Option<SharedBytes>,
+    keeping: Keeping,
     len: u64,
     sample: Sample,
+}
+
+enum Keeping {
+    File,
+    Memory(SharedBytes),
+    /// The bundle is not known yet while its manifest is read.
+    Bundled(Entry, Option<Arc<Bundle>>),
 }
 
 #[derive(Default, PartialEq)]
@@ -53,6 +61,12 @@ impl Stored {
     }
 
     fn open_for(path: &Path, is_wanted: fn(Kind) -> bool) -> Result<Self, Error> {
+        if !path.exists()
+            && let Some(bundle) = Bundle::around(path)?
+            && let Some(entry) = bundle.entry(path)
+        {
+            return Self::of_entry(path, entry, Some(Arc::clone(&bundle)));
+        }
         let open = || {
             let mut file = File::open(path)?;
             let metadata = file.metadata()?;
@@ -60,7 +74,7 @@ impl Stored {
                 return Self::in_memory(path.to_owned(), drain(file, is_wanted)?);
             }
             let sample = Sample::take(&mut file, metadata.len())?;
-            Ok(Self { path: path.to_owned(), memory: None, len: metadata.len(), sample })
+            Ok(Self { path: path.to_owned(), keeping: Keeping::File, len: metadata.len(), sample })
         };
         open().map_err(Error::io(path))
     }
@@ -68,7 +82,26 @@ impl Stored {
     pub(crate) fn in_memory(path: PathBuf, bytes: Vec<u8>) -> io::Result<Self> {
         let len = bytes.len() as u64;
         let sample = Sample::take(&mut Cursor::new(&bytes), len)?;
-        Ok(Self { path, memory: Some(SharedBytes(Arc::new(bytes))), len, sample })
+        Ok(Self { path, keeping: Keeping::Memory(SharedBytes(Arc::new(bytes))), len, sample })
+    }
+
+    pub(crate) fn of_entry(
+        path: &Path,
+        entry: &Entry,
+        bundle: Option<Arc<Bundle>>,
+    ) -> Result<Self, Error> {
+        let sample = entry.open().and_then(|mut handle| Sample::take(&mut handle, entry.len));
+        let (sample, keeping) =
+            (sample.map_err(Error::io(path))?, Keeping::Bundled(entry.clone(), bundle));
+        Ok(Self { path: path.to_owned(), keeping, len: entry.len, sample })
+    }
+
+    pub(crate) fn entry(&self) -> Option<&Entry> {
+        if let Keeping::Bundled(entry, _) = &self.keeping { Some(entry) } else { None }
+    }
+
+    pub(crate) fn bundle(&self) -> Option<&Arc<Bundle>> {
+        if let Keeping::Bundled(_, bundle) = &self.keeping { bundle.as_ref() } else { None }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -79,7 +112,7 @@ impl Stored {
         self.len
     }
 
-    pub(super) fn kind(&self) -> Kind {
+    pub(crate) fn kind(&self) -> Kind {
         self.sample.kind
     }
 
@@ -89,19 +122,22 @@ impl Stored {
     }
 
     pub(crate) fn reopen(&self) -> Result<Box<dyn Handle>, Error> {
-        if let Some(bytes) = &self.memory {
-            return Ok(Box::new(Cursor::new(bytes.clone())));
-        }
         let io_error = Error::io(&self.path);
-        // Asked before opening, which would block if a pipe had taken the file's place.
-        let metadata = self.path.metadata().map_err(&io_error)?;
-        if metadata.is_file() && metadata.len() >= self.len {
-            let mut file = File::open(&self.path).map_err(&io_error)?;
-            if Sample::take(&mut file, self.len).map_err(&io_error)? == self.sample {
-                return Ok(Box::new(file));
+        let changed = || Error::Changed { path: self.path.clone() };
+        let mut handle: Box<dyn Handle> = match &self.keeping {
+            Keeping::Memory(bytes) => return Ok(Box::new(Cursor::new(bytes.clone()))),
+            Keeping::Bundled(entry, _) => Box::new(entry.open().map_err(&io_error)?),
+            Keeping::File => {
+                // Asked before opening, which would block if a pipe had taken the file's place.
+                let metadata = self.path.metadata().map_err(&io_error)?;
+                if !metadata.is_file() || metadata.len() < self.len {
+                    return Err(changed());
+                }
+                Box::new(File::open(&self.path).map_err(&io_error)?)
             }
-        }
-        Err(Error::Changed { path: self.path.clone() })
+        };
+        let sample = Sample::take(&mut handle, self.len).map_err(&io_error)?;
+        if sample == self.sample { Ok(handle) } else { Err(changed()) }
     }
 }
 

@@ -7,12 +7,11 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 use seaglass_analysis::report::{Problem, Report, Row};
-use seaglass_analysis::run::Run;
 use seaglass_analysis::stack::Frame;
 use seaglass_formats::Progress;
 use serde_json::{Value, json};
 
-use crate::terminal::{Meter, Output, counted, is_closed_pipe, note, warn};
+use crate::terminal::{Meter, Output, counted, is_closed_pipe, note, open_run};
 
 const EXAMPLES: &str = "\
 Dumps, traces and the sampler's profiles are found by their content, and any of them may be missing.
@@ -52,7 +51,7 @@ fn percentage(text: &str) -> Result<f64, &'static str> {
 }
 
 pub(super) fn passes(arguments: &Arguments) -> anyhow::Result<bool> {
-    let run = open(&arguments.paths)?;
+    let run = open_run(&arguments.paths)?;
     let progress = Progress::default();
     let meter = Meter::start("Examining", &progress);
     let report = Report::examine(&run, &progress, |_| ControlFlow::Continue(()));
@@ -87,22 +86,6 @@ pub(super) fn passes(arguments: &Arguments) -> anyhow::Result<bool> {
         note(format_args!("over the threshold: {} with problems", counted(over, "function")));
     }
     Ok(over == 0)
-}
-
-fn open(paths: &[PathBuf]) -> anyhow::Result<Run> {
-    let progress = Progress::default();
-    let meter = Meter::start("Reading", &progress);
-    let run = Run::open(paths, &progress);
-    drop(meter);
-    if let Some(error) = paths.iter().find_map(|path| run.failure_of(path)) {
-        bail!("{error}");
-    }
-    run.warnings().iter().for_each(warn);
-    if run.functions().is_empty() {
-        let names: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
-        bail!("{}: no dump, trace or profile here tells of any function", names.join(", "));
-    }
-    Ok(run)
 }
 
 fn row_json(row: &Row) -> Value {

@@ -42,7 +42,13 @@ pub(super) fn ui(
 }
 
 fn node_items(ui: &mut Ui, workspace: &mut Workspace, tab: &Tab, scene: &Scene, id: NodeId) {
-    for command in [Command::Extract, Command::Hide, Command::ExpandInputs, Command::ExpandUsers] {
+    for command in [
+        Command::Extract,
+        Command::Hide,
+        Command::ExpandInputs,
+        Command::ExpandUsers,
+        Command::BookmarkNode,
+    ] {
         command_item(ui, workspace, command);
     }
     ui.separator();

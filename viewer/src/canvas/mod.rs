@@ -1,6 +1,7 @@
 //! The canvas: draws a tab's picture, and turns the mouse into camera moves and actions.
 
 mod aiming;
+mod bookmarks;
 mod camera;
 mod gestures;
 mod legend;
@@ -38,6 +39,8 @@ pub(crate) struct Canvas {
     band_start: Option<Pos2>,
     /// What the context menu is about.
     menu_target: Option<Hit>,
+    /// From where a restored tab was last seen, until its picture is there.
+    restored_pose: Option<[f32; 3]>,
 }
 
 impl Canvas {
@@ -69,12 +72,14 @@ impl Canvas {
         let aim = tab.take_aim();
         let Some(scene) = tab.scene() else { return say_why_empty(ui, viewport, tab) };
         self.arrive(scene, tab.selection());
+        self.take_up_pose(scene);
         if let Some(aim) = aim {
             self.look(aim, scene, tab.selection());
             ui.ctx().request_repaint();
         }
         self.move_camera(ui, &response, workspace.settings.scroll_zooms);
         self.paint(&painter, scene, tab.selection());
+        self.paint_flags(ui, &painter, workspace, scene);
         self.point(ui, &response, workspace, tab, scene);
         self.announce(ui, scene, tab.selection());
         if scene.picture.nodes().is_empty() {

@@ -30,7 +30,7 @@ pub(crate) fn ui(ui: &mut Ui, workspace: &mut Workspace) {
         if ui.button("Add a source root…").clicked() {
             workspace.ask(Action::AskForPath(Purpose::SourceRoot));
         }
-        items(ui, workspace, &[&[CompareRuns, Export], &[Preferences, Quit]]);
+        items(ui, workspace, &[&[CompareRuns, Export, ExportBundle], &[Preferences, Quit]]);
     });
     ui.menu_button("Graph", |ui| {
         items(
@@ -41,6 +41,7 @@ pub(crate) fn ui(ui: &mut Ui, workspace: &mut Workspace) {
                 &[PreviousPhase, NextPhase, ToggleDiff],
                 &[Extract, Hide, ShowAll, ExpandInputs, ExpandUsers],
                 &[FoldLoop, FoldCall, UnfoldAll],
+                &[BookmarkNode, BookmarkLine, BookmarkFunction, CopyMarkdown],
                 &[Rules],
             ],
         );

@@ -1,16 +1,20 @@
 //! The dialogs. One is open at a time, over the rest of the window.
 
+mod bundle;
 mod export;
 mod help;
 mod native;
+mod note;
 mod path;
 mod preferences;
 mod rules;
 
 use egui::{RichText, Ui};
 
+pub(crate) use self::bundle::BundleDialog;
 pub(crate) use self::export::ExportDialog;
 pub(crate) use self::native::NativeDialog;
+pub(crate) use self::note::{NoteDialog, Noted};
 pub(crate) use self::path::PathDialog;
 use crate::state::{Tab, Workspace};
 use crate::{theme, widgets};
@@ -18,6 +22,8 @@ use crate::{theme, widgets};
 pub(crate) enum Dialog {
     Path(PathDialog),
     Export(ExportDialog),
+    Bundle(Box<BundleDialog>),
+    Note(Box<NoteDialog>),
     Rules,
     Preferences,
     Problems,
@@ -29,6 +35,8 @@ impl Dialog {
         match self {
             Self::Path(dialog) => (dialog.title(), 600.0),
             Self::Export(_) => ("Export picture", 560.0),
+            Self::Bundle(_) => ("Export bundle", 640.0),
+            Self::Note(_) => ("Bookmark", 520.0),
             Self::Rules => ("Colour and hide rules", 620.0),
             Self::Preferences => ("Settings", 560.0),
             Self::Problems => ("Problems in the open dumps", 900.0),
@@ -68,6 +76,8 @@ impl Dialog {
             area.show(ui, |ui| match self {
                 Self::Path(dialog) => dialog.ui(ui, workspace),
                 Self::Export(dialog) => dialog.ui(ui, workspace, tab),
+                Self::Bundle(dialog) => dialog.ui(ui, workspace),
+                Self::Note(dialog) => dialog.ui(ui, workspace),
                 Self::Rules => rules::ui(ui, &mut workspace.settings.rules),
                 Self::Preferences => preferences::ui(ui, workspace),
                 Self::Problems => problems_ui(ui, workspace.library.problems()),

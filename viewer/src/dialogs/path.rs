@@ -94,7 +94,7 @@ impl PathDialog {
         let purpose = self.purpose;
         let (explanation, verb) = match purpose {
             Purpose::Files | Purpose::Folder => {
-                ("A dump, a folder of dumps, or an address such as FILE:GRAPH:NODE.", "Open")
+                ("A dump, a folder, a bundle, or an address such as FILE:GRAPH:NODE.", "Open")
             }
             Purpose::SourceRoot => (
                 "A project's folder, a sources jar or a src.zip. It is searched at any depth, and remembered.",

@@ -5,6 +5,7 @@ mod findings;
 mod flame;
 mod node;
 mod node_row;
+mod notes;
 mod overview;
 mod panel;
 mod phases;
@@ -27,6 +28,7 @@ pub(crate) use self::phases::PhasesPane;
 use self::runs::RunsPane;
 use self::search::SearchBox;
 pub(crate) use self::search::query_error_ui;
+pub(crate) use self::source::MarkedLine;
 use self::source::{Side, SourcePane};
 use self::stack::StackPane;
 use crate::action::Action;
@@ -50,6 +52,7 @@ enum Outline {
     Phases,
     Findings,
     Inlining,
+    Notes,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -75,6 +78,8 @@ pub(crate) struct Panes {
     drawer: Drawer,
     /// The source pane that "Open in editor" means.
     last_side: Side,
+    /// To be shown once the tab has the graph that was asked for with it.
+    pub(crate) awaited_frame: Option<seaglass_analysis::stack::Frame>,
 }
 
 impl Default for Panes {
@@ -94,6 +99,7 @@ impl Default for Panes {
             outline: Outline::Phases,
             drawer: Drawer::Sources,
             last_side: Side::Guest,
+            awaited_frame: None,
         }
     }
 }
@@ -124,11 +130,26 @@ impl Panes {
         guest.or_else(|| self.interpreter.editor_action())
     }
 
+    /// The line that "Open in editor" would go to, if one is marked.
+    pub(crate) fn marked_line(&self) -> Option<MarkedLine> {
+        let mut panes = [&self.guest, &self.interpreter];
+        panes.sort_by_key(|pane| (!pane.has_picked_line(), pane.side != self.last_side));
+        panes.into_iter().find_map(SourcePane::marked_line)
+    }
+
+    /// The finding whose details are on the screen.
+    pub(crate) fn open_finding(&self, tab: &Tab) -> Option<&seaglass_analysis::findings::Finding> {
+        self.findings.chosen().filter(|_| self.outline == Outline::Findings && tab.is_settled())
+    }
+
     /// The work that goes on whether or not the panes are drawn.
     pub(crate) fn update(&mut self, workspace: &Workspace, tab: &Tab) {
         self.phases.update(workspace, tab);
         self.guest.update(workspace, tab);
         self.interpreter.update(workspace, tab);
+        if let Some(frame) = self.awaited_frame.take_if(|_| tab.is_settled()) {
+            self.show_frame(frame);
+        }
     }
 
     /// Draws the run as a whole, in place of the graph and all of its panes.
@@ -183,6 +204,7 @@ impl Panes {
             widgets::pane_tab(ui, &mut self.outline, Outline::Phases, "Phases");
             widgets::pane_tab(ui, &mut self.outline, Outline::Findings, "Findings");
             widgets::pane_tab(ui, &mut self.outline, Outline::Inlining, "Inlining");
+            widgets::pane_tab(ui, &mut self.outline, Outline::Notes, "Notes");
         });
         match self.outline {
             Outline::Phases => self.phases.ui(ui, workspace, tab, None),
@@ -192,6 +214,7 @@ impl Panes {
                 }
             }
             Outline::Inlining => self.findings.inlining_ui(ui, workspace, tab),
+            Outline::Notes => notes::list_ui(ui, workspace),
         }
     }
 

@@ -1,6 +1,7 @@
 //! The inlining stack of the focused node: guest lines, each with the interpreter frames under it.
 
 use egui::Ui;
+use seaglass_analysis::markdown;
 use seaglass_analysis::stack::{Frame, Stack, StackRow, WHOLE_FUNCTION_CAVEAT};
 use seaglass_formats::NodeId;
 
@@ -39,12 +40,16 @@ impl StackPane {
         let Some(stack) = self.stack.latest() else {
             return widgets::heading_bar(ui, |ui| _ = widgets::title(ui, "Inlining stack"));
         };
-        let languages = stack.languages();
+        let (languages, mut wants_copy) = (stack.languages(), false);
         widgets::heading_bar(ui, |ui| {
-            widgets::title(ui, "Inlining stack");
-            if languages.len() > 1 {
-                widgets::from_right(ui, |ui| language_buttons(ui, &mut self.language, &languages));
-            }
+            widgets::from_right(ui, |ui| {
+                wants_copy =
+                    !stack.rows().is_empty() && widgets::copy_button(ui, "stack").clicked();
+                if languages.len() > 1 {
+                    language_buttons(ui, &mut self.language, &languages);
+                }
+                widgets::from_left(ui, |ui| _ = widgets::title(ui, "Inlining stack"));
+            });
         });
         let own_index =
             tab.selection().focus().and_then(|id| scene.subject.analysis.bytecode_index(id));
@@ -66,7 +71,16 @@ impl StackPane {
         }
         let language = self.language.as_deref().filter(|language| languages.contains(language));
         let narrowed = language.map(|language| stack.narrowed_to(language));
-        let rows = narrowed.as_ref().unwrap_or(stack).rows();
+        let shown = narrowed.as_ref().unwrap_or(stack);
+        if wants_copy {
+            let place = &scene.subject.place;
+            let (title, address) = (workspace.library.title_of(place), place.address().to_string());
+            workspace.copy_markdown(
+                "stack",
+                markdown::stack(shown, (node.id(), &node.name()), &title, &address),
+            );
+        }
+        let rows = shown.rows();
         let nested = narrowed.is_none() && languages.len() > 1;
         widgets::List::new("stack", rows.len()).show(ui, |ui, index| {
             let row = &rows[index];

@@ -36,7 +36,7 @@ type Shown = Option<(Side, Row)>;
 pub(super) struct ListingView {
     making: Derived<(Shared<Subject>, Shared<Sources>), Shared<Made>>,
     made: Option<Shared<Made>>,
-    folding: Folding,
+    pub(super) folding: Folding,
     rows: Vec<Shown>,
     /// The selection that `selected` and `cursor` go with.
     seen: Option<Selection>,
@@ -78,6 +78,10 @@ impl Made {
 }
 
 impl ListingView {
+    pub(super) fn listing(&self) -> Option<&Listing> {
+        self.made.as_ref().map(|made| &made.listing)
+    }
+
     pub(super) fn run(
         &mut self,
         context: &egui::Context,
@@ -177,7 +181,7 @@ impl ListingView {
     }
 
     fn follow(&mut self, made: &Shared<Made>, tab: &Tab, analysis: &Analysis) {
-        if self.made.replace(made.clone()).as_ref() != Some(made) {
+        if self.made.replace(made.clone()).is_some_and(|before| before != *made) {
             (self.folding, self.seen, self.shift) = (Folding::default(), None, 0.0);
         }
         let selection = tab.selection();

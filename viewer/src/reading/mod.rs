@@ -5,6 +5,7 @@ mod listing;
 mod listing_row;
 
 use egui::Ui;
+use seaglass_analysis::listing::{Folding, Listing};
 
 use self::assembly::AssemblyView;
 use self::listing::ListingView;
@@ -12,7 +13,8 @@ use crate::command::Command;
 use crate::state::{Tab, Workspace};
 use crate::theme;
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Reading {
     #[default]
     Picture,
@@ -29,6 +31,22 @@ pub(crate) struct Reader {
 }
 
 impl Reader {
+    /// One whose first listing is folded like this.
+    pub(crate) fn restored(reading: Reading, folding: Folding) -> Self {
+        let mut reader = Self { reading, ..Self::default() };
+        reader.listing.folding = folding;
+        reader
+    }
+
+    pub(crate) fn folding(&self) -> &Folding {
+        &self.listing.folding
+    }
+
+    /// The listing that was last shown.
+    pub(crate) fn listing(&self) -> Option<&Listing> {
+        self.listing.listing()
+    }
+
     /// Goes to this way of reading, or from it back to the picture.
     pub(crate) fn toggle(&mut self, reading: Reading) {
         self.reading = if self.reading == reading { Reading::Picture } else { reading };

@@ -69,7 +69,7 @@ impl Library {
         let watch = Watch::start(paths.clone(), jobs)?;
         self.opened.retain(|opened| opened.paths != paths);
         let awaits_report = addresses.iter().all(|address| address.graph.is_none());
-        let is_folder = awaits_report && paths.iter().any(|path| path.is_dir());
+        let is_folder = awaits_report && paths.iter().any(|path| seaglass_formats::is_folder(path));
         let (is_scanned, awaited) = (false, addresses);
         self.opened.push(Opened { paths, watch, is_scanned, awaited, is_folder, awaits_report });
         Ok(())

@@ -1,6 +1,7 @@
 //! What the window knows and shows, apart from how it is drawn.
 
 mod library;
+mod notes;
 mod place;
 mod reporting;
 mod scene;
@@ -13,6 +14,7 @@ mod watch;
 mod workspace;
 
 pub(crate) use library::{Arrival, CompilationKey, Library};
+pub(crate) use notes::{Notes, Shelf};
 pub(crate) use place::Place;
 pub(crate) use reporting::Reporting;
 pub(crate) use scene::Scene;

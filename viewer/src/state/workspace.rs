@@ -7,7 +7,7 @@ use seaglass_analysis::source::Sources;
 use seaglass_formats::{Address, Listener};
 use seaglass_layout::paint::Theme;
 
-use super::Library;
+use super::{Library, Notes};
 use crate::action::Action;
 use crate::jobs::{Jobs, Shared};
 use crate::settings::Settings;
@@ -16,6 +16,7 @@ pub(crate) struct Workspace {
     pub(crate) jobs: Jobs,
     pub(crate) settings: Settings,
     pub(crate) library: Library,
+    pub(crate) notes: Notes,
     /// What went wrong, until the user dismisses it.
     pub(crate) errors: Vec<String>,
     /// The last thing that went right, for the status bar.
@@ -31,13 +32,19 @@ pub(crate) struct Workspace {
 }
 
 impl Workspace {
-    pub(crate) fn new(context: &egui::Context, settings: Settings, has_desktop: bool) -> Self {
+    pub(crate) fn new(
+        context: &egui::Context,
+        settings: Settings,
+        has_desktop: bool,
+        notebooks: Option<PathBuf>,
+    ) -> Self {
         let (jobs, failures) = Jobs::new(context.clone());
         Self {
             jobs,
             sources: Shared::new(Sources::new(settings.source_roots.iter().rev().cloned())),
             settings,
             library: Library::default(),
+            notes: Notes::new(notebooks),
             errors: Vec::new(),
             news: String::new(),
             has_desktop,
@@ -61,6 +68,17 @@ impl Workspace {
             self.report(format!("Cannot start reading: {error}"));
         }
         self.library.update(&self.jobs);
+        if self.context.input(|input| input.events.contains(&egui::Event::WindowFocused(true))) {
+            self.notes.read_again();
+        }
+        for complaint in self.notes.update(&self.jobs, &self.library, &self.sources) {
+            self.report(complaint);
+        }
+    }
+
+    pub(crate) fn copy_markdown(&mut self, what: &str, text: String) {
+        self.context.copy_text(text);
+        self.news = format!("Copied the {what} as Markdown");
     }
 
     pub(crate) fn open(&mut self, address: Address) {

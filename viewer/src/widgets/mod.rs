@@ -1,11 +1,13 @@
 //! Small pieces that the panes share. None of them knows about graphs.
 
+mod flag;
 mod flame;
 mod list;
 mod row;
 mod words;
 
 use egui::{Color32, Frame, Margin, Response, RichText, Ui, vec2};
+pub(crate) use flag::paint_flag;
 pub(crate) use flame::{Flame, FlameBar};
 pub(crate) use list::List;
 pub(crate) use row::{Line, PADDING, ROW_HEIGHT, TALL_ROW_HEIGHT, row, tall_row};
@@ -69,6 +71,12 @@ pub(crate) fn pane_tab<T: PartialEq>(ui: &mut Ui, chosen: &mut T, this: T, name:
 /// A button that shows its frame only under the pointer.
 pub(crate) fn quiet_button<'a>(text: impl Into<RichText>) -> egui::Button<'a> {
     egui::Button::new(text.into()).frame_when_inactive(false)
+}
+
+/// The small button that copies something as Markdown.
+pub(crate) fn copy_button(ui: &mut Ui, what: &str) -> Response {
+    let name = format!("Copy the {what} as Markdown");
+    ui.add(quiet_button(RichText::new("Copy").small())).accessible_name(&name).on_hover_text(name)
 }
 
 /// Makes the outline of an empty checkbox or radio button strong enough to see.

@@ -9,7 +9,7 @@ use seaglass_formats::Address;
 use super::Window;
 use super::pages::Pages;
 use crate::action::{Action, Purpose};
-use crate::dialogs::{Dialog, PathDialog};
+use crate::dialogs::{Dialog, NoteDialog, PathDialog};
 use crate::state::{Aim, Library, Place, Selection, Showing};
 
 impl Window {
@@ -44,11 +44,21 @@ impl Window {
                 self.change(Aim::Hold, |showing| showing.colouring = colouring)
             }
             Action::ShowFrame(frame) => self.panes.show_frame(frame),
+            Action::ShowFrameWhenReady(frame) => self.panes.awaited_frame = Some(frame),
+            Action::ShowFunction(function) => {
+                self.pages.shows_report = true;
+                self.panes.overview.choose(&function);
+            }
+            Action::EditNote(placed) => {
+                self.dialog = Some(Dialog::Note(Box::new(NoteDialog::editing(&placed))))
+            }
+            Action::Tell(news) => self.workspace.news = news,
             Action::Edit(file, line) => self.edit(&file, line),
             Action::ActivateTab(position) => self.pages.activate(position),
             Action::ShowReport => self.pages.shows_report = true,
             Action::CloseTab(position) => self.pages.close(position),
             Action::CloseDumps => {
+                std::mem::take(&mut self.session).save(&mut self.workspace, &self.pages, true);
                 self.pages = Pages::default();
                 self.panes = crate::panes::Panes::default();
                 self.workspace.library = Library::default();

@@ -77,6 +77,11 @@ impl Window {
                 self.open_dialog(|_| Dialog::Path(PathDialog::new(Purpose::OtherRun)))
             }
             Command::Export => self.open_dialog(|title| Dialog::Export(ExportDialog::new(title))),
+            Command::ExportBundle => self.attempt(Self::export_bundle),
+            Command::BookmarkNode => self.attempt(Self::bookmark_node),
+            Command::BookmarkLine => self.attempt(Self::bookmark_line),
+            Command::BookmarkFunction => self.attempt(Self::bookmark_function),
+            Command::CopyMarkdown => self.attempt(Self::copy_markdown),
             Command::OpenInEditor => match self.panes.editor_action() {
                 Some(action) => self.apply(context, action),
                 None => self.workspace.news = "No source file is open".to_owned(),

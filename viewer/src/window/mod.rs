@@ -4,10 +4,15 @@ mod actions;
 mod commands;
 mod edits;
 mod pages;
+mod saved_tab;
+mod session;
+mod sharing;
 
 use egui::{Frame, Margin, Panel, Ui};
+use seaglass_analysis::notebook;
 
 use self::pages::Pages;
+use self::session::Session;
 use crate::Options;
 use crate::action::{Action, Purpose};
 use crate::chrome::status::Banners;
@@ -27,6 +32,7 @@ const STATUS_BAR_HEIGHT: f32 = 24.0;
 pub struct Window {
     workspace: Workspace,
     pages: Pages,
+    session: Session,
     panes: Panes,
     banners: Banners,
     dialog: Option<Dialog>,
@@ -54,8 +60,9 @@ impl Window {
     ) -> Self {
         theme::install(context);
         context.set_zoom_factor(settings_file.stored().interface_scale);
+        let notebooks = options.settings_file.as_deref().map(notebook::folder_beside);
         let mut workspace =
-            Workspace::new(context, settings_file.stored().clone(), options.has_desktop);
+            Workspace::new(context, settings_file.stored().clone(), options.has_desktop, notebooks);
         workspace.errors.extend(complaint);
         for root in options.source_roots.into_iter().rev() {
             workspace.add_source_root(root);
@@ -70,6 +77,7 @@ impl Window {
         Self {
             workspace,
             pages: Pages::default(),
+            session: Session::default(),
             panes: Panes::default(),
             banners: Banners::default(),
             dialog: None,
@@ -122,6 +130,7 @@ impl Window {
         self.act(&context);
         self.was_engaged = context.text_edit_focused() || context.any_popup_open();
         self.remember(&context);
+        self.session.save_soon(&context, &mut self.workspace, &self.pages);
     }
 
     fn take_input(&mut self, context: &egui::Context) {
@@ -168,6 +177,7 @@ impl Window {
                 Err(error) => self.workspace.report(error),
             }
         }
+        self.session.restore(context, &mut self.workspace, &mut self.pages);
         context.set_theme(match self.workspace.settings.theme {
             ThemeChoice::System => egui::ThemePreference::System,
             ThemeChoice::Light => egui::ThemePreference::Light,
@@ -242,9 +252,16 @@ impl Window {
         }
     }
 
-    /// Stores the size of the window as it closes.
+    /// Stores the tabs and the size of the window as it closes. On macOS nothing is dropped after that.
     pub(crate) fn remember_size(&mut self, size: egui::Vec2) -> Result<(), String> {
+        self.session.save(&mut self.workspace, &self.pages, true);
         self.workspace.settings.window_size = size.round().into();
         self.settings_file.save(&self.workspace.settings)
+    }
+}
+
+impl Drop for Window {
+    fn drop(&mut self) {
+        self.session.save(&mut self.workspace, &self.pages, true);
     }
 }

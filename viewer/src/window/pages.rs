@@ -2,6 +2,7 @@
 
 use egui::Ui;
 
+use super::saved_tab::RestoredTab;
 use crate::canvas::Canvas;
 use crate::chrome::{tabs, toolbar};
 use crate::panes::PhasesPane;
@@ -17,6 +18,17 @@ pub(super) struct Page {
     serial: u64,
     /// Nobody chose its graph, so it moves on to a better one as the compilation is written.
     pub(super) is_provisional: bool,
+}
+
+/// Where a page is on the screen.
+#[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Standing {
+    Active,
+    /// It is the active one, and the report is in front of it.
+    BehindReport,
+    Beside,
+    Hidden,
 }
 
 #[derive(Default)]
@@ -77,6 +89,61 @@ impl Pages {
         self.open(Showing { selection, ..Showing::new(arrival.place) }).is_provisional =
             !arrival.is_named;
         self.shows_report = stays_behind;
+    }
+
+    /// Adds the tabs of an earlier visit, in place of one that nobody chose. They come to the front
+    /// as they were, if they `may`, and nothing else has been asked for.
+    pub(super) fn restore(&mut self, tabs: Vec<RestoredTab>, may: bool) {
+        let is_unchosen = |page: &Page| page.is_provisional && !page.tab.history().can_undo();
+        let is_free = self.pages.iter().all(is_unchosen) && (may || self.shows_report);
+        if is_free {
+            (self.pages, self.active, self.beside) = (Vec::new(), 0, None);
+        }
+        let asked_for = self.pages.len();
+        let (mut active, mut beside, mut shows_report) =
+            (self.active, self.beside, self.shows_report);
+        for RestoredTab { showing, standing, reading, folding, camera, .. } in tabs {
+            let is_twin = |page: &Page| {
+                let own = page.tab.showing();
+                (&own.place, own.selection.focus()) == (&showing.place, showing.selection.focus())
+            };
+            // Or else each use of one command line would leave another tab.
+            let twin = self.pages[..asked_for]
+                .iter()
+                .position(|it| is_twin(it) && !it.tab.history().can_undo());
+            let position = self.pages.len();
+            self.add(Tab::new(showing), Canvas::at_pose(camera)).reader =
+                Reader::restored(reading, folding);
+            match (twin, standing) {
+                (Some(twin), _) => drop(self.pages.swap_remove(twin)),
+                (None, Standing::Active) if is_free => {
+                    (active, shows_report) = (position, shows_report && !may)
+                }
+                (None, Standing::BehindReport) if is_free => {
+                    (active, shows_report) = (position, true)
+                }
+                (None, Standing::Beside) if is_free => beside = Some(position),
+                (None, _) => {}
+            }
+        }
+        (self.active, self.beside, self.shows_report) =
+            (active, beside.filter(|it| *it != active), shows_report);
+    }
+
+    /// A graph that nobody chose or looked at is not.
+    pub(super) fn worth_keeping(&self) -> impl Iterator<Item = (usize, &Page, Standing)> {
+        let is_seen = |page: &Page| !page.is_provisional || page.canvas.pose().is_some();
+        self.pages.iter().enumerate().filter(move |(_, page)| is_seen(page)).map(
+            |(position, page)| {
+                let standing = match (position == self.active, self.shows_report) {
+                    (true, false) => Standing::Active,
+                    (true, true) => Standing::BehindReport,
+                    (false, _) if self.beside == Some(position) => Standing::Beside,
+                    (false, _) => Standing::Hidden,
+                };
+                (position, page, standing)
+            },
+        )
     }
 
     pub(super) fn duplicate(&mut self) {

@@ -6,7 +6,7 @@ mod join;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use seaglass_formats::{Happening, Log, Topic, TraceEvent};
+use seaglass_formats::{Happening, Log, StoredFile, Topic, TraceEvent};
 
 pub use self::event::{Event, EventKind};
 pub(super) use self::join::{Joins, Outcome};
@@ -77,11 +77,17 @@ impl Journal {
             }
         }
         let times = journal.logs.iter().flat_map(|(log, ..)| log.trace().events());
-        journal.clock = times.filter_map(TraceEvent::microseconds).fold(None, |clock, time| {
-            Some(clock.map_or(time..=time, |it: RangeInclusive<i64>| {
-                time.min(*it.start())..=time.max(*it.end())
-            }))
-        });
+        // A bundle with part of a trace keeps the clock of the whole.
+        let ends =
+            journal.logs.iter().filter_map(|it| StoredFile::from(&*it.0).bundle()?.part()?.clock);
+        journal.clock = times.filter_map(TraceEvent::microseconds).chain(ends.flatten()).fold(
+            None,
+            |clock, time| {
+                Some(clock.map_or(time..=time, |it: RangeInclusive<i64>| {
+                    time.min(*it.start())..=time.max(*it.end())
+                }))
+            },
+        );
         journal
     }
 

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 
 use egui::{RichText, Ui};
 use seaglass_analysis::findings::{CallTree, Finding, FindingKind, Group, Report};
+use seaglass_analysis::markdown;
 use seaglass_formats::NodeId;
 
 pub(super) use self::rows::kind_colour;
@@ -49,6 +50,10 @@ enum Entry<'a> {
 impl FindingsPane {
     pub(super) fn list_every_kind(&mut self) {
         self.kinds.clear();
+    }
+
+    pub(super) fn chosen(&self) -> Option<&Finding> {
+        self.findings.latest()?.report.findings().iter().find(|it| Some(it.node) == self.chosen)
     }
 
     fn load<'a>(
@@ -198,7 +203,21 @@ fn details_ui(
     let wants_decision = widgets::padded(ui, |ui| {
         ui.label(RichText::new(widgets::one_line(&finding.title())).font(theme::strong(12.5)));
         ui.add(egui::Label::new(widgets::sentence(&finding.remark())).selectable(true));
-        finding.decision().is_some() && ui.button("Show the inlining decision").clicked()
+        let buttons = ui.horizontal_wrapped(|ui| {
+            let wants_decision =
+                finding.decision().is_some() && ui.button("Show the inlining decision").clicked();
+            if widgets::copy_button(ui, "finding").clicked() {
+                let place = &scene.subject.place;
+                let text = markdown::finding(
+                    finding,
+                    &workspace.library.title_of(place),
+                    &place.address().to_string(),
+                );
+                workspace.copy_markdown("finding", text);
+            }
+            wants_decision
+        });
+        buttons.inner
     });
     if let Some(escape) = finding.escape().filter(|escape| !escape.path.is_empty()) {
         widgets::section(ui, "How it escapes");

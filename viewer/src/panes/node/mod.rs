@@ -8,6 +8,7 @@ use egui::Ui;
 use self::history::HistoryList;
 use self::sheet::Sheet;
 use super::node_row::node_row;
+use super::notes;
 use crate::action::Action;
 use crate::state::{Aim, Scene, Selection, Tab, Workspace};
 use crate::{theme, widgets};
@@ -57,6 +58,12 @@ impl NodePane {
                         ui.add(egui::Label::new(name).selectable(true).wrap());
                         let explanation = seaglass_analysis::glossary::explain_class(node.class());
                         explanation.map(|text| ui.small(egui::RichText::new(text).weak()));
+                        let noted =
+                            workspace.notes.on_nodes(&workspace.library, &scene.subject.place);
+                        let own = noted.filter(|(id, _)| *id == node.id());
+                        let edits: Vec<_> =
+                            own.filter_map(|(_, placed)| notes::card_ui(ui, placed)).collect();
+                        workspace.ask_all(edits);
                     });
                 }
                 self.sheet.take_if(|sheet| !sheet.is_of(&scene.subject, focus));

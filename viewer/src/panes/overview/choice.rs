@@ -1,11 +1,13 @@
 //! What is chosen in the overview, and where that leads.
 
+use seaglass_analysis::compilation::GraphRef;
+use seaglass_analysis::markdown;
 use seaglass_analysis::report::{Problem, Report};
 use seaglass_analysis::run::{Event, Function};
 use seaglass_analysis::stack::Frame;
 
 use crate::action::Action;
-use crate::state::Selection;
+use crate::state::{Selection, Workspace};
 
 #[derive(Clone)]
 pub(super) struct Choice {
@@ -46,12 +48,24 @@ impl Choice {
         self.problem.as_ref().and_then(|it| it.place.as_ref()).or(self.function.place())
     }
 
-    /// Shows the problem's node or graph, or else the code that the function ended with.
+    /// The problem's graph, or else the code that the function ended with.
+    pub(super) fn graph(&self) -> Option<&GraphRef> {
+        let code = self.function.current().first().or(self.function.compilations().last());
+        self.problem.as_ref().and_then(|it| it.graph.as_ref()).or(code.map(|it| it.landing()))
+    }
+
     pub(super) fn graph_action(&self) -> Option<Action> {
-        if let Some(Problem { graph: Some(graph), node, .. }) = &self.problem {
-            return Some(Action::Show(graph.into(), node.map(Selection::one)));
-        }
-        let current = self.function.current().first();
-        Some(Action::Show(current.or(self.function.compilations().last())?.landing().into(), None))
+        let node = self.problem.as_ref().and_then(|problem| problem.node);
+        Some(Action::Show(self.graph()?.into(), node.map(Selection::one)))
+    }
+
+    pub(super) fn copy_markdown(&self, workspace: &mut Workspace) {
+        let Some(problem) = &self.problem else {
+            return "Choose a problem first".clone_into(&mut workspace.news);
+        };
+        let anchor = self.function.anchor();
+        let run = workspace.library.paths().find(|it| anchor.starts_with(it)).unwrap_or(anchor);
+        let text = markdown::problem(&self.function, problem, &run.to_string_lossy());
+        workspace.copy_markdown("problem", text);
     }
 }

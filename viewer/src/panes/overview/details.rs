@@ -11,6 +11,7 @@ use super::tiers;
 use crate::action::Action;
 use crate::panes::panel::{Edge, panel, rest};
 use crate::panes::source::Excerpt;
+use crate::panes::{MarkedLine, notes};
 use crate::state::Workspace;
 use crate::{theme, widgets};
 
@@ -25,6 +26,10 @@ pub(super) struct Details {
 impl Details {
     pub(super) fn editor_action(&self) -> Option<Action> {
         self.excerpt.editor_action()
+    }
+
+    pub(super) fn marked_line(&self) -> Option<MarkedLine> {
+        self.excerpt.marked_line()
     }
 
     /// Returns what the user has chosen instead.
@@ -43,6 +48,8 @@ impl Details {
             egui::ScrollArea::vertical().id_salt("details").auto_shrink(false).show(ui, |ui| {
                 widgets::padded(ui, |ui| {
                     ui.spacing_mut().item_spacing.y = 7.0;
+                    let noted = workspace.notes.on_function(&choice.function);
+                    workspace.ask_all(noted.and_then(|placed| notes::card_ui(ui, placed)));
                     choice.problem.iter().for_each(|problem| problem_ui(ui, problem));
                     facts(&choice.function)
                         .iter()
@@ -88,6 +95,9 @@ fn heading_ui(ui: &mut Ui, workspace: &mut Workspace, choice: &Choice) {
     widgets::heading_bar(ui, |ui| {
         widgets::from_right(ui, |ui| {
             workspace.ask_all(choice.graph_action().filter(|_| ui.button(label).clicked()));
+            if choice.problem.is_some() && widgets::copy_button(ui, "problem").clicked() {
+                choice.copy_markdown(workspace);
+            }
             widgets::from_left(ui, |ui| _ = widgets::title(ui, choice.function.label()));
         });
     });

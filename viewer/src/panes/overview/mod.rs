@@ -10,8 +10,12 @@ mod problems;
 mod tiers;
 mod timeline;
 
+use std::path::PathBuf;
+
 use egui::{Id, Ui};
+use seaglass_analysis::compilation::GraphRef;
 use seaglass_analysis::report::Report;
+use seaglass_analysis::run::Function;
 
 use self::choice::Choice;
 use self::details::Details;
@@ -20,6 +24,7 @@ use self::problems::Listing;
 use self::timeline::Timeline;
 use super::panel::{Edge, panel, rest};
 use super::runs::RunsPane;
+use super::{MarkedLine, notes};
 use crate::command::Command;
 use crate::state::{Reporting, Workspace};
 use crate::widgets;
@@ -36,6 +41,7 @@ enum View {
     Timeline,
     Flame,
     Runs,
+    Notes,
 }
 
 #[derive(Default)]
@@ -60,6 +66,24 @@ impl Overview {
         self.view = View::Runs;
     }
 
+    pub(crate) fn choose(&mut self, function: &Function) {
+        self.choice = Some(Choice::new(function, None));
+        self.view = if self.view == View::Runs { View::Problems } else { self.view };
+    }
+
+    pub(crate) fn function(&self) -> Option<Function> {
+        self.shown().map(|choice| choice.function)
+    }
+
+    pub(crate) fn marked_line(&self) -> Option<MarkedLine> {
+        self.details.marked_line().filter(|_| self.shown().is_some_and(|it| !it.shows_events))
+    }
+
+    /// The graph of what is chosen, or else a file of the run.
+    pub(crate) fn anchor(&self) -> Option<Result<GraphRef, PathBuf>> {
+        self.shown().map(|it| it.graph().cloned().ok_or_else(|| it.function.anchor().to_owned()))
+    }
+
     /// Takes the commands that mean something else here than on a graph. Returns whether it did.
     pub(crate) fn run(
         &mut self,
@@ -74,6 +98,7 @@ impl Overview {
             }
             Command::StepRight => workspace.ask_all(self.shown().and_then(|it| it.graph_action())),
             Command::OpenInEditor => workspace.ask_all(self.details.editor_action()),
+            Command::CopyMarkdown => self.shown().iter().for_each(|it| it.copy_markdown(workspace)),
             Command::FilterCompilations => {
                 widgets::focus_and_select(context, Self::filter_id(), &self.filter)
             }
@@ -113,6 +138,7 @@ impl Overview {
                 View::Timeline => self.timeline.ui(ui, workspace, &self.listing, shown.as_ref()),
                 View::Flame => self.flame.ui(ui, workspace, shown.as_ref()),
                 View::Runs => return runs.ui(ui, workspace, &self.filter),
+                View::Notes => return notes::list_ui(ui, workspace),
             };
             if let Some(choice) = chosen {
                 self.choice = Some(choice);
@@ -126,7 +152,8 @@ impl Overview {
         widgets::pane_tab(ui, &mut self.view, View::Timeline, "Timeline");
         widgets::pane_tab(ui, &mut self.view, View::Flame, "Flame graph");
         widgets::pane_tab(ui, &mut self.view, View::Runs, "Two runs");
-        if self.view != View::Flame {
+        widgets::pane_tab(ui, &mut self.view, View::Notes, "Notes");
+        if !matches!(self.view, View::Flame | View::Notes) {
             let field = widgets::text_field(&mut self.filter, "Filter functions…");
             ui.add(field.id(Self::filter_id()).desired_width(FILTER_WIDTH));
         }
@@ -140,7 +167,7 @@ impl Overview {
                 if ui.button("Cancelled: start again").clicked() {
                     self.reporting.start_again();
                 }
-            } else if self.view != View::Timeline
+            } else if !matches!(self.view, View::Timeline | View::Notes)
                 && workspace.library.run().time().is_some()
                 && ui.available_width() > LEGEND_ROOM
             {

@@ -167,6 +167,9 @@ impl Listing {
         );
         let place = function.place().map(|place| place.file_and_line()).unwrap_or_default();
         line.left(&place, theme::SMALL, colours.faint);
+        if workspace.notes.on_function(function).is_some() {
+            widgets::paint_flag(ui, ui.painter(), line.left_column(16.0).room().center());
+        }
         line.left(if row.is_pending { "…" } else { "" }, theme::SMALL, colours.faint);
         response.clicked().then_some(choice)
     }

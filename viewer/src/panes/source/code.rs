@@ -10,6 +10,7 @@ use seaglass_formats::NodeId;
 use super::costs::Costs;
 use super::document::{Document, columns};
 use super::syntax::{LineTokens, Token};
+use crate::state::Notes;
 use crate::theme::{self, Colours};
 use crate::widgets::{self, Line};
 
@@ -33,6 +34,7 @@ pub(super) struct Code<'a> {
     pub(super) document: &'a Document,
     pub(super) tokens: &'a [LineTokens],
     pub(super) costs: Option<&'a Costs>,
+    pub(super) notes: &'a Notes,
     /// Whether the gutter keeps room for the counts of `index`, which may come later.
     pub(super) counts_nodes: bool,
     pub(super) index: Option<&'a LineIndex>,
@@ -175,7 +177,23 @@ impl Code<'_> {
             costs_ui(ui, response.id.with("costs"), room, costs, number);
         }
         paint_gutter(ui, margin, number, nodes, is_current);
-        self.point(ui, response, &line, margin, &painter)
+        if let Some(placed) = self.notes.on_line(self.document.frame.source(), number) {
+            let flag = margin.with_min_x(margin.right() - 12.0);
+            widgets::paint_flag(ui, ui.painter(), flag.center());
+            let (mark, text) =
+                (ui.interact(flag, response.id.with("flag"), Sense::hover()), &placed.note.text);
+            mark.widget_info(|| {
+                egui::WidgetInfo::labeled(
+                    egui::Role::Mark,
+                    true,
+                    format!("Bookmark on line {number}"),
+                )
+            });
+            mark.on_hover_text(widgets::paragraph(if text.is_empty() { "Bookmark" } else { text }));
+        }
+        let bare =
+            response.clicked().then(|| (Picked { line: number, expression: None }, Vec::new()));
+        self.point(ui, response, &line, margin, &painter).or(bare)
     }
 
     /// Outlines the expression under the pointer, and returns what is clicked.

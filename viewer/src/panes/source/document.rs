@@ -8,7 +8,7 @@ use seaglass_analysis::source::{SourceError, SourceFile, SourceName, Sources};
 use seaglass_analysis::stack::Frame;
 
 use super::costs::Costs;
-use super::{Side, syntax};
+use super::{MarkedLine, Side, syntax};
 use crate::action::{Action, Purpose};
 use crate::jobs::{Derived, Shared};
 use crate::state::{Subject, Workspace};
@@ -46,6 +46,10 @@ impl Document {
             frame: file.place_frame(frame),
             file: Arc::new(file),
         }
+    }
+
+    pub(super) fn line(&self, number: u32) -> MarkedLine {
+        MarkedLine { frame: self.frame.clone(), file: Arc::clone(&self.file), number }
     }
 
     fn tokens(&self) -> Vec<syntax::LineTokens> {

@@ -6,6 +6,7 @@ use egui::Ui;
 use seaglass_analysis::source::{SourceError, Sources};
 use seaglass_analysis::stack::Frame;
 
+use super::MarkedLine;
 use super::code::Code;
 use super::document::{Document, Trimmings, missing_ui};
 use crate::action::Action;
@@ -21,12 +22,18 @@ pub(crate) struct Excerpt {
     trimmings: Trimmings,
     /// The document that was last scrolled to its line.
     scrolled: Option<Shared<Document>>,
+    picked_line: Option<u32>,
 }
 
 impl Excerpt {
     pub(crate) fn editor_action(&self) -> Option<Action> {
         let document = self.document.latest()?.as_ref().ok()?;
         Some(Action::Edit(document.file.clone(), document.frame.line().unwrap_or(1)))
+    }
+
+    pub(crate) fn marked_line(&self) -> Option<MarkedLine> {
+        let document = self.document.latest()?.as_ref().ok()?;
+        Some(document.line(self.picked_line.or(document.frame.line())?))
     }
 
     /// `anchor` is the file of the run beside which the source is looked for.
@@ -51,17 +58,19 @@ impl Excerpt {
             widgets::warning(ui, &widgets::sentence(&misfit.to_string()));
         }
         let is_new = self.scrolled.replace(document.clone()).as_ref() != Some(document);
+        self.picked_line.take_if(|_| is_new);
         let (tokens, costs) = self.trimmings.of(workspace, document);
         let code = Code {
             document,
             tokens,
             costs,
+            notes: &workspace.notes,
             counts_nodes: false,
             index: None,
-            current_line: document.frame.line(),
+            current_line: self.picked_line.or(document.frame.line()),
             expression: document.file.expression_of(&document.frame),
             scroll_to: document.frame.line().filter(|_| is_new),
         };
-        code.ui(ui);
+        self.picked_line = code.ui(ui).map(|(picked, _)| picked.line).or(self.picked_line);
     }
 }

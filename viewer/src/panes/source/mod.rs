@@ -10,7 +10,7 @@ mod syntax;
 use std::sync::Arc;
 
 use egui::Ui;
-use seaglass_analysis::source::{Misfit, SourceError, SourceName};
+use seaglass_analysis::source::{Misfit, SourceError, SourceFile, SourceName};
 use seaglass_analysis::stack::{Frame, LineIndex, Stack, WHOLE_FUNCTION_CAVEAT};
 use seaglass_formats::NodeId;
 
@@ -42,11 +42,19 @@ impl Side {
     }
 }
 
+/// A line of a file that a pane shows.
+pub(crate) struct MarkedLine {
+    /// Some frame in that file.
+    pub(crate) frame: Frame,
+    pub(crate) file: Arc<SourceFile>,
+    pub(crate) number: u32,
+}
+
 /// The nodes of each line, and any sign that the file has changed since the dump.
 type Lines = (LineIndex, Option<Misfit>);
 
 pub(crate) struct SourcePane {
-    side: Side,
+    pub(super) side: Side,
     /// The graph and node that `wish` was made for.
     followed: Option<(Shared<Subject>, Option<NodeId>)>,
     wish: Wish,
@@ -110,6 +118,15 @@ impl SourcePane {
             frame.line().or_else(|| self.document()?.file.line_number_of(frame))
         };
         picked.or_else(marked)
+    }
+
+    pub(crate) fn marked_line(&self) -> Option<MarkedLine> {
+        Some(self.document()?.line(self.current_line()?))
+    }
+
+    /// Whether the user clicked its marked line.
+    pub(crate) fn has_picked_line(&self) -> bool {
+        self.picked.is_some()
     }
 
     /// What opens the marked line in the user's editor.
@@ -224,6 +241,7 @@ impl SourcePane {
             document,
             tokens,
             costs,
+            notes: &workspace.notes,
             counts_nodes: true,
             index,
             current_line,
@@ -233,8 +251,12 @@ impl SourcePane {
         if let Some((picked, nodes)) = code.ui(ui) {
             let what = if picked.expression.is_some() { "an expression at " } else { "" };
             let origin = format!("from {what}{name}:{}", picked.line);
-            let selection = scene.select(nodes).with_origin(origin);
-            workspace.ask(Action::Select(selection.clone(), Aim::Centre));
+            // A line with no nodes is only marked, as for a bookmark.
+            let mut selection = tab.selection().clone();
+            if !nodes.is_empty() {
+                selection = scene.select(nodes).with_origin(origin);
+                workspace.ask(Action::Select(selection.clone(), Aim::Centre));
+            }
             self.wish = Wish::Same(document.frame.clone());
             self.picked = Some((picked, selection));
         }
