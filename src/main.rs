@@ -2,6 +2,10 @@
 
 mod ask;
 mod browse;
+#[cfg(feature = "runtime")]
+mod dap;
+mod lsp;
+mod page;
 mod platform;
 mod record;
 mod render;
@@ -50,6 +54,9 @@ enum Command {
     #[command(flatten)]
     Ask(ask::Command),
     Render(Box<render::Arguments>),
+    Lsp(lsp::Arguments),
+    #[cfg(feature = "runtime")]
+    Dap(dap::Arguments),
     Samples(samples::Arguments),
     #[command(flatten)]
     Shell(shell::Command),
@@ -69,6 +76,9 @@ fn main() -> ExitCode {
         Command::Browse(command) => browse::execute(command),
         Command::Ask(command) => ask::execute(command),
         Command::Render(arguments) => render::execute(*arguments),
+        Command::Lsp(arguments) => lsp::execute(arguments),
+        #[cfg(feature = "runtime")]
+        Command::Dap(arguments) => dap::execute(arguments),
         Command::Samples(arguments) => samples::execute(&arguments),
         Command::Shell(command) => shell::execute(command, CommandLine::command()),
     };

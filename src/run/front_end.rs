@@ -6,16 +6,16 @@ use std::process::ExitCode;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use seaglass_engine::{Definition, Engine, GuestError, Setup, Source};
+use seaglass_engine::{Declared, Definition, Engine, GuestError, Setup, Source};
 use seaglass_enso::Enso;
 use seaglass_sl::SimpleLanguage;
 
 /// Makes the stream that the program prints to, on the program's thread.
-pub(super) type Output<'a> = &'a (dyn Fn() -> Box<dyn Write> + Sync);
-pub(super) type Work<'a> = &'a mut (dyn FnMut(&Engine) -> ExitCode + Send);
+pub(crate) type Output<'a> = &'a (dyn Fn() -> Box<dyn Write> + Sync);
+pub(crate) type Work<'a> = &'a mut (dyn FnMut(&Engine) -> ExitCode + Send);
 
 /// All that running a program takes of its language.
-pub(super) trait FrontEnd: Sync {
+pub(crate) trait FrontEnd: Sync {
     /// Makes an engine for the language, and passes it to `work`.
     fn host(&self, setup: Setup, output: Output<'_>, work: Work<'_>) -> io::Result<ExitCode>;
 
@@ -26,10 +26,15 @@ pub(super) trait FrontEnd: Sync {
     fn entry(&self, engine: &Engine) -> Option<Rc<Definition>>;
 
     fn run_main(&self, engine: &Engine) -> Result<(), GuestError>;
+
+    /// Finds the first error that would keep a program from loading.
+    fn check(&self, source: &Arc<Source>) -> Result<(), GuestError>;
+
+    fn outline(&self, source: &Source) -> Vec<Declared>;
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-pub(super) enum Language {
+pub(crate) enum Language {
     /// SimpleLanguage
     Sl,
     /// The core of Enso
@@ -47,7 +52,12 @@ impl Language {
         }
     }
 
-    pub(super) fn front_end(self) -> &'static dyn FrontEnd {
+    /// By its name, which is also the ending of its files.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        clap::ValueEnum::from_str(name, true).ok()
+    }
+
+    pub(crate) fn front_end(self) -> &'static dyn FrontEnd {
         match self {
             Self::Sl => &SlFrontEnd,
             Self::Enso => &EnsoFrontEnd,
@@ -73,6 +83,14 @@ impl FrontEnd for SlFrontEnd {
     fn run_main(&self, engine: &Engine) -> Result<(), GuestError> {
         seaglass_sl::run_main(engine)
     }
+
+    fn check(&self, source: &Arc<Source>) -> Result<(), GuestError> {
+        seaglass_sl::check(source)
+    }
+
+    fn outline(&self, source: &Source) -> Vec<Declared> {
+        seaglass_sl::outline(source)
+    }
 }
 
 struct EnsoFrontEnd;
@@ -92,5 +110,13 @@ impl FrontEnd for EnsoFrontEnd {
 
     fn run_main(&self, engine: &Engine) -> Result<(), GuestError> {
         seaglass_enso::run_main(engine)
+    }
+
+    fn check(&self, source: &Arc<Source>) -> Result<(), GuestError> {
+        seaglass_enso::check(source)
+    }
+
+    fn outline(&self, source: &Source) -> Vec<Declared> {
+        seaglass_enso::outline(source)
     }
 }

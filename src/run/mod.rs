@@ -25,7 +25,7 @@ use seaglass_engine::{Engine, Setup, Source};
 use self::debug::{DebugOptions, Debugging};
 use self::dumps::Dumps;
 use self::engine_options::EngineOptions;
-use self::front_end::{FrontEnd, Language};
+pub(crate) use self::front_end::{FrontEnd, Language};
 use self::tools::{ToolOptions, Tools};
 use self::watch::Watch;
 use crate::terminal::warn;

@@ -123,7 +123,11 @@ impl GraphKey {
         let compilations = function.current().iter().chain(function.compilations().iter().rev());
         let graphs = compilations.filter(|it| self.is_target(it)).flat_map(Compilation::graphs);
         let mut seen = rustc_hash::FxHashSet::default();
-        self.of_phase(graphs.filter(|graph| seen.insert((graph.dump().path(), graph.index()))), notebooks, home)
+        self.of_phase(
+            graphs.filter(|graph| seen.insert((graph.dump().path(), graph.index()))),
+            notebooks,
+            home,
+        )
     }
 
     fn is_target(&self, compilation: &Compilation) -> bool {

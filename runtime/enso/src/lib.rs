@@ -26,6 +26,7 @@ mod world;
 
 pub use run::{check, load, main_definition, run, run_main};
 use seaglass_engine::InterpreterSources;
+pub use syntax::outline::outline;
 pub use world::Enso;
 
 static SOURCES: InterpreterSources = InterpreterSources::new(

@@ -24,6 +24,7 @@ mod values;
 pub use language::SimpleLanguage;
 pub use program::{load, run, run_main};
 use seaglass_engine::InterpreterSources;
+pub use syntax::outline::{check, outline};
 
 static SOURCES: InterpreterSources = InterpreterSources::new(
     file!(),

@@ -1,5 +1,6 @@
 //! `seaglass report`: why a run is slow, function by function.
 
+mod page;
 mod text;
 
 use std::ops::ControlFlow;
@@ -22,13 +23,14 @@ Examples:
   seaglass report runs/orders
   seaglass report graal_dumps trace.log cpusampler.json
   seaglass report runs/orders --function total_tax
-  seaglass report runs/orders --threshold 5";
+  seaglass report runs/orders --threshold 5
+  seaglass report runs/orders --out orders.html";
 
 /// Say why a run is slow: each function's time, its problems, and what to do about them
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// A run's folder, or its files
+    /// A run's folder, its files, or a bundle
     #[arg(required = true, value_name = "RUN", value_hint = clap::ValueHint::AnyPath)]
     paths: Vec<PathBuf>,
     /// Give only this function, in full; may be repeated
@@ -43,6 +45,8 @@ pub(crate) struct Arguments {
     /// Print one JSON object per function
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    page: page::Options,
 }
 
 fn percentage(text: &str) -> Result<f64, &'static str> {
@@ -67,7 +71,9 @@ pub(super) fn passes(arguments: &Arguments) -> anyhow::Result<bool> {
     let rows: Vec<&Row> = report.rows().iter().filter(is_wanted).collect();
 
     let mut output = Output::new();
-    let printed = if arguments.json {
+    let printed = if let Some(out) = &arguments.page.out {
+        Ok(page::write(arguments, out, &run, &report, &rows)?)
+    } else if arguments.json {
         report.notes().iter().for_each(note);
         rows.iter().try_for_each(|row| output.json(&row_json(row)))
     } else {

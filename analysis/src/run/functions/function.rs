@@ -84,6 +84,11 @@ impl Function {
         self.facts().place.as_ref()
     }
 
+    /// The line on which it ends, if the run tells.
+    pub fn last_line(&self) -> Option<u32> {
+        self.facts().last_line
+    }
+
     /// Whether a guest frame lies within it, as far as its lines are known.
     pub(crate) fn holds(&self, frame: &Frame) -> bool {
         let Some((place, line)) = self.place().zip(frame.line()) else { return false };

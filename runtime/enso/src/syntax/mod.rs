@@ -11,6 +11,7 @@ mod expressions;
 mod layout;
 mod lexer;
 mod operators;
+pub(crate) mod outline;
 mod roles;
 mod statements;
 mod text;

@@ -6,6 +6,7 @@
 
 mod cursor;
 mod lexer;
+pub(crate) mod outline;
 mod parser;
 mod recovery;
 mod scopes;

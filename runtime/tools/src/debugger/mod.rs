@@ -6,6 +6,7 @@
 //!
 //! [`Server`] is a frontend for clients of the Chrome DevTools and Debug Adapter protocols.
 
+pub mod adapter;
 mod breakpoint;
 mod breakpoint_table;
 mod cdp;

@@ -111,24 +111,7 @@ impl Adapter {
         }
         self.conventions = Conventions::from_arguments(arguments)?;
         self.stage = Stage::Initialized;
-        Ok(json!({
-            "supportsBreakpointLocationsRequest": true,
-            "supportsConditionalBreakpoints": true,
-            "supportsConfigurationDoneRequest": true,
-            "supportsDelayedStackTraceLoading": true,
-            "supportsEvaluateForHovers": true,
-            "supportsExceptionInfoRequest": true,
-            "supportsFunctionBreakpoints": true,
-            "supportsHitConditionalBreakpoints": true,
-            "supportsLoadedSourcesRequest": true,
-            "supportsLogPoints": true,
-            "supportsSetVariable": true,
-            "supportsTerminateRequest": true,
-            "supportTerminateDebuggee": true,
-            "exceptionBreakpointFilters": [
-                { "filter": "uncaught", "label": "Errors", "default": true },
-            ],
-        }))
+        Ok(capabilities())
     }
 
     fn finish_configuration(&mut self, debugger: &Debugger<'_>) -> Answer {
@@ -244,4 +227,26 @@ impl Client for Adapter {
 
 fn print(peer: &Peer, category: &str, text: &str) {
     socket::emit(peer, "output", json!({ "category": category, "output": text }));
+}
+
+/// The body of the answer to `initialize`.
+pub fn capabilities() -> Json {
+    json!({
+        "supportsBreakpointLocationsRequest": true,
+        "supportsConditionalBreakpoints": true,
+        "supportsConfigurationDoneRequest": true,
+        "supportsDelayedStackTraceLoading": true,
+        "supportsEvaluateForHovers": true,
+        "supportsExceptionInfoRequest": true,
+        "supportsFunctionBreakpoints": true,
+        "supportsHitConditionalBreakpoints": true,
+        "supportsLoadedSourcesRequest": true,
+        "supportsLogPoints": true,
+        "supportsSetVariable": true,
+        "supportsTerminateRequest": true,
+        "supportTerminateDebuggee": true,
+        "exceptionBreakpointFilters": [
+            { "filter": "uncaught", "label": "Errors", "default": true },
+        ],
+    })
 }

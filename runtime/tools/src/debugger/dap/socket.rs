@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
+use crate::debugger::adapter::write_message;
 use crate::debugger::server::connection::{OCCUPIED, Peer, Reception};
 use crate::debugger::server::request::{self, Answer, Refusal};
 use crate::debugger::wire::adapter::{FramingError, read_message};
@@ -47,8 +48,8 @@ pub(super) fn emit(peer: &Peer, event: &str, body: Json) {
     send(peer, json!({ "type": "event", "event": event, "body": body }));
 }
 
-fn send(peer: &Peer, mut message: Json) {
+fn send(mut peer: &Peer, mut message: Json) {
     message["seq"] = peer.next_number().into();
-    let body = message.to_string();
-    peer.send(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes());
+    // A peer that does not take it is hung up on.
+    _ = write_message(&mut peer, &message);
 }

@@ -19,6 +19,8 @@ pub use self::address::{Address, InvalidAddress, exposure_warning};
 pub use self::session::Session;
 use super::cdp;
 
+pub(super) const ADAPTER_BANNER: &str = "Debug adapter listening on ";
+
 /// The protocol that a server speaks.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -106,7 +108,7 @@ impl Server {
                 let page = cdp::discovery::front_end_url(&socket);
                 format!("Debugger listening on ws://{socket}\nFor example, in Chrome open: {page}")
             }
-            Dialect::Adapter => format!("Debug adapter listening on {}", self.address),
+            Dialect::Adapter => format!("{ADAPTER_BANNER}{}", self.address),
         }
     }
 

@@ -11,8 +11,8 @@ pub(crate) enum FramingError {
     #[error("Expected a Content-Length header and a blank line")]
     Header,
     /// The length is past the limit.
-    #[error("A message of {0} bytes is larger than the limit of {MOST_MESSAGE_BYTES}")]
-    TooLarge(u64),
+    #[error("A message of {0} bytes is larger than the limit of {1}")]
+    TooLarge(u64, usize),
     /// The stream failed, or ended inside a message.
     #[error("Cannot read a message: {0}")]
     Io(#[from] io::Error),
@@ -22,6 +22,13 @@ pub(crate) enum FramingError {
 ///
 /// An HTTP request is refused, so that a web page cannot post a message to the port.
 pub(crate) fn read_message(input: &mut impl BufRead) -> Result<Option<Vec<u8>>, FramingError> {
+    read_message_within(input, MOST_MESSAGE_BYTES)
+}
+
+pub(crate) fn read_message_within(
+    input: &mut impl BufRead,
+    most_bytes: usize,
+) -> Result<Option<Vec<u8>>, FramingError> {
     let mut head = Vec::new();
     let length = loop {
         let room = (MOST_HEADER_BYTES - head.len()) as u64;
@@ -36,8 +43,8 @@ pub(crate) fn read_message(input: &mut impl BufRead) -> Result<Option<Vec<u8>>, 
         }
     };
     let length = length.ok_or(FramingError::Header)?;
-    if length > MOST_MESSAGE_BYTES as u64 {
-        return Err(FramingError::TooLarge(length));
+    if length > most_bytes as u64 {
+        return Err(FramingError::TooLarge(length, most_bytes));
     }
     let mut body = vec![0; length as usize];
     input.read_exact(&mut body)?;
@@ -72,7 +79,7 @@ mod tests {
             assert!(matches!(read(bad), Err(FramingError::Header)), "{bad:.50}");
         }
         let too_large = format!("Content-Length: {}\r\n\r\n", MOST_MESSAGE_BYTES + 1);
-        assert!(matches!(read(&too_large), Err(FramingError::TooLarge(_))));
+        assert!(matches!(read(&too_large), Err(FramingError::TooLarge(..))));
         assert!(matches!(read("Content-Length: 9\r\n\r\n{}"), Err(FramingError::Io(_))));
     }
 }
