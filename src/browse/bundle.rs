@@ -63,9 +63,11 @@ pub(super) fn export(addresses: &[OsString], out: &Path, options: &Options) -> a
         output.line(style::PLAIN, format!("  {}", source.place()))?;
     }
     output.flush()?;
-    if packing.missing_sources > 0 && !options.no_sources {
-        let missing = counted(packing.missing_sources, "cited source file");
-        note(format_args!("{missing} not found: give the folder, .jar or .zip with --source-root"));
+    if let Some(first) = packing.missing_sources.first().filter(|_| !options.no_sources) {
+        let missing = counted(packing.missing_sources.len(), "cited source file");
+        note(format_args!(
+            "{missing} not found, such as {first}: give the folder, .jar or .zip with --source-root"
+        ));
     }
     Ok(())
 }

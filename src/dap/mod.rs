@@ -28,7 +28,10 @@ const SIGNAL_POLL: Duration = Duration::from_millis(100);
 #[derive(clap::Args)]
 #[command(
     after_help = "An editor starts this command, and names the program in its launch request:
-  { \"program\": \"samples/debugging.sl\", \"stopOnEntry\": true }"
+{ \"program\": \"samples/debugging.sl\", \"stopOnEntry\": true }
+
+Example:
+  seaglass dap"
 )]
 pub(crate) struct Arguments {}
 

@@ -94,6 +94,11 @@ impl Session {
     }
 
     fn launch(&mut self, mut request: Value) -> io::Result<()> {
+        if !request["arguments"]["program"].is_string() {
+            return self
+                .editor
+                .respond(&request, Err("A launch request needs a 'program'".to_owned()));
+        }
         let launch = Launch::deserialize(&request["arguments"])
             .map_err(|it| anyhow::anyhow!("in the launch request: {it}"));
         let launch =

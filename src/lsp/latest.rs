@@ -37,17 +37,17 @@ pub(super) struct Project {
 }
 
 /// A run's paths, and enough about its files to see a change.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, PartialEq)]
 struct Sighting {
     paths: Vec<PathBuf>,
     sizes_and_times: Vec<(u64, SystemTime)>,
 }
 
-/// The thread ends with the process.
+/// The first remarks come even if there is no run. The thread ends with the process.
 pub(super) fn follow(project: Project) -> io::Result<Receiver<Remarks>> {
     let (sender, receiver) = crossbeam_channel::unbounded();
     std::thread::Builder::new().name("run follower".into()).spawn(move || {
-        let (mut read, mut last, mut restless) = (Sighting::default(), None, 0);
+        let (mut read, mut last, mut restless) = (None, None, 0);
         let mut logs = Logs::default();
         loop {
             let started = Instant::now();
@@ -55,11 +55,9 @@ pub(super) fn follow(project: Project) -> io::Result<Receiver<Remarks>> {
             let pause = LEAST_PAUSE.max(started.elapsed() * PAUSE_PER_WORK);
             let is_at_rest = last.replace(now.clone()).is_none_or(|last| last == now);
             restless = if is_at_rest { 0 } else { (restless + 1) % MOST_RESTLESS_LOOKS };
-            if now != read && restless == 0 {
-                read = now;
-                if sender.send(project.read(&read)).is_err() {
-                    return;
-                }
+            let is_due = read.as_ref() != Some(&now) && restless == 0;
+            if is_due && sender.send(project.read(read.insert(now))).is_err() {
+                return;
             }
             std::thread::sleep(pause);
         }

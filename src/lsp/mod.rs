@@ -30,7 +30,11 @@ const STACK_BYTES: usize = 256 << 20;
 #[derive(clap::Args)]
 #[command(
     after_help = "An editor starts this command. It follows the newest run in the editor's project:
-a folder under graal_dumps, or one that `seaglass record --out` made."
+a folder under graal_dumps, or one that `seaglass record --out` made.
+
+Examples:
+  seaglass lsp
+  seaglass lsp runs/orders"
 )]
 pub(crate) struct Arguments {
     /// Follow this folder, bundle or these files instead

@@ -63,7 +63,7 @@ impl Remarks {
                     let file = sources
                         .find_for(function.anchor(), frame, std::slice::from_ref(frame))
                         .ok()?;
-                    Some((remarks.position_of(frame, &file, began)?, file))
+                    Some((remarks.position_of(function.anchor(), frame, &file, began)?, file))
                 });
                 let Some((position, file)) = file else { continue };
                 let Some(range) = range_of(frame, file) else { continue };
@@ -79,17 +79,15 @@ impl Remarks {
 
     fn position_of(
         &mut self,
+        anchor: &Path,
         frame: &Frame,
         file: &SourceFile,
         began: SystemTime,
     ) -> Option<usize> {
         let (path, text) = (file.place().path(), file.text().as_str());
-        let is_copy = |run: &PathBuf| {
-            path == run
-                || path.strip_prefix(run).is_ok_and(|it| it.iter().any(|part| part == "sources"))
-        };
-        let original =
-            if self.run.iter().any(is_copy) { None } else { Some(as_it_ran(path, began)?) };
+        let copies = std::path::absolute(anchor.with_file_name("sources")).ok()?;
+        let is_copy = path.starts_with(copies) || seaglass_formats::is_folder(path);
+        let original = if is_copy { None } else { Some(as_it_ran(path, began)?) };
         let name = frame.source().file_name();
         let known = self
             .files

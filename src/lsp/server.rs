@@ -52,6 +52,8 @@ pub(super) struct Server {
     /// By their URIs.
     documents: HashMap<String, (Uri, Document)>,
     remarks: Remarks,
+    /// Until the first run is read, requests for hints wait: some editors never ask again.
+    waiting: Option<Vec<Request>>,
     requests_sent: i32,
     is_shut_down: bool,
 }
@@ -66,6 +68,7 @@ impl Server {
             client,
             documents,
             remarks,
+            waiting: Some(Vec::new()),
             requests_sent: 0,
             is_shut_down: false,
         }
@@ -76,10 +79,7 @@ impl Server {
         loop {
             select! {
                 recv(self.incoming) -> message => match message {
-                    Ok(Message::Request(request)) => {
-                        let response = self.answer(request);
-                        self.send(response);
-                    }
+                    Ok(Message::Request(request)) => self.take_request(request),
                     Ok(Message::Notification(notification)) => self.take(notification),
                     Ok(Message::Response(_)) => {}
                     // The reader stops after `exit`.
@@ -103,11 +103,26 @@ impl Server {
         self.notify::<notice::LogMessage>(LogMessageParams { typ: MessageType::INFO, message });
     }
 
+    fn take_request(&mut self, request: Request) {
+        match (&mut self.waiting, &*request.method) {
+            (Some(waiting), InlayHintRequest::METHOD) => return waiting.push(request),
+            (_, request::Shutdown::METHOD) => self.stop_waiting(),
+            _ => {}
+        }
+        let response = self.answer(request);
+        self.send(response);
+    }
+
+    fn stop_waiting(&mut self) {
+        self.waiting.take().into_iter().flatten().for_each(|request| self.take_request(request));
+    }
+
     fn take_run(&mut self, remarks: Remarks) {
         if self.is_shut_down {
             return;
         }
         self.remarks = remarks;
+        self.stop_waiting();
         self.remarks.news.iter().for_each(|news| self.log(news.clone()));
         self.documents.values().for_each(|(uri, _)| self.publish(uri));
         let workspace = self.client.workspace.clone().unwrap_or_default();

@@ -23,6 +23,8 @@ pub(super) struct Section {
     pub(super) markup: Markup,
     pub(super) quoted: Vec<String>,
     pub(super) left_out: Vec<String>,
+    /// Whether its graph could not be read.
+    has_trouble: bool,
     /// The phases in which a node has the id that it has in the picture.
     lineage: Vec<GraphRef>,
     /// Each node that the picture shows, with the id of its box.
@@ -42,6 +44,7 @@ impl Section {
         let graph = graph_of(row);
         let code = graph.map(|graph| section.load(material, row, graph)).transpose();
         let trouble = code.as_ref().err().map(ToString::to_string);
+        section.has_trouble = trouble.is_some();
         let code = code.ok().flatten();
         let excerpts = Excerpts::new(material, function, graph.zip(code.as_ref()));
         let mut left_out = excerpts.left_out.clone();
@@ -89,7 +92,7 @@ impl Section {
             }
         };
         section.left_out =
-            left_out.iter().map(|what| format!("of {}, {what}", function.label())).collect();
+            left_out.iter().map(|what| format!("in {}, {what}", function.label())).collect();
         Self { quoted: excerpts.quoted(), ..section }
     }
 
@@ -114,6 +117,11 @@ impl Section {
         let ids = analysis.graph().nodes().iter().map(|node| node.id());
         self.boxes = ids.filter_map(|id| Some((id, drawing.box_of(id)?))).collect();
         Ok(Code { analysis, listing, drawing })
+    }
+
+    /// Whether it has neither code nor source, as a language's built-in function may.
+    pub(super) fn is_bare(&self) -> bool {
+        self.lineage.is_empty() && self.quoted.is_empty() && !self.has_trouble
     }
 
     /// The box that shows a node, if that is of this function's picture.

@@ -107,12 +107,12 @@ fn sections(
         material.are_chosen || !row.problems.is_empty() || is_warm
     };
     let most = if material.are_chosen { summary::MOST_ROWS } else { MOST_LEADING };
-    let leading: Vec<_> =
-        material.rows.iter().enumerate().filter(|(_, row)| leads(row)).take(most).collect();
-    progress.expect(leading.len() as u64);
+    let leading =
+        material.rows.iter().enumerate().filter(|(_, row)| leads(row)).take(summary::MOST_ROWS);
+    progress.expect(leading.clone().count().min(most) as u64);
+    let all = leading.map(|(position, row)| Section::new(material, position, row));
     let mut sections = Vec::new();
-    for (position, row) in leading {
-        let section = Section::new(material, position, row);
+    for section in all.filter(|section| !section.is_bare()).take(most) {
         let Some(rest) = room.checked_sub(section.markup.0.len()) else { break };
         room = rest;
         sections.push(section);

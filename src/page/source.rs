@@ -75,10 +75,12 @@ impl Excerpts {
             }
         }
         let unshown = excerpts.files.iter().map(|it| it.cited.difference(&it.shown).count()).sum();
-        let lacks = [(missing.len(), "source file"), (unshown, "cited line")].into_iter();
-        excerpts.left_out = lacks
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, noun)| counted(count, noun))
+        let files = (!missing.is_empty()).then(|| {
+            format!("{}, not found or past the fifth", counted(missing.len(), "source file"))
+        });
+        excerpts.left_out = files
+            .into_iter()
+            .chain((unshown > 0).then(|| counted(unshown, "cited line")))
             .collect();
         excerpts
     }

@@ -4,6 +4,7 @@
 
 mod ask;
 mod browse;
+mod bundle;
 #[path = "../common/mod.rs"]
 mod common;
 #[cfg(feature = "runtime")]

@@ -1,6 +1,7 @@
 //! What the release promised: its flags, its JSON keys and the files that it wrote.
 //!
-//! All of `fixtures/release` came from the release's own binary. Add to it, and change nothing.
+//! `fixtures/release` came from the release's own binary, or from the first that had the feature.
+//! Add to it, and change nothing.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -27,7 +28,9 @@ impl Workplace {
         let workplace = Self(tempfile::tempdir().unwrap());
         let folder = workplace.0.path();
         fs::create_dir_all(folder.join(INTERPRETER_SOURCE).parent().unwrap()).unwrap();
-        for name in [DUMP, INTERPRETER_SOURCE, "dump/sources/keep.sl", "not-inlined.bgv.gz"] {
+        for name in
+            [DUMP, INTERPRETER_SOURCE, "dump/sources/keep.sl", "not-inlined.bgv.gz", "noted.zip"]
+        {
             fs::copy(fixture(name), folder.join(name)).unwrap();
         }
         fs::copy(fixture(DUMP), folder.join("keep.bgv")).unwrap();
@@ -150,6 +153,18 @@ fn a_released_dump_leads_to_the_sources_beside_it() {
     let stack = seaglass(&[&"stack", &store]).succeeds().stdout;
     assert!(stack.contains("holder.last = wrap(count);"), "{stack}");
     assert!(stack.contains("m.store_field("), "{stack}");
+}
+
+#[test]
+fn a_bundle_of_the_first_version_keeps_its_sources_and_notes() {
+    let notes = seaglass(&[&"notes", &"--json", &fixture("noted.zip")]).succeeds().json_lines();
+    let places: Vec<_> = notes
+        .iter()
+        .map(|it| format!("{} {} {}", it["kind"], it["standing"], it["guest_line"]))
+        .collect();
+    assert_eq!(places, [r#""node" "here" 9"#, r#""line" "here" 9"#, r#""function" "here" 7"#]);
+    let stack = seaglass(&[&"stack", &notes[0]["address"].as_str().unwrap()]).succeeds().stdout;
+    assert!(stack.contains("holder.last = wrap(count);"), "{stack}");
 }
 
 #[test]

@@ -36,10 +36,11 @@ pub(crate) fn write_dump(path: &Path, group: &str, graphs: &[Graph]) {
     writer.finish().unwrap();
 }
 
-/// The binary, not yet started, with no colour settings from the environment.
+/// The binary, not yet started, with no colour settings from the environment and none of the user's notes.
 pub(crate) fn command() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_seaglass"));
     command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+    command.env("SEAGLASS_SETTINGS", Path::new(env!("CARGO_TARGET_TMPDIR")).join("settings.json"));
     command
 }
 

@@ -1,5 +1,6 @@
 //! Which functions and compilations of a run go into a bundle.
 
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -63,13 +64,15 @@ impl Choice {
         Self { compilations, functions, is_whole: false }
     }
 
-    /// Some functions, and those in whose code their problems show because they were inlined there.
+    /// Some functions, and those that their problems rest on: the ones that they were inlined into,
+    /// and callees with no loop, whose time counts as that of calling them.
     pub fn of_functions(run: &Run, is_chosen: impl Fn(&Function) -> bool) -> Self {
         let report = Report::examine(run, &Progress::default(), |_| ControlFlow::Continue(()));
         let rows = report.rows().iter().filter(|row| is_chosen(&row.function));
         let graphs = rows.flat_map(|row| &row.problems).filter_map(|it| it.graph.as_ref());
         let hosts = graphs.filter_map(|graph| run.function_of(run.find(graph)?.1));
-        let hosts: FxHashSet<&str> = hosts.map(Function::label).collect();
+        let hosts: FxHashSet<&str> =
+            hosts.chain(small_callees(run, &is_chosen)).map(Function::label).collect();
         let functions =
             run.functions().iter().filter(|it| is_chosen(it) || hosts.contains(it.label()));
         let functions: Vec<Function> = functions.cloned().collect();
@@ -108,6 +111,23 @@ impl Choice {
         }
         if choice.functions.is_empty() { Err(ChoiceError::Empty) } else { Ok(choice) }
     }
+}
+
+fn small_callees(
+    run: &Run,
+    is_chosen: impl Fn(&Function) -> bool,
+) -> impl Iterator<Item = &Function> {
+    let (mut callers, mut callees) = (Vec::new(), BTreeSet::new());
+    for bar in run.time().map_or(&[][..], |time| time.bars()) {
+        callers.truncate(bar.depth);
+        callees.extend((callers.last() == Some(&true)).then_some(bar.function));
+        callers.push(is_chosen(&run.functions()[bar.function]));
+    }
+    let has_no_loop = |code: &Compilation| code.summarise().is_ok_and(|it| it.loops == 0);
+    callees
+        .into_iter()
+        .map(|it| &run.functions()[it])
+        .filter(move |it| it.current().iter().any(has_no_loop))
 }
 
 fn address_of(compilation: &Compilation) -> (&Path, usize) {

@@ -1,18 +1,18 @@
 //! The source files that the chosen graphs and functions cite.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use seaglass_formats::{Error, Progress};
 
 use super::Choice;
-use crate::Analysis;
 use crate::compilation::{Compilation, GraphRef};
 use crate::parallel::try_map_in_order;
 use crate::source::{Place, SourceName, Sources};
 use crate::stack::Frame;
+use crate::{Analysis, dialect};
 
 /// A source file that goes into a bundle.
 #[derive(Debug, Clone)]
@@ -29,11 +29,6 @@ impl CitedSource {
         &self.place
     }
 
-    /// Whether it is of the guest program, and not of the interpreter or of Java.
-    pub fn is_guest(&self) -> bool {
-        self.is_guest
-    }
-
     /// Whether these parts of a path, a file's name or a folder's, are in its own or in one that cites it.
     pub fn is_named(&self, parts: &Path) -> bool {
         let place = PathBuf::from(self.place.to_string());
@@ -42,14 +37,15 @@ impl CitedSource {
     }
 }
 
-/// Those that are found, the guest's first, and how many are not.
+/// Those that are found, the guest's first, and the names of the others. Copies of one file count
+/// as one, so that it cannot be left out under one name and go along under another.
 pub(super) fn find(
     choice: &Choice,
     sources: &Sources,
     progress: &Progress,
-) -> Result<(Vec<CitedSource>, usize), Error> {
-    let (mut found, mut seen) = (BTreeMap::<Place, CitedSource>::new(), FxHashSet::default());
-    let mut missing = FxHashSet::default();
+) -> Result<(Vec<CitedSource>, Vec<SourceName>), Error> {
+    let (mut found, mut seen) = (FxHashMap::default(), FxHashSet::default());
+    let mut missing = BTreeSet::new();
     let mut look_for = |anchor: &Path, frames: &[Frame]| {
         let folder = anchor.parent().unwrap_or(anchor);
         for frame in frames {
@@ -58,12 +54,13 @@ pub(super) fn find(
                 continue;
             }
             let Ok(file) = sources.find_for(anchor, frame, frames) else {
-                missing.extend(Some(name.1).filter(|it| !it.is_in_memory()));
+                missing.extend(Some(name.1).filter(is_file));
                 continue;
             };
             let (place, is_guest) = (file.place().clone(), frame.is_guest());
-            let new = CitedSource { place: place.clone(), names: Vec::new(), is_guest };
-            found.entry(place).or_insert(new).names.push(name);
+            let new = CitedSource { place, names: Vec::new(), is_guest };
+            let content = (name.1.file_name().to_owned(), file.text().as_str().to_owned());
+            found.entry(content).or_insert(new).names.push(name);
         }
     };
     progress.expect(choice.compilations.len() as u64);
@@ -79,8 +76,12 @@ pub(super) fn find(
         look_for(function.anchor(), function.place().cloned().as_slice());
     }
     let mut found: Vec<_> = found.into_values().collect();
-    found.sort_by_key(|source| !source.is_guest);
-    Ok((found, missing.len()))
+    found.sort_by_cached_key(|source| (!source.is_guest, source.place.clone()));
+    Ok((found, Vec::from_iter(missing)))
+}
+
+fn is_file(name: &SourceName) -> bool {
+    !name.is_in_memory() && !dialect::ALL[0].is_built_in(name.as_dumped())
 }
 
 /// A graph that cannot be decoded cites nothing, and still goes along.

@@ -17,7 +17,7 @@ use crate::compilation::Compilation;
 use crate::notebook::{Note, Placed};
 use crate::numbers::counted;
 use crate::run::{Function, Run};
-use crate::source::Sources;
+use crate::source::{SourceName, Sources};
 
 /// What is to go into a bundle.
 #[derive(Debug, Clone)]
@@ -29,8 +29,8 @@ pub struct Packing {
     part: Option<BundlePart>,
     /// The source files that were found. Any may be taken out.
     pub sources: Vec<CitedSource>,
-    /// How many more are cited, and were not found.
-    pub missing_sources: usize,
+    /// The others that are cited.
+    pub missing_sources: Vec<SourceName>,
     /// The notes that go along.
     pub notes: Vec<Note>,
 }
@@ -135,7 +135,7 @@ fn common_folder(roots: &[PathBuf]) -> PathBuf {
 
 impl Run {
     /// What those of its bundles say that have only part of a run.
-    fn parts(&self) -> impl Iterator<Item = BundlePart> + use<'_> {
+    pub(crate) fn parts(&self) -> impl Iterator<Item = BundlePart> + use<'_> {
         self.files().logs().filter_map(|log| StoredFile::from(&**log).bundle()?.part().cloned())
     }
 

@@ -112,6 +112,7 @@ impl Run {
     /// Whether a trace tells of any guest function.
     pub fn has_trace(&self) -> bool {
         self.functions().iter().any(|function| function.events().len() > 0)
+            || self.parts().any(|part| part.clock.is_some())
     }
 
     /// The time from the trace's first event to its last, if it has a clock.

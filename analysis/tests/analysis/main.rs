@@ -13,6 +13,7 @@ mod findings;
 mod listing;
 mod loops;
 mod malformed;
+mod notebook;
 mod report;
 mod runs;
 mod search;

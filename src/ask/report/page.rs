@@ -56,9 +56,8 @@ pub(super) fn write(
         Notebooks::of_user(run).notes(run, &sources, warn)
     };
     notes.retain(|placed| is_about(placed, rows));
-    let name = arguments.paths[0].canonicalize().unwrap_or_else(|_| arguments.paths[0].clone());
     let material = Material {
-        title: name.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        title: title(&arguments.paths[0], rows),
         run,
         report,
         rows,
@@ -84,6 +83,17 @@ pub(super) fn write(
         .iter()
         .try_for_each(|what| output.line(style::FAINT, format!("Left out: {what}")))?;
     Ok(output.flush()?)
+}
+
+/// The run's name, after its leading file's if the run is only named after its time.
+fn title(path: &Path, rows: &[&Row]) -> String {
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let place = rows.iter().find_map(|row| row.function.place());
+    match place.filter(|_| !name.contains(char::is_alphabetic)) {
+        Some(place) => format!("{}, {name}", place.source().file_name()),
+        None => name.into_owned(),
+    }
 }
 
 /// A notebook may also have notes on other programs of the project.

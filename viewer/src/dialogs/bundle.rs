@@ -68,14 +68,15 @@ impl BundleDialog {
     }
 
     pub(super) fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        ui.weak("One file with the graphs, the trace, the profile and the machine code. Seaglass opens it as it does a folder.");
+        ui.weak("One file with the graphs, the trace, the profile and the machine code. It opens like a folder.");
         self.extents_ui(ui);
         let mut packing = self.packing(workspace);
-        match &mut packing {
+        // As one widget, so that the field below keeps its id, and the keyboard, when this changes.
+        ui.vertical(|ui| match &mut packing {
             None => widgets::awaiting(ui, "Finding the sources…", &mut self.packing),
             Some(Err(error)) => complain(ui, error),
             Some(Ok(packing)) => self.contents_ui(ui, workspace, packing),
-        }
+        });
         let path = self.field.path();
         let was_entered =
             self.field.ui(ui, workspace, |jobs| NativeDialog::save(jobs, path.clone()));
@@ -155,8 +156,8 @@ impl BundleDialog {
         if !packing.sources.is_empty() {
             self.sources_ui(ui, packing);
         }
-        if packing.missing_sources > 0 {
-            let missing = widgets::counted(packing.missing_sources, "cited source file");
+        if !packing.missing_sources.is_empty() {
+            let missing = widgets::counted(packing.missing_sources.len(), "cited source file");
             ui.label(
                 RichText::new(format!("Not found, and so left out: {missing}.")).small().weak(),
             );

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use egui::{Key, Modifiers, RichText, Ui};
+use egui::{Event, Key, RichText, Ui};
 use seaglass_analysis::compilation::GraphRef;
 use seaglass_analysis::notebook::{GraphKey, Note, Placed};
 use seaglass_analysis::run::Function;
@@ -34,6 +34,8 @@ pub(crate) struct NoteDialog {
     text: String,
     complaint: Option<String>,
     has_had_focus: bool,
+    /// Enter may come before the note is made.
+    is_entered: bool,
 }
 
 impl NoteDialog {
@@ -51,6 +53,7 @@ impl NoteDialog {
             text: String::new(),
             complaint: None,
             has_had_focus: false,
+            is_entered: false,
         }
     }
 
@@ -102,9 +105,7 @@ impl NoteDialog {
         let subject = RichText::new(widgets::one_line(&subject.unwrap_or_default())).weak();
         ui.add(egui::Label::new(subject).truncate());
 
-        // Taken before the field sees it. With Shift it still makes a new line.
-        let was_entered =
-            ui.input_mut(|it| !it.modifiers.shift && it.consume_key(Modifiers::NONE, Key::Enter));
+        self.is_entered |= self.take_keys(ui);
         let hint = RichText::new("A note, if you like").color(theme::colours(ui).faint);
         let field = egui::TextEdit::multiline(&mut self.text).hint_text(hint).desired_rows(ROWS);
         let response = ui.add(field.desired_width(f32::INFINITY).margin(7)).accessible_name("Note");
@@ -117,8 +118,9 @@ impl NoteDialog {
             complain(ui, complaint);
         }
         ui.horizontal(|ui| {
-            let is_kept = main_button(ui, "Keep").clicked() || was_entered;
+            let is_kept = main_button(ui, "Keep").clicked() || self.is_entered;
             if let Some(mut note) = self.note.clone().filter(|_| is_kept) {
+                self.is_entered = false;
                 self.text.trim().clone_into(&mut note.text);
                 self.finish(ui, workspace, Some(&note));
             }
@@ -129,6 +131,27 @@ impl NoteDialog {
                 _ = ui.label(RichText::new("Shift+Enter for a new line").small().weak())
             });
         });
+    }
+
+    /// Takes Enter, which with Shift still makes a new line, and what is typed before the field has
+    /// the keyboard. Returns whether there was an Enter.
+    fn take_keys(&mut self, ui: &Ui) -> bool {
+        let mut was_entered = false;
+        ui.input_mut(|input| {
+            input.events.retain(|event| {
+                match event {
+                    Event::Key { key: Key::Enter, pressed: true, modifiers, .. }
+                        if !modifiers.shift =>
+                    {
+                        was_entered = true
+                    }
+                    Event::Text(text) if !self.has_had_focus => self.text.push_str(text),
+                    _ => return true,
+                }
+                false
+            });
+        });
+        was_entered
     }
 
     /// If it cannot be written, the dialog stays, and so does the text.

@@ -151,8 +151,12 @@ impl Library {
         }
         for opened in self.opened.iter_mut().filter(|opened| opened.is_scanned) {
             // Each graph that is named gets a tab, and of the plain paths only the first.
-            let (named, plain): (Vec<_>, Vec<_>) =
+            let (named, mut plain): (Vec<_>, Vec<_>) =
                 opened.awaited.drain(..).partition(|address| address.graph.is_some());
+            // A folder is only opened as the run round a graph that is named in it.
+            plain.retain(|run| {
+                !named.iter().any(|it| it.path != run.path && it.path.starts_with(&run.path))
+            });
             let is_of_folder = opened.is_folder;
             let arrival = |address: &Address| {
                 let (node, is_named) = (address.node, address.graph.is_some());

@@ -119,9 +119,7 @@ impl Pages {
                 (None, Standing::Active) if is_free => {
                     (active, shows_report) = (position, shows_report && !may)
                 }
-                (None, Standing::BehindReport) if is_free => {
-                    (active, shows_report) = (position, true)
-                }
+                (None, Standing::BehindReport) if is_free => active = position,
                 (None, Standing::Beside) if is_free => beside = Some(position),
                 (None, _) => {}
             }

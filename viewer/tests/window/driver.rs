@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect};
+use egui::{Event, Id, Key, Modifiers, PointerButton, Pos2, Rect};
 use egui_kittest::Harness;
 use egui_kittest::kittest::NodeT;
 use seaglass_viewer::{Options, Window};
@@ -44,7 +44,10 @@ impl Driver {
         let draw =
             move |ui: &mut egui::Ui, window: &mut Option<Window>| match (options.take(), window) {
                 (Some(options), window) => *window = Some(Window::new(ui.ctx(), options)),
-                (None, window) => window.iter_mut().for_each(|window| window.ui(ui)),
+                (None, window) => {
+                    window.iter_mut().for_each(|window| window.ui(ui));
+                    keep_copied_text(ui.ctx());
+                }
             };
         let builder = Harness::builder().with_size(SCREEN).with_step_dt(SECONDS_A_FRAME);
         let mut driver =
@@ -158,9 +161,21 @@ impl Driver {
         self.settle();
     }
 
+    pub(crate) fn clipboard(&self) -> String {
+        self.harness.ctx.data(|data| data.get_temp(Id::unique("clipboard"))).unwrap_or_default()
+    }
+
     pub(crate) fn search(&mut self, query: &str) {
         self.press(Modifiers::COMMAND, Key::F);
         self.type_text(query);
+    }
+}
+
+fn keep_copied_text(context: &egui::Context) {
+    for command in context.output(|output| output.commands.clone()) {
+        if let egui::OutputCommand::CopyText(text) = command {
+            context.data_mut(|data| data.insert_temp(Id::unique("clipboard"), text));
+        }
     }
 }
 

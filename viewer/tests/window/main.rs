@@ -14,6 +14,8 @@ mod own_dumps;
 mod questions;
 mod random_actions;
 mod report;
+mod sessions;
+mod sharing;
 mod sources;
 
 use std::path::{Path, PathBuf};

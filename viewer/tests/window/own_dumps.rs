@@ -18,23 +18,26 @@ fn dump_of(sample: &str) -> tempfile::TempDir {
         .unwrap()
         .replace("< 100000", "< 2000")
         .replace("round <= 20", "round <= 2");
+    let folder = tempfile::tempdir().unwrap();
+    dump_into(folder.path(), &path.file_name().unwrap().to_string_lossy(), &text);
+    folder
+}
+
+pub(crate) fn dump_into(folder: &Path, name: &str, text: &str) {
     // The program's file is gone by the time that the window opens.
     let home = tempfile::tempdir().unwrap();
-    let name = path.file_name().unwrap();
-    std::fs::write(home.path().join(name), &text).unwrap();
-    let program = Source::new(name.to_string_lossy(), Some(home.path().join(name)), text);
+    std::fs::write(home.path().join(name), text).unwrap();
+    let program = Source::new(name, Some(home.path().join(name)), text);
 
-    let folder = tempfile::tempdir().unwrap();
     let mut options = Options::default();
     options.set("BackgroundCompilation", "false").unwrap();
     let mut setup = Setup::new(options);
-    let dumper = Dumper::new(DumpFolder::at(folder.path()).unwrap(), |error| panic!("{error}"));
+    let dumper = Dumper::new(DumpFolder::at(folder).unwrap(), |error| panic!("{error}"));
     setup.listener = Some(Box::new(dumper));
     let language = || SimpleLanguage::new(std::io::empty(), std::io::sink());
     assert!(
         Engine::run(setup, language, |engine| seaglass_sl::run(engine, &program).is_ok()).unwrap()
     );
-    folder
 }
 
 #[test]

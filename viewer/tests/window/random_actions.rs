@@ -15,10 +15,11 @@ use crate::{opening, orders, sample_at, sample_bytes, sample_folder};
 const ACTIONS: u64 = 1_000;
 const DAMAGED_COPIES: usize = 4;
 
-const PANES: [&str; 11] = [
+const PANES: [&str; 12] = [
     "Phases",
     "Findings",
     "Inlining",
+    "Notes",
     "History",
     "Sources",
     "Size",
@@ -28,7 +29,7 @@ const PANES: [&str; 11] = [
     "Flame graph",
     "Events",
 ];
-const REPORT_PANES: &[&str] = PANES.split_at(7).1;
+const REPORT_PANES: &[&str] = PANES.split_at(8).1;
 const TEXTS: &[&str] = &[
     "Load",
     "*",
@@ -210,7 +211,9 @@ impl Monkey {
     fn click(&mut self, target: Pos2) {
         // The second half of a double click there could export, or leave nothing to test.
         let is_avoided = |widget: &Widget| {
-            ["Export", "Close all dumps"].iter().any(|name| widget.name.starts_with(name))
+            ["Export", "Replace", "Close all dumps"]
+                .iter()
+                .any(|name| widget.name.starts_with(name))
                 && widget.rect.expand(6.0).contains(target)
         };
         if !self.widgets.iter().any(is_avoided) {
