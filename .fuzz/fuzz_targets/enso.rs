@@ -2,6 +2,7 @@
 
 #![no_main]
 
+mod deep_stack;
 // The parser is private to its crate. By itself it is quick, since it reads no library.
 #[path = "../../runtime/enso/src/syntax/mod.rs"]
 #[expect(dead_code, unused_imports, reason = "only the interpreter reads all of a tree")]
@@ -9,18 +10,7 @@ mod syntax;
 
 use seaglass_engine::Source;
 
-/// Half of what the engine gives the parser.
-const STACK_BYTES: usize = 96 << 20;
-/// No text this short can nest deeply enough to need that.
-const SHALLOW_BYTES: usize = 200;
-
-libfuzzer_sys::fuzz_target!(|text: &str| {
-    if text.len() < SHALLOW_BYTES {
-        check(text);
-    } else {
-        stacker::grow(STACK_BYTES, || check(text));
-    }
-});
+libfuzzer_sys::fuzz_target!(|text: &str| deep_stack::check_on_deep_stack(text, 200, check));
 
 fn check(text: &str) {
     let module = syntax::parse_module(text);

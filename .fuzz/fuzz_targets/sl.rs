@@ -2,6 +2,7 @@
 
 #![no_main]
 
+mod deep_stack;
 // The parser is private to its crate, and needs nothing else of it.
 #[path = "../../runtime/sl/src/syntax/mod.rs"]
 #[expect(dead_code, reason = "only the interpreter reads all of a tree")]
@@ -10,18 +11,7 @@ mod syntax;
 use syntax::tree::Function;
 use syntax::{SyntaxError, parse, parse_expression};
 
-/// Half of what the engine gives the parser.
-const STACK_BYTES: usize = 96 << 20;
-/// No text this short can nest deeply enough to need that.
-const SHALLOW_BYTES: usize = 500;
-
-libfuzzer_sys::fuzz_target!(|text: &str| {
-    if text.len() < SHALLOW_BYTES {
-        check(text);
-    } else {
-        stacker::grow(STACK_BYTES, || check(text));
-    }
-});
+libfuzzer_sys::fuzz_target!(|text: &str| deep_stack::check_on_deep_stack(text, 500, check));
 
 fn check(text: &str) {
     let program = parse(text);

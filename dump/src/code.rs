@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use seaglass_compiler::{Code, Graph, Op, Span};
-use seaglass_formats::{CodeSamples, HexCode, write_code, write_code_samples};
+use seaglass_formats::{CodeSamples, CodeTable, HexCode, write_code, write_code_samples};
 
 use crate::ir_nodes::id;
 
@@ -78,7 +78,7 @@ pub(crate) fn annotated(graph: &Graph, code: &Code) -> HexCode {
                     say(bytes.start, format!("block B{}", span.block.as_u32()));
                 }
                 say(bytes.start, format!("nodes {}", nodes_of(graph, span)));
-                if let Op::Call(callee) = &graph[span.node].op
+                if let Some(callee) = graph[span.node].op.callee()
                     && calls.range(bytes.clone()).next().is_some()
                 {
                     say(bytes.start, format!("calls {}", callee.name));
@@ -93,6 +93,12 @@ pub(crate) fn annotated(graph: &Graph, code: &Code) -> HexCode {
         end = bytes.end;
     }
     say(end, "outside traps and constants".to_owned());
+    hex.tables.extend(code.jump_tables().iter().map(|table| {
+        CodeTable::of_distances(
+            table.bytes.start as usize..table.bytes.end as usize,
+            table.first_key,
+        )
+    }));
     hex
 }
 

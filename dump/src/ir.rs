@@ -81,9 +81,9 @@ pub(crate) fn graph(
         .with_blocks(blocks))
 }
 
-/// Whether the block is a successor of an `If`, rather than the entry or a merge.
+/// Whether the block is a successor of a split, rather than the entry or a merge.
 fn starts_a_side(graph: &Graph, block: BlockId) -> bool {
-    matches!(graph[block].predecessors[..], [from] if graph[from].successors.len() == 2)
+    matches!(graph[block].predecessors[..], [from] if graph[from].successors.len() >= 2)
 }
 
 fn category(graph: &Graph, block: BlockId, node: NodeId) -> &'static str {
@@ -92,7 +92,7 @@ fn category(graph: &Graph, block: BlockId, node: NodeId) -> &'static str {
         Op::Begin | Op::LoopBegin => "merge",
         Op::Phi => "phi",
         Op::Jump => "end",
-        Op::If(_) => "controlSplit",
+        Op::If(_) | Op::Switch(_) => "controlSplit",
         _ if node == graph[block].end() => "controlSink",
         op if op.is_state() => "state",
         op if op.is_floating() => "floating",
@@ -148,6 +148,26 @@ fn control(graph: &Graph, schedule: &Schedule, block: BlockId, node: NodeId) -> 
                 "profileData",
                 format!("PROFILED designatedSuccessorProbability: {}", taken.fraction()),
             ),
+        Op::Switch(ref cases) => {
+            let list = |items: Vec<String>| format!("[{}]", items.join(", "));
+            let fractions = cases.probabilities.iter().map(|taken| taken.fraction().to_string());
+            graal("extended.IntegerSwitchNode", "")
+                .edge("value", EdgeKind::Value, id(graph.input(node, 0)))
+                .edges(
+                    "successors",
+                    EdgeKind::Successor,
+                    this.successors.iter().copied().map(begin_of),
+                )
+                .with("keys", list(cases.keys.iter().map(i64::to_string).collect()))
+                .with(
+                    "keySuccessors",
+                    list((0..=cases.keys.len()).map(|way| way.to_string()).collect()),
+                )
+                .with(
+                    "profileData",
+                    format!("PROFILED keyProbabilities: {}", list(fractions.collect())),
+                )
+        }
         _ => return None,
     })
 }

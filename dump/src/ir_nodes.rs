@@ -198,6 +198,8 @@ fn memory(op: &Op) -> Option<WithPorts> {
         Op::StoreField(field) => {
             (store("Object", &field.name).with("slot", field.slot as i32), &["object", "value"])
         }
+        Op::LoadFieldAt(name) => (load("Object", name), &["object", "slot"]),
+        Op::StoreFieldAt(name) => (store("Object", name), &["object", "slot", "value"]),
         Op::LoadMember(member) => {
             (load(member.holder(), member.name()).with("slot", member.slot() as i32), &["object"])
         }
@@ -263,7 +265,7 @@ fn with_state(
                 .with("debugId", id(guard.unwrap_or(node)))
         }
         Op::Safepoint => graal("SafepointNode", "").edge("stateBefore", EdgeKind::State, state),
-        Op::Call(callee) => match callee.address {
+        op if let Some(callee) = op.callee() => match callee.address {
             CalleeAddress::Runtime(_) => {
                 let call = graal("extended.ForeignCallNode", "ForeignCall#{p#descriptorName/s}")
                     .with("descriptorName", &*callee.name);
@@ -277,12 +279,22 @@ fn with_state(
         }
         .edge("stateDuring", EdgeKind::State, state)
         .edges("arguments", EdgeKind::Value, inputs.iter().copied())
-        .with("effects", format!("{:?}", callee.effects)),
+        .with("effects", format!("{:?}", callee.effects))
+        .with_any("lookUp", table_of(op)),
         Op::FrameState { point, values } => {
             frame_state(*point, state, inputs.split_at(*values as usize), compilation)
         }
         _ => return None,
     })
+}
+
+/// The table that makes a call quick, though its site has met too many shapes or functions.
+fn table_of(call: &Op) -> Option<&'static str> {
+    match call {
+        Op::CachedCall(_) => Some("shape cache"),
+        Op::IndirectCall(_) => Some("entry table"),
+        _ => None,
+    }
 }
 
 /// A guest function has no bytecode, so its line stands in for the `bci`.

@@ -16,7 +16,7 @@ use crate::platform::HeldSignals;
 use crate::terminal::{escaped, report_failure, warn, write_file};
 
 const DEFAULT_PICTURE: &str = "flamegraph.svg";
-const SIGNAL_POLL: Duration = Duration::from_millis(50);
+const SIGNAL_POLL: Duration = Duration::from_millis(200);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Sampler")]

@@ -41,6 +41,13 @@ pub struct CodeTable {
     pub first_key: i64,
 }
 
+impl CodeTable {
+    /// A table whose entries are distances of four bytes, for keys that count up.
+    pub fn of_distances(bytes: Range<usize>, first_key: i64) -> Self {
+        Self { bytes, entry_bytes: 4, key_bytes: 0, first_key }
+    }
+}
+
 impl HexCode {
     /// Code for a platform, with nothing said about it yet.
     pub fn new(platform: impl Into<String>, address: u64, bytes: Vec<u8>) -> Self {

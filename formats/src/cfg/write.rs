@@ -18,6 +18,17 @@ pub fn write_code(out: &mut impl Write, name: &str, code: &HexCode) -> io::Resul
     for (offset, comment) in &code.comments {
         writeln!(out, "  Comment {offset} {} {ENTRY_END}", inert(comment))?;
     }
+    for table in &code.tables {
+        let (start, size) = (table.bytes.start, table.entry_bytes);
+        let entries = table.bytes.len() / size.max(1);
+        let (low, high) = (table.first_key, table.first_key + entries as i64 - 1);
+        match table.key_bytes {
+            0 => writeln!(out, "  JumpTable {start} {size} {low} {high} {ENTRY_END}")?,
+            key => {
+                writeln!(out, "  LookupTable {start} {entries} {key} {} {ENTRY_END}", size - key)?
+            }
+        }
+    }
     writeln!(out, "  HexCodeFile>>> <|@\nend_nmethod")
 }
 

@@ -57,6 +57,10 @@ fn edge_probability(graph: &Graph, from: BlockId, to: BlockId) -> f64 {
     match graph[graph[from].end()].op {
         Op::If(taken) if graph[from].successors[0] == to => taken.fraction(),
         Op::If(taken) => taken.complement().fraction(),
+        Op::Switch(ref cases) => {
+            let ways = graph[from].successors.iter().zip(&cases.probabilities);
+            ways.filter(|&(&way, _)| way == to).map(|(_, taken)| taken.fraction()).sum()
+        }
         _ => 1.0,
     }
 }

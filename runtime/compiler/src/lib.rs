@@ -4,26 +4,29 @@
 //! shows each result to an observer, and turns the last one into machine code. The compiler knows
 //! the heap's layout, but nothing about syntax trees or any guest language.
 
+mod bailout;
 mod cfg;
 mod codegen;
 mod frequency;
-mod infer;
+
 mod ir;
+mod linkage;
 mod phases;
 mod pipeline;
-mod simplify;
+mod settings;
 mod verify;
 
+pub use bailout::Bailout;
 pub use cfg::Cfg;
-pub use codegen::{
-    ARGUMENT_REGISTERS, Code, Entry, FrameLayout, Linkage, Refutation, Site, Source, Span,
-};
+pub use codegen::{Code, FrameLayout, JumpTable, Refutation, Site, Source, Span};
 pub use frequency::Frequencies;
 pub use ir::{
-    Access, Arithmetic, Belief, Block, BlockId, Callee, CalleeAddress, Comparison, Division,
+    Access, Arithmetic, Belief, Block, BlockId, Callee, CalleeAddress, Cases, Comparison, Division,
     Effects, FloatArithmetic, FloatComparison, FloatFunction, Gap, Graph, Inputs, Node, NodeId, Op,
     OpenBlock, PointId, PositionId, Probability, Range, Reason, Splicer, Stamp,
 };
+pub use linkage::{ARGUMENT_REGISTERS, Entry, Linkage};
 pub use phases::clean_up;
 pub use phases::schedule::Schedule;
-pub use pipeline::{Bailout, Optimization, Settings, Snapshot, compile};
+pub use pipeline::{Snapshot, compile};
+pub use settings::{Optimization, Settings};

@@ -2,48 +2,24 @@
 
 use std::fmt::Display;
 
-use crate::codegen::{self, Code, Linkage};
-use crate::ir::{Graph, NodeId};
+use crate::codegen::{self, Code};
+use crate::ir::Graph;
 use crate::phases::conditions::{self, Tracking};
 use crate::phases::schedule::Schedule;
 use crate::phases::{
-    call_depth, canonicalize, check_beliefs, clean_up, dead_code, division, escape, force_failures,
-    if_conversion, loop_limits, lower, peel, read_elimination, safepoints, unbox, unbox_floats,
-    unroll,
+    call_depth, canonicalize, check_beliefs, clean_up, dead_code, division, escape, fold_guards,
+    force_failures, if_conversion, jump_tables, loop_limits, lower, peel, read_elimination,
+    safepoints, unbox, unbox_floats, unroll,
 };
 use crate::verify::verify;
-
-/// A phase that can be switched off.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Optimization {
-    /// Removes loads of what is already known.
-    ReadElimination,
-    /// Removes tests whose outcome is already known.
-    ConditionalElimination,
-    /// Copies a loop's first round, so that invariant guards and loads leave the loop.
-    LoopPeeling,
-    /// Removes allocations.
-    PartialEscape,
-    /// Keeps integer variables untagged, and float variables unboxed.
-    Unboxing,
-    /// Guesses that the sums of a counted loop start far from overflowing.
-    LoopLimits,
-    /// Removes overflow checks.
-    RangeAnalysis,
-    /// Replaces division by a constant.
-    StrengthReduction,
-    /// Replaces unpredictable branches by conditional moves.
-    IfConversion,
-    /// Runs several rounds of a tiny loop for each jump back.
-    LoopUnrolling,
-}
+use crate::{Bailout, Linkage, Optimization, Settings};
 
 /// The high tier. Guards go first so that loops are small when they are copied, and again once
 /// peeling and escape analysis have shown what the variables hold.
-const HIGH_TIER: [Optimization; 12] = [
+const HIGH_TIER: [Optimization; 13] = [
     Optimization::ReadElimination,
     Optimization::ConditionalElimination,
+    Optimization::GuardFolding,
     Optimization::LoopPeeling,
     Optimization::PartialEscape,
     Optimization::ReadElimination,
@@ -55,30 +31,6 @@ const HIGH_TIER: [Optimization; 12] = [
     Optimization::IfConversion,
     Optimization::LoopUnrolling,
 ];
-
-/// How to compile. The default has every optimisation on and everything else off.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Settings {
-    /// The optimisations to skip.
-    pub disabled: Vec<Optimization>,
-    /// Whether to check the graph after each phase.
-    pub verify: bool,
-    /// Whether every guard asks [`Linkage::force_failure`] if it should fail.
-    pub force_failures: bool,
-    /// Whether every loop has a safepoint, so that another thread can always interrupt.
-    pub interruptible: bool,
-    /// Whether to ignore `EnsureVirtualized`, because a tool may be what makes the object escape.
-    pub allow_escapes: bool,
-    /// Whether the code checks, as it runs, what the phases took to be true.
-    pub verify_beliefs: bool,
-    /// If set, the first reserved word of each record counts the guest calls that are active, and
-    /// code that makes calls deoptimises on entry if its caller's counts this many.
-    pub call_depth_limit: Option<u32>,
-    /// If set, the address of a word in which the code leaves its record before each call that is
-    /// not to a guest function. A sampler finds the code's frames from there.
-    pub exit_word: Option<usize>,
-}
 
 /// The graph at one point of a compilation.
 #[derive(Clone, Copy)]
@@ -98,28 +50,6 @@ impl<'a> Snapshot<'a> {
     /// Of a graph that has no schedule.
     pub fn new(title: &'a str, graph: &'a Graph) -> Self {
         Self { title, graph, schedule: None, bailout: None }
-    }
-}
-
-/// Why a compilation gave up. The function goes on in the interpreter.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{reason}")]
-#[non_exhaustive]
-pub struct Bailout {
-    /// In words.
-    pub reason: String,
-    /// The node that is to blame, if one is.
-    pub node: Option<NodeId>,
-}
-
-impl Bailout {
-    /// With no node to blame.
-    pub fn new(reason: impl Into<String>) -> Self {
-        Self { reason: reason.into(), node: None }
-    }
-
-    pub(crate) fn at(node: NodeId, reason: String) -> Self {
-        Self { reason, node: Some(node) }
     }
 }
 
@@ -185,6 +115,9 @@ fn run_phases(
             Optimization::StrengthReduction => division::run(graph),
             Optimization::IfConversion => if_conversion::run(graph),
             Optimization::LoopUnrolling => unroll::run(graph),
+            // A graph is only shown if it has done something. Jump tables are made later.
+            Optimization::GuardFolding if fold_guards::run(graph) => {}
+            Optimization::GuardFolding | Optimization::JumpTables => continue,
         }
         blame(&format_args!("Canonicalizer after {optimization:?}"), graph);
         clean_up(graph);
@@ -195,6 +128,9 @@ fn run_phases(
     dead_code::run(graph);
     if settings.force_failures {
         force_failures::run(graph, &linkage.force_failure);
+    }
+    if !settings.disabled.contains(&Optimization::JumpTables) && jump_tables::run(graph) {
+        show("After phase JumpTables", graph)?;
     }
     show("Before lowering", graph)?;
     if let Some(limit) = settings.call_depth_limit {

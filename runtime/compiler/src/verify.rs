@@ -3,8 +3,8 @@
 use cranelift_entity::{EntitySet, SecondaryMap};
 use seaglass_heap::ShapeId;
 
-use crate::ir::{Arithmetic, BlockId, Graph, NodeId, Op, Stamp};
-use crate::{Cfg, infer};
+use crate::Cfg;
+use crate::ir::{Arithmetic, BlockId, Graph, NodeId, Op, Stamp, infer};
 
 type Verdict<T = ()> = Result<T, String>;
 
@@ -48,6 +48,7 @@ fn check_edges(graph: &Graph, id: BlockId, reachable: &EntitySet<BlockId>) -> Ve
     let block = &graph[id];
     let successors = match graph[block.end()].op {
         Op::If(_) => 2,
+        Op::Switch(ref cases) => cases.keys.len() + 1,
         Op::Jump => 1,
         Op::Return | Op::Deoptimize { .. } | Op::Unwind | Op::Refuted(_) => 0,
         ref other => return Err(format!("{id} ends with {other}")),
@@ -99,7 +100,9 @@ fn check_operands(graph: &Graph, node: NodeId) -> Verdict {
         Op::ToFloat => "i".into(),
         Op::NewInstance(shape) if shape.id().is_vector() => "v".repeat(inputs.len()),
         Op::NewInstance(shape) => "v".repeat(shape.id().field_count()),
-        Op::Call(_) => "v".repeat(inputs.len()),
+        Op::Call(_) | Op::CachedCall(_) | Op::IndirectCall(_) => "v".repeat(inputs.len()),
+        Op::LoadFieldAt(_) => "vi".into(),
+        Op::StoreFieldAt(_) => "viv".into(),
         Op::If(_) | Op::Guard { .. } => "c".into(),
         Op::Return | Op::Untag | Op::IsKind(_) | Op::EnsureVirtualized => "v".into(),
         Op::LoadShape | Op::LoadField(_) | Op::LoadElements => "v".into(),
@@ -111,7 +114,7 @@ fn check_operands(graph: &Graph, node: NodeId) -> Verdict {
         }
         Op::Arithmetic(_) | Op::Compare(_) | Op::Divide(_) => "ii".into(),
         Op::ProductFits => "ii".into(),
-        Op::ArrayLength => array.into(),
+        Op::ArrayLength | Op::Switch(_) => array.into(),
         Op::LoadIndexed => format!("{array}i"),
         Op::StoreIndexed => format!("{array}iv"),
         _ => found.clone(),

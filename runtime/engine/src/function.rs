@@ -25,7 +25,7 @@ const EXPOSED_AFTER: u32 = 8;
 
 /// About what a name's entry takes, what a tree does however small, and what each of its nodes does
 /// with its probe and its syntax.
-const FUNCTION_BYTES: usize = 320;
+const FUNCTION_BYTES: usize = 384;
 const TREE_BYTES: usize = 1024;
 const NODE_BYTES: usize = 320;
 
@@ -33,6 +33,7 @@ type Build = dyn Fn(&mut TreeBuilder<'_>) -> Child;
 
 /// A function's code.
 pub struct Definition {
+    pub(crate) function: Value,
     /// Shared with compilations, which are reported on another thread.
     pub(crate) signature: Arc<Signature>,
     /// One for each node, in the order in which `build` makes them.
@@ -169,13 +170,8 @@ impl Functions {
         self.by_index.borrow().get(function.as_function()? as usize).cloned()
     }
 
-    pub(crate) fn by_name_or_new(&self, name: &str, budget: &Budget) -> Value {
-        if let Some(known) = self.by_name(name) {
-            return known;
-        }
-        let function = self.add(name, budget);
+    pub(crate) fn give_name(&self, function: Value, name: &str) {
         self.by_name.borrow_mut().insert(name.into(), function);
-        function
     }
 
     pub(crate) fn by_name(&self, name: &str) -> Option<Value> {
@@ -226,6 +222,7 @@ impl Functions {
         let function = self.get(value).expect("only a function can be given code");
         let is_anonymous = self.by_name(&function.name) != Some(value);
         let definition = Rc::new(Definition {
+            function: value,
             same_instruments: Assumption::new(format!("instruments of {}", signature.name)),
             signature: Arc::new(signature),
             probes: RefCell::default(),

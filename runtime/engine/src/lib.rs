@@ -55,15 +55,15 @@ pub use printable::{printable, steers_terminal};
 pub use sampler::{Activity, Sample, SampledFrame, Sampler};
 pub use seaglass_compiler::{Effects, FloatArithmetic, FloatComparison, FloatFunction};
 pub use seaglass_heap::{
-    BigInteger, Exhausted, Family, Field, Heap, Key, Kinds, Member, Mutability, Object, Record,
-    Root, Shape, ShapeId, Value, Vector,
+    BigInteger, Exhausted, Family, Field, Heap, IntegerOperation, Key, Kinds, Member, Mutability,
+    Object, Record, Root, Shape, ShapeId, Value, Vector,
 };
 pub use signature::{Capture, Signature, Variable};
 pub use slow_path::SlowPath;
 pub use source::{Section, Source, Span, file_uri};
 pub use tree::{
     BranchProfile, CallKind, CallSite, Child, Description, InlineCache, Loop, Node, RangeProfile,
-    Switch, Tags, TreeBuilder,
+    ShapeCache, Switch, Tags, TreeBuilder,
 };
 pub use view::{Identity, View};
 

@@ -7,7 +7,7 @@ use seaglass_heap::{Family, Field, Kinds, Member, Shape, ShapeId, Value};
 
 use crate::{
     BranchProfile, CallSite, Child, Class, Engine, GuestError, InlineCache, Loop, RangeProfile,
-    SlowPath, Switch,
+    ShapeCache, SlowPath, Switch,
 };
 
 /// How a node ends: with a value, or abruptly, by an [`Exit`] or an error. Pass the latter on with `?`.
@@ -47,6 +47,11 @@ impl<const ARGUMENTS: usize> RuntimeFunction<ARGUMENTS> {
     ) -> Self {
         assert!(ARGUMENTS <= seaglass_compiler::ARGUMENT_REGISTERS);
         Self { name, effects, result, run }
+    }
+
+    #[inline]
+    pub(crate) fn address(&self) -> usize {
+        std::ptr::from_ref(self).expose_provenance()
     }
 }
 
@@ -244,6 +249,18 @@ pub trait Machine: Sized + sealed::Sealed {
         self.call_runtime(function, arguments)
     }
 
+    /// Like [`Machine::call_slow_path`], for a pure function whose first argument is known to have
+    /// the kind `OBJECT`. Its result depends on that one's shape alone and lives in no cell, so it
+    /// is only called for a shape that the cache lacks.
+    #[track_caller]
+    fn call_cached<const N: usize>(
+        &mut self,
+        why: SlowPath,
+        cache: &ShapeCache,
+        function: &'static RuntimeFunction<N>,
+        arguments: [Self::Value; N],
+    ) -> Flow<Self>;
+
     // Variables and values.
 
     /// A variable's value. It is [`Value::ABSENT`] until the variable is written.
@@ -287,6 +304,21 @@ pub trait Machine: Sized + sealed::Sealed {
     /// Whether both are small integers.
     #[track_caller]
     fn both_small(&mut self, x: Self::Value, y: Self::Value) -> Self::Condition;
+
+    /// Runs `fast` on the integers of two values if both are small, and `general` if not.
+    #[track_caller]
+    #[inline(always)]
+    fn on_small_integers(
+        &mut self,
+        [left, right]: [Self::Value; 2],
+        profile: &BranchProfile,
+        fast: impl FnOnce(&mut Self, Self::Integer, Self::Integer) -> Flow<Self>,
+        general: impl FnOnce(&mut Self) -> Flow<Self>,
+    ) -> Flow<Self> {
+        let both_small = self.both_small(left, right);
+        let (x, y) = (self.untag(left), self.untag(right));
+        self.specialize(both_small, profile, |m| fast(m, x, y), general)
+    }
 
     /// Whether both are the same word. Equal strings or big integers need not be, and of two floats
     /// it says nothing.
@@ -480,6 +512,25 @@ pub trait Machine: Sized + sealed::Sealed {
     /// Writes a field that the object's shape is known to have.
     #[track_caller]
     fn store_field(&mut self, object: Self::Value, field: &Field, value: Self::Value);
+
+    /// Reads the field of this name, which the object's shape is known to have in this slot.
+    #[track_caller]
+    fn load_field_at(
+        &mut self,
+        object: Self::Value,
+        name: &str,
+        slot: Self::Integer,
+    ) -> Self::Value;
+
+    /// Writes such a field.
+    #[track_caller]
+    fn store_field_at(
+        &mut self,
+        object: Self::Value,
+        name: &str,
+        slot: Self::Integer,
+        value: Self::Value,
+    );
 
     /// Moves an object on to `grown`, from the shape before it, and writes the new field.
     #[track_caller]

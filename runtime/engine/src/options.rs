@@ -121,6 +121,10 @@ options! {
     InliningBudget inlining_budget: u32 = "1200";
     /// How often a function may be inlined into itself
     InliningRecursionDepth inlining_recursion_depth: u32 = "2";
+    /// Inline a larger function only where that saves more
+    InliningByBenefit inlining_by_benefit: bool = "true";
+    /// Look in a table where a site has met too many shapes or functions
+    MegamorphicTables megamorphic_tables: bool = "true";
     /// Give each call site its own copy of a polymorphic function
     Splitting splitting: bool = "true";
     /// Syntax tree nodes past which a function is not copied
@@ -129,6 +133,8 @@ options! {
     ReadElimination read_elimination: bool = "true";
     /// Remove tests whose outcome is already known
     ConditionalElimination conditional_elimination: bool = "true";
+    /// Let a guard test at once for what a later one needs
+    GuardFolding guard_folding: bool = "true";
     /// Peel loops, which takes invariant guards and loads out of them
     LoopPeeling loop_peeling: bool = "true";
     /// Remove allocations by partial escape analysis
@@ -145,6 +151,8 @@ options! {
     IfConversion if_conversion: bool = "true";
     /// Run several rounds of a tiny loop for each jump back
     LoopUnrolling loop_unrolling: bool = "true";
+    /// Replace a long chain of tests on one integer by a jump through a table
+    JumpTables jump_tables: bool = "true";
     /// Megabytes that the program may keep alive, and again for code that it adds
     HeapLimit heap_limit: u32 = "2048";
 
@@ -199,6 +207,8 @@ impl Options {
             (Optimization::StrengthReduction, self.strength_reduction),
             (Optimization::IfConversion, self.if_conversion),
             (Optimization::LoopUnrolling, self.loop_unrolling),
+            (Optimization::GuardFolding, self.guard_folding),
+            (Optimization::JumpTables, self.jump_tables),
         ];
         let mut settings = Settings::default();
         settings.disabled =

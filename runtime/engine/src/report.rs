@@ -306,6 +306,7 @@ pub enum Decision {
     Disabled,
     Indirect,
     Removed,
+    NotWorthItsSize,
 }
 
 impl Decision {
@@ -331,6 +332,7 @@ impl Decision {
             Self::Trivial => "it is no larger than a call",
             Self::Hot => "it is hot and fits the budget",
             Self::TooRare => "it is called too rarely",
+            Self::NotWorthItsSize => "it would save too little for its size",
             Self::TooRecursive => "it has reached InliningRecursionDepth",
             Self::TooDeep => "calls nest too deeply",
             Self::OverBudget => "it does not fit what is left of InliningBudget",

@@ -6,12 +6,14 @@
 //!
 //! Where the variety lies in the data, as in a tree of closures that call one another, copies see as
 //! much of it as the original. A function whose copies mostly do so goes back to having one tree.
+//! Nor is a copy made inside a copy of the same function, or they would multiply at each level.
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use crate::Engine;
 use crate::function::CallTarget;
+use crate::tree::Variety;
 
 /// How many callers up a report goes, and how deep copies may nest inside copies.
 const MOST_DEPTH: usize = 5;
@@ -24,13 +26,20 @@ const FAILURES_ALLOWED: u32 = 3;
 #[derive(Default)]
 pub(crate) struct Copies {
     made: Cell<u32>,
-    /// Those whose own nodes turned polymorphic.
+    /// The most that the nodes of any of its trees have seen.
+    variety: Cell<Variety>,
+    /// How many copies have seen as much.
     failed: Cell<u32>,
 }
 
 impl Copies {
     #[inline]
-    pub(crate) fn are_useless(&self) -> bool {
+    pub(crate) fn variety(&self) -> Variety {
+        self.variety.get()
+    }
+
+    #[inline]
+    fn are_useless(&self) -> bool {
         self.failed.get() > FAILURES_ALLOWED.max(self.made.get() / 2)
     }
 }
@@ -40,7 +49,9 @@ pub(crate) struct SplitState {
     /// How many copies lie between this target and an original, itself included.
     depth: usize,
     polymorphic: Cell<bool>,
-    has_failed: Cell<bool>,
+    /// The most that its own nodes have seen.
+    variety: Cell<Variety>,
+    is_on_a_cycle: Cell<bool>,
     call_sites: Cell<u32>,
     last_caller: RefCell<Weak<CallTarget>>,
 }
@@ -55,9 +66,10 @@ impl SplitState {
         self.last_caller.replace(Rc::downgrade(caller));
     }
 
+    /// Whether its site should go back to the original.
     #[inline]
-    pub(crate) fn has_failed(&self) -> bool {
-        self.has_failed.get()
+    pub(crate) fn is_given_up(&self, copies: &Copies) -> bool {
+        self.is_on_a_cycle.get() || copies.are_useless() && self.variety.get() == copies.variety()
     }
 
     #[inline]
@@ -67,16 +79,45 @@ impl SplitState {
 }
 
 #[cold]
-pub(crate) fn report_polymorphism(target: &Rc<CallTarget>) {
-    if target.splitting.is_copy() && !target.splitting.has_failed.replace(true) {
-        target.definition.copies.failed.update(|count| count + 1);
+pub(crate) fn report(target: &Rc<CallTarget>, variety: Variety) {
+    let (state, copies) = (&target.splitting, &target.definition.copies);
+    // Next to a cache that overflows, a copy with a few cases is a success.
+    if variety > copies.variety.get() {
+        copies.variety.set(variety);
+        copies.failed.set(0);
     }
+    if variety > state.variety.get() {
+        state.variety.set(variety);
+        copies
+            .failed
+            .update(|count| count + u32::from(state.is_copy() && variety == copies.variety.get()));
+    }
+
     let only_caller = |target: &Rc<CallTarget>| {
         let state = &target.splitting;
         state.last_caller.borrow().upgrade().filter(|_| state.call_sites.get() == 1)
     };
     let affected = std::iter::successors(Some(Rc::clone(target)), only_caller);
     affected.take(MOST_DEPTH).for_each(|target| target.splitting.polymorphic.set(true));
+}
+
+/// Says whether `caller` lies inside a copy of `callee`. The copies on the way from there would only
+/// lead back to the original, so they are given up. That one stays if it has variety of its own to sort out.
+fn give_up_cycle(callee: &CallTarget, caller: &Rc<CallTarget>) -> bool {
+    let callers = std::iter::successors(Some(Rc::clone(caller)), |target| {
+        target.splitting.last_caller.borrow().upgrade()
+    });
+    let copies: Vec<_> = callers.take_while(|target| target.splitting.is_copy()).collect();
+    let Some(start) =
+        copies.iter().position(|copy| Rc::ptr_eq(&copy.definition, &callee.definition))
+    else {
+        return false;
+    };
+    let stays = callee.definition.copies.variety() > Variety::Monomorphic;
+    copies[..start + usize::from(!stays)]
+        .iter()
+        .for_each(|copy| copy.splitting.is_on_a_cycle.set(true));
+    true
 }
 
 #[derive(Default)]
@@ -98,6 +139,8 @@ impl Splitter {
             return Err("Callee is too large");
         } else if original.definition.copies.are_useless() {
             return Err("Copies turn polymorphic too");
+        } else if give_up_cycle(original, caller) {
+            return Err("Caller is inside a copy of the callee");
         } else if caller.splitting.depth == MOST_DEPTH {
             return Err("Copies nest too deeply");
         } else if self.nodes_copied.get() + size > budget {

@@ -4,12 +4,13 @@
 //! No node ever holds a pending call, since it travels to the function's root as an exit does.
 //! Compiled code seldom makes one: see `evaluate::tail_calls`.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use seaglass_heap::{Exhausted, Family, Heap, Mutability, Record, Shape, Value};
 
+use crate::assumption::Assumption;
 use crate::code::CodeSlot;
 use crate::function::CallTarget;
 
@@ -23,8 +24,11 @@ pub(crate) fn pending(result: Value) -> Option<Record> {
     if result.is_family(Family::TAIL_CALL) { result.as_record() } else { None }
 }
 
-#[derive(Default)]
 pub(crate) struct TailCalls {
+    /// Whether any function has ended with a pending call. Until then, compiled code relies on
+    /// `none_yet` instead of looking at the result of an indirect call.
+    pub(crate) are_made: Cell<bool>,
+    pub(crate) none_yet: Rc<Assumption>,
     /// By the number of arguments.
     shapes: RefCell<FxHashMap<usize, Shape>>,
     /// A pending call names a target, not just its function, so that it reaches its site's own copy.
@@ -49,6 +53,11 @@ impl TailState {
 }
 
 impl TailCalls {
+    pub(crate) fn new() -> Self {
+        let (are_made, shapes, targets) = Default::default();
+        Self { are_made, none_yet: Assumption::new("no tail calls".to_owned()), shapes, targets }
+    }
+
     pub(crate) fn shape(&self, heap: &Heap, arguments: usize) -> Result<Shape, Exhausted> {
         let mut shapes = self.shapes.borrow_mut();
         if let Some(known) = shapes.get(&arguments) {

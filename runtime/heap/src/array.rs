@@ -1,16 +1,8 @@
 //! A cell with a fixed number of values: an object's elements, or the fields that overflow it.
 
 use crate::cell::{RawCell, header};
-use crate::collector::Marker;
 use crate::layout::{ITEMS, LENGTH, TABLE, WORD};
 use crate::{Exhausted, Heap, Value};
-
-static EMPTY: [u64; ITEMS] = [header::ARRAY, 0, 0];
-
-/// The array of no items that all new objects share. It lies outside every heap.
-pub(crate) fn empty() -> RawCell {
-    RawCell(EMPTY.as_ptr().expose_provenance())
-}
 
 /// An array in the heap. Like a [`Value`], it is only kept in locals.
 #[derive(Clone, Copy)]
@@ -36,7 +28,7 @@ impl Array {
     #[inline]
     pub fn set(self, index: usize, value: Value) {
         assert!(index < self.length(), "the index is past the end of the array");
-        self.0.write_reference(ITEMS + index, value);
+        self.0.write_value(ITEMS + index, value);
     }
 
     /// Whether a sample of the items says that a good part of them are written.
@@ -49,9 +41,10 @@ impl Array {
     }
 
     pub(crate) fn is_shared(self) -> bool {
-        self.0 == empty()
+        self.0 == RawCell::empty_array()
     }
 
+    #[inline]
     pub(crate) fn table(self) -> Option<RawCell> {
         Some(RawCell(self.0.read(TABLE))).filter(|cell| cell.0 != 0)
     }
@@ -67,14 +60,12 @@ impl Array {
         cell.write(0, header::ARRAY);
         cell.write(LENGTH, length);
         cell.write(TABLE, self.0.read::<usize>(TABLE));
-        (0..length).for_each(|index| cell.write(ITEMS + index, self.get(index)));
+        let kept = self.length().min(length);
+        // SAFETY: both cells have that many items, and the new one is another.
+        unsafe {
+            cell.pointer::<Value>(ITEMS).copy_from_nonoverlapping(self.0.pointer(ITEMS), kept)
+        };
+        (kept..length).for_each(|index| cell.write(ITEMS + index, Value::ABSENT));
         Ok(Self(cell))
-    }
-
-    pub(crate) fn trace(self, marker: &mut Marker) {
-        if let Some(table) = self.table() {
-            marker.cell(table);
-        }
-        (0..self.length()).for_each(|index| marker.value(self.get(index)));
     }
 }

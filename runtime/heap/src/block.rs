@@ -4,10 +4,8 @@ use std::alloc::{Layout, alloc, dealloc, handle_alloc_error};
 use std::cell::Cell;
 use std::ops::Range;
 
-use crate::layout::BLOCK_BYTES;
+use crate::layout::{BLOCK_BYTES, GRANULE};
 
-/// Every cell starts on a multiple of this, which leaves room for a value's tag.
-pub(crate) const GRANULE: usize = 16;
 pub(crate) const GROUP_BLOCKS: usize = 16;
 const FIRST_CELL: usize = size_of::<Header>();
 
@@ -19,14 +17,17 @@ struct Header {
     /// Where the allocation starts that it is part of.
     group: usize,
     cell_bytes: Cell<usize>,
+    /// Where its last cell ends.
+    end: Cell<usize>,
     /// The allocator has passed this address: every cell below it is in use.
     /// Above it, only the cells that the last collection marked are.
     passed: Cell<usize>,
+    /// As of the last [`Block::end_collection`].
     marked_cells: Cell<usize>,
     marks: [Cell<u64>; BLOCK_BYTES / GRANULE / 64],
 }
 
-/// A handle to a block. The [`Space`](crate::space::Space) owns the memory.
+/// A handle to a block. The space owns the memory.
 #[derive(Clone, Copy)]
 pub(crate) struct Block(usize);
 
@@ -64,13 +65,15 @@ impl Block {
             dirty: Cell::new(0),
             bytes,
             group,
-            cell_bytes: Cell::new(cell_bytes),
+            cell_bytes: Cell::new(0),
+            end: Cell::new(0),
             passed: Cell::new(0),
             marked_cells: Cell::new(0),
             marks: std::array::from_fn(|_| Cell::new(0)),
         };
         // SAFETY: both callers pass fresh memory that is aligned, and larger than a header.
         unsafe { std::ptr::with_exposed_provenance_mut::<Header>(address).write(header) };
+        Self(address).reuse_for(cell_bytes);
         Self(address)
     }
 
@@ -119,19 +122,20 @@ impl Block {
     /// Turns a block with no marked cell over to another cell size.
     pub(crate) fn reuse_for(self, cell_bytes: usize) {
         self.header().cell_bytes.set(cell_bytes);
-    }
-
-    pub(crate) fn capacity(self) -> usize {
-        (self.bytes() - FIRST_CELL) / self.cell_bytes()
+        let capacity = (self.bytes() - FIRST_CELL) / cell_bytes;
+        self.header().end.set(self.0 + FIRST_CELL + capacity * cell_bytes);
     }
 
     fn cells(self) -> Range<usize> {
-        let first = self.0 + FIRST_CELL;
-        first..first + self.capacity() * self.cell_bytes()
+        self.0 + FIRST_CELL..self.header().end.get()
     }
 
-    pub(crate) fn marked_cells(self) -> usize {
-        self.header().marked_cells.get()
+    pub(crate) fn marked_bytes(self) -> usize {
+        self.header().marked_cells.get() * self.cell_bytes()
+    }
+
+    pub(crate) fn free_bytes(self) -> usize {
+        self.cells().len() - self.marked_bytes()
     }
 
     #[inline]
@@ -153,7 +157,6 @@ impl Block {
         let unmarked = word.get() & bit == 0;
         if unmarked {
             word.set(word.get() | bit);
-            self.header().marked_cells.update(|count| count + 1);
         }
         unmarked
     }
@@ -162,6 +165,8 @@ impl Block {
         let header = self.header();
         header.marks.iter().for_each(|word| word.set(0));
         header.marked_cells.set(0);
+        // So that its marks are counted afresh.
+        header.passed.set(self.0);
     }
 
     #[inline]
@@ -169,11 +174,21 @@ impl Block {
         self.header().dirty.set(1);
     }
 
-    /// Readies the block for a collection. Returns its marked cells if any of them may have changed.
-    pub(crate) fn begin_collection(self) -> impl Iterator<Item = usize> {
-        self.header().passed.set(0);
-        let may_have_changed = self.header().dirty.take() != 0 && self.marked_cells() > 0;
+    /// Its marked cells, if any of them may have changed since this was last asked.
+    pub(crate) fn take_changed(self) -> impl Iterator<Item = usize> {
+        let header = self.header();
+        let may_have_changed = header.dirty.take() != 0 && header.marked_cells.get() > 0;
         self.marked_from(if may_have_changed { self.0 } else { self.0 + BLOCK_BYTES })
+    }
+
+    /// Counts its marks. It only has new ones if the allocator has been here.
+    pub(crate) fn end_collection(self) {
+        let header = self.header();
+        if header.passed.take() != 0 {
+            header
+                .marked_cells
+                .set(header.marks.iter().map(|word| word.get().count_ones() as usize).sum());
+        }
     }
 
     /// The marked cells at or after an address.
@@ -194,8 +209,13 @@ impl Block {
     /// Takes the next run of free cells, at most `most` of them.
     pub(crate) fn take_run(self, most: usize) -> Option<Range<usize>> {
         let (cells, step) = (self.cells(), self.cell_bytes());
-        let from = self.header().passed.get().max(cells.start);
-        let start = (from..cells.end).step_by(step).find(|&cell| !self.is_marked(cell))?;
+        let mut start = self.header().passed.get().max(cells.start);
+        while start < cells.end && self.is_marked(start) {
+            start += step;
+        }
+        if start == cells.end {
+            return None;
+        }
         let end = self.marked_from(start).next().unwrap_or(cells.end);
         let end = end.min(start.saturating_add(most.saturating_mul(step)));
         self.header().passed.set(end);

@@ -4,9 +4,8 @@ use std::any::Any;
 
 use crate::cell::RawCell;
 use crate::layout::{MEMBERS, SHAPE, WORD, record_bytes};
+use crate::owners::{HostData, OWNED};
 use crate::{Heap, Kinds, ShapeId, Value};
-
-pub(crate) type HostData = Box<dyn Any>;
 
 impl Value {
     /// The float, if this is one.
@@ -38,8 +37,8 @@ impl Heap {
         self.spend(size_of_val(&data));
         let cell = self.allocate(WORD + size_of::<HostData>());
         cell.write(SHAPE, ShapeId::HOST);
-        cell.write::<HostData>(MEMBERS, Box::new(data));
-        self.owners.borrow_mut().push(cell);
+        cell.write::<HostData>(OWNED, Box::new(data));
+        self.owners.borrow_mut().add(cell, 0);
         Value::in_cell(Kinds::OBJECT, cell.0)
     }
 
@@ -47,7 +46,7 @@ impl Heap {
     pub fn with_host<T: Any, R>(&self, value: Value, look: impl FnOnce(&T) -> R) -> Option<R> {
         let cell = value.cell_of_shape(ShapeId::HOST)?;
         // SAFETY: `new_host` made the cell, and `value` keeps it alive until after the look.
-        let data = unsafe { &*cell.pointer::<HostData>(MEMBERS) };
+        let data = unsafe { &*cell.pointer::<HostData>(OWNED) };
         let result = data.downcast_ref().map(look);
         std::hint::black_box(value);
         result

@@ -1,7 +1,8 @@
 //! Word-by-word access to a cell. All raw reads and writes of cells go through here.
 
 use crate::block::Block;
-use crate::layout::WORD;
+use crate::layout::{ITEMS, WORD};
+use crate::{Kinds, Value};
 
 /// What the first word of a cell says when it is not an object's shape.
 pub(crate) mod header {
@@ -10,8 +11,17 @@ pub(crate) mod header {
     pub(crate) const ARRAY: u64 = 3;
     pub(crate) const BIG_INTEGER: u64 = 4;
     pub(crate) const TABLE: u64 = 5;
+    pub(crate) const WIDE_INTEGER: u64 = 6;
     pub(crate) const HOST: u64 = crate::ShapeId::HOST.bits() as u64;
 }
+
+/// The words of a rope that hold its two sides.
+pub(crate) const ROPE_LEFT: usize = 2;
+pub(crate) const ROPE_RIGHT: usize = 3;
+
+/// The word of a hash table that says how many entries it has room for, and its first key's.
+pub(crate) const TABLE_CAPACITY: usize = 3;
+pub(crate) const TABLE_ENTRIES: usize = 6;
 
 /// The address of a live cell.
 ///
@@ -21,6 +31,13 @@ pub(crate) mod header {
 pub(crate) struct RawCell(pub(crate) usize);
 
 impl RawCell {
+    /// The array of no items that all new objects share. It lies outside every heap.
+    #[inline]
+    pub(crate) fn empty_array() -> Self {
+        static EMPTY: [u64; ITEMS] = [header::ARRAY, 0, 0];
+        Self(EMPTY.as_ptr().expose_provenance())
+    }
+
     /// Points at word `index`, which the caller keeps within the cell.
     #[inline]
     pub(crate) fn pointer<T>(self, index: usize) -> *mut T {
@@ -44,6 +61,16 @@ impl RawCell {
     pub(crate) fn write_reference<T>(self, index: usize, reference: T) {
         self.write(index, reference);
         Block::of(self.0).set_dirty();
+    }
+
+    /// Like `write_reference`, but a value that has no cell leaves the collector nothing to do.
+    #[inline]
+    pub(crate) fn write_value(self, index: usize, value: Value) {
+        if value.is(Kinds::IN_CELL) {
+            self.write_reference(index, value);
+        } else {
+            self.write(index, value);
+        }
     }
 
     #[inline]

@@ -4,18 +4,14 @@
 //! mark young cells: from the roots, and from the old cells of blocks that have been written to.
 //!
 //! Words on the native stack may or may not be pointers, so each is checked against the cells in
-//! use, and may point anywhere inside one. From there on tracing is precise. Marking keeps its own
-//! work list, because a linked list or a rope can be millions of cells deep.
+//! use, and may point anywhere inside one. From there on tracing is precise.
 
-use crate::block::Block;
-use crate::boxes::HostData;
-use crate::cell::{RawCell, header};
-use crate::layout::SHAPE;
-use crate::shape_id::Form;
-use crate::table::Table;
-use crate::{
-    Array, BigInteger, Heap, Kinds, Object, Record, ShapeId, Value, integer, native_stack, text,
-};
+use crate::cell::RawCell;
+use crate::marker::Marker;
+use crate::native_stack;
+use crate::owners::Owners;
+use crate::pacing::Census;
+use crate::space::Space;
 
 /// Which cells a collection can free.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,113 +20,44 @@ pub(crate) enum Reach {
     All,
 }
 
-/// What a collection found.
-pub(crate) struct Census {
-    /// The bytes that survive, in the heap and owned by it.
-    pub(crate) surviving: usize,
-    /// The bytes of stack and of old cells that had to be read for roots.
-    pub(crate) scanned: usize,
+pub(crate) struct Collection<'heap> {
+    pub(crate) reach: Reach,
+    pub(crate) space: &'heap mut Space,
+    pub(crate) owners: &'heap mut Owners,
+    pub(crate) stack_base: usize,
+    pub(crate) allowed_waste: usize,
 }
 
-/// The cells that are marked, but whose contents are not yet.
-#[derive(Default)]
-pub(crate) struct Marker {
-    pending: Vec<RawCell>,
-}
+impl Collection<'_> {
+    /// `mark_roots` marks those that are off the native stack.
+    pub(crate) fn run(self, mark_roots: impl FnOnce(&mut Marker)) -> Census {
+        let Self { reach, space, owners, stack_base, allowed_waste } = self;
 
-impl Marker {
-    #[inline]
-    pub(crate) fn cell(&mut self, cell: RawCell) {
-        if Block::of(cell.0).mark(cell.0) {
-            self.pending.push(cell);
-        }
-    }
-
-    #[inline]
-    pub(crate) fn value(&mut self, value: Value) {
-        if let Some(address) = value.address(Kinds::all()) {
-            self.cell(RawCell(address));
-        }
-    }
-
-    fn trace_all(&mut self) {
-        while let Some(cell) = self.pending.pop() {
-            match cell.header() {
-                header::FLAT_TEXT | header::BIG_INTEGER => {}
-                header::ROPE => text::trace_rope(cell, self),
-                header::ARRAY => Array(cell).trace(self),
-                header::TABLE => Table::in_cell(cell).trace(self),
-                _ => match cell.read::<ShapeId>(SHAPE).form() {
-                    Form::Dynamic => Object(cell).trace(self),
-                    Form::Record => Record(cell).trace(self),
-                    Form::Vector => Array(cell).trace(self),
-                    Form::Raw => {}
-                },
-            }
-        }
-    }
-}
-
-impl Heap {
-    pub(crate) fn mark_and_sweep(&self, reach: Reach) -> Census {
-        let mut space = self.space.borrow_mut();
         // The old marks tell which cells are in use, so the stack is read before they go.
         let mut on_stack = Vec::new();
-        native_stack::scan(self.stack_base.get(), |word| {
-            on_stack.extend(space.cell_in_use_at(word));
-        });
+        native_stack::scan(stack_base, |word| on_stack.extend(space.cell_in_use_at(word)));
 
         let mut marker = Marker::default();
-        let mut scanned = self.stack_base.get() - native_stack::stack_pointer();
+        let (mut scanned, mut blocks_before) = (stack_base - native_stack::stack_pointer(), 0);
         for block in space.blocks() {
+            blocks_before += block.bytes();
             if reach == Reach::All {
                 block.clear_marks();
             }
-            for cell in block.begin_collection().map(RawCell) {
-                scanned += block.cell_bytes() + bytes_owned_by(cell);
-                marker.pending.push(cell);
+            for cell in block.take_changed() {
+                scanned += block.cell_bytes();
+                marker.revisit(RawCell(cell));
             }
         }
         on_stack.into_iter().for_each(|cell| marker.cell(RawCell(cell)));
-        self.roots.borrow_mut().trace(&mut marker);
-        self.value_stack.trace(&mut marker);
-        marker.trace_all();
+        mark_roots(&mut marker);
+        marker.finish();
 
-        let mut owned_bytes = 0;
-        self.owners.borrow_mut().retain(|&cell| {
-            let survives = Block::of(cell.0).is_marked(cell.0);
-            if survives {
-                owned_bytes += bytes_owned_by(cell);
-            } else {
-                drop_contents(cell);
-            }
-            survives
-        });
-        Census { surviving: owned_bytes + space.sweep(), scanned }
-    }
-}
-
-fn bytes_owned_by(cell: RawCell) -> usize {
-    match cell.header() {
-        header::TABLE => Table::in_cell(cell).bytes(),
-        header::BIG_INTEGER => integer::bytes(integer::in_cell(cell)),
-        _ => 0,
-    }
-}
-
-fn drop_contents(cell: RawCell) {
-    // SAFETY: an owner holds what its header says, is unreachable, and leaves the list here.
-    unsafe {
-        match cell.header() {
-            header::TABLE => cell.pointer::<Table>(1).drop_in_place(),
-            header::HOST => cell.pointer::<HostData>(1).drop_in_place(),
-            _ => cell.pointer::<BigInteger>(1).drop_in_place(),
+        if reach == Reach::All {
+            owners.count_all_as_young();
         }
-    }
-}
-
-impl Drop for Heap {
-    fn drop(&mut self) {
-        self.owners.take().into_iter().for_each(drop_contents);
+        let owned = owners.sweep();
+        let [marked, blocks_after] = space.sweep(allowed_waste);
+        Census { surviving: owned + marked, scanned, blocks: [blocks_before, blocks_after] }
     }
 }

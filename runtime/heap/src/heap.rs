@@ -6,21 +6,17 @@ use std::time::{Duration, Instant};
 
 use crate::block::Block;
 use crate::cell::{RawCell, header};
-use crate::collector::{Census, Reach};
-use crate::layout::{Allocator, OBJECT_BYTES, SHAPE};
-use crate::roots::{RootTable, ValueStack};
+use crate::collector::{Collection, Reach};
+use crate::layout::{
+    Allocator, Cursor, LARGEST_SMALL_CELL, OBJECT_BYTES, SHAPE, SIZE_CLASSES, size_class,
+};
+use crate::owners::Owners;
+use crate::pacing::{LEAST_BUDGET, Pacing};
+use crate::root_tables::{RootTable, ValueStack};
 use crate::shape::Shapes;
-use crate::space::{SIZE_CLASSES, Space, size_class};
-use crate::{array, native_stack};
+use crate::space::Space;
+use crate::{Exhausted, native_stack};
 
-/// The least that is allocated between two collections. It fits a processor's cache.
-const LEAST_BUDGET: usize = 2 << 20;
-/// Old cells are collected once they have grown by this factor, and by at least `LEAST_GROWTH`.
-const GROWTH_FACTOR: usize = 2;
-const LEAST_GROWTH: usize = 8 << 20;
-/// Even a young collection looks at each block, so a large heap allows at least this share of
-/// itself to be allocated between two.
-const BUDGET_DIVISOR: usize = 16;
 /// When every allocation collects, one in this many collects old cells too.
 const STRESS_PERIOD: u64 = 4;
 
@@ -40,64 +36,21 @@ impl Default for HeapOptions {
     }
 }
 
-/// A limit that the program has run into.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Exhausted {
-    /// More is alive than [`HeapOptions::limit`] allows.
-    #[error("Out of memory: the heap limit is {} MB", .limit >> 20)]
-    Memory {
-        /// The limit, in bytes.
-        limit: usize,
-    },
-    /// Calls nest too deeply.
-    #[error("Stack overflow")]
-    Stack,
-    /// A string would be too long.
-    #[error("A string can hold at most {} bytes", crate::text::MOST_BYTES)]
-    Text,
-    /// An integer would be too large.
-    #[error("A number can have at most {} bits", crate::integer::MOST_BITS)]
-    Integer,
-    /// The program has added more code, names and the like than it may keep outside the heap.
-    #[error("Out of memory outside the heap, for code and the like: the limit is {} MB", .limit >> 20)]
-    Outside {
-        /// The limit, in bytes.
-        limit: usize,
-    },
-    /// A record would have too many members.
-    #[error("A record can have at most {} fields", crate::shape::MOST_MEMBERS)]
-    Members,
-    /// The program needs too many kinds of record.
-    #[error("A program can have at most {} kinds of record", crate::shape::MOST_FIXED_SHAPES)]
-    Shapes,
-}
-
-/// The run of free cells that a size class allocates from.
-#[derive(Default)]
-pub(crate) struct Cursor {
-    top: Cell<usize>,
-    end: Cell<usize>,
-}
-
 /// The memory of one running program. It stays on the thread that made it.
 pub struct Heap {
     options: HeapOptions,
     cursors: Box<[Cursor; SIZE_CLASSES.len()]>,
     /// How many more bytes may be allocated before the next collection.
     budget: Cell<usize>,
-    surviving_bytes: Cell<usize>,
-    /// Once this many bytes survive, the next collection frees old cells too.
-    old_limit: Cell<usize>,
+    pacing: Cell<Pacing>,
     collections: Cell<u64>,
     collection_time: Cell<Duration>,
     is_collecting: Cell<bool>,
     on_exhausted: Box<dyn Fn()>,
     /// Where the outermost [`Heap::enter`] has its frame, or 0.
-    pub(crate) stack_base: Cell<usize>,
-    pub(crate) space: RefCell<Space>,
-    /// The cells that own memory outside the heap.
-    pub(crate) owners: RefCell<Vec<RawCell>>,
+    stack_base: Cell<usize>,
+    space: RefCell<Space>,
+    pub(crate) owners: RefCell<Owners>,
     pub(crate) roots: Rc<RefCell<RootTable>>,
     pub(crate) value_stack: ValueStack,
     pub(crate) shapes: RefCell<Shapes>,
@@ -114,8 +67,7 @@ impl Heap {
             budget: Cell::new(LEAST_BUDGET),
             options,
             cursors: Box::default(),
-            surviving_bytes: Cell::new(0),
-            old_limit: Cell::new(LEAST_GROWTH),
+            pacing: Cell::default(),
             collections: Cell::new(0),
             collection_time: Cell::default(),
             is_collecting: Cell::new(false),
@@ -154,7 +106,7 @@ impl Heap {
         Allocator {
             top: cursor.top.as_ptr().expose_provenance(),
             end: cursor.end.as_ptr().expose_provenance(),
-            no_elements: array::empty().0,
+            no_elements: RawCell::empty_array().0,
         }
     }
 
@@ -188,7 +140,7 @@ impl Heap {
 
     /// How many bytes the last collection left alive.
     pub fn surviving_bytes(&self) -> usize {
-        self.surviving_bytes.get()
+        self.pacing.get().surviving
     }
 
     /// Fails if the last collection left more alive than the limit allows.
@@ -199,7 +151,7 @@ impl Heap {
     #[inline]
     fn check_room_for(&self, bytes: usize) -> Result<(), Exhausted> {
         let limit = self.options.limit;
-        let fits = self.surviving_bytes.get().saturating_add(bytes) <= limit;
+        let fits = self.surviving_bytes().saturating_add(bytes) <= limit;
         if fits { Ok(()) } else { Err(Exhausted::Memory { limit }) }
     }
 
@@ -227,10 +179,12 @@ impl Heap {
     /// An uninitialised cell of any size.
     #[inline]
     pub(crate) fn try_allocate(&self, bytes: usize) -> Result<RawCell, Exhausted> {
+        if bytes > LARGEST_SMALL_CELL {
+            self.make_room_for(bytes)?;
+        }
         if size_class(bytes).is_some() {
             return Ok(self.allocate(bytes));
         }
-        self.make_room_for(bytes)?;
         self.spend(bytes);
         Ok(RawCell(self.space.borrow_mut().take_large(bytes)))
     }
@@ -251,7 +205,7 @@ impl Heap {
         if self.budget.get() <= bytes || self.options.collect_always {
             let is_stressed =
                 self.options.collect_always && self.collections.get().is_multiple_of(STRESS_PERIOD);
-            let is_due = self.surviving_bytes.get() >= self.old_limit.get();
+            let is_due = self.pacing.get().is_full_collection_due();
             self.collect_within(if is_due || is_stressed { Reach::All } else { Reach::Young });
         }
         self.budget.update(|budget| budget.saturating_sub(bytes));
@@ -274,23 +228,42 @@ impl Heap {
         }
         self.is_collecting.set(true);
         let start = Instant::now();
-        let Census { surviving, scanned } = self.mark_and_sweep(reach);
+        let mut pacing = self.pacing.get();
+        let census = Collection {
+            reach,
+            space: &mut self.space.borrow_mut(),
+            owners: &mut self.owners.borrow_mut(),
+            stack_base: self.stack_base.get(),
+            allowed_waste: pacing.allowed_waste(),
+        }
+        .run(|marker| {
+            self.roots.borrow_mut().trace(marker);
+            self.value_stack.trace(marker);
+        });
         self.collection_time.update(|time| time + start.elapsed());
         self.is_collecting.set(false);
-        self.surviving_bytes.set(surviving);
+
         self.collections.update(|count| count + 1);
-        self.budget.set(LEAST_BUDGET.max(scanned * GROWTH_FACTOR).max(surviving / BUDGET_DIVISOR));
+        let wanted = match reach {
+            Reach::Young => pacing.after_young_collection(census),
+            Reach::All => pacing.after_full_collection(census),
+        };
+        // Only a collection can tell that the limit has been passed.
+        let room = self.options.limit.saturating_sub(census.surviving);
+        self.budget.set(wanted.min(room.max(LEAST_BUDGET)));
+        self.pacing.set(pacing);
         match (reach, self.check_limit()) {
             (Reach::Young, Ok(())) => {}
             // Much of what is old may be dead.
             (Reach::Young, Err(_)) => self.collect(),
             (Reach::All, Err(_)) => (self.on_exhausted)(),
-            (Reach::All, Ok(())) => {
-                let growth = (surviving * (GROWTH_FACTOR - 1)).max(LEAST_GROWTH);
-                self.old_limit.set(surviving + growth);
-                // Enough that a heap whose size swings does not free and fault in turn.
-                self.space.borrow_mut().keep_in_reserve(2 * growth + self.budget.get());
-            }
+            (Reach::All, Ok(())) => self.space.borrow_mut().keep_in_reserve(pacing.reserve(census)),
         }
+    }
+}
+
+impl Drop for Heap {
+    fn drop(&mut self) {
+        self.owners.take().drop_all();
     }
 }

@@ -11,8 +11,7 @@
 //! An object's first fields are in its cell and the rest in its overflow array. Its elements
 //! array holds what is stored under small non-negative integer keys.
 
-use crate::heap::Cursor;
-use crate::space::{SIZE_CLASSES, size_class};
+use std::cell::Cell;
 
 /// The size of a value or a pointer, in bytes.
 pub const WORD: usize = 8;
@@ -42,7 +41,7 @@ pub const fn record_bytes(members: usize) -> usize {
     (MEMBERS + members) * WORD
 }
 
-/// The index of the word that holds the length of an array or a text.
+/// The index of the word that holds the length of an array.
 pub const LENGTH: usize = 1;
 /// The index of the word of an array that points to its object's hash table, or is 0.
 pub const TABLE: usize = 2;
@@ -54,6 +53,47 @@ pub const BLOCK_BYTES: usize = 64 * 1024;
 /// The index of the word of a block that must be set after a value that lives in a cell has been
 /// stored in one of the block's cells, unless that cell has only just been allocated.
 pub const DIRTY: usize = 0;
+
+/// A table with a row for each of this many hashes of a shape has `[shape, value]` in each row.
+pub const SHAPE_ROWS: usize = 128;
+/// A shape's row is the top bits of its word times this: its number times the golden ratio.
+pub const SHAPE_HASH_FACTOR: i64 = (0x9e37_79b9_7f4a_7c15_u64 >> 17) as i64;
+
+/// The row of the shape with this word.
+#[inline]
+pub fn shape_row(shape: i64) -> usize {
+    shape.wrapping_mul(SHAPE_HASH_FACTOR) as usize >> (usize::BITS - SHAPE_ROWS.ilog2())
+}
+
+/// Every cell starts on a multiple of this, which leaves room for a value's tag.
+pub(crate) const GRANULE: usize = 16;
+
+/// The cell sizes of ordinary blocks. The last ones divide a block evenly, and a larger cell has a
+/// block to itself.
+pub(crate) const SIZE_CLASSES: [usize; 23] = [
+    16, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048, 3072, 4096, 6144, 8000,
+    10816, 16224, 21632, 32448, 64896,
+];
+
+/// A cell up to this size is never refused.
+pub(crate) const LARGEST_SMALL_CELL: usize = 8000;
+
+/// The smallest size class that holds `bytes`.
+#[inline]
+pub(crate) fn size_class(bytes: usize) -> Option<usize> {
+    // The first classes are one granule apart, and most cells are in those.
+    match bytes {
+        1..=64 => Some((bytes - 1) / GRANULE),
+        _ => SIZE_CLASSES.iter().position(|&cell_bytes| bytes <= cell_bytes),
+    }
+}
+
+/// The run of free cells that a size class allocates from.
+#[derive(Default)]
+pub(crate) struct Cursor {
+    pub(crate) top: Cell<usize>,
+    pub(crate) end: Cell<usize>,
+}
 
 const FIRST_OVERFLOW_LENGTH: usize = 4;
 

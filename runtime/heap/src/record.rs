@@ -1,62 +1,11 @@
 //! Records: a fixed shape and its members, and nothing else. A language makes its closures, thunks
 //! and data constructors of them.
 
-use std::sync::Arc;
-
 use crate::cell::RawCell;
-use crate::collector::Marker;
+
 use crate::layout::{MEMBERS, SHAPE, record_bytes};
 use crate::shape_id::Form;
 use crate::{Family, Heap, Kinds, Shape, ShapeId, Value};
-
-/// When a member can be written. The compiler trusts this.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Mutability {
-    /// Never, once the record is made.
-    Final,
-    /// Only while it holds a placeholder (see [`Heap::placeholder_shape`]).
-    WriteOnce,
-    /// At any time.
-    Mutable,
-}
-
-/// A field of a record. It serves for every shape that has the same mutability in its slot.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Member {
-    holder: Arc<str>,
-    name: Arc<str>,
-    slot: usize,
-    mutability: Mutability,
-}
-
-impl Member {
-    pub(crate) fn new(holder: &Arc<str>, name: &str, slot: usize, mutability: Mutability) -> Self {
-        Self { holder: Arc::clone(holder), name: name.into(), slot, mutability }
-    }
-
-    /// The name of the shape that it was made for.
-    pub fn holder(&self) -> &str {
-        &self.holder
-    }
-
-    /// Its name.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// Its index among the record's members.
-    #[inline]
-    pub fn slot(&self) -> usize {
-        self.slot
-    }
-
-    /// When it can be written.
-    #[inline]
-    pub fn mutability(&self) -> Mutability {
-        self.mutability
-    }
-}
 
 /// A record in the heap. Like a [`Value`], it is only kept in locals.
 #[derive(Clone, Copy)]
@@ -136,15 +85,10 @@ impl Record {
         self.0.read(MEMBERS + slot)
     }
 
-    /// Writes a member, which its [`Mutability`] must allow. Panics if there is no such slot.
+    /// Writes a member, which its [`Mutability`](crate::Mutability) must allow. Panics if there is no such slot.
     #[inline]
     pub fn set(self, slot: usize, value: Value) {
         assert!(slot < self.length(), "the record has no such member");
-        self.0.write_reference(MEMBERS + slot, value);
-    }
-
-    #[inline]
-    pub(crate) fn trace(self, marker: &mut Marker) {
-        (0..self.length()).for_each(|slot| marker.value(self.0.read(MEMBERS + slot)));
+        self.0.write_value(MEMBERS + slot, value);
     }
 }

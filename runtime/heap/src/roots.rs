@@ -3,30 +3,12 @@
 use std::cell::{Cell, RefCell};
 use std::ops::Deref;
 use std::rc::Rc;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
-use crate::collector::Marker;
+use crate::root_tables::{RootTable, ValueStack};
 use crate::{Exhausted, Heap, Value};
 
-/// How many variables and arguments all active calls can have together.
-const STACK_VALUES: usize = 20_000_000;
 const SHARED_ROOT_BYTES: usize = 40;
-
-#[derive(Default)]
-pub(crate) struct RootTable {
-    values: Vec<Value>,
-    free: Vec<usize>,
-    shared: Vec<Weak<Value>>,
-    /// Tells this heap's shared roots from another's.
-    identity: Arc<()>,
-}
-
-impl RootTable {
-    pub(crate) fn trace(&mut self, marker: &mut Marker) {
-        self.values.iter().for_each(|&value| marker.value(value));
-        self.shared.retain(|root| root.upgrade().map(|value| marker.value(*value)).is_some());
-    }
-}
 
 /// Like a [`Root`], but it can be sent to another thread, and only its own heap can open it.
 #[derive(Clone)]
@@ -64,24 +46,6 @@ impl Drop for Root {
             table.values[*index] = Value::NULL;
             table.free.push(*index);
         }
-    }
-}
-
-/// The variables and arguments of the interpreter's active calls.
-pub(crate) struct ValueStack {
-    values: Box<[Cell<Value>]>,
-    top: Cell<usize>,
-}
-
-impl ValueStack {
-    pub(crate) fn new() -> Self {
-        // SAFETY: a zero word is the integer 0. Zeroed pages cost nothing until they are used.
-        let values = unsafe { Box::new_zeroed_slice(STACK_VALUES).assume_init() };
-        Self { values, top: Cell::new(0) }
-    }
-
-    pub(crate) fn trace(&self, marker: &mut Marker) {
-        self.values[..self.top.get()].iter().for_each(|slot| marker.value(slot.get()));
     }
 }
 

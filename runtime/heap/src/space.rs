@@ -4,22 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::block::{Block, GRANULE, GROUP_BLOCKS};
-use crate::layout::BLOCK_BYTES;
+use crate::block::{Block, GROUP_BLOCKS};
+use crate::layout::{BLOCK_BYTES, GRANULE, SIZE_CLASSES, size_class};
 
-/// The cell sizes of ordinary blocks. A larger cell has a block to itself.
-pub(crate) const SIZE_CLASSES: [usize; 18] =
-    [16, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048, 3072, 4096, 6144, 8000];
-
-/// The smallest size class that holds `bytes`.
-#[inline]
-pub(crate) fn size_class(bytes: usize) -> Option<usize> {
-    // The first classes are one granule apart, and most cells are in those.
-    match bytes {
-        1..=64 => Some((bytes - 1) / GRANULE),
-        _ => SIZE_CLASSES.iter().position(|&cell_bytes| bytes <= cell_bytes),
-    }
-}
+/// A block with no more than this share of itself marked has long runs of free cells.
+const SPARSE_DIVISOR: usize = 32;
 
 #[derive(Default)]
 pub(crate) struct Space {
@@ -72,23 +61,39 @@ impl Space {
         self.in_use.values().copied()
     }
 
-    /// Sorts the blocks by what marking left in them, and returns the bytes that survive.
-    /// No cell is touched: the allocator steps over the marked ones later.
-    pub(crate) fn sweep(&mut self) -> usize {
-        self.with_room.iter_mut().for_each(Vec::clear);
-        let mut surviving_bytes = 0;
+    /// Sorts the blocks by what marking left in them, and returns the bytes of the cells that survive
+    /// and of their blocks. No cell is touched: the allocator steps over the marked ones later.
+    ///
+    /// The fullest blocks are not allocated from, as long as that wastes no more than is allowed.
+    pub(crate) fn sweep(&mut self, mut allowed_waste: usize) -> [usize; 2] {
+        let (mut marked_bytes, mut block_bytes, mut partly_free) = (0, 0, Vec::new());
         self.in_use.retain(|_, &mut block| {
-            let marked = block.marked_cells();
-            surviving_bytes += marked * block.cell_bytes();
+            block.end_collection();
+            let marked = block.marked_bytes();
+            marked_bytes += marked;
+            block_bytes += if marked > 0 { block.bytes() } else { 0 };
             match size_class(block.cell_bytes()) {
                 None if marked == 0 => block.free_alone(),
                 Some(_) if marked == 0 => self.empty.push(block),
-                Some(class) if marked < block.capacity() => self.with_room[class].push(block),
+                Some(class) if block.free_bytes() > 0 => {
+                    partly_free.push((block.free_bytes(), class, block))
+                }
                 _ => {}
             }
             marked > 0
         });
-        surviving_bytes
+
+        self.with_room.iter_mut().for_each(Vec::clear);
+        partly_free.sort_unstable_by_key(|&(free, ..)| free);
+        for (free, class, block) in partly_free {
+            match allowed_waste.checked_sub(free) {
+                Some(rest) if block.marked_bytes() > BLOCK_BYTES / SPARSE_DIVISOR => {
+                    allowed_waste = rest
+                }
+                _ => self.with_room[class].push(block),
+            }
+        }
+        [marked_bytes, block_bytes]
     }
 
     /// Frees groups that are wholly empty, as long as the empty blocks still hold `bytes`.
@@ -112,7 +117,7 @@ impl Space {
 impl Drop for Space {
     fn drop(&mut self) {
         self.blocks().for_each(Block::clear_marks);
-        self.sweep();
+        self.sweep(0);
         self.keep_in_reserve(0);
     }
 }

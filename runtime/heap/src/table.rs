@@ -1,117 +1,175 @@
 //! The hash table that holds the properties which fit neither an object's shape nor its elements.
+//!
+//! ```text
+//! | kind | 0 | itself | capacity | count | count of integers | key, value ...
+//! ```
+//!
+//! It starts like an array of no items whose table it is, so an object with no elements needs no
+//! other cell. A key is a small integer or a flat text, and lies at the first free place from its hash on.
 
-use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+use crate::cell::{RawCell, TABLE_CAPACITY as CAPACITY, TABLE_ENTRIES as ENTRIES, header};
+use crate::layout::{LENGTH, TABLE, WORD};
+use crate::name::Name;
+use crate::text::HashedText;
+use crate::{Exhausted, Heap, Value};
 
-use crate::block::Block;
-use crate::cell::{RawCell, header};
-use crate::collector::Marker;
-use crate::layout::WORD;
-use crate::{Heap, Value};
+const COUNT: usize = 4;
+const INTEGERS: usize = 5;
 
-/// What an entry costs besides its key's text, allowing for the table's spare room.
-const ENTRY_BYTES: usize = 48;
+const LEAST_CAPACITY: usize = 4;
 
-/// The key of a property.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Key<'text> {
-    /// An integer that fits in a value.
-    Integer(i64),
-    /// Any other text.
-    Name(&'text str),
+/// 2^64 over the golden ratio. The top bits of its multiples are spread evenly.
+const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// What a table can be searched for.
+pub(crate) trait Sought: Copy {
+    fn hash(self) -> u64;
+    fn is(self, key: Value) -> bool;
+    /// What the table keeps.
+    fn to_key(self, heap: &Heap) -> Result<Value, Exhausted>;
 }
 
-impl<'text> Key<'text> {
-    /// The key for a text. One that spells a small integer is the same key as that integer.
-    pub fn from_text(text: &'text str) -> Self {
-        let integer = text.parse().ok().filter(|&integer| Value::small(integer).is_some());
-        match integer {
-            Some(integer) if itoa::Buffer::new().format(integer) == text => Self::Integer(integer),
-            _ => Self::Name(text),
-        }
+/// A small integer.
+impl Sought for Value {
+    #[inline]
+    fn hash(self) -> u64 {
+        self.untagged() as u64
+    }
+    #[inline]
+    fn is(self, key: Value) -> bool {
+        self == key
+    }
+    fn to_key(self, _: &Heap) -> Result<Value, Exhausted> {
+        Ok(self)
     }
 }
 
-#[derive(Default)]
-pub(crate) struct Table {
-    by_integer: RefCell<HashMap<i64, Value, rustc_hash::FxBuildHasher>>,
-    by_name: RefCell<HashMap<Box<str>, Value, rustc_hash::FxBuildHasher>>,
-    bytes: Cell<usize>,
+impl Sought for HashedText {
+    #[inline]
+    fn hash(self) -> u64 {
+        self.name().hash.into()
+    }
+    #[inline]
+    fn is(self, key: Value) -> bool {
+        Self::of_key(key).is_some_and(|key| self.is_like(key))
+    }
+    fn to_key(self, _: &Heap) -> Result<Value, Exhausted> {
+        Ok(self.value())
+    }
 }
+
+impl Sought for Name<'_> {
+    fn hash(self) -> u64 {
+        self.hash.into()
+    }
+    fn is(self, key: Value) -> bool {
+        HashedText::of_key(key).is_some_and(|key| key.name().text == self.text)
+    }
+    fn to_key(self, heap: &Heap) -> Result<Value, Exhausted> {
+        heap.new_hashed_text(self).map(HashedText::value)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Table(pub(crate) RawCell);
 
 impl Table {
-    pub(crate) fn allocate(heap: &Heap) -> RawCell {
-        let cell = heap.allocate(WORD + size_of::<Self>());
+    /// One that has room for this many entries.
+    #[inline]
+    pub(crate) fn with_room(heap: &Heap, count: usize) -> Result<Self, Exhausted> {
+        let capacity = (count * 4).div_ceil(3).next_power_of_two().max(LEAST_CAPACITY);
+        let cell = heap.try_allocate((ENTRIES + 2 * capacity) * WORD)?;
         cell.write(0, header::TABLE);
-        cell.write(1, Self::default());
-        heap.owners.borrow_mut().push(cell);
-        cell
+        for (index, word) in
+            [(LENGTH, 0), (TABLE, cell.0), (CAPACITY, capacity), (COUNT, 0), (INTEGERS, 0)]
+        {
+            cell.write(index, word);
+        }
+        (0..2 * capacity).for_each(|index| cell.write(ENTRIES + index, Value::ABSENT));
+        Ok(Self(cell))
     }
 
-    pub(crate) fn in_cell<'cell>(cell: RawCell) -> &'cell Self {
-        // SAFETY: `allocate` made the cell, and the reference points into it and so keeps it alive.
-        unsafe { &*cell.pointer(1) }
+    #[inline]
+    fn capacity(self) -> usize {
+        self.0.read(CAPACITY)
     }
 
-    pub(crate) fn bytes(&self) -> usize {
-        self.bytes.get()
+    #[inline]
+    pub(crate) fn count(self) -> usize {
+        self.0.read(COUNT)
     }
 
-    pub(crate) fn integer_count(&self) -> usize {
-        self.by_integer.borrow().len()
+    pub(crate) fn integer_count(self) -> usize {
+        self.0.read(INTEGERS)
     }
 
-    pub(crate) fn greatest_index_up_to(&self, most: usize) -> Option<usize> {
-        self.by_integer.borrow().keys().map(|&key| key as usize).filter(|&key| key <= most).max()
+    /// A quarter stays free, so that every search ends, and soon.
+    #[inline]
+    pub(crate) fn is_full(self) -> bool {
+        self.count() >= self.capacity() / 4 * 3
     }
 
-    pub(crate) fn get(&self, key: Key<'_>) -> Option<Value> {
-        match key {
-            Key::Integer(integer) => self.by_integer.borrow().get(&integer).copied(),
-            Key::Name(name) => self.by_name.borrow().get(name).copied(),
+    /// The word that holds the key, or else the free one where it would go.
+    #[inline]
+    fn find(self, hash: u64, is_it: impl Fn(Value) -> bool) -> Result<usize, usize> {
+        let capacity = self.capacity();
+        let mut place =
+            (hash.wrapping_mul(SCATTER) >> (u64::BITS - capacity.trailing_zeros())) as usize;
+        loop {
+            let word = ENTRIES + 2 * place;
+            match self.0.read(word) {
+                Value::ABSENT => return Err(word),
+                key if is_it(key) => return Ok(word),
+                _ => place = (place + 1) & (capacity - 1),
+            }
         }
     }
 
-    pub(crate) fn set(&self, heap: &Heap, key: Key<'_>, value: Value) {
-        Block::of(std::ptr::from_ref(self).addr()).set_dirty();
-        let added_bytes = match key {
-            Key::Integer(integer) => match self.by_integer.borrow_mut().insert(integer, value) {
-                Some(_) => return,
-                None => ENTRY_BYTES,
-            },
-            Key::Name(name) => {
-                let mut by_name = self.by_name.borrow_mut();
-                if let Some(entry) = by_name.get_mut(name) {
-                    *entry = value;
-                    return;
-                }
-                by_name.insert(name.into(), value);
-                ENTRY_BYTES + name.len()
-            }
-        };
-        self.bytes.update(|bytes| bytes + added_bytes);
-        heap.spend(added_bytes);
+    #[inline]
+    pub(crate) fn get(self, sought: impl Sought) -> Option<Value> {
+        self.find(sought.hash(), |key| sought.is(key)).ok().map(|word| self.0.read(word + 1))
     }
 
-    /// Offers each entry with an integer key to `adopt`, and drops those that it takes.
-    pub(crate) fn give_away(&self, mut adopt: impl FnMut(i64, Value) -> bool) {
-        let mut by_integer = self.by_integer.borrow_mut();
-        let before = by_integer.len();
-        by_integer.retain(|&key, &mut value| !adopt(key, value));
-        by_integer.shrink_to_fit();
-        self.bytes.update(|bytes| bytes - (before - by_integer.len()) * ENTRY_BYTES);
+    /// Says whether it has the key, and so has taken the value.
+    #[inline]
+    pub(crate) fn replace(self, sought: impl Sought, value: Value) -> bool {
+        let found = self.find(sought.hash(), |key| sought.is(key));
+        found.map(|word| self.0.write_value(word + 1, value)).is_ok()
     }
 
-    pub(crate) fn keys(&self) -> Vec<String> {
-        let mut integers: Vec<i64> = self.by_integer.borrow().keys().copied().collect();
-        let mut names: Vec<String> = self.by_name.borrow().keys().map(|n| n.to_string()).collect();
+    /// For a key that it lacks. Panics if it is full.
+    #[inline]
+    pub(crate) fn add(self, key: Value, value: Value) {
+        assert!(!self.is_full());
+        let hash = HashedText::of_key(key).map_or_else(|| key.hash(), Sought::hash);
+        let (Ok(word) | Err(word)) = self.find(hash, |_| false);
+        self.0.write_value(word, key);
+        self.0.write_value(word + 1, value);
+        self.0.write(COUNT, self.count() + 1);
+        self.0.write(INTEGERS, self.integer_count() + usize::from(key.is_small()));
+    }
+
+    pub(crate) fn entries(self) -> impl Iterator<Item = (Value, Value)> + Clone {
+        let words = (0..self.capacity()).map(|place| ENTRIES + 2 * place);
+        words
+            .map(move |word| (self.0.read(word), self.0.read(word + 1)))
+            .filter(|&(key, _)| key != Value::ABSENT)
+    }
+
+    /// Its keys that could be indices, with their values.
+    pub(crate) fn indexed(self) -> impl Iterator<Item = (usize, Value)> + Clone {
+        self.entries()
+            .filter_map(|(key, value)| Some((usize::try_from(key.as_small()?).ok()?, value)))
+    }
+
+    /// The integers in order, and then the names.
+    pub(crate) fn keys(self) -> Vec<String> {
+        let keys = self.entries().map(|(key, _)| key);
+        let mut integers: Vec<i64> = keys.clone().filter_map(Value::as_small).collect();
+        let mut names: Vec<String> =
+            keys.filter_map(HashedText::of_key).map(|key| key.name().text.to_owned()).collect();
         integers.sort_unstable();
         names.sort_unstable();
         integers.iter().map(i64::to_string).chain(names).collect()
-    }
-
-    pub(crate) fn trace(&self, marker: &mut Marker) {
-        self.by_integer.borrow().values().for_each(|&value| marker.value(value));
-        self.by_name.borrow().values().for_each(|&value| marker.value(value));
     }
 }

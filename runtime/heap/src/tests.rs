@@ -163,3 +163,106 @@ fn memory_that_was_given_back_can_be_taken_again() {
         }
     });
 }
+
+#[test]
+fn arithmetic_is_exact_on_both_sides_of_every_form() {
+    use IntegerOperation::{Add, Divide, Multiply, Remainder, Subtract};
+    let powers = [0, 1, 31, 62, 63, 64, 127, 128, 129, 192, 255, 256, 300]
+        .map(|bits| BigInteger::ONE << bits);
+    let near = powers.iter().flat_map(|power| [power - 1, power.clone(), power + 1, power * 5 / 7]);
+    let integers: Vec<BigInteger> = near.flat_map(|integer| [-&integer, integer]).collect();
+    with_heap(false, |heap| {
+        for (x, y) in integers.iter().flat_map(|x| integers.iter().map(move |y| (x, y))) {
+            let [left, right] = [x, y].map(|integer| heap.new_integer(integer.clone()).unwrap());
+            assert_eq!(heap.compare_integers(left, right), Some(x.cmp(y)));
+            let exact = [
+                (Add, Some(x + y)),
+                (Subtract, Some(x - y)),
+                (Multiply, Some(x * y)),
+                (Divide, (!y.is_zero()).then(|| x / y)),
+                (Remainder, (!y.is_zero()).then(|| x % y)),
+            ];
+            for (operation, exact) in exact {
+                let found = heap.calculate(operation, left, right).map(Result::unwrap);
+                let is_small =
+                    |exact: &BigInteger| i64::try_from(exact).ok().and_then(Value::small).is_some();
+                assert_eq!(
+                    found.map(Value::is_small),
+                    exact.as_ref().map(is_small),
+                    "{operation:?} of {x}, {y}"
+                );
+                assert_eq!(
+                    found.map(|it| heap.integer(it).unwrap().into_owned()),
+                    exact,
+                    "{operation:?} of {x}, {y}"
+                );
+            }
+        }
+    });
+}
+
+#[test]
+fn an_object_holds_what_a_map_holds_however_its_keys_are_made() {
+    for collect_always in [false, true] {
+        with_heap(collect_always, |heap| {
+            let (object, mut map) = (heap.new_empty_object(), std::collections::HashMap::new());
+            for step in 0..3000_i64 {
+                let number = step * step * 7 % 1801 - 40;
+                let prefix =
+                    ["", "k", "a key that is longer than sixteen bytes ", ""][step as usize % 4];
+                let text = format!("{prefix}{number}");
+                let joined = heap
+                    .join_texts(
+                        heap.new_text(prefix).unwrap(),
+                        heap.new_decimal_text(number).unwrap(),
+                    )
+                    .unwrap();
+                let expected = map.insert(text.clone(), step.to_string());
+                for found in
+                    [object.get_by(heap, joined).unwrap(), object.get(heap, Key::from_text(&text))]
+                {
+                    assert_eq!(
+                        found.map(|it| heap.text(it).unwrap()),
+                        expected.as_deref(),
+                        "{text}"
+                    );
+                }
+                let value = heap.new_decimal_text(step).unwrap();
+                match Key::from_text(&text) {
+                    Key::Name(name) if step % 7 == 0 => object.set_named(heap, name, value),
+                    key if step % 3 == 0 => object.set(heap, key, value),
+                    _ => object.set_by(heap, joined, value),
+                }
+                .unwrap();
+            }
+            assert_eq!(object.keys(heap).len(), map.len());
+        });
+    }
+}
+
+#[test]
+fn a_row_that_is_filled_from_its_middle_gets_elements() {
+    with_heap(false, |heap| {
+        let row = heap.new_empty_object();
+        (700..710).for_each(|index| row.set(heap, Key::Integer(index), small(index)).unwrap());
+        assert!((700..710).all(|index| row.elements().get(index as usize) == small(index)));
+    });
+}
+
+#[test]
+fn collections_are_rarer_where_young_cells_survive() {
+    let collections = |keeps: bool| {
+        let mut count = 0;
+        with_heap(false, |heap| {
+            let mut list = Value::NULL;
+            for _ in 0..500_000 {
+                let link = heap.new_empty_object();
+                link.set_named(heap, "next", if keeps { list } else { Value::NULL }).unwrap();
+                list = link.value();
+            }
+            count = heap.collections();
+        });
+        count
+    };
+    assert!(collections(true) * 2 < collections(false));
+}

@@ -1,27 +1,77 @@
 //! Strings. Joining two makes a rope in constant time; reading a rope flattens it, once.
 //!
 //! ```text
-//! flat: | kind | length | UTF-8 bytes ...
-//! rope: | kind | length | left | right |      flattened: left is the flat text, right is absent
+//! flat: | kind | length, hash | UTF-8 bytes ...
+//! rope: | kind | length, 0    | left | right |   flattened: left is the flat text, right is absent
 //! ```
 
-use crate::cell::{RawCell, header};
-use crate::collector::Marker;
-use crate::layout::{LENGTH, WORD};
-use crate::{Exhausted, Heap, Kinds, Value};
+use crate::cell::{ROPE_LEFT as LEFT, ROPE_RIGHT as RIGHT, RawCell, header};
+use crate::layout::WORD;
+use crate::limits::MOST_TEXT_BYTES as MOST_BYTES;
+use crate::name::Name;
+use crate::{Exhausted, Heap, Key, Kinds, Value};
 
-pub(crate) const MOST_BYTES: usize = 1 << 30;
+/// Its low half is the length. The high half is 0 until the text has served as a key.
+const SIZE: usize = 1;
 const BYTES: usize = 2;
-const LEFT: usize = 2;
-const RIGHT: usize = 3;
 const ROPE_BYTES: usize = 4 * WORD;
 /// A text up to this long is *short*: it takes no more room than a rope, so a join copies it. Its
 /// bytes are padded with zeros, so that they can be worked on as one number.
 const SHORT_BYTES: usize = size_of::<u128>();
 
-pub(crate) fn trace_rope(rope: RawCell, marker: &mut Marker) {
-    marker.value(rope.read(LEFT));
-    marker.value(rope.read(RIGHT));
+/// Two flat texts that are no longer than this together are copied too. Most such are read soon.
+const COPIED_BYTES: usize = 48;
+
+/// A flat text that has its hash.
+#[derive(Clone, Copy)]
+pub(crate) struct HashedText(RawCell);
+
+impl HashedText {
+    /// The key of a hash table, if it is a text.
+    #[inline]
+    pub(crate) fn of_key(key: Value) -> Option<Self> {
+        key.address(Kinds::TEXT).map(|address| Self(RawCell(address)))
+    }
+
+    #[inline]
+    pub(crate) fn value(self) -> Value {
+        Value::in_cell(Kinds::TEXT, self.0.0)
+    }
+
+    #[inline]
+    pub(crate) fn name<'cell>(self) -> Name<'cell> {
+        Name { text: flat_content(self.0), hash: hash_of(self.0) }
+    }
+
+    #[inline]
+    pub(crate) fn is_like(self, other: Self) -> bool {
+        let same_content = || match length_of(self.0) {
+            ..=SHORT_BYTES => self.0.read::<u128>(BYTES) == other.0.read::<u128>(BYTES),
+            _ => flat_content(self.0) == flat_content(other.0),
+        };
+        self.0 == other.0
+            || self.0.read::<usize>(SIZE) == other.0.read::<usize>(SIZE) && same_content()
+    }
+}
+
+/// What a text is as the key of a property.
+pub(crate) enum TextKey {
+    Integer(i64),
+    Name(HashedText),
+}
+
+#[inline]
+fn length_of(text: RawCell) -> usize {
+    text.read::<usize>(SIZE) & u32::MAX as usize
+}
+
+#[inline]
+fn hash_of(text: RawCell) -> u32 {
+    (text.read::<usize>(SIZE) >> u32::BITS) as u32
+}
+
+fn set_hash(flat: RawCell, hash: u32) {
+    flat.write(SIZE, length_of(flat) | (hash as usize) << u32::BITS);
 }
 
 #[inline]
@@ -34,7 +84,7 @@ fn cell_of(text: Value) -> RawCell {
 fn flat_content<'cell>(flat: RawCell) -> &'cell str {
     // SAFETY: a flat text holds `length` bytes, copied from whole strings, and never changes.
     unsafe {
-        let bytes = std::slice::from_raw_parts(flat.pointer(BYTES), flat.read(LENGTH));
+        let bytes = std::slice::from_raw_parts(flat.pointer(BYTES), length_of(flat));
         std::str::from_utf8_unchecked(bytes)
     }
 }
@@ -42,7 +92,7 @@ fn flat_content<'cell>(flat: RawCell) -> &'cell str {
 /// Copies `piece` into a flat text that is being filled.
 #[inline]
 fn fill(flat: RawCell, offset: usize, piece: &str) {
-    assert!(offset + piece.len() <= flat.read(LENGTH));
+    assert!(offset + piece.len() <= length_of(flat));
     // SAFETY: the piece fits, and no one else has the new cell yet.
     unsafe {
         flat.pointer::<u8>(BYTES).add(offset).copy_from_nonoverlapping(piece.as_ptr(), piece.len())
@@ -56,7 +106,7 @@ impl Heap {
         }
         let flat = self.try_allocate(BYTES * WORD + length)?;
         flat.write(0, header::FLAT_TEXT);
-        flat.write(LENGTH, length);
+        flat.write(SIZE, length);
         Ok(flat)
     }
 
@@ -64,7 +114,7 @@ impl Heap {
     fn new_short_text(&self, bytes: u128, length: usize) -> Value {
         let flat = self.allocate(BYTES * WORD + SHORT_BYTES);
         flat.write(0, header::FLAT_TEXT);
-        flat.write(LENGTH, length);
+        flat.write(SIZE, length);
         flat.write(BYTES, bytes.to_le());
         Value::in_cell(Kinds::TEXT, flat.0)
     }
@@ -102,7 +152,7 @@ impl Heap {
     #[inline(always)]
     pub fn join_texts(&self, left: Value, right: Value) -> Result<Value, Exhausted> {
         let cells = [cell_of(left), cell_of(right)];
-        let lengths: [usize; 2] = [cells[0].read(LENGTH), cells[1].read(LENGTH)];
+        let lengths: [usize; 2] = [length_of(cells[0]), length_of(cells[1])];
         let length = lengths[0] + lengths[1];
         match lengths {
             [0, _] => Ok(right),
@@ -112,10 +162,15 @@ impl Heap {
                 let [first, second] = cells.map(|short| u128::from_le(short.read(BYTES)));
                 Ok(self.new_short_text(first | second << (8 * lengths[0]), length))
             }
+            _ if length <= COPIED_BYTES
+                && cells.iter().all(|cell| cell.header() == header::FLAT_TEXT) =>
+            {
+                self.join_by_copying(cells, length)
+            }
             _ => {
                 let rope = self.allocate(ROPE_BYTES);
                 rope.write(0, header::ROPE);
-                rope.write(LENGTH, length);
+                rope.write(SIZE, length);
                 rope.write(LEFT, left);
                 rope.write(RIGHT, right);
                 Ok(Value::in_cell(Kinds::TEXT, rope.0))
@@ -123,34 +178,75 @@ impl Heap {
         }
     }
 
+    #[inline(never)]
+    fn join_by_copying(
+        &self,
+        [left, right]: [RawCell; 2],
+        length: usize,
+    ) -> Result<Value, Exhausted> {
+        let flat = self.allocate_flat(length)?;
+        fill(flat, 0, flat_content(left));
+        fill(flat, length_of(left), flat_content(right));
+        Ok(Value::in_cell(Kinds::TEXT, flat.0))
+    }
+
     /// The content of a string. Panics if the value is no string.
     #[inline]
     pub fn text(&self, text: Value) -> Result<&str, Exhausted> {
+        self.flat(text).map(flat_content)
+    }
+
+    #[inline]
+    fn flat(&self, text: Value) -> Result<RawCell, Exhausted> {
         let cell = cell_of(text);
         if cell.header() == header::FLAT_TEXT {
-            return Ok(flat_content(cell));
+            return Ok(cell);
         }
         if cell.read::<Value>(RIGHT) != Value::ABSENT {
             self.flatten(cell)?;
         }
-        Ok(flat_content(cell_of(cell.read(LEFT))))
+        Ok(cell_of(cell.read(LEFT)))
+    }
+
+    #[inline]
+    pub(crate) fn text_key(&self, text: Value) -> Result<TextKey, Exhausted> {
+        #[inline(never)]
+        fn work_out(flat: RawCell) -> TextKey {
+            match Key::from_text(flat_content(flat)) {
+                Key::Integer(integer) => TextKey::Integer(integer),
+                Key::Name(name) => {
+                    set_hash(flat, Name::new(name).hash);
+                    TextKey::Name(HashedText(flat))
+                }
+            }
+        }
+
+        let flat = self.flat(text)?;
+        Ok(if hash_of(flat) == 0 { work_out(flat) } else { TextKey::Name(HashedText(flat)) })
+    }
+
+    /// A text for a table to keep as a key.
+    pub(crate) fn new_hashed_text(&self, name: Name<'_>) -> Result<HashedText, Exhausted> {
+        let flat = cell_of(self.new_text(name.text)?);
+        set_hash(flat, name.hash);
+        Ok(HashedText(flat))
     }
 
     /// Whether two strings have the same content. Panics if either is no string.
     #[inline]
     pub fn texts_equal(&self, left: Value, right: Value) -> Result<bool, Exhausted> {
         let (first, second) = (cell_of(left), cell_of(right));
-        Ok(match first.read::<usize>(LENGTH) {
-            length if length != second.read(LENGTH) => false,
-            ..=SHORT_BYTES => first.read::<u128>(BYTES) == second.read(BYTES),
+        Ok(match length_of(first) {
+            length if length != length_of(second) => false,
+            ..=SHORT_BYTES => first.read::<u128>(BYTES) == second.read::<u128>(BYTES),
             _ => left == right || self.text(left)? == self.text(right)?,
         })
     }
 
     fn flatten(&self, rope: RawCell) -> Result<(), Exhausted> {
-        let flat = self.allocate_flat(rope.read(LENGTH))?;
-        let mut pending = vec![(rope, 0)];
-        while let Some((mut piece, mut offset)) = pending.pop() {
+        let flat = self.allocate_flat(length_of(rope))?;
+        let (mut first, mut pending) = (Some((rope, 0)), Vec::new());
+        while let Some((mut piece, mut offset)) = first.take().or_else(|| pending.pop()) {
             // Flat sides are copied at once, so a chain of appends or prepends needs no list.
             while piece.header() == header::ROPE {
                 let left = cell_of(piece.read(LEFT));
@@ -159,7 +255,7 @@ impl Heap {
                     piece = left;
                     break;
                 };
-                let right_offset = offset + left.read::<usize>(LENGTH);
+                let right_offset = offset + length_of(left);
                 if left.header() == header::FLAT_TEXT {
                     fill(flat, offset, flat_content(left));
                     (piece, offset) = (right, right_offset);

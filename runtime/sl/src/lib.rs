@@ -11,6 +11,7 @@
 //! ```
 
 mod builtins;
+mod code;
 mod errors;
 mod language;
 mod nodes;

@@ -3,7 +3,9 @@
 
 use std::cmp::Ordering;
 
-use seaglass_engine::{BigInteger, Effects, Engine, GuestError, Kinds, RuntimeFunction, Value};
+use seaglass_engine::{
+    Effects, Engine, GuestError, IntegerOperation, Kinds, RuntimeFunction, Value,
+};
 
 use crate::{errors, values};
 
@@ -22,47 +24,63 @@ pub(crate) static LESS_OR_EQUAL: Operator =
     Operator::new("lessOrEqual", Effects::Pure, Kinds::BOOLEAN, less_or_equal);
 pub(crate) static EQUAL: Operator = Operator::new("equal", Effects::Pure, Kinds::BOOLEAN, equal);
 
-/// Applies `operation` to two numbers. Anything else is a type error of `operator`.
-#[inline]
-fn on_integers<T>(
+/// Anything but two numbers is a type error of `operator`.
+#[inline(always)]
+fn calculate(
     engine: &Engine,
     operator: &str,
+    operation: IntegerOperation,
     operands: [Value; 2],
-    operation: impl FnOnce(&BigInteger, &BigInteger) -> T,
-) -> Result<T, GuestError> {
-    let (heap, [left, right]) = (engine.heap(), operands);
-    heap.with_integer(left, |left| heap.with_integer(right, |right| operation(left, right)))
-        .flatten()
-        .ok_or_else(|| errors::type_error(engine, operator, &operands))
+) -> Outcome {
+    let result = engine.heap().calculate(operation, operands[0], operands[1]);
+    Ok(result.ok_or_else(|| errors::type_error(engine, operator, &operands))??)
+}
+
+fn compare(engine: &Engine, operator: &str, operands: [Value; 2]) -> Result<Ordering, GuestError> {
+    let order = engine.heap().compare_integers(operands[0], operands[1]);
+    order.ok_or_else(|| errors::type_error(engine, operator, &operands))
 }
 
 fn add(engine: &Engine, [left, right]: [Value; 2]) -> Outcome {
-    if left.is(Kinds::TEXT) || right.is(Kinds::TEXT) {
+    #[inline(never)]
+    fn join(engine: &Engine, left: Value, right: Value) -> Outcome {
         let left = values::to_string_value(engine, left)?;
-        return Ok(engine.heap().join_texts(left, values::to_string_value(engine, right)?)?);
+        Ok(engine.heap().join_texts(left, values::to_string_value(engine, right)?)?)
     }
-    Ok(engine.heap().new_integer(on_integers(engine, "+", [left, right], |x, y| x + y)?)?)
+
+    #[inline(never)]
+    fn sum(engine: &Engine, left: Value, right: Value) -> Outcome {
+        calculate(engine, "+", IntegerOperation::Add, [left, right])
+    }
+
+    if left.is(Kinds::TEXT) || right.is(Kinds::TEXT) {
+        join(engine, left, right)
+    } else {
+        sum(engine, left, right)
+    }
 }
 
 fn subtract(engine: &Engine, operands: [Value; 2]) -> Outcome {
-    Ok(engine.heap().new_integer(on_integers(engine, "-", operands, |x, y| x - y)?)?)
+    calculate(engine, "-", IntegerOperation::Subtract, operands)
 }
 
 fn multiply(engine: &Engine, operands: [Value; 2]) -> Outcome {
-    Ok(engine.heap().new_integer(on_integers(engine, "*", operands, |x, y| x * y)?)?)
+    calculate(engine, "*", IntegerOperation::Multiply, operands)
 }
 
-fn divide(engine: &Engine, operands: [Value; 2]) -> Outcome {
-    let quotient = on_integers(engine, "/", operands, |x, y| (!y.is_zero()).then(|| x / y))?;
-    Ok(engine.heap().new_integer(quotient.ok_or_else(errors::division_by_zero)?)?)
+fn divide(engine: &Engine, operands @ [dividend, divisor]: [Value; 2]) -> Outcome {
+    if divisor.as_small() == Some(0) && dividend.is(Kinds::INTEGER) {
+        return Err(errors::division_by_zero());
+    }
+    calculate(engine, "/", IntegerOperation::Divide, operands)
 }
 
 fn less(engine: &Engine, operands: [Value; 2]) -> Outcome {
-    Ok(Value::boolean(on_integers(engine, "<", operands, BigInteger::cmp)? == Ordering::Less))
+    Ok(Value::boolean(compare(engine, "<", operands)?.is_lt()))
 }
 
 fn less_or_equal(engine: &Engine, operands: [Value; 2]) -> Outcome {
-    Ok(Value::boolean(on_integers(engine, "<=", operands, BigInteger::cmp)? != Ordering::Greater))
+    Ok(Value::boolean(compare(engine, "<=", operands)?.is_le()))
 }
 
 /// A type is equal to nothing, not even itself.
@@ -70,7 +88,7 @@ fn equal(engine: &Engine, [left, right]: [Value; 2]) -> Outcome {
     let heap = engine.heap();
     Ok(Value::boolean(match (left.kind(), right.kind()) {
         (Kinds::TEXT, Kinds::TEXT) => heap.texts_equal(left, right)?,
-        (Kinds::BIG, Kinds::BIG) => on_integers(engine, "==", [left, right], BigInteger::eq)?,
+        (Kinds::BIG, Kinds::BIG) => compare(engine, "==", [left, right])?.is_eq(),
         (Kinds::SYMBOL, _) => false,
         _ => left == right,
     }))

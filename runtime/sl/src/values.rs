@@ -85,13 +85,15 @@ pub(crate) fn describe(engine: &Engine, value: Value, style: Style) -> String {
 /// A value as a string in the heap, the way `+` joins it.
 #[inline(always)]
 pub(crate) fn to_string_value(engine: &Engine, value: Value) -> Result<Value, Exhausted> {
-    #[cold]
-    fn spelt_out(engine: &Engine, value: Value) -> Result<Value, Exhausted> {
-        engine.heap().new_text(&text(engine, value, Style::Joined)?)
-    }
     match value.as_small() {
         Some(integer) => engine.heap().new_decimal_text(integer),
         None if value.is(Kinds::TEXT) => Ok(value),
         None => spelt_out(engine, value),
     }
+}
+
+/// The same by way of its text, for any value.
+#[cold]
+pub(crate) fn spelt_out(engine: &Engine, value: Value) -> Result<Value, Exhausted> {
+    engine.heap().new_text(&text(engine, value, Style::Joined)?)
 }

@@ -1,4 +1,4 @@
-//! Translates blocks, fixed nodes and calls into Cranelift's IR.
+//! Translates blocks and fixed nodes into Cranelift's IR.
 
 use cranelift_codegen::ir::types::{F64, I32, I64};
 use cranelift_codegen::ir::{
@@ -10,12 +10,11 @@ use cranelift_entity::SecondaryMap;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use seaglass_heap::layout::WORD;
 
-use super::{ARGUMENT_REGISTERS, Linkage, Site, site};
+use super::Site;
 use crate::Schedule;
-use crate::ir::{BlockId, Callee, CalleeAddress, Division, Graph, NodeId, Op, Stamp};
+use crate::ir::{BlockId, Cases, Division, Graph, NodeId, Op, Stamp};
+use crate::linkage::{ARGUMENT_REGISTERS, FIXED_WORDS, Linkage};
 
-/// The words of a record, and the parameters of an entry, that come before the values.
-pub(crate) const FIXED_WORDS: usize = 2;
 const CALLER_WORD: usize = 1;
 /// A block this much rarer than the branch before it is moved out of the way.
 const COLD: f64 = 0.002;
@@ -26,16 +25,16 @@ pub(super) struct Emitter<'a> {
     pub(super) values: SecondaryMap<NodeId, Option<clif::Value>>,
     /// The function's own argument registers.
     pub(super) arguments: Vec<clif::Value>,
-    linkage: &'a Linkage,
-    exit_word: Option<usize>,
+    pub(super) linkage: &'a Linkage,
+    pub(super) exit_word: Option<usize>,
     blocks: SecondaryMap<BlockId, Option<clif::Block>>,
     /// Where every way out to the interpreter ends.
     hand_over: clif::Block,
-    signature: SigRef,
-    record: StackSlot,
+    pub(super) signature: SigRef,
+    pub(super) record: StackSlot,
     /// For calls whose arguments go in memory.
-    outgoing: StackSlot,
-    sites: Vec<Site>,
+    pub(super) outgoing: StackSlot,
+    pub(super) sites: Vec<Site>,
 }
 
 pub(super) fn emit(
@@ -149,7 +148,7 @@ impl Emitter<'_> {
     }
 
     /// Writes a word of a stack slot, which grows to hold it.
-    fn store(&mut self, slot: StackSlot, index: usize, value: clif::Value) {
+    pub(super) fn store(&mut self, slot: StackSlot, index: usize, value: clif::Value) {
         let size = &mut self.builder.func.sized_stack_slots[slot].size;
         *size = (*size).max(((index + 1) * WORD) as u32);
         self.builder.ins().stack_store(I64, value, slot, (index * WORD) as i32);
@@ -187,6 +186,10 @@ impl Emitter<'_> {
                 self.fill_record(node);
                 self.call(callee, &inputs)
             }
+            Op::IndirectCall(callee) => {
+                self.fill_record(node);
+                self.call_through_table(callee, &inputs)
+            }
             _ if node == graph[block].end() => return self.end(node, block),
             _ => return self.floating(node),
         };
@@ -221,6 +224,7 @@ impl Emitter<'_> {
                     if holds_if_set { [0, 1] } else { [1, 0] }.map(|side| successors[side]);
                 self.builder.ins().brif(test, if_set, &[], if_clear, &[]);
             }
+            Op::Switch(ref cases) => self.switch(graph.input(node, 0), cases, &successors),
             Op::Return => {
                 let result = self.value(graph.input(node, 0));
                 self.builder.ins().return_(&[result]);
@@ -234,6 +238,30 @@ impl Emitter<'_> {
         }
     }
 
+    /// A value is rotated and not shifted, so one that is no small integer lands far past the table.
+    fn switch(&mut self, word: NodeId, cases: &Cases, successors: &[clif::Block]) {
+        let tag_bits = i64::from(!matches!(self.graph[word].stamp, Stamp::Integer(_)));
+        let span = cases.span();
+        let (mut index, entries) = (self.value(word), span.end().abs_diff(*span.start()) + 1);
+        if *span.start() != 0 {
+            index = self.builder.ins().iadd_imm_s(index, (span.start() << tag_bits).wrapping_neg());
+        }
+        if tag_bits != 0 {
+            index = self.builder.ins().rotr_imm_u(index, tag_bits);
+        }
+        let past_end = self.word(entries);
+        let index = self.builder.ins().umin(index, past_end);
+        let index = self.builder.ins().ireduce(I32, index);
+
+        let mut way = |key: Option<i64>| {
+            let case = cases.keys.iter().position(|&known| Some(known) == key);
+            self.builder.func.dfg.block_call(successors[case.unwrap_or(cases.keys.len())], &[])
+        };
+        let (otherwise, table): (_, Vec<_>) = (way(None), span.map(Some).map(way).collect());
+        let table = self.builder.create_jump_table(clif::JumpTableData::new(otherwise, &table));
+        self.builder.ins().br_table(index, table);
+    }
+
     fn divide(&mut self, known: Division, x: NodeId, y: NodeId) -> clif::Value {
         let (x, y) = (self.value(x), self.value(y));
         match known {
@@ -245,48 +273,5 @@ impl Emitter<'_> {
                 self.builder.ins().uextend(I64, quotient)
             }
         }
-    }
-
-    fn fill_record(&mut self, node: NodeId) {
-        let (site, recorded) = site::describe(self.graph, node);
-        let header = self.word(self.linkage.record_tag + self.sites.len() as u64);
-        self.sites.push(site);
-        self.store(self.record, 0, header);
-        for (index, value) in (self.graph.reserved_words as usize..).zip(recorded) {
-            let value = self.value(value);
-            self.store(self.record, FIXED_WORDS + index, value);
-        }
-    }
-
-    fn call(&mut self, callee: &Callee, arguments: &[NodeId]) -> clif::Value {
-        let mut values: Vec<clif::Value> =
-            arguments.iter().map(|&argument| self.value(argument)).collect();
-        if values.len() > ARGUMENT_REGISTERS
-            || matches!(callee.address, CalleeAddress::Dispatcher(_))
-        {
-            for (index, value) in values.drain(..).enumerate() {
-                self.store(self.outgoing, index, value);
-            }
-            values.push(self.builder.ins().stack_addr(I64, self.outgoing, 0));
-        }
-        values.resize_with(ARGUMENT_REGISTERS, || self.builder.ins().iconst(I64, 0));
-        let data = self.word(callee.data as u64);
-        let record = self.builder.ins().stack_addr(I64, self.record, 0);
-        values.splice(0..0, [record, data]);
-        let code = match callee.address {
-            CalleeAddress::Runtime(code) | CalleeAddress::Dispatcher(code) => {
-                if let Some(exit_word) = self.exit_word {
-                    let exit_word = self.word(exit_word as u64);
-                    self.builder.ins().store(MemFlagsData::trusted(), record, exit_word, 0);
-                }
-                self.word(code as u64)
-            }
-            CalleeAddress::Guest(cell) => {
-                let cell = self.word(cell as u64);
-                self.builder.ins().load(I64, MemFlagsData::trusted(), cell, 0)
-            }
-        };
-        let call = self.builder.ins().call_indirect(self.signature, code, &values);
-        self.builder.inst_results(call)[0]
     }
 }

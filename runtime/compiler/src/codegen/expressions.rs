@@ -9,8 +9,8 @@ use cranelift_codegen::ir::{self as clif, InstBuilder, InstructionData, MemFlags
 use seaglass_heap::layout::{TAG_MASK, WORD};
 use seaglass_heap::{Kinds, Value};
 
-use super::ARGUMENT_REGISTERS;
 use super::emit::Emitter;
+use crate::ARGUMENT_REGISTERS;
 use crate::ir::{Arithmetic, Comparison, NodeId, Op, Range};
 
 impl Emitter<'_> {

@@ -13,6 +13,7 @@
 //! It is filled in before a call that may look at its callers, and before leaving for the
 //! interpreter. The [`Site`] says how to make interpreter frames of it.
 
+mod calls;
 mod emit;
 mod expressions;
 mod floats;
@@ -22,52 +23,21 @@ mod site;
 mod spans;
 
 use std::ops::Range;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use cranelift_codegen::Context;
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
 use memmap2::{Mmap, MmapMut};
-use seaglass_heap::Value;
-use seaglass_heap::layout::Allocator;
 
-pub(crate) use self::emit::FIXED_WORDS;
 pub use self::refutation::Refutation;
 pub use self::site::{FrameLayout, Site, Source};
-pub use self::spans::Span;
 use self::spans::Tables;
-use crate::ir::{Callee, Graph, PositionId};
+pub use self::spans::{JumpTable, Span};
+use crate::ir::{Graph, PositionId};
 use crate::phases::lower::Lowered;
-use crate::{Bailout, Schedule, Settings};
-
-/// How many arguments are passed in registers. A function that takes more gets the address of an
-/// array of them all in place of the first.
-pub const ARGUMENT_REGISTERS: usize = 4;
-
-/// The signature of compiled code and of all that it calls: the caller's record, the callee's
-/// [`Callee::data`], and the arguments. The result may be [`Value::UNWIND`].
-pub type Entry = unsafe extern "C" fn(*const u64, usize, Value, Value, Value, Value) -> Value;
-
-/// What compiled code needs from the runtime that it will run in.
-#[derive(Clone, Debug)]
-pub struct Linkage {
-    /// What the code adds to a site's index to make the first word of its record.
-    pub record_tag: u64,
-    /// The address of the word that the stack pointer must stay above.
-    pub stack_limit: usize,
-    /// For inline allocation.
-    pub allocator: Allocator,
-    /// Takes over from the record that it is passed, and returns the function's result.
-    pub deoptimize: Arc<Callee>,
-    /// Returns the address of a free object cell, or if its data word is made a size in bytes, of a
-    /// free cell for a record of that size.
-    pub allocate: Arc<Callee>,
-    /// Makes room for one more field in the object that it is passed.
-    pub reserve_field: Arc<Callee>,
-    /// Returns null, unless a guard should fail for a test.
-    pub force_failure: Arc<Callee>,
-}
+use crate::{Bailout, Linkage, Schedule, Settings};
 
 /// Executable machine code. Dropping it frees it.
 pub struct Code {
@@ -102,6 +72,12 @@ impl Code {
     /// which the register allocator starts a block.
     pub fn spans(&self) -> &[Span] {
         &self.tables.spans
+    }
+
+    /// Where there are tables of jumps among the instructions. Each entry has four bytes, and holds
+    /// its target's distance from the table's start.
+    pub fn jump_tables(&self) -> &[JumpTable] {
+        &self.tables.jump_tables
     }
 
     /// The instructions in which every way out to the interpreter ends, if there is one.

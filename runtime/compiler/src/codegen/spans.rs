@@ -7,7 +7,7 @@ use std::ops::Range;
 use cranelift_codegen::{Final, MachBufferFinalized};
 
 use crate::Schedule;
-use crate::ir::{BlockId, Graph, NodeId, Op, PositionId};
+use crate::ir::{BlockId, Cases, Graph, NodeId, Op, PositionId};
 use crate::phases::lower::Lowered;
 
 /// The instructions of one node. The register allocator's moves count with those before them.
@@ -24,10 +24,33 @@ pub struct Span {
     pub lowered_from: Option<NodeId>,
 }
 
+/// The table of a switch, which ends that node's [`Span`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct JumpTable {
+    /// Its offsets.
+    pub bytes: Range<u32>,
+    /// The key of its first entry. The rest count up.
+    pub first_key: i64,
+}
+
+impl JumpTable {
+    const ENTRY_BYTES: u32 = 4;
+
+    fn ending(span: &Span, cases: &Cases) -> Self {
+        let keys = cases.span();
+        // Only for this processor does Cranelift add an entry for all other keys.
+        let entries = keys.clone().count() as u32 + u32::from(cfg!(target_arch = "x86_64"));
+        let start = span.bytes.end.saturating_sub(entries * Self::ENTRY_BYTES);
+        Self { bytes: start..span.bytes.end, first_key: *keys.start() }
+    }
+}
+
 /// The tables from offsets in the code.
 #[derive(Default)]
 pub(super) struct Tables {
     pub(super) spans: Vec<Span>,
+    pub(super) jump_tables: Vec<JumpTable>,
     pub(super) hand_over: Option<Range<u32>>,
     pub(super) origins: Vec<(u32, PositionId)>,
     /// For each site that is a call, an offset within the instruction.
@@ -63,11 +86,17 @@ impl Tables {
         }
         tables.origins.dedup_by_key(|&mut (_, position)| position);
 
+        for spans in tables.spans.chunk_by(|a, b| a.node == b.node) {
+            if let Op::Switch(cases) = &graph[spans[0].node].op {
+                tables.jump_tables.push(JumpTable::ending(&spans[spans.len() - 1], cases));
+            }
+        }
+
         let mut calls = rustc_hash::FxHashMap::default();
         for offset in code.call_sites().map(|call| call.ret_addr - 1) {
             let span = tables.spans.get(tables.spans.partition_point(|it| it.bytes.end <= offset));
             let is_call =
-                |it: &&Span| it.bytes.contains(&offset) && matches!(graph[it.node].op, Op::Call(_));
+                |it: &&Span| it.bytes.contains(&offset) && graph[it.node].op.callee().is_some();
             calls.extend(span.filter(is_call).map(|span| (span.node, offset)));
         }
         let call_of = |site: &super::Site| calls.get(&site.node).filter(|_| site.reason.is_none());

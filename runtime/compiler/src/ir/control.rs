@@ -1,54 +1,13 @@
-//! Blocks, and the edits that keep their edges and phis in step.
+//! The edits of blocks, which keep their edges and phis in step.
 //!
-//! Each successor of an `If` has no other predecessor, so code can always be put on an edge.
+//! Each successor of an `If` or a `Switch` has no other predecessor, so code can always be put on an edge.
 
 use std::ops::{Index, IndexMut};
 
-use cranelift_entity::{EntityRef, EntitySet, entity_impl};
+use cranelift_entity::{EntityRef, EntitySet};
 use smallvec::SmallVec;
 
-use super::{Graph, NodeId, Op, Probability, Stamp};
-
-/// Names a block for the whole of a compilation.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct BlockId(u32);
-entity_impl!(BlockId, "b");
-
-/// Fixed nodes that run one after the other.
-#[derive(Clone)]
-#[non_exhaustive]
-pub struct Block {
-    /// The `Begin` or `LoopBegin`.
-    pub begin: NodeId,
-    /// Each has an input per predecessor, in their order.
-    pub phis: Vec<NodeId>,
-    /// The nodes between the begin and the end.
-    pub body: Vec<NodeId>,
-    /// The blocks that lead here.
-    pub predecessors: Vec<BlockId>,
-    /// The blocks that the end leads to.
-    pub successors: SmallVec<[BlockId; 2]>,
-    end: Option<NodeId>,
-    /// Where the block last stood among its successor's predecessors, which can be thousands.
-    edge_hint: usize,
-}
-
-impl Block {
-    /// The node that leaves the block. Panics while the block is being built.
-    pub fn end(&self) -> NodeId {
-        self.end.expect("the block is finished")
-    }
-
-    /// The body, then the end.
-    pub fn steps(&self) -> impl Iterator<Item = NodeId> {
-        self.body.iter().copied().chain(self.end)
-    }
-
-    /// The begin, the phis, the body and the end.
-    pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
-        [self.begin].into_iter().chain(self.phis.iter().copied()).chain(self.steps())
-    }
-}
+use super::{Block, BlockId, Graph, NodeId, Op, Probability, Stamp};
 
 /// The end of a block that has been cut off, so that more can be built before it.
 #[must_use = "the block's successors still wait for it"]

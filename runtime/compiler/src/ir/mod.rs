@@ -8,25 +8,37 @@
 //!   follow, and a node that nothing reaches is simply gone. Ids are never reused.
 
 mod belief;
+mod believing;
+mod block;
 mod callee;
+mod cases;
 mod control;
 mod graph;
+mod ids;
+pub(crate) mod infer;
+mod numbering;
 mod numeric;
 mod op;
 mod print;
+mod probability;
+pub(crate) mod simplify;
 mod splice;
 mod stamp;
 mod traits;
 
 pub use belief::Belief;
 pub(crate) use belief::Claim;
+pub use block::Block;
 pub use callee::{Callee, CalleeAddress, Effects};
-pub use control::{Block, BlockId, OpenBlock};
-pub use graph::{Graph, Inputs, Node, NodeId, PositionId};
+pub use cases::Cases;
+pub use control::OpenBlock;
+pub use graph::{Graph, Inputs, Node};
+pub use ids::{BlockId, NodeId, PositionId};
 pub use numeric::{
     Arithmetic, Comparison, Division, FloatArithmetic, FloatComparison, FloatFunction,
 };
-pub use op::{Access, Op, PointId, Probability, Reason};
+pub use op::{Access, Op, PointId, Reason};
+pub use probability::Probability;
 pub use splice::{Gap, Splicer};
 pub use stamp::{Range, Stamp};
 pub(crate) use traits::{Weight, Writes};

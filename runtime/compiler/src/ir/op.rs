@@ -5,8 +5,8 @@ use std::sync::Arc;
 use seaglass_heap::{Family, Field, Kinds, Member, Shape, ShapeId, Value};
 
 use super::{
-    Arithmetic, Belief, Callee, Comparison, Division, FloatArithmetic, FloatComparison,
-    FloatFunction, NodeId, Range,
+    Arithmetic, Belief, Callee, Cases, Comparison, Division, FloatArithmetic, FloatComparison,
+    FloatFunction, NodeId, Probability, Range,
 };
 
 /// The operation of a node. Each variant's comment lists the node's inputs in brackets.
@@ -191,31 +191,33 @@ pub enum Op {
     LoadMember(Member),
     /// Writes a member: (record, value).
     StoreMember(Member),
+
+    // For sites that have met too many shapes or functions to test for each.
+    /// Calls the runtime with (object, ...), unless the table that the callee's data word points to
+    /// has a value in the [row](seaglass_heap::layout::shape_row) of the object's shape.
+    CachedCall(Arc<Callee>),
+    /// The field with this name, of (object, slot).
+    LoadFieldAt(Arc<str>),
+    /// Writes the field with this name: (object, slot, value).
+    StoreFieldAt(Arc<str>),
+    /// Calls (function, arguments) with the arguments in registers, padded with nulls. The callee is
+    /// a [`Guest`](super::CalleeAddress::Guest) whose word points to a table. There each function
+    /// has a row: the address of the word that says where its code is, and its data word.
+    IndirectCall(Arc<Callee>),
+
+    /// Ends a block, and goes on with the successor for (integer), which may also be any guest value.
+    Switch(Arc<Cases>),
 }
 
-/// How often a branch goes its first way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Probability(u32);
-
-impl Probability {
-    /// For a way out that is hardly ever taken.
-    pub(crate) const RARE: Self = Self(u32::MAX >> 10);
-    pub(crate) const NEVER: Self = Self(0);
-
-    /// From a fraction between 0 and 1.
-    pub fn new(fraction: f64) -> Self {
-        Self((fraction * f64::from(u32::MAX)) as u32)
-    }
-
-    /// As a fraction between 0 and 1.
-    pub fn fraction(self) -> f64 {
-        f64::from(self.0) / f64::from(u32::MAX)
-    }
-
-    /// How often the branch goes the other way.
-    #[must_use]
-    pub fn complement(self) -> Self {
-        Self(!self.0)
+impl Op {
+    /// What it calls, if it is any kind of call.
+    pub fn callee(&self) -> Option<&Arc<Callee>> {
+        match self {
+            Self::Call(callee) | Self::CachedCall(callee) | Self::IndirectCall(callee) => {
+                Some(callee)
+            }
+            _ => None,
+        }
     }
 }
 

@@ -82,6 +82,7 @@ impl fmt::Display for Op {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::If(_) => out.write_str("If"),
+            Self::Switch(cases) => write!(out, "Switch{:?}", cases.keys),
             Self::Deoptimize { reason, .. } => write!(out, "Deoptimize[{reason:?}]"),
             Self::Constant(value) => write!(out, "'{value:?}'"),
             Self::Integer(integer) => write!(out, "{integer}"),
@@ -113,7 +114,11 @@ impl fmt::Display for Op {
             Self::AddField(shape) => write!(out, "AddField{shape:?}"),
             Self::LoadField(field) => write!(out, "LoadField[{}]", field.name),
             Self::StoreField(field) => write!(out, "StoreField[{}]", field.name),
+            Self::LoadFieldAt(name) => write!(out, "LoadFieldAt[{name}]"),
+            Self::StoreFieldAt(name) => write!(out, "StoreFieldAt[{name}]"),
             Self::Call(callee) => write!(out, "Call[{}]", callee.name),
+            Self::CachedCall(callee) => write!(out, "CachedCall[{}]", callee.name),
+            Self::IndirectCall(_) => out.write_str("IndirectCall"),
             Self::Read(access) => write!(out, "Read[{}]", access.location),
             Self::Write(access) => write!(out, "Write[{}]", access.location),
             Self::Check { belief, .. } => write!(out, "Check[{belief}]"),

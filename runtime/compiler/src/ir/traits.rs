@@ -3,7 +3,7 @@
 //! Every phase asks here. The match has no wildcard, so a new operation does not compile until it
 //! has said what it writes.
 
-use seaglass_heap::{Field, Member, Shape};
+use seaglass_heap::{Member, Shape};
 
 use super::{Effects, Op};
 
@@ -31,7 +31,7 @@ enum Role {
 pub(crate) enum Writes<'op> {
     Nothing,
     /// This property, of any object.
-    Field(&'op Field),
+    Field(&'op str),
     /// The shape of an object that grows to this one, and so a property that nothing has read.
     Shape(&'op Shape),
     /// This member, of any record.
@@ -60,7 +60,7 @@ impl Op {
         let plain = |role| (role, Writes::Nothing, Light);
         match self {
             Self::Begin | Self::LoopBegin | Self::Phi => plain(Control),
-            Self::Jump | Self::If(_) | Self::Return => plain(Control),
+            Self::Jump | Self::If(_) | Self::Switch(_) | Self::Return => plain(Control),
             Self::Deoptimize { .. } | Self::Unwind | Self::Refuted(_) => plain(Control),
 
             Self::Constant(_) | Self::Integer(_) | Self::Float(_) => plain(Constant),
@@ -82,7 +82,7 @@ impl Op {
 
             Self::LoadShape | Self::LoadField(_) | Self::LoadMember(_) => plain(Removable),
             Self::LoadElements | Self::ArrayLength | Self::LoadIndexed => plain(Removable),
-            Self::LoadVariable(_) | Self::UnboxFloat => plain(Removable),
+            Self::LoadVariable(_) | Self::UnboxFloat | Self::LoadFieldAt(_) => plain(Removable),
             Self::Divide(_) => (Removable, Writes::Nothing, Slow),
             Self::NewInstance(_) => (Removable, Writes::Nothing, Grows),
 
@@ -90,15 +90,18 @@ impl Op {
             Self::EnsureVirtualized | Self::Read(_) => plain(Kept),
             // These write outside the heap.
             Self::StoreVariable(_) | Self::Count => plain(Kept),
-            Self::StoreField(field) => (Kept, Writes::Field(field), Light),
+            Self::StoreField(field) => (Kept, Writes::Field(&field.name), Light),
+            Self::StoreFieldAt(name) => (Kept, Writes::Field(name), Light),
             Self::StoreMember(member) => (Kept, Writes::Member(member), Light),
             Self::StoreIndexed => (Kept, Writes::Item, Light),
             Self::AddField(grown) => (Kept, Writes::Shape(grown), Grows),
             Self::Write(_) => (Kept, Writes::Anything, Light),
-            Self::Call(callee) => match callee.effects {
-                Effects::Pure => (Kept, Writes::Nothing, Grows),
-                Effects::Writes | Effects::Reenters => (Kept, Writes::Anything, Grows),
-            },
+            Self::Call(callee) | Self::CachedCall(callee) | Self::IndirectCall(callee) => {
+                match callee.effects {
+                    Effects::Pure => (Kept, Writes::Nothing, Grows),
+                    Effects::Writes | Effects::Reenters => (Kept, Writes::Anything, Grows),
+                }
+            }
         }
     }
 
@@ -139,7 +142,8 @@ impl Op {
         self.role() == Role::State
     }
 
-    pub(crate) fn is_check(&self) -> bool {
+    /// Whether it only checks a belief, and so counts for nothing where code is weighed.
+    pub fn is_check(&self) -> bool {
         matches!(self, Self::Check { .. })
     }
 

@@ -6,8 +6,8 @@
 
 use seaglass_heap::layout::WORD;
 
-use crate::codegen::FIXED_WORDS;
 use crate::ir::{Access, Arithmetic, Comparison, Effects, Graph, NodeId, Op, Reason};
+use crate::linkage::FIXED_WORDS;
 
 /// The reserved word that holds the count.
 const COUNT: u32 = 0;
@@ -49,7 +49,7 @@ pub(crate) fn run(graph: &mut Graph, limit: u32) {
 /// How many frames the activation has during a call that can lead to more.
 fn frames_during(graph: &Graph, node: NodeId) -> Option<usize> {
     let reenters =
-        matches!(&graph[node].op, Op::Call(callee) if callee.effects == Effects::Reenters);
+        graph[node].op.callee().is_some_and(|callee| callee.effects == Effects::Reenters);
     reenters.then(|| std::iter::successors(graph.state(node), |&state| graph.state(state)).count())
 }
 

@@ -14,7 +14,7 @@ use cranelift_entity::EntitySet;
 use super::check_beliefs::Folds;
 use super::thread_jumps;
 use crate::ir::{BlockId, Graph, NodeId, Op};
-use crate::{infer, simplify};
+use crate::ir::{infer, simplify};
 
 pub(crate) fn run(graph: &mut Graph) {
     graph.prune_unreachable();

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::codegen::Linkage;
+use crate::Linkage;
 use crate::ir::{Access, BlockId, Comparison, Effects, Graph, NodeId, Op, Probability, Reason};
 
 /// Each node that was lowered, in turn, with the range of the ids of those that were made for it.
@@ -59,7 +59,7 @@ pub(super) struct Lowering<'a> {
 }
 
 impl Lowering<'_> {
-    fn lower(&mut self, node: NodeId) {
+    pub(super) fn lower(&mut self, node: NodeId) {
         self.graph.position = self.graph[node].position;
         match self.graph[node].op.clone() {
             Op::Guard { expected, reason } => {
@@ -74,7 +74,8 @@ impl Lowering<'_> {
                 let past_limit = self.graph.pure(Op::Compare(Comparison::Below), &[top, limit]);
                 self.deoptimize_if(past_limit, true, Reason::Interrupt, node);
             }
-            Op::Call(callee) if self.graph.state(node).is_some() => {
+            Op::CachedCall(callee) => self.lower_cached_call(node, callee),
+            Op::Call(callee) | Op::IndirectCall(callee) if self.graph.state(node).is_some() => {
                 self.graph[self.block].body.push(node);
                 let unwinding = self.graph.pure(Op::Unwinding, &[node]);
                 if callee.effects == Effects::Reenters {

@@ -57,6 +57,16 @@ impl Lowering<'_> {
                 let (base, offset) = self.field_address(inputs[0], &field);
                 self.read(base, &location(&field), offset)
             }
+            Op::LoadFieldAt(name) => {
+                let base = self.slot_address(inputs[0], inputs[1]);
+                self.read(base, &format!("Object.{name}"), 0)
+            }
+            Op::StoreFieldAt(name) => {
+                let base = self.slot_address(inputs[0], inputs[1]);
+                self.write(base, &format!("Object.{name}"), 0, inputs[2]);
+                // An overflow array is small, so all of it lies in one block.
+                return self.write_barrier(base, inputs[2]);
+            }
             Op::LoadIndexed => {
                 let base = self.item_address(inputs[0], inputs[1]);
                 self.read(base, "Array.item", self.array_word(inputs[0], ITEMS))
@@ -93,6 +103,49 @@ impl Lowering<'_> {
                 (self.read(object, "Header.overflow", object_word(OVERFLOW)), word(ITEMS + index))
             }
         }
+    }
+
+    /// The address of a field. It takes no branch: where an
+    /// object has no overflow array, that word is read but not followed.
+    fn slot_address(&mut self, object: NodeId, slot: NodeId) -> NodeId {
+        let overflow = self.read(object, "Header.overflow", object_word(OVERFLOW));
+        let firsts = [(object, object_word(FIELDS)), (overflow, word(ITEMS) - word(INLINE_FIELDS))];
+        let [inside, outside] =
+            firsts.map(|(base, offset)| self.with_constant(Arithmetic::Add, base, offset as usize));
+        let inline_fields = self.graph.integer(INLINE_FIELDS as i64);
+        let is_inside = self.graph.pure(Op::Compare(Comparison::Less), &[slot, inline_fields]);
+        let first = self.graph.pure(Op::Conditional, &[is_inside, inside, outside]);
+        self.item_address(first, slot)
+    }
+
+    /// Looks in the row of the object's shape, and only calls if that is another's.
+    pub(super) fn lower_cached_call(&mut self, node: NodeId, callee: Arc<Callee>) {
+        let shape = self.read(self.graph.input(node, 0), "Header.shape", object_word(SHAPE));
+        let hash =
+            self.with_constant(Arithmetic::Multiply, shape, layout::SHAPE_HASH_FACTOR as usize);
+        let unused_bits = usize::BITS - layout::SHAPE_ROWS.ilog2();
+        let row = self.with_constant(Arithmetic::ShiftRightUnsigned, hash, unused_bits as usize);
+        let offset = self.with_constant(Arithmetic::Multiply, row, 2 * WORD);
+        let table = self.graph.pure(Op::Address("shape cache", callee.data), &[]);
+        let row = self.graph.pure(Op::Arithmetic(Arithmetic::Add), &[table, offset]);
+        let cached = self.read(row, "ShapeCache.shape", word(0));
+        let is_cached = self.graph.pure(Op::Compare(Comparison::Equal), &[shape, cached]);
+        let [hit, miss] = self.graph.branch(self.block, is_cached, Probability::RARE.complement());
+
+        self.block = hit;
+        let found = self.read(row, "ShapeCache.value", word(1));
+        self.graph[found].stamp = self.graph[node].stamp;
+
+        self.block = miss;
+        let call = self.graph.add(Op::Call(callee), &self.graph.inputs(node));
+        self.graph.set_state(call, self.graph.state(node));
+        self.lower(call);
+
+        let merge = self.graph.new_block();
+        [hit, self.block].into_iter().for_each(|from| self.graph.jump(from, merge));
+        self.block = merge;
+        let value = self.graph.merge_values(merge, &[found, call]);
+        self.graph.replace(node, value);
     }
 
     /// An object's elements are known by their address, and a vector by its value.

@@ -148,9 +148,9 @@ fn learn(graph: &mut Graph, node: NodeId, op: Op, memory: &mut Memory) {
 fn forget_overwritten(graph: &Graph, node: NodeId, memory: &mut Memory) {
     match graph[node].op.writes() {
         Writes::Nothing => {}
-        Writes::Field(field) => {
+        Writes::Field(name) => {
             memory.retain(
-                |place, _| !matches!(place, Location::Field(_, known) if known.name == field.name),
+                |place, _| !matches!(place, Location::Field(_, known) if *known.name == *name),
             );
         }
         Writes::Member(member) => memory.retain(|place, _| {

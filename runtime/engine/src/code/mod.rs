@@ -24,6 +24,7 @@ use crate::interpret::ResumePoint;
 use crate::journal::Journal;
 use crate::native::{Activation, CallStack};
 use crate::report::Compilation;
+use crate::tree::ShapeRows;
 use crate::{Charge, Definition, Span};
 
 /// What compiled code needs for as long as it exists.
@@ -34,6 +35,7 @@ pub(crate) struct Dependencies {
     /// The code holds addresses inside these, and constants that their nodes keep alive.
     pub(crate) targets: Vec<Rc<CallTarget>>,
     pub(crate) shapes: Vec<Rc<Shape>>,
+    pub(crate) caches: Vec<Rc<ShapeRows>>,
     pub(crate) instruments: Vec<Attachments>,
 }
 

@@ -1,7 +1,9 @@
 //! Where a function or a loop keeps its machine code, and how hot it is.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
 
 use crate::native;
 
@@ -30,6 +32,8 @@ pub(crate) struct CodeSlot {
     pub(crate) state: Cell<State>,
     /// Calls and loop rounds in the interpreter since the last invalidation.
     pub(crate) heat: Cell<u64>,
+    /// The same while it waits for its code. The compiler's thread reads this.
+    demand: OnceCell<Arc<AtomicU32>>,
     /// No profile records this guess, so its failure is remembered here.
     pub(crate) has_passed_loop_limit: Cell<bool>,
     wrong_guesses: Cell<u32>,
@@ -53,6 +57,7 @@ impl CodeSlot {
             interpreter_entry,
             state,
             heat: Cell::new(0),
+            demand: OnceCell::new(),
             has_passed_loop_limit: Cell::new(false),
             wrong_guesses: Cell::new(0),
             invalidations: Cell::new(0),
@@ -69,6 +74,10 @@ impl CodeSlot {
     pub(crate) fn is_hot_after(&self, threshold: u32, compiled_before: u32) -> bool {
         let doublings = compiled_before.saturating_sub(PATIENT_AFTER).min(MOST_INHERITED_DOUBLINGS);
         self.heat.get() >= u64::from(threshold) << doublings
+    }
+
+    pub(crate) fn demand(&self) -> &Arc<AtomicU32> {
+        self.demand.get_or_init(Arc::default)
     }
 
     pub(crate) fn has_guessed_too_often(&self) -> bool {

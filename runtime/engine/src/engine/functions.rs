@@ -11,7 +11,11 @@ use crate::{CallKind, Child, Definition, Engine, GuestError, Signature, TreeBuil
 impl Engine {
     /// The function of this name, whether or not it has been defined.
     pub fn function(&self, name: &str) -> Value {
-        self.functions.by_name_or_new(name, &self.budget)
+        self.named_function(name).unwrap_or_else(|| {
+            let function = self.anonymous_function(name);
+            self.functions.give_name(function, name);
+            function
+        })
     }
 
     /// The function of this name, if [`Engine::function`] has been asked for it.
@@ -21,7 +25,9 @@ impl Engine {
 
     /// A new function with no code yet. It shows this name, but cannot be found by it.
     pub fn anonymous_function(&self, name: &str) -> Value {
-        self.functions.add(name, &self.budget)
+        let function = self.functions.add(name, &self.budget);
+        self.update_entries(function);
+        function
     }
 
     /// The defined functions that can be found by their names, in the order of those.
@@ -64,11 +70,17 @@ impl Engine {
         let (function, definition) =
             self.functions.new_definition(function, signature, Box::new(build));
         let target = CallTarget::new(self, &definition, SplitState::default());
-        if let Some(old) = self.functions.install(&function, target, &self.budget) {
+        let old = self.functions.install(&function, target, &self.budget);
+        self.update_entries(definition.function);
+        if let Some(old) = old {
             self.invalidate(&function.same_target);
             self.code.discard_code_of(&old.definition);
         }
         self.hooks.announce(self, &definition);
+    }
+
+    pub(crate) fn update_entries(&self, function: Value) {
+        self.entries.update(function, self.functions.target(function).as_ref());
     }
 
     /// Calls a guest function.

@@ -3,7 +3,7 @@
 //! ```text
 //! interface   Engine: this folder
 //! running     interpret, evaluate, jit, splitter    and the calls back from compiled code
-//! keeping     functions, tail_calls, hooks, code, sampling
+//! keeping     functions, entries, tail_calls, hooks, code, sampling
 //! ground      heap, budget, stack, safepoints, journal
 //! ```
 //!
@@ -27,7 +27,7 @@ use crate::interpret::MOST_CALLS;
 use crate::interrupt::Safepoints;
 use crate::jit::Jit;
 use crate::journal::Journal;
-use crate::native::{self, CallStack};
+use crate::native::{self, CallStack, EntryTables};
 use crate::report::CompilationListener;
 use crate::sampler::{Sampling, Times};
 use crate::splitting::Splitter;
@@ -66,6 +66,7 @@ pub struct Engine {
     pub(crate) sampling: Sampling,
     pub(crate) options: Options,
     pub(crate) functions: Functions,
+    pub(crate) entries: EntryTables,
     pub(crate) tail_calls: TailCalls,
     pub(crate) jit: Jit,
     pub(crate) splitter: Splitter,
@@ -112,7 +113,8 @@ impl Engine {
             budget: Budget::new(setup.options.heap().limit),
             sampling: Sampling::default(),
             functions: Functions::default(),
-            tail_calls: TailCalls::default(),
+            entries: EntryTables::default(),
+            tail_calls: TailCalls::new(),
             jit: Jit::new(setup.listener, setup.options.heap().limit),
             splitter: Splitter::default(),
             code: CodeCache::new(Rc::clone(&journal), setup.options.perf_map),

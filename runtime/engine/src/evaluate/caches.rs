@@ -43,14 +43,16 @@ impl Evaluator<'_> {
         hit: impl Fn(&mut Self, &T) -> Reached,
         miss: impl FnOnce(&mut Self) -> Reached,
     ) -> Reached {
-        let cases = cache.entries().map(|entry| {
+        let (entries, misses) = cache.worth_testing(self.engine.options.megamorphic_tables);
+        let cases = entries.iter().map(|(_, entry)| {
             let cached = self.graph.pure(Op::Shape(self.engine.heap().shape(entry.key)), &[]);
             let test = self.test(Op::Compare(Comparison::Equal), &[shape, cached]);
             Case { test, count: entry.hits.get() }
         });
         let cases: Vec<Case> = cases.collect();
-        let contents: Vec<_> = cache.entries().map(|entry| &entry.content).enumerate().collect();
-        self.by_cases(&cases, &contents, cache.misses(), hit, miss)
+        let contents: Vec<_> =
+            entries.iter().map(|&(index, entry)| (index, &entry.content)).collect();
+        self.by_cases(&cases, &contents, misses, hit, miss)
     }
 
     /// `contents` has the index and the content of each case's entry.

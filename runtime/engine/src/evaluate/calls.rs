@@ -4,16 +4,19 @@ use std::panic::Location;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use seaglass_compiler::{Callee, Effects, NodeId, Op, PositionId, Reason};
+use seaglass_compiler::{ARGUMENT_REGISTERS, Callee, Effects, NodeId, Op, PositionId, Reason};
 use seaglass_heap::{Kinds, Value};
 
 use super::control::Case;
-use super::inlining::TRIVIAL_NODES;
-use super::{Evaluator, Reached};
+
+use super::{Evaluator, Reached, Unreachable};
 use crate::function::CallTarget;
 use crate::interpret::{Called, Step};
 use crate::report::{CallNode, Decision};
 use crate::{CallKind, CallSite, Child, native};
+
+/// A callee of at most this many nodes is no larger than its call, and is always inlined.
+pub(super) const TRIVIAL_NODES: usize = 8;
 
 /// A direct call that inlining has yet to decide on.
 pub(super) struct PendingCall {
@@ -40,8 +43,18 @@ impl Evaluator<'_> {
         called: Called,
         arguments: &[NodeId],
     ) -> Reached {
-        let state = self.state_in_call(called, callee.effects)?;
-        let call = self.graph.append(self.path.block, Op::Call(Arc::new(callee)), arguments);
+        self.append_call_as(Op::Call(Arc::new(callee)), called, arguments)
+    }
+
+    pub(super) fn append_call_as(
+        &mut self,
+        op: Op,
+        called: Called,
+        arguments: &[NodeId],
+    ) -> Reached {
+        let effects = op.callee().expect("the operation is a call").effects;
+        let state = self.state_in_call(called, effects)?;
+        let call = self.graph.append(self.path.block, op, arguments);
         self.graph.set_state(call, Some(state));
         Ok(call)
     }
@@ -72,20 +85,20 @@ impl Evaluator<'_> {
             // The cache is full.
             return self.call_directly(site.kind, target, arguments.to_vec());
         }
-        let known: Vec<_> = site.callees.entries().collect();
-        let cases = known.iter().map(|entry| {
+        let is_selective =
+            self.engine.options.megamorphic_tables && self.graph.as_constant(callee).is_none();
+        let (known, misses) = site.callees.worth_testing(is_selective);
+        let cases = known.iter().map(|(_, entry)| {
             let function = self.graph.constant(entry.key);
             Case { test: self.test(Op::Identical, &[callee, function]), count: entry.hits.get() }
         });
         let cases: Vec<Case> = cases.collect();
-        self.dispatch(&cases, site.callees.misses(), Reason::InlineCacheMiss, |this, way| {
-            match known.get(way) {
-                Some(entry) => {
-                    let target = entry.content.target(this.engine, &this.target);
-                    this.call_directly(site.kind, target, arguments.to_vec())
-                }
-                None => this.call_indirectly(site.kind, callee, arguments),
+        self.dispatch(&cases, misses, Reason::InlineCacheMiss, |this, way| match known.get(way) {
+            Some((_, entry)) => {
+                let target = entry.content.target(this.engine, &this.target);
+                this.call_directly(site.kind, target, arguments.to_vec())
             }
+            None => this.call_indirectly(site.kind, callee, arguments),
         })
     }
 
@@ -120,16 +133,39 @@ impl Evaluator<'_> {
     }
 
     fn call_indirectly(&mut self, kind: CallKind, callee: NodeId, arguments: &[NodeId]) -> Reached {
-        if kind == CallKind::Tail {
+        let has_entry =
+            self.engine.options.megamorphic_tables && arguments.len() <= ARGUMENT_REGISTERS;
+        if kind == CallKind::Tail || has_entry {
             let is_function = self.test(Op::IsKind(Kinds::FUNCTION), &[callee]);
             self.guard(is_function, Reason::GuestError)?;
-            return Err(self.tail_call(callee, arguments));
         }
         let inputs = [&[callee], arguments].concat();
-        let node =
-            self.append_call(native::dispatcher(inputs.len(), kind), Called::Guest, &inputs)?;
+        let op = match kind {
+            CallKind::Tail => return Err(self.tail_call(callee, arguments)),
+            _ if has_entry => Op::IndirectCall(Arc::new(self.engine.entries.callee(kind))),
+            _ => Op::Call(Arc::new(native::dispatcher(inputs.len(), kind))),
+        };
+        let node = self.append_call_as(op, Called::Guest, &inputs)?;
         self.record_call(CallNode::indirect(), node, Decision::Indirect);
-        if kind == CallKind::Last { self.hand_down_if_pending(node) } else { Ok(node) }
+        match kind {
+            CallKind::Last => self.hand_down_if_pending(node),
+            _ if has_entry => self.finish_if_pending(node),
+            _ => Ok(node),
+        }
+    }
+
+    /// The value that an inner call of any function comes to.
+    fn finish_if_pending(&mut self, call: NodeId) -> Reached {
+        let tail_calls = &self.engine.tail_calls;
+        if !tail_calls.are_made.get() {
+            self.dependencies.assumptions.push(tail_calls.none_yet.rely());
+            return Ok(call);
+        }
+        let ends = self.ends_of_call(call);
+        let (block, value) =
+            self.finish_tail_calls(ends, self.graph.state(call)).ok_or(Unreachable)?;
+        self.path.block = block;
+        Ok(value)
     }
 
     fn record_call(&mut self, callee: CallNode, node: NodeId, decision: Decision) -> usize {

@@ -4,19 +4,21 @@
 //! call's. The calls in a graph are taken hottest first while the budget lasts, and then the calls
 //! that those have brought in. Between rounds the graph is cleaned up, so that a call which a
 //! constant argument has made dead costs nothing.
+//!
+//! A larger callee takes longer to compile, so it has to save more: its call must be a larger share
+//! of all the work in the graph.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use seaglass_compiler::{BlockId, Cfg, Frequencies, NodeId, Splicer};
+use seaglass_compiler::{BlockId, Cfg, Frequencies, NodeId, Op, Splicer};
 
 use super::Evaluator;
-use super::calls::PendingCall;
+use super::calls::{PendingCall, TRIVIAL_NODES};
 use super::positions::Scope;
 use super::tail_calls::Ends;
 use crate::function::CallTarget;
+use crate::interpret::MOST_INLINED_FRAMES;
 use crate::report::Decision;
 
-/// A callee of at most this many nodes is no larger than its call, and is always inlined.
-pub(super) const TRIVIAL_NODES: usize = 8;
 /// A call that runs less often than this, for each run of the compiled code, stays a call.
 const LEAST_FREQUENCY: f64 = 0.01;
 /// Inlining a function into itself only saves calls, and the copies multiply. So those get no more
@@ -26,10 +28,19 @@ pub(super) const RECURSION_DIVISOR: usize = 3;
 /// so many of its nodes, trivial ones aside.
 const NODES_PER_CALL: usize = 8;
 const LEAST_CALLS: usize = 32;
-/// Stops chains of trivial functions, which cost no budget.
-const MOST_DEPTH: usize = 24;
-/// The most that one activation has: its own function, such a chain, and a builtin.
-pub(crate) const MOST_INLINED_FRAMES: usize = 1 + MOST_DEPTH + 1;
+/// Stops chains of trivial functions, which cost no budget. It leaves an activation room for its own
+/// function and a builtin.
+const MOST_DEPTH: usize = MOST_INLINED_FRAMES - 2;
+
+/// A call costs about as much as this many fixed nodes do before they are optimised.
+const CALL_NODES: f64 = 60.0;
+/// Inlining saves this many times as much if an argument is a new object, which may then need no allocation.
+const GAIN_FOR_NEW_OBJECT: f64 = 4.0;
+
+/// The share of all work that a call has to save for each node of its callee.
+const SHARE_PER_NODE: f64 = 1.0 / 3_000.0;
+/// The same inside a function that is inlined into itself.
+const RECURSIVE_SHARE_PER_NODE: f64 = 1.0 / 150.0;
 
 impl Evaluator<'_> {
     pub(super) fn inline_calls(&mut self) {
@@ -49,7 +60,8 @@ impl Evaluator<'_> {
             if self.bailout.is_some() {
                 return;
             }
-            if self.decide(pending.call, &pending.target, self.budget) {
+            let saving = self.saving(&pending);
+            if self.decide(pending.call, &pending.target, self.budget, saving) {
                 inlined.push((pending.call, self.inline(&pending, &mut splicer)));
             } else if pending.target.definition.leaves_tail_calls.get() {
                 self.watch_for_tail_calls(&pending, &mut splicer);
@@ -74,6 +86,17 @@ impl Evaluator<'_> {
         let of_node: FxHashMap<NodeId, f64> = bodies
             .flat_map(|(body, frequency)| body.iter().map(move |&node| (node, frequency)))
             .collect();
+        self.work = cfg
+            .blocks()
+            .iter()
+            .map(|&block| {
+                frequencies[block]
+                    * self.graph[block]
+                        .steps()
+                        .filter(|&node| !self.graph[node].op.is_check())
+                        .count() as f64
+            })
+            .sum();
         for call in &mut self.calls {
             call.frequency =
                 call.invoke.and_then(|node| of_node.get(&node).copied()).unwrap_or(call.frequency);
@@ -86,16 +109,33 @@ impl Evaluator<'_> {
 
     /// Nothing is known yet of the calls that it competes with, so it leaves room for them.
     pub(super) fn decide_at_once(&mut self, call: usize, target: &CallTarget) -> bool {
-        self.decide(call, target, self.budget / 2) && self.bailout.is_none()
+        self.decide(call, target, self.budget / 2, f64::INFINITY) && self.bailout.is_none()
+    }
+
+    /// The share of all work that inlining a call is likely to save.
+    fn saving(&self, pending: &PendingCall) -> f64 {
+        let is_new = |&argument: &NodeId| matches!(self.graph[argument].op, Op::NewInstance(_));
+        let gain = if self.graph.inputs(pending.node).iter().any(is_new) {
+            GAIN_FOR_NEW_OBJECT
+        } else {
+            1.0
+        };
+        self.calls[pending.call].frequency * CALL_NODES * gain / self.work
     }
 
     /// Says whether to inline a call, which may take `allowance` of the budget.
-    fn decide(&mut self, index: usize, target: &CallTarget, allowance: usize) -> bool {
+    fn decide(&mut self, index: usize, target: &CallTarget, allowance: usize, saving: f64) -> bool {
         let options = &self.engine.options;
         let call = &self.calls[index];
         let callers = std::iter::successors(call.caller, |&caller| self.calls[caller].caller);
+        let is_in_recursion = callers.clone().any(|caller| self.calls[caller].recursion_depth > 0);
         let recursion_depth =
             callers.filter(|&caller| self.calls[caller].target_id == call.target_id).count();
+        let share_per_node = if is_in_recursion || recursion_depth > 0 {
+            RECURSIVE_SHARE_PER_NODE
+        } else {
+            SHARE_PER_NODE
+        };
         let is_builtin = target.signature().is_builtin();
         // What is left of the graph's limit after inlining is for peeling and lowering.
         let is_crowded = self.graph.nodes_made() > options.maximum_graph_size as usize / 2;
@@ -109,6 +149,9 @@ impl Evaluator<'_> {
             _ if call.depth > MOST_DEPTH => Decision::TooDeep,
             ..=TRIVIAL_NODES => Decision::Trivial,
             _ if call.frequency < LEAST_FREQUENCY => Decision::TooRare,
+            size if options.inlining_by_benefit && saving < size as f64 * share_per_node => {
+                Decision::NotWorthItsSize
+            }
             _ if self.sizeable_calls
                 > LEAST_CALLS.max(options.inlining_budget as usize / NODES_PER_CALL) =>
             {

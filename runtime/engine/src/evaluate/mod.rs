@@ -28,7 +28,7 @@ use seaglass_compiler::{Bailout, Callee, Graph, NodeId, Op, Reason, Stamp};
 use seaglass_heap::Kinds;
 
 use self::calls::PendingCall;
-pub(crate) use self::inlining::MOST_INLINED_FRAMES;
+
 use self::path::{Logged, Path};
 use self::positions::{Positions, Scope};
 use self::tail_calls::Ends;
@@ -103,6 +103,8 @@ pub(crate) struct Evaluator<'a> {
     recursion_budget: usize,
     /// How many of `calls` have a callee that is not trivial.
     sizeable_calls: usize,
+    /// About how many fixed nodes run for each run of the code, as of the last round of inlining.
+    work: f64,
     /// Whether it has found out something that it should have known from the start.
     has_learnt: bool,
     bailout: Option<Bailout>,
@@ -163,6 +165,7 @@ fn attempt(
         budget: engine.options.inlining_budget as usize,
         recursion_budget: engine.options.inlining_budget as usize / inlining::RECURSION_DIVISOR,
         sizeable_calls: 0,
+        work: 0.0,
         has_learnt: false,
         bailout: None,
     };

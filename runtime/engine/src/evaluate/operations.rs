@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::panic::Location;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use seaglass_compiler::{Arithmetic, Comparison, Division, NodeId, Op, Range, Reason, Stamp};
 use seaglass_heap::{Family, Field, Kinds, Member, Mutability, Shape, ShapeId, Value};
@@ -14,8 +15,8 @@ use crate::machine::sealed::Sealed;
 use crate::machine::{MOST_VIRTUAL_ITEMS, fill_vector};
 use crate::{
     Bitwise, BranchProfile, CallSite, Child, Class, Engine, Exit, FloatArithmetic, FloatComparison,
-    FloatFunction, GuestError, InlineCache, Loop, Machine, RangeProfile, RuntimeFunction, SlowPath,
-    Switch, native,
+    FloatFunction, GuestError, InlineCache, Loop, Machine, RangeProfile, RuntimeFunction,
+    ShapeCache, SlowPath, Switch, native,
 };
 
 impl Evaluator<'_> {
@@ -204,7 +205,8 @@ impl Machine for Evaluator<'_> {
     fn catch(&mut self, exit: Exit, body: impl FnOnce(&mut Self) -> Reached) -> Reached {
         let (earlier, from) = (self.leaving.len(), Location::caller());
         self.as_one(|this| {
-            let finished = this.way(0, body).map(|value| (this.fork(), value));
+            let finished =
+                this.under_way(Step::AwaitingExit, body).map(|value| (this.fork(), value));
             let mut ends = this.take_leaving(earlier, Unwinding::by(exit));
             ends.extend(finished);
             this.at(from);
@@ -241,7 +243,7 @@ impl Machine for Evaluator<'_> {
         arguments: [NodeId; N],
     ) -> Reached {
         self.here();
-        let called = Called::Runtime(std::ptr::from_ref(function).addr());
+        let called = Called::Runtime(function.address());
         self.as_one(|this| this.append_call(native::runtime_callee(function), called, &arguments))
     }
 
@@ -256,6 +258,24 @@ impl Machine for Evaluator<'_> {
             self.slow_paths.push((callee.clone(), why));
         }
         Ok(call)
+    }
+
+    fn call_cached<const N: usize>(
+        &mut self,
+        why: SlowPath,
+        cache: &ShapeCache,
+        function: &'static RuntimeFunction<N>,
+        arguments: [NodeId; N],
+    ) -> Reached {
+        if !self.engine.options.megamorphic_tables {
+            return self.call_slow_path(why, function, arguments);
+        }
+        self.here();
+        let callee = Arc::new(native::cached_callee(function, cache));
+        self.slow_paths.push((Arc::clone(&callee), why));
+        self.dependencies.caches.push(Rc::clone(cache.rows_for(function.address())));
+        let called = Called::Runtime(function.address());
+        self.as_one(|this| this.append_call_as(Op::CachedCall(callee), called, &arguments))
     }
 
     fn read_local(&mut self, slot: usize) -> NodeId {
@@ -478,6 +498,14 @@ impl Machine for Evaluator<'_> {
 
     fn store_field(&mut self, object: NodeId, field: &Field, value: NodeId) {
         self.effect(Op::StoreField(field.clone()), &[object, value]);
+    }
+
+    fn load_field_at(&mut self, object: NodeId, name: &str, slot: NodeId) -> NodeId {
+        self.once(Op::LoadFieldAt(name.into()), &[object, slot])
+    }
+
+    fn store_field_at(&mut self, object: NodeId, name: &str, slot: NodeId, value: NodeId) {
+        self.effect(Op::StoreFieldAt(name.into()), &[object, slot, value]);
     }
 
     fn add_field(&mut self, object: NodeId, grown: &Shape, value: NodeId) {

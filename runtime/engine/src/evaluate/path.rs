@@ -72,21 +72,27 @@ impl Path {
         self.state = None;
     }
 
+    /// The last step, but for the ways that have been gone since. It is never one before a `catch`,
+    /// which a path that leaves would bring back to where others join it.
+    fn last_logged(&mut self) -> Option<&mut Logged> {
+        self.log.iter_mut().rfind(|logged| !matches!(logged.step, Step::Way(_)))
+    }
+
     /// Makes the last logged value `known` if it is `value`, which then need not be computed.
     pub(super) fn refine_last(&mut self, value: NodeId, known: NodeId) {
-        if let Some(last) = self.log.last_mut().filter(|last| last.value == Some(value)) {
+        if let Some(last) = self.last_logged().filter(|last| last.value == Some(value)) {
             last.value = Some(known);
             self.state = None;
         }
     }
 
-    pub(super) fn last_value(&self) -> Option<NodeId> {
-        self.log.last()?.value
+    pub(super) fn last_value(&mut self) -> Option<NodeId> {
+        self.last_logged()?.value
     }
 
     /// Undoes `refine_last`.
     pub(super) fn restore_last(&mut self, value: Option<NodeId>) {
-        self.log.last_mut().into_iter().for_each(|last| last.value = value);
+        self.last_logged().into_iter().for_each(|last| last.value = value);
         self.state = None;
     }
 

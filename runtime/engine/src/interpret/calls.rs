@@ -7,7 +7,7 @@ use seaglass_heap::{Exhausted, Value};
 
 use super::{Afresh, Called, Ending, Frame, Mode, Outcome, Past, Runner, Unwinding};
 use crate::code::Unit;
-use crate::evaluate::MOST_INLINED_FRAMES;
+
 use crate::function::CallTarget;
 use crate::native::Link;
 use crate::tail_calls::{self, CALLEE, FIRST_ARGUMENT};
@@ -15,6 +15,9 @@ use crate::{CallKind, CallSite, Child, Engine, GuestError, Span};
 
 /// How many guest calls can be active, in whatever way they run.
 pub(crate) const MOST_CALLS: usize = 200_000;
+/// The most frames that one compiled activation has.
+pub(crate) const MOST_INLINED_FRAMES: usize = 26;
+
 /// From this depth on, calls are interpreted, so that compiled code need not test the depth at each
 /// inlined frame. That leaves room for the frames of two activations.
 pub(crate) const MOST_COMPILED_CALLS: usize = MOST_CALLS - 2 * MOST_INLINED_FRAMES;
@@ -196,7 +199,11 @@ impl<M: Mode> Runner<'_, M> {
     fn hand_down(&self, call: Value) -> Ending {
         let definition = &self.frame.target.definition;
         if !definition.leaves_tail_calls.replace(true) {
+            self.engine.update_entries(definition.function);
             self.engine.invalidate(&definition.same_target);
+            if !self.engine.tail_calls.are_made.replace(true) {
+                self.engine.invalidate(&self.engine.tail_calls.none_yet);
+            }
         }
         self.frame.carried.set(call);
         Err(Unwinding::TAIL_CALL)

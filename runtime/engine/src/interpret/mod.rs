@@ -15,7 +15,8 @@ use std::rc::Rc;
 use seaglass_heap::Value;
 
 pub(crate) use self::calls::{
-    MOST_CALLS, MOST_COMPILED_CALLS, call_target, finish_tail_calls, run_expression, target_of,
+    MOST_CALLS, MOST_COMPILED_CALLS, MOST_INLINED_FRAMES, call_target, finish_tail_calls,
+    run_expression, target_of,
 };
 pub(crate) use self::replay::{InMemory, Log, ResumePoint, SavedFrame, Step, resume};
 use crate::function::CallTarget;

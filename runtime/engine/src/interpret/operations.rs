@@ -7,13 +7,14 @@ use seaglass_heap::{
     Vector,
 };
 
-use super::{Called, Ending, Mode, Past, Runner, Unwinding};
+use super::{Called, Ending, Mode, Outcome, Past, Runner, Unwinding};
 use crate::machine::sealed::Sealed;
 use crate::machine::{MOST_VIRTUAL_ITEMS, fill_vector};
+use crate::tree::Variety;
 use crate::{
     Bitwise, BranchProfile, CallSite, Child, Class, Engine, Exit, FloatArithmetic, FloatComparison,
-    FloatFunction, GuestError, InlineCache, Loop, Machine, RangeProfile, RuntimeFunction, Switch,
-    splitting,
+    FloatFunction, GuestError, InlineCache, Loop, Machine, RangeProfile, RuntimeFunction,
+    ShapeCache, SlowPath, Switch, splitting,
 };
 
 #[inline]
@@ -38,6 +39,16 @@ impl<M: Mode> Runner<'_, M> {
         if !self.mode.already_done() {
             store(self);
         }
+    }
+
+    /// The outcome of a call to Rust, which compiled code may have made or have been in.
+    #[inline(always)]
+    fn call_once(&mut self, called: Called, call: impl FnOnce(&Engine) -> Outcome) -> Ending {
+        if let Past::Finished(value) = self.mode.past() {
+            return Ok(value);
+        }
+        let logged = self.mode.finish_call(self.engine, called);
+        logged.unwrap_or_else(|| call(self.engine)).map_err(|error| self.throw(error))
     }
 
     /// `record` is for a choice that compiled code has not made already.
@@ -133,7 +144,7 @@ impl<M: Mode> Machine for Runner<'_, M> {
     ) -> Ending {
         let record = |this: &Self| {
             if profile.record(applies) {
-                splitting::report_polymorphism(this.frame.target);
+                splitting::report(this.frame.target, Variety::Polymorphic);
             }
         };
         self.two_ways(applies, record, special, general)
@@ -166,7 +177,7 @@ impl<M: Mode> Machine for Runner<'_, M> {
             Past::NotBegun => cache.get(
                 class,
                 || look_up(engine, class),
-                || splitting::report_polymorphism(target),
+                |variety| splitting::report(target, variety),
             ),
         };
         match cached {
@@ -255,15 +266,24 @@ impl<M: Mode> Machine for Runner<'_, M> {
         function: &'static RuntimeFunction<N>,
         arguments: [Value; N],
     ) -> Ending {
-        if let Past::Finished(value) = self.mode.past() {
-            return Ok(value);
-        }
-        let logged = self
-            .mode
-            .finish_call(self.engine, Called::Runtime(std::ptr::from_ref(function).addr()));
-        logged
-            .unwrap_or_else(|| (function.run)(self.engine, arguments))
-            .map_err(|error| self.throw(error))
+        self.call_once(Called::Runtime(function.address()), |engine| {
+            (function.run)(engine, arguments)
+        })
+    }
+
+    #[inline]
+    fn call_cached<const N: usize>(
+        &mut self,
+        _: SlowPath,
+        cache: &ShapeCache,
+        function: &'static RuntimeFunction<N>,
+        arguments: [Value; N],
+    ) -> Ending {
+        self.call_once(Called::Runtime(function.address()), |engine| {
+            cache
+                .rows_for(function.address())
+                .get_or_try(arguments[0], || (function.run)(engine, arguments))
+        })
     }
 
     #[inline(always)]
@@ -455,12 +475,9 @@ impl<M: Mode> Machine for Runner<'_, M> {
 
     #[inline(always)]
     fn new_vector(&mut self, shape: &Shape, length: i64) -> Ending {
-        if let Past::Finished(vector) = self.mode.past() {
-            return Ok(vector);
-        }
-        let logged = self.mode.finish_call(self.engine, Called::NewVector);
-        let make = || Ok(self.engine.heap().new_vector(shape, length as usize)?.value());
-        logged.unwrap_or_else(make).map_err(|error| self.throw(error))
+        self.call_once(Called::NewVector, |engine| {
+            Ok(engine.heap().new_vector(shape, length as usize)?.value())
+        })
     }
 
     #[inline(always)]
@@ -519,7 +536,7 @@ impl<M: Mode> Machine for Runner<'_, M> {
             Past::NotBegun => cache.get(
                 shape,
                 || look_up(engine, shape),
-                || splitting::report_polymorphism(target),
+                |variety| splitting::report(target, variety),
             ),
         };
         match cached {
@@ -536,6 +553,16 @@ impl<M: Mode> Machine for Runner<'_, M> {
     #[inline(always)]
     fn store_field(&mut self, object: Value, field: &Field, value: Value) {
         self.store_once(|_| as_object(object).set_field(field.slot, value));
+    }
+
+    #[inline(always)]
+    fn load_field_at(&mut self, object: Value, _: &str, slot: i64) -> Value {
+        self.once(|_| as_object(object).field(slot as usize))
+    }
+
+    #[inline(always)]
+    fn store_field_at(&mut self, object: Value, _: &str, slot: i64, value: Value) {
+        self.store_once(|_| as_object(object).set_field(slot as usize, value));
     }
 
     #[inline]

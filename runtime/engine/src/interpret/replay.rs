@@ -39,6 +39,8 @@ pub(crate) enum Step {
     Way(u32),
     /// The next operation was under way, and handles errors.
     Catching,
+    /// The next operation was under way, and catches an exit.
+    AwaitingExit,
     /// The node was in this call.
     Calling(Called),
 }
@@ -162,7 +164,7 @@ impl Mode for Log {
             Some(Step::Finished) => Past::Finished(self.next_value()),
             Some(Step::FinishedWith(constant)) => Past::Finished(constant),
             Some(Step::Way(way)) => Past::UnderWay(way as usize),
-            Some(Step::Catching) => Past::UnderWay(0),
+            Some(Step::Catching | Step::AwaitingExit) => Past::UnderWay(0),
             Some(_) => unreachable!("a node does the same operations when it is replayed"),
         }
     }

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant, SystemTime};
@@ -16,6 +16,9 @@ use crate::report::{Compilation, CompilationListener};
 /// The phases recurse along chains of floating nodes, which only the graph's size limits.
 const STACK_BYTES: usize = 256 << 20;
 
+/// So that choosing takes no longer in a long queue.
+const MOST_COMPARED: usize = 256;
+
 type Listener = Option<Box<dyn CompilationListener>>;
 
 pub(super) struct Job {
@@ -24,6 +27,32 @@ pub(super) struct Job {
     pub(super) before_inlining: Option<Graph>,
     pub(super) settings: Settings,
     pub(super) linkage: Linkage,
+    /// Counts the calls and rounds that are interpreted for want of its code.
+    pub(super) demand: Arc<AtomicU32>,
+}
+
+/// The jobs that wait. It gives out the one whose code has been missed most since the last, for its size.
+struct Queue {
+    arriving: Receiver<Job>,
+    waiting: Vec<Job>,
+}
+
+impl Iterator for Queue {
+    type Item = Job;
+
+    fn next(&mut self) -> Option<Job> {
+        if self.waiting.is_empty() {
+            self.waiting.push(self.arriving.recv().ok()?);
+        }
+        self.waiting.extend(self.arriving.try_iter());
+        let worth = |job: &Job| {
+            f64::from(job.demand.swap(0, Ordering::Relaxed)) / job.graph.nodes_made() as f64
+        };
+        let newest = self.waiting.iter().map(worth).enumerate().rev().take(MOST_COMPARED);
+        // The last of equals is taken, which is the oldest.
+        let (index, _) = newest.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some(self.waiting.remove(index))
+    }
 }
 
 struct Running {
@@ -77,14 +106,14 @@ impl CompilerThread {
     }
 
     fn start(&self) -> std::io::Result<Running> {
-        let ((jobs, waiting), (results, finished)) = (mpsc::channel::<Job>(), mpsc::channel());
+        let ((jobs, arriving), (results, finished)) = (mpsc::channel::<Job>(), mpsc::channel());
         let mut listener = self.listener.take();
         let cancelled = Arc::clone(&self.cancelled);
         let thread = std::thread::Builder::new()
             .name("compiler".to_owned())
             .stack_size(STACK_BYTES)
             .spawn(move || {
-                for job in waiting {
+                for job in (Queue { arriving, waiting: Vec::new() }) {
                     if cancelled.load(Ordering::Relaxed)
                         || results.send(run(job, &mut listener)).is_err()
                     {
@@ -131,7 +160,7 @@ pub(super) fn catch_faults<T>(work: impl FnOnce() -> Result<T, Bailout>) -> Resu
 }
 
 fn run(job: Job, listener: &mut Listener) -> Finished {
-    let Job { report, mut graph, before_inlining, settings, linkage } = job;
+    let Job { report, mut graph, before_inlining, settings, linkage, .. } = job;
     let (start, started) = (Instant::now(), SystemTime::now());
     let first_size = graph.live_nodes().len();
     let code = catch_faults(|| {

@@ -8,6 +8,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use seaglass_compiler::{Bailout, Optimization};
@@ -106,7 +107,7 @@ impl Jit {
         match slot.state.get() {
             State::Installed => return true,
             State::NeverCompiled => return false,
-            State::Compiling => {}
+            State::Compiling => _ = slot.demand().fetch_add(1, Ordering::Relaxed),
             State::Interpreted => {
                 slot.heat.update(|heat| heat + 1);
                 if !slot.is_hot(threshold)
@@ -202,7 +203,14 @@ impl Jit {
         settings.exit_word = Some(engine.stack.exit_word());
         let charge = self.budget.charge(CODE_BYTES + graph.nodes_made() * NODE_BYTES);
         let report = Arc::new(report);
-        let job = Job { report: Arc::clone(&report), graph, before_inlining, settings, linkage };
+        let job = Job {
+            report: Arc::clone(&report),
+            graph,
+            before_inlining,
+            settings,
+            linkage,
+            demand: Arc::clone(slot.demand()),
+        };
         let slot = Rc::clone(slot);
         let definition = Rc::clone(&target.definition);
         slot.state.set(State::Compiling);

@@ -13,7 +13,8 @@ use crate::code::Unit;
 use crate::function::CallTarget;
 use crate::instrument::Attachment;
 use crate::interpret::{self, Outcome};
-use crate::{CallKind, Engine, RuntimeFunction};
+use crate::tree::ShapeRows;
+use crate::{CallKind, Engine, RuntimeFunction, ShapeCache};
 
 fn address_of(entry: Entry) -> usize {
     (entry as *const ()).expose_provenance()
@@ -95,6 +96,37 @@ pub(crate) fn interpreter_entry<const IS_LAST: bool>() -> usize {
     address_of(entry::<IS_LAST>)
 }
 
+fn call_function<const IS_LAST: bool>(
+    engine: &Engine,
+    callee: Value,
+    arguments: &[Value],
+) -> Outcome {
+    if !IS_LAST {
+        return engine.call(callee, arguments);
+    }
+    let target = interpret::target_of(engine, callee)?;
+    interpret::call_target(engine, &target, CallKind::Last, arguments.iter().copied())
+}
+
+/// The address of a word that says where an entry is, which calls the function whose index is its data word.
+pub(super) fn general_entry(kind: CallKind) -> usize {
+    unsafe extern "C" fn entry<const IS_LAST: bool>(
+        record: *const u64,
+        index: usize,
+        a: Value,
+        b: Value,
+        c: Value,
+        d: Value,
+    ) -> Value {
+        reenter(record, |engine| {
+            call_function::<IS_LAST>(engine, Value::function(index as u32), &[a, b, c, d])
+        })
+    }
+
+    static ENTRIES: [Entry; 2] = [entry::<false>, entry::<true>];
+    ptr::from_ref(&ENTRIES[usize::from(kind == CallKind::Last)]).expose_provenance()
+}
+
 /// Calls the first of its `count` arguments with the rest.
 pub(crate) fn dispatcher(count: usize, kind: CallKind) -> Callee {
     unsafe extern "C" fn entry<const IS_LAST: bool>(
@@ -108,19 +140,9 @@ pub(crate) fn dispatcher(count: usize, kind: CallKind) -> Callee {
         // SAFETY: a dispatcher gets its arguments in memory, and `count` is theirs.
         let arguments = unsafe { in_memory(array, count) };
         let (callee, arguments) = (arguments[0], &arguments[1..]);
-        reenter(record, |engine| {
-            if IS_LAST {
-                let target = interpret::target_of(engine, callee)?;
-                return interpret::call_target(
-                    engine,
-                    &target,
-                    CallKind::Last,
-                    arguments.iter().copied(),
-                );
-            }
-            engine.call(callee, arguments)
-        })
+        reenter(record, |engine| call_function::<IS_LAST>(engine, callee, arguments))
     }
+
     let entry = if kind == CallKind::Last { entry::<true> } else { entry::<false> };
     let address = CalleeAddress::Dispatcher(address_of(entry));
     Callee {
@@ -184,10 +206,39 @@ pub(crate) fn runtime_callee<const N: usize>(function: &'static RuntimeFunction<
         let engine = current();
         run(engine).unwrap_or_else(|error| hold(engine, Err(error)))
     }
-    let data = ptr::from_ref(function).expose_provenance();
+    let data = function.address();
     let entry =
         if function.effects == Effects::Reenters { entry::<N, true> } else { entry::<N, false> };
     runtime(function.name, entry, data, function.effects, Some(function.result))
+}
+
+/// The same, for a function whose results go into a cache.
+pub(crate) fn cached_callee<const N: usize>(
+    function: &'static RuntimeFunction<N>,
+    cache: &ShapeCache,
+) -> Callee {
+    unsafe extern "C" fn entry<const N: usize>(
+        _: *const u64,
+        rows: usize,
+        a: Value,
+        b: Value,
+        c: Value,
+        d: Value,
+    ) -> Value {
+        // SAFETY: the rows are in an `Rc` that the calling code keeps alive, and have
+        // the address of the static that `cached_callee` was given.
+        let (rows, function) = unsafe {
+            let rows = &*ptr::with_exposed_provenance::<ShapeRows>(rows);
+            (rows, &*ptr::with_exposed_provenance::<RuntimeFunction<N>>(rows.function))
+        };
+        let engine = current();
+        let run = || (function.run)(engine, std::array::from_fn(|index| [a, b, c, d][index]));
+        rows.get_or_try(a, run).unwrap_or_else(|error| hold(engine, Err(error)))
+    }
+
+    assert!(function.effects == Effects::Pure, "only a pure function can go uncalled");
+    let rows = Rc::as_ptr(cache.rows_for(function.address())).expose_provenance();
+    runtime(function.name, entry::<N>, rows, Effects::Pure, Some(function.result))
 }
 
 /// Which event an instrument is told of.

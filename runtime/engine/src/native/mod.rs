@@ -14,6 +14,7 @@
 mod callees;
 mod code_map;
 mod deoptimize;
+mod entry_table;
 mod frames;
 mod linkage;
 mod platform;
@@ -31,9 +32,10 @@ use seaglass_compiler::{ARGUMENT_REGISTERS, Entry};
 use seaglass_heap::{Root, Value, stack_pointer};
 
 pub(crate) use self::callees::{
-    Notice, dispatcher, finisher, guest_callee, instrument_callee, interpreter_entry,
-    runtime_callee, vector_callee,
+    Notice, cached_callee, dispatcher, finisher, guest_callee, instrument_callee,
+    interpreter_entry, runtime_callee, vector_callee,
 };
+pub(crate) use self::entry_table::EntryTables;
 pub use self::frames::{FrameRef, Frames};
 pub(crate) use self::linkage::linkage;
 pub(crate) use self::walk::Walker;

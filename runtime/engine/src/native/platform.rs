@@ -17,22 +17,21 @@ pub(super) use self::threads::Thread;
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 mod threads {
     use std::ffi::{c_int, c_void};
-    use std::io::{self, PipeReader, PipeWriter, Read, Write};
+
     use std::sync::atomic::{AtomicPtr, Ordering};
-    use std::{mem, ptr};
+    use std::time::{Duration, Instant};
+    use std::{io, mem, ptr, thread};
 
     use super::Registers;
 
     type Look<'a> = &'a mut (dyn FnMut(Registers) + Send);
 
-    struct Request<'a> {
-        look: Look<'a>,
-        /// A pipe is one of the few ways in which a handler may wake another thread.
-        done: &'a PipeWriter,
-    }
+    /// A thread that is running has answered by then. Waiting costs both threads less than being woken.
+    const PATIENCE: Duration = Duration::from_micros(60);
+    const LONGEST_NAP: Duration = Duration::from_millis(2);
 
     thread_local! {
-        /// The `Request` that the signal is to serve. The handler clears it when it has.
+        /// The `Look` that the signal is to serve. The handler clears it when it has.
         static REQUEST: AtomicPtr<c_void> = const { AtomicPtr::new(ptr::null_mut()) };
     }
 
@@ -40,7 +39,6 @@ mod threads {
     pub(in crate::native) struct Thread {
         id: libc::pthread_t,
         request: *const AtomicPtr<c_void>,
-        done: (PipeReader, PipeWriter),
     }
 
     // SAFETY: the id is only a name, and the request is atomic.
@@ -62,7 +60,7 @@ mod threads {
                 libc::sigaddset(&mut signals, libc::SIGPROF);
                 libc::pthread_sigmask(libc::SIG_UNBLOCK, &signals, ptr::null_mut());
                 let request = REQUEST.with(ptr::from_ref);
-                Ok(Self { id: libc::pthread_self(), request, done: io::pipe()? })
+                Ok(Self { id: libc::pthread_self(), request })
             }
         }
 
@@ -71,32 +69,31 @@ mod threads {
         /// # Safety
         /// The thread must be alive, and not be looked at by another. `look` must not allocate,
         /// lock or panic.
-        pub(in crate::native) unsafe fn look(&self, look: Look<'_>) {
+        pub(in crate::native) unsafe fn look(&self, mut look: Look<'_>) {
             // SAFETY: the thread's variables live as long as it does.
             let request = unsafe { &*self.request };
-            let mut wanted = Request { look, done: &self.done.1 };
-            request.store((&raw mut wanted).cast(), Ordering::Release);
+            request.store((&raw mut look).cast(), Ordering::Release);
             // SAFETY: the thread is alive, so this cannot fail.
             unsafe { libc::pthread_kill(self.id, libc::SIGPROF) };
-            let _ = (&self.done.0).read_exact(&mut [0]);
-            // It is the flag, not the pipe, that makes what `look` wrote visible here.
+            let start = Instant::now();
             while !request.load(Ordering::Acquire).is_null() {
-                std::thread::yield_now();
+                match start.elapsed() {
+                    waited if waited < PATIENCE => thread::yield_now(),
+                    waited => thread::sleep(waited.min(LONGEST_NAP)),
+                }
             }
         }
     }
 
     extern "C" fn on_signal(_: c_int, _: *mut libc::siginfo_t, context: *mut c_void) {
         REQUEST.with(|request| {
-            let wanted = request.load(Ordering::Acquire).cast::<Request<'_>>();
+            let wanted = request.load(Ordering::Acquire).cast::<Look<'_>>();
             // SAFETY: `Thread::look` keeps its request alive and untouched until this is cleared.
-            if let Some(Request { look, done }) = unsafe { wanted.as_mut() } {
+            if let Some(look) = unsafe { wanted.as_mut() } {
                 // SAFETY: the system passes the context that the signal interrupted.
                 look(unsafe { registers(context.cast()) });
-                let mut done: &PipeWriter = done;
+
                 request.store(ptr::null_mut(), Ordering::Release);
-                // The pipe is empty and has a reader, so this neither waits nor fails.
-                let _ = done.write(&[0]);
             }
         });
     }

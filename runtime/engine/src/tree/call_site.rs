@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use seaglass_heap::Value;
 
+use super::Variety;
 use crate::function::{CallTarget, Function};
 use crate::{Engine, InlineCache, Span, splitting};
 
@@ -37,7 +38,8 @@ pub(crate) struct DirectCall {
 
 enum Split {
     NotTried,
-    Refused,
+    /// It is tried again once the function has seen more variety than this.
+    Refused(Variety),
     Own(Rc<CallTarget>),
 }
 
@@ -69,7 +71,7 @@ impl CallSite {
             }
             Some(DirectCall { function, split: RefCell::new(Split::NotTried) })
         };
-        self.callees.get(callee, look_up, || splitting::report_polymorphism(caller))
+        self.callees.get(callee, look_up, |variety| splitting::report(caller, variety))
     }
 }
 
@@ -80,13 +82,14 @@ impl DirectCall {
         let is_current = |target: &CallTarget| Rc::ptr_eq(&target.definition, &original.definition);
         match &*self.split.borrow() {
             Split::Own(copy) if is_current(copy) => {
-                let is_given_up =
-                    copy.splitting.has_failed() && copy.definition.copies.are_useless();
+                let is_given_up = copy.splitting.is_given_up(&copy.definition.copies);
                 return if is_given_up { original } else { Rc::clone(copy) };
             }
             // A copy that calls its own function stays in that copy.
             _ if is_current(caller) => return Rc::clone(caller),
-            Split::Refused => return original,
+            Split::Refused(variety) if *variety == original.definition.copies.variety() => {
+                return original;
+            }
             _ if !original.splitting.wants_copies() || !engine.options.splitting => {
                 return original;
             }
@@ -94,7 +97,9 @@ impl DirectCall {
         }
         let copy = engine.splitter.split(engine, &original, caller);
         engine.journal.trace_split(&original, caller, &copy);
-        self.split.replace(copy.clone().map_or(Split::Refused, Split::Own));
+        self.split.replace(
+            copy.clone().map_or(Split::Refused(original.definition.copies.variety()), Split::Own),
+        );
         copy.unwrap_or(original)
     }
 }

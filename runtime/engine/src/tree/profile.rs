@@ -8,6 +8,21 @@ use seaglass_compiler::Range;
 /// How many keys an inline cache holds.
 const CACHE_ENTRIES: usize = 4;
 
+/// Once a cache has overflowed, a key is only worth a test if it has this share of all uses.
+const DOMINANT_DIVISOR: u64 = 4;
+
+type Indexed<'cache, K, T> = (usize, &'cache CacheEntry<K, T>);
+
+/// How many cases a node has had to tell apart.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Variety {
+    #[default]
+    Monomorphic,
+    Polymorphic,
+    /// More than its cache holds.
+    Megamorphic,
+}
+
 /// Adds one, and returns what the counter held before.
 #[inline]
 pub(super) fn count(counter: &Cell<u32>) -> u32 {
@@ -99,17 +114,33 @@ impl<K: Copy + Eq, T> InlineCache<K, T> {
         self.has_overflowed.get()
     }
 
+    /// The entries that compiled code should test for, each with its index, and how often it would
+    /// then miss. That is all of them, unless it `is_selective` because a miss is quick too.
+    pub(crate) fn worth_testing(&self, is_selective: bool) -> (Vec<Indexed<'_, K, T>>, u32) {
+        let hits = |entry: &CacheEntry<K, T>| u64::from(entry.hits.get());
+        let uses = self.entries().map(hits).sum::<u64>() + u64::from(self.misses());
+        let least = if is_selective && self.has_overflowed() { uses / DOMINANT_DIVISOR } else { 0 };
+        let (tested, others): (Vec<_>, Vec<_>) =
+            self.entries().enumerate().partition(|(_, entry)| hits(entry) >= least);
+        (
+            tested,
+            others
+                .iter()
+                .fold(self.misses(), |misses, (_, entry)| misses.saturating_add(entry.hits.get())),
+        )
+    }
+
     /// What is cached for `key`. If there is room, `look_up` is asked about a new key, and
-    /// `turned_polymorphic` is told if it is the second.
+    /// `report` is told if it is the second, or the first that finds no room.
     #[inline]
     pub(crate) fn get(
         &self,
         key: K,
         look_up: impl FnOnce() -> Option<T>,
-        turned_polymorphic: impl FnOnce(),
+        report: impl FnOnce(Variety),
     ) -> Option<&T> {
         let entry = self.entries().find(|entry| entry.key == key);
-        let entry = entry.or_else(|| self.add(key, look_up, turned_polymorphic));
+        let entry = entry.or_else(|| self.add(key, look_up, report));
         count(entry.map_or(&self.misses, |entry| &entry.hits));
         entry.map(|entry| &entry.content)
     }
@@ -119,13 +150,18 @@ impl<K: Copy + Eq, T> InlineCache<K, T> {
         &self,
         key: K,
         look_up: impl FnOnce() -> Option<T>,
-        turned_polymorphic: impl FnOnce(),
+        report: impl FnOnce(Variety),
     ) -> Option<&CacheEntry<K, T>> {
         let index = self.entries().count();
-        self.has_overflowed.set(index == CACHE_ENTRIES);
-        let (free, content) = (self.entries.get(index)?, look_up()?);
+        let Some(free) = self.entries.get(index) else {
+            if !self.has_overflowed.replace(true) {
+                report(Variety::Megamorphic);
+            }
+            return None;
+        };
+        let content = look_up()?;
         if index == 1 {
-            turned_polymorphic();
+            report(Variety::Polymorphic);
         }
         Some(free.get_or_init(|| CacheEntry { key, hits: Cell::new(0), content }))
     }

@@ -7,7 +7,7 @@
 use std::cell::{Cell, OnceCell};
 use std::cmp::Reverse;
 
-use super::profile::count;
+use super::profile::{Variety, count};
 use crate::Class;
 
 const DEFAULT_LIMIT: usize = 8;
@@ -74,16 +74,16 @@ impl<T> Switch<T> {
     }
 
     /// What is cached for a class, for the interpreter. If there is room, `look_up` is asked about a
-    /// new class, and `turned_polymorphic` is told unless it is the first.
+    /// new class, and `report` is told unless it is the first.
     #[inline]
     pub(crate) fn get(
         &self,
         class: Class,
         look_up: impl FnOnce() -> Option<T>,
-        turned_polymorphic: impl FnOnce(),
+        report: impl FnOnce(Variety),
     ) -> Option<&T> {
         let entry = self.entries().find(|entry| entry.class == class && entry.hits.get() > 0);
-        let entry = entry.or_else(|| self.admit(class, look_up, turned_polymorphic));
+        let entry = entry.or_else(|| self.admit(class, look_up, report));
         count(entry.map_or(&self.misses, |entry| &entry.hits));
         entry.map(|entry| entry.content.as_ref().unwrap_or_else(|| self.content(entry.owner)))
     }
@@ -93,15 +93,20 @@ impl<T> Switch<T> {
         &self,
         class: Class,
         look_up: impl FnOnce() -> Option<T>,
-        turned_polymorphic: impl FnOnce(),
+        report: impl FnOnce(Variety),
     ) -> Option<&Entry<T>> {
-        let room = self.room.get().checked_sub(1)?;
+        let Some(room) = self.room.get().checked_sub(1) else {
+            if self.misses() == 0 {
+                report(Variety::Megamorphic);
+            }
+            return None;
+        };
         let entry = self.find_or_add(class, look_up)?;
         let seen = || self.entries().filter(|other| other.hits.get() > 0);
         if seen().all(|other| other.owner != entry.owner) {
             self.room.set(room);
             if seen().next().is_some() {
-                turned_polymorphic();
+                report(Variety::Polymorphic);
             }
         } else if seen().count() >= MOST_CLASSES {
             self.room.set(0);

@@ -61,7 +61,9 @@ fn are_the_same(engine: &Engine, [left, right]: [Value; 2]) -> Result<bool, Gues
     let heap = engine.heap();
     Ok(match (left.kind(), right.kind()) {
         (Kinds::TEXT, Kinds::TEXT) => heap.texts_equal(left, right)?,
-        (Kinds::BIG, Kinds::BIG) => heap.integer(left) == heap.integer(right),
+        (Kinds::BIG, Kinds::BIG) => {
+            heap.compare_integers(left, right).is_some_and(|order| order.is_eq())
+        }
         _ => match left.as_float().zip(right.as_float()) {
             Some((left, right)) => left == right || left.is_nan() && right.is_nan(),
             None => left == right,

@@ -10,6 +10,7 @@ mod process;
 mod text;
 mod vectors;
 
+use seaglass_engine::IntegerOperation::{Add, Multiply, Subtract};
 use seaglass_engine::{Effects, Flow, Kinds, Machine, RuntimeFunction, SlowPath};
 
 use self::context::{Answer, Context, Stop};
@@ -63,9 +64,9 @@ table! {
 table! {
     /// The others.
     without_effect:
-    "Number.+" Of2 Pure |cx, both| numbers::arithmetic(cx, both, |x, y| x + y, |x, y| x + y);
-    "Number.-" Of2 Pure |cx, both| numbers::arithmetic(cx, both, |x, y| x - y, |x, y| x - y);
-    "Number.*" Of2 Pure |cx, both| numbers::arithmetic(cx, both, |x, y| x * y, |x, y| x * y);
+    "Number.+" Of2 Pure |cx, both| numbers::arithmetic(cx, both, Add, |x, y| x + y);
+    "Number.-" Of2 Pure |cx, both| numbers::arithmetic(cx, both, Subtract, |x, y| x - y);
+    "Number.*" Of2 Pure |cx, both| numbers::arithmetic(cx, both, Multiply, |x, y| x * y);
     "Number./" Of2 Pure numbers::divide;
     "Number.%" Of2 Pure numbers::remainder;
     "Number.^" Of2 Pure numbers::power;
@@ -82,6 +83,8 @@ table! {
     "Number.sin" Of1 Pure |cx, x| numbers::on_float(cx, x, f64::sin);
     "Number.cos" Of1 Pure |cx, x| numbers::on_float(cx, x, f64::cos);
     "Number.tan" Of1 Pure |cx, x| numbers::on_float(cx, x, f64::tan);
+    "Number.asin" Of1 Pure |cx, x| numbers::on_float(cx, x, f64::asin);
+    "Number.acos" Of1 Pure |cx, x| numbers::on_float(cx, x, f64::acos);
     "Number.atan" Of1 Pure |cx, x| numbers::on_float(cx, x, f64::atan);
     "Float.negate" Of1 Pure |cx, x| numbers::on_float(cx, x, |x| -x);
     "Float.abs" Of1 Pure |cx, x| numbers::on_float(cx, x, f64::abs);
@@ -99,6 +102,7 @@ table! {
     "Text.+" Of2 Pure text::join;
     "Text.length" Of1 Pure text::length;
     "Text.slice" Of3 Pure text::slice;
+    "Text.words" Of1 Pure text::words;
     "Text.characters" Of1 Pure text::characters;
     "Text.split" Of2 Pure text::split;
     "Text.replace" Of3 Pure text::replace;

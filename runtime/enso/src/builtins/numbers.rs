@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use seaglass_engine::{BigInteger, Exhausted, Kinds, Value};
+use seaglass_engine::{BigInteger, Exhausted, IntegerOperation, Kinds, Value};
 
 use super::{Answer, Context};
 use crate::program::TypeId;
@@ -28,24 +28,28 @@ pub(super) fn on_float(cx: Context<'_>, [number]: [Value; 1], operation: fn(f64)
     Ok(cx.heap.new_float(operation(cx.float(number)?)))
 }
 
+fn check_integers(cx: Context<'_>, both: [Value; 2]) -> Answer<()> {
+    both.iter().try_for_each(|&each| cx.checked(each, Kinds::INTEGER, TypeId::INTEGER).map(drop))
+}
+
 pub(super) fn on_integers(
     cx: Context<'_>,
     both: [Value; 2],
     operation: fn(&BigInteger, &BigInteger) -> BigInteger,
 ) -> Answer {
-    both.iter()
-        .try_for_each(|&each| cx.checked(each, Kinds::INTEGER, TypeId::INTEGER).map(drop))?;
+    check_integers(cx, both)?;
     Ok(cx.heap.new_integer(with_integers(cx, both, operation).unwrap_or_default())?)
 }
 
+#[inline(always)]
 pub(super) fn arithmetic(
     cx: Context<'_>,
     both: [Value; 2],
-    exact: fn(&BigInteger, &BigInteger) -> BigInteger,
+    exact: IntegerOperation,
     rounded: fn(f64, f64) -> f64,
 ) -> Answer {
-    match with_integers(cx, both, exact) {
-        Some(result) => Ok(cx.heap.new_integer(result)?),
+    match cx.heap.calculate(exact, both[0], both[1]) {
+        Some(result) => Ok(result?),
         None => on_floats(cx, both, rounded),
     }
 }
@@ -63,12 +67,13 @@ fn check_divisor(cx: Context<'_>, [dividend, divisor]: [Value; 2]) -> Answer<()>
 
 pub(super) fn quotient(cx: Context<'_>, both: [Value; 2]) -> Answer {
     check_divisor(cx, both)?;
-    on_integers(cx, both, |x, y| x / y)
+    check_integers(cx, both)?;
+    arithmetic(cx, both, IntegerOperation::Divide, |x, y| x / y)
 }
 
 pub(super) fn remainder(cx: Context<'_>, both: [Value; 2]) -> Answer {
     check_divisor(cx, both)?;
-    arithmetic(cx, both, |x, y| x % y, |x, y| x % y)
+    arithmetic(cx, both, IntegerOperation::Remainder, |x, y| x % y)
 }
 
 /// Never more than the true logarithm, and not much less.
@@ -116,8 +121,8 @@ pub(super) fn shift(cx: Context<'_>, [number, count]: [Value; 2]) -> Answer {
 }
 
 /// `None` if either is no number, and `Some(None)` if either is NaN.
-pub(super) fn order(cx: Context<'_>, both @ [left, right]: [Value; 2]) -> Option<Option<Ordering>> {
-    let exact = with_integers(cx, both, BigInteger::partial_cmp);
+pub(super) fn order(cx: Context<'_>, [left, right]: [Value; 2]) -> Option<Option<Ordering>> {
+    let exact = cx.heap.compare_integers(left, right).map(Some);
     exact.or_else(|| Some(cx.as_float(left)?.partial_cmp(&cx.as_float(right)?)))
 }
 

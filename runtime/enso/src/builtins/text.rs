@@ -48,6 +48,12 @@ pub(super) fn characters(cx: Context<'_>, [text]: [Value; 1]) -> Answer {
     cx.new_vector(count(text), text.graphemes(true).map(|character| cx.new_text(character)))
 }
 
+/// A mark of punctuation is a word too.
+pub(super) fn words(cx: Context<'_>, [text]: [Value; 1]) -> Answer {
+    let words = cx.text(text)?.split_word_bounds().filter(|word| !word.trim().is_empty());
+    cx.new_vector(words.clone().count(), words.map(|word| cx.new_text(word)))
+}
+
 pub(super) fn split(cx: Context<'_>, [text, delimiter]: [Value; 2]) -> Answer {
     let parts = cx.text(text)?.split(cx.text(delimiter)?);
     cx.new_vector(parts.clone().count(), parts.map(|part| cx.new_text(part)))

@@ -11,20 +11,17 @@ use crate::world::{World, family};
 pub(super) struct Construction {
     shape: Shape,
     checks: Vec<(usize, TypeTest)>,
-    /// The strict fields, each with whether it has been an error.
-    strict: Vec<(usize, BranchProfile)>,
+    /// Each field, with whether it has been an error. A lazy one is, if a variable gave it one.
+    errors: Vec<(usize, BranchProfile)>,
 }
 
 impl Construction {
     fn new(world: &World, constructor: ConstructorId) -> Self {
-        let fields = world.program.fields(constructor).iter().enumerate();
-        let strict = fields
-            .filter(|(_, field)| !field.is_suspended)
-            .map(|(index, _)| (index, BranchProfile::default()));
+        let fields = 0..world.program.fields(constructor).len();
         Self {
             shape: world.atom_shape(constructor).clone(),
             checks: Vec::new(),
-            strict: strict.collect(),
+            errors: fields.map(|index| (index, BranchProfile::default())).collect(),
         }
     }
 
@@ -42,17 +39,17 @@ impl Construction {
             for (index, test) in &self.checks {
                 fields[*index].set(test.check(m, fields[*index].get())?);
             }
-            self.unless_error(m, &self.strict, fields)
+            self.unless_error(m, &self.errors, fields)
         })
     }
 
     fn unless_error<M: Machine>(
         &self,
         m: &mut M,
-        strict: &[(usize, BranchProfile)],
+        errors: &[(usize, BranchProfile)],
         fields: &[Cell<M::Value>],
     ) -> Flow<M> {
-        let Some(((index, profile), rest)) = strict.split_first() else {
+        let Some(((index, profile), rest)) = errors.split_first() else {
             return Ok(m.new_record(&self.shape, fields.iter().map(Cell::get)));
         };
         let field = fields[*index].get();

@@ -18,8 +18,13 @@ fn is_from(import: &Import, library: &str) -> bool {
     matches!(&import.path[..], [first, second, ..] if &*first.text == "Standard" && *second.text == *library)
 }
 
+/// For some months the library had the second name.
+fn is_of_tests(import: &Import) -> bool {
+    is_from(import, "Test") || is_from(import, "Test_New")
+}
+
 pub(super) fn wants_test_library(file: &File) -> bool {
-    imports(file).any(|import| is_from(import, "Test"))
+    imports(file).any(is_of_tests)
 }
 
 /// Adds the names that the file imports, unless it defines them itself.
@@ -34,7 +39,7 @@ pub(super) fn enter(program: &mut Program, file: &File) -> Checked<()> {
 
 fn imported(program: &Program, import: &Import) -> Checked<Vec<(Arc<str>, Global)>> {
     let (first, last) = (&import.path[0], &import.path[import.path.len() - 1]);
-    let is_standard = is_from(import, "Base") || is_from(import, "Test");
+    let is_standard = is_from(import, "Base") || is_of_tests(import);
     let target = match program.user_names.get(&last.text) {
         _ if is_standard => names::in_library(program, &last.text),
         Some(&own @ Global::Type(_)) if &*first.text == "project" => Some(own),

@@ -9,7 +9,7 @@ use crate::syntax::{Checked, dotted, error, join, outside_core};
 const OUTSIDE: &str = "Array Array_Proxy Bench Case_Sensitivity Column Comparable Context Data \
     Date Date_Period Date_Range Date_Time_Formatter Day_Of_Week Debug Decimal Default_Comparator \
     Dictionary Duration Encoding Environment File File_Format Filter_Action Filter_Condition HTTP \
-    Hashset Index_Sub_Range Interval JS_Object Java Json Locale Location Managed_Resource Map \
+    Hashset Interval JS_Object Java Json Locale Managed_Resource Map \
     Matching_Mode Natural_Order Period Polyglot Problem_Behavior Process Random Regex \
     Rounding_Mode Runtime Set State Statistic Table Text_Ordering Text_Sub_Range Thread \
     Time_Of_Day Time_Period Time_Zone URI Value_Type Warning XML_Document enso_project regex";

@@ -198,6 +198,14 @@ impl World {
                 },
             );
         }
+        // `Error` is no subtype of `Any`, so a program reaches all of its methods statically.
+        if as_type == Some(TypeId::ERROR)
+            && from == Origin::User
+            && let Some(method) = instance_method(TypeId::ERROR)
+        {
+            return self.plan_known(engine, form, method);
+        }
+
         // `Any.to_text` is about the type `Any`, and `Any.to_text 5` is about 5.
         let brings_self = |&method: &MethodId| {
             let is_named = form.names.iter().any(|name| name.as_deref() == Some("self"));

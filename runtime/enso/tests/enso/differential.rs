@@ -4,19 +4,12 @@
 //!
 //!     FUZZ_SECONDS=3600 FUZZ_SEED=1000 cargo test --release -p seaglass-enso -- --ignored --nocapture
 
-use std::time::{Duration, Instant};
-
+use self::common::{faults_in, one_switch_off, seeds_of_long_run};
 use crate::generator::program;
 use crate::harness::{AT_ONCE, EAGER, INTERPRETED, run};
 
-const SWITCHES: [&str; 6] = [
-    "Inlining",
-    "Splitting",
-    "ReadElimination",
-    "ConditionalElimination",
-    "LoopPeeling",
-    "PartialEscape",
-];
+#[path = "../../../engine/tests/differential/mod.rs"]
+mod common;
 
 fn modes(seed: u64) -> [String; 6] {
     [
@@ -24,7 +17,7 @@ fn modes(seed: u64) -> [String; 6] {
         format!("{EAGER} CollectAlways HeldVariables={}", seed % 9),
         "CompilationThreshold=12 ForceGuardFailures=25".to_owned(),
         "CompilationThreshold=15 VerifyBeliefs".to_owned(),
-        format!("CompilationThreshold=9 {}=false", SWITCHES[(seed / 6) as usize % SWITCHES.len()]),
+        format!("CompilationThreshold=9 {}", one_switch_off(seed / 6)),
         format!("{EAGER} BackgroundCompilation"),
     ]
 }
@@ -43,8 +36,7 @@ fn check(seed: u64, modes: &[String], tally: &mut Tally) {
     assert_eq!(expected.error, None, "seed {seed}\n{text}");
     for mode in modes {
         let run = run(&text, &format!("{mode} TraceCompilation"));
-        let mut faults = [run.traces("opt wrong"), run.traces("opt failed")].concat();
-        faults.retain(|line| !line.contains("Graph too big"));
+        let faults = faults_in(&run.log);
         assert!(faults.is_empty(), "seed {seed} with {mode}: {faults:?}\n{text}");
         assert_eq!(run.behaviour, expected, "seed {seed} with {mode}\n{text}");
         tally.compilations += run.traces("opt done").len();
@@ -67,12 +59,8 @@ fn random_programs_behave_alike_in_every_mode() {
 #[test]
 #[ignore = "runs for as long as FUZZ_SECONDS says"]
 fn many_random_programs_behave_alike_in_every_mode() {
-    let setting = |name: &str, default: u64| {
-        std::env::var(name).map_or(default, |value| value.parse().unwrap())
-    };
-    let end = Instant::now() + Duration::from_secs(setting("FUZZ_SECONDS", 60));
     let mut tally = Tally::default();
-    for seed in (setting("FUZZ_SEED", 0)..).take_while(|_| Instant::now() < end) {
+    for seed in seeds_of_long_run() {
         // A crash in compiled code leaves no other word of which program it was.
         eprint!("\rseed {seed}: {tally:?}");
         check(seed, &modes(seed), &mut tally);

@@ -3,14 +3,15 @@
 use seaglass_engine::{Engine, Exhausted, FrameRef, Frames, GuestError, Kinds, Value};
 
 use super::Outcome;
+use crate::code::add_code;
+use crate::errors;
 use crate::values::{Style, Type, text};
-use crate::{errors, program};
 
 pub(super) fn define_function(engine: &Engine, [code]: [Value; 1]) -> Outcome {
     if !code.is(Kinds::TEXT) {
         return Err(errors::type_error(engine, "defineFunction", &[code]));
     }
-    program::add_code(engine, "[defineFunction]", engine.heap().text(code)?)?;
+    add_code(engine, "[defineFunction]", engine.heap().text(code)?)?;
     Ok(code)
 }
 
@@ -23,7 +24,7 @@ pub(super) fn eval(engine: &Engine, [language, code]: [Value; 2]) -> Outcome {
     if language != engine.language().id() {
         return Err(GuestError::new(format!("Unknown language: {language}")));
     }
-    let has_main = program::add_code(engine, "(eval)", engine.heap().text(code)?)?;
+    let has_main = add_code(engine, "(eval)", engine.heap().text(code)?)?;
     if has_main { engine.call(engine.function("main"), &[]) } else { Ok(Value::NULL) }
 }
 

@@ -26,8 +26,9 @@ impl Node for Add {
             let fits = m.fits_small(sum);
             m.specialize(fits, &self.fits, |m| Ok(m.tag(sum)), |m| general(m, SlowPath::Overflow))
         };
-        self.operands
-            .on_small_integers(m, [left, right], fast, |m| general(m, SlowPath::OperandKinds))
+        m.on_small_integers([left, right], &self.operands.both_small, fast, |m| {
+            general(m, SlowPath::OperandKinds)
+        })
     }
 
     fn describe<'node>(&'node self, description: &mut Description<'node>) {

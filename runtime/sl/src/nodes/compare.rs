@@ -43,7 +43,7 @@ impl Node for Compare {
             let holds = is_true(m, result);
             Ok(answer(m, holds, self.negated))
         };
-        self.operands.on_small_integers(m, [left, right], fast, general)
+        m.on_small_integers([left, right], &self.operands.both_small, fast, general)
     }
 
     fn describe<'node>(&'node self, description: &mut Description<'node>) {

@@ -40,8 +40,9 @@ impl Node for Divide {
                 |m| general(m, SlowPath::Overflow),
             )
         };
-        self.operands
-            .on_small_integers(m, [left, right], fast, |m| general(m, SlowPath::OperandKinds))
+        m.on_small_integers([left, right], &self.operands.both_small, fast, |m| {
+            general(m, SlowPath::OperandKinds)
+        })
     }
 
     fn describe<'node>(&'node self, description: &mut Description<'node>) {

@@ -40,7 +40,7 @@ impl Node for Equal {
             let equal = is_true(m, result);
             Ok(answer(m, equal, self.negated))
         };
-        self.operands.on_small_integers(m, [left, right], integers, |m| {
+        m.on_small_integers([left, right], &self.operands.both_small, integers, |m| {
             let by_identity = m.is_kind(left, BY_IDENTITY);
             m.specialize(by_identity, &self.by_identity, identities, contents)
         })

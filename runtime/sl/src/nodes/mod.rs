@@ -10,6 +10,7 @@ mod branch;
 mod compare;
 mod divide;
 mod equal;
+mod field_finder;
 mod function_body;
 mod invoke;
 mod jump;

@@ -9,6 +9,7 @@ use seaglass_engine::{
     Child, Description, Engine, Field, Flow, InlineCache, Kinds, Machine, Node, ShapeId, SlowPath,
 };
 
+use super::field_finder::FieldFinder;
 use crate::{errors, properties};
 
 pub(crate) struct ReadProperty {
@@ -17,15 +18,34 @@ pub(crate) struct ReadProperty {
     key: Child,
     name: Arc<str>,
     fields: InlineCache<ShapeId, Field>,
+    others: FieldFinder,
 }
 
 impl ReadProperty {
     pub(crate) fn new(receiver: Child, key: Child, name: &str) -> Self {
-        Self { receiver, key, name: name.into(), fields: InlineCache::default() }
+        Self {
+            receiver,
+            key,
+            name: name.into(),
+            fields: InlineCache::default(),
+            others: FieldFinder::default(),
+        }
     }
 
     fn look_up(&self, engine: &Engine, shape: ShapeId) -> Option<Field> {
         engine.heap().shape(shape).field(&self.name).cloned()
+    }
+
+    #[track_caller]
+    #[inline(never)]
+    fn read_uncached<M: Machine>(&self, m: &mut M, receiver: M::Value, key: M::Value) -> Flow<M> {
+        self.others.find(
+            m,
+            SlowPath::miss_of(&self.fields),
+            [receiver, key],
+            |m, slot| Ok(m.load_field_at(receiver, &self.name, slot)),
+            |m| m.call_slow_path(SlowPath::OutsideShape, &properties::READ, [receiver, key]),
+        )
     }
 }
 
@@ -40,13 +60,7 @@ impl Node for ReadProperty {
             &self.fields,
             |engine, shape| self.look_up(engine, shape),
             |m, field| Ok(m.load_field(receiver, field)),
-            |m| {
-                m.call_slow_path(
-                    SlowPath::miss_of(&self.fields),
-                    &properties::READ,
-                    [receiver, key],
-                )
-            },
+            |m| self.read_uncached(m, receiver, key),
         )
     }
 

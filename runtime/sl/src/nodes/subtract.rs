@@ -31,8 +31,9 @@ impl Node for Subtract {
                 |m| general(m, SlowPath::Overflow),
             )
         };
-        self.operands
-            .on_small_integers(m, [left, right], fast, |m| general(m, SlowPath::OperandKinds))
+        m.on_small_integers([left, right], &self.operands.both_small, fast, |m| {
+            general(m, SlowPath::OperandKinds)
+        })
     }
 
     fn describe<'node>(&'node self, description: &mut Description<'node>) {

@@ -7,6 +7,7 @@ use seaglass_engine::{
     SlowPath,
 };
 
+use super::field_finder::FieldFinder;
 use crate::{errors, properties};
 
 /// What the write does to an object of one shape.
@@ -23,11 +24,19 @@ pub(crate) struct WriteProperty {
     value: Child,
     name: Arc<str>,
     writes: InlineCache<ShapeId, Write>,
+    others: FieldFinder,
 }
 
 impl WriteProperty {
     pub(crate) fn new(receiver: Child, key: Child, value: Child, name: &str) -> Self {
-        Self { receiver, key, value, name: name.into(), writes: InlineCache::default() }
+        Self {
+            receiver,
+            key,
+            value,
+            name: name.into(),
+            writes: InlineCache::default(),
+            others: FieldFinder::default(),
+        }
     }
 
     fn look_up(&self, engine: &Engine, shape: ShapeId) -> Option<Write> {
@@ -35,6 +44,23 @@ impl WriteProperty {
             Some(field) => Some(Write::Replace(field.clone())),
             None => engine.heap().shape_with(shape, &self.name).map(Write::Add),
         }
+    }
+
+    #[track_caller]
+    #[inline(never)]
+    fn write_uncached<M: Machine>(
+        &self,
+        m: &mut M,
+        operands @ [receiver, key, value]: [M::Value; 3],
+    ) -> Flow<M> {
+        let why = SlowPath::miss_of(&self.writes);
+        let replace = |m: &mut M, slot| {
+            m.store_field_at(receiver, &self.name, slot, value);
+            Ok(value)
+        };
+        self.others.find(m, why, [receiver, key], replace, |m| {
+            m.call_slow_path(why, &properties::WRITE_NAMED, operands)
+        })
     }
 }
 
@@ -52,13 +78,7 @@ impl Node for WriteProperty {
             }
             Ok(value)
         };
-        let general = |m: &mut M| {
-            m.call_slow_path(
-                SlowPath::miss_of(&self.writes),
-                &properties::WRITE_NAMED,
-                [receiver, key, value],
-            )
-        };
+        let general = |m: &mut M| self.write_uncached(m, [receiver, key, value]);
         m.by_shape(
             receiver,
             &self.writes,

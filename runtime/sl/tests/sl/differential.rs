@@ -8,25 +8,13 @@
 //! `FUZZ_FAMILY=loops`, `arithmetic` or `general` keeps to one maker of programs.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
 
+use self::common::{faults_in, one_switch_off, seeds_of_long_run};
 use crate::harness::{AT_ONCE, EAGER, INTERPRETED, Program};
 use crate::{arithmetic, generator, loops};
 
-const SWITCHES: [&str; 12] = [
-    "LoopLimits",
-    "IfConversion",
-    "LoopUnrolling",
-    "Inlining",
-    "Splitting",
-    "ReadElimination",
-    "ConditionalElimination",
-    "LoopPeeling",
-    "PartialEscape",
-    "Unboxing",
-    "RangeAnalysis",
-    "StrengthReduction",
-];
+#[path = "../../../engine/tests/differential/mod.rs"]
+mod common;
 
 /// A maker of programs, and the modes that suit them.
 struct Family {
@@ -45,7 +33,7 @@ const GENERAL: Family = Family {
             AT_ONCE.to_owned(),
             format!("{EAGER} CollectAlways HeldVariables={}", seed % 9),
             "CompilationThreshold=12 OSRCompilationThreshold=9 ForceGuardFailures=25".to_owned(),
-            format!("CompilationThreshold=9 OSRCompilationThreshold=3 {}", one_phase_off(seed)),
+            format!("CompilationThreshold=9 OSRCompilationThreshold=3 {}", one_switch_off(seed)),
             format!("{EAGER} BackgroundCompilation HeldVariables=4"),
         ]
     },
@@ -72,16 +60,12 @@ const LOOPS: Family = Family {
             1 => "CompilationThreshold=100000 OSRCompilationThreshold=20".to_owned(),
             2 => "CompilationThreshold=40 ForceGuardFailures=60".to_owned(),
             3 => format!("CompilationThreshold=40 HeldVariables={}", seed % 11),
-            _ => format!("CompilationThreshold=40 {}", one_phase_off(seed)),
+            _ => format!("CompilationThreshold=40 {}", one_switch_off(seed)),
         };
         vec!["CompilationThreshold=40 CompileOnly=f".to_owned(), format!("{other} CompileOnly=f")]
     },
     share: 40,
 };
-
-fn one_phase_off(seed: u64) -> String {
-    format!("{}=false", SWITCHES[seed as usize % SWITCHES.len()])
-}
 
 #[derive(Debug, Default)]
 struct Tally {
@@ -104,8 +88,7 @@ impl Family {
         let checked = checked.map(|(_, mode)| format!("{mode} VerifyBeliefs"));
         for mode in checked.chain([modes[(seed / 4) as usize % modes.len()].clone()]) {
             let run = Program::new(&text).run(&format!("{mode} TraceCompilation"));
-            let mut faults = [run.traces(&["opt wrong"]), run.traces(&["opt failed"])].concat();
-            faults.retain(|line| !line.contains("Graph too big"));
+            let faults = faults_in(&run.log);
             let name = self.name;
             assert!(faults.is_empty(), "{name} seed {seed} with {mode}: {faults:?}\n{text}");
             assert_eq!(run.behaviour, expected, "{name} seed {seed} with {mode}\n{text}");
@@ -143,17 +126,13 @@ fn random_programs_behave_alike_in_every_mode() {
 #[test]
 #[ignore = "runs for as long as FUZZ_SECONDS says"]
 fn many_random_programs_behave_alike_in_every_mode() {
-    let setting = |name: &str, default: u64| {
-        std::env::var(name).map_or(default, |value| value.parse().unwrap())
-    };
-    let end = Instant::now() + Duration::from_secs(setting("FUZZ_SECONDS", 60));
     let mut families =
         Vec::from([LOOPS, ARITHMETIC, GENERAL].map(|family| (family, Tally::default())));
     if let Ok(only) = std::env::var("FUZZ_FAMILY") {
         families.retain(|(family, _)| family.name == only);
         assert!(!families.is_empty(), "there is no family {only}");
     }
-    for turn in (setting("FUZZ_SEED", 0)..).take_while(|_| Instant::now() < end) {
+    for turn in seeds_of_long_run() {
         for (family, tally) in &mut families {
             for seed in turn * family.share..(turn + 1) * family.share {
                 // A crash in compiled code leaves no other word of which program it was.

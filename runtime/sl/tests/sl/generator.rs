@@ -28,6 +28,19 @@ function s4(n) { return 9; }
 function s5(n, m, k, l, j) { if (isNull(j)) { return n; } return n + j - k; }
 function apply(s, n) { return s(n); }
 function down(n, sum) { if (n <= 0) { return sum; } return down(n - 1, sum + n) - 1; }
+function varied(n, k) {
+  o = new(); k = k - k / 7 * 7;
+  if (k > 0) { o.u = 1; } if (k > 1) { o.v = 2; } if (k > 2) { o.w = 3; }
+  if (k > 3) { o.x = 4; } if (k > 4) { o.y = 5; } if (k > 5) { o["z" + k] = 6; o.z = 7; }
+  o.f = n; o.g = 4; o.any = k; o.next = o; return o;
+}
+function chosen(k) {
+  k = k - k / 7 * 7;
+  if (k == 0) { return s0; } if (k == 1) { return s1; } if (k == 2) { return s2; }
+  if (k == 3) { return s3; } if (k == 4) { return s4; } if (k == 5) { return s5; }
+  return twice;
+}
+function twice(n) { return n + n; }
 function keep(log, o) { log.kept = o; return o; }
 "#;
 
@@ -117,7 +130,8 @@ impl Generator {
                 self.condition(0),
                 self.number(1)
             ),
-            20..23 => format!("if ({}) {{\n{}}}", self.condition(2), self.block(depth - 1)),
+            20 => self.cases(),
+            21..23 => format!("if ({}) {{\n{}}}", self.condition(2), self.block(depth - 1)),
             23..26 => format!(
                 "if ({}) {{\n{}}} else {{\n{}}}",
                 self.condition(2),
@@ -143,6 +157,24 @@ impl Generator {
             }
             _ => self.repetition(depth),
         }
+    }
+
+    /// A chain of tests on one value, which is mostly among their keys.
+    fn cases(&mut self) -> String {
+        let first = if self.random.bool() { 0 } else { near_any(&mut self.random) };
+        let mut keys: Vec<i128> = (0..self.random.i128(5..10)).collect();
+        self.random.shuffle(&mut keys);
+        keys.push(self.random.i128(-2..20));
+        let value = match self.random.u32(..4) {
+            0 => "log.items[t - t / 8 * 8]".to_owned(),
+            _ => format!("{0} - {0} / 11 * 11", self.pick(&["t", "t", "a"])),
+        };
+        let chain = keys.into_iter().rfold("c = c + 1;".to_owned(), |otherwise, key| {
+            let then = self.statement(0);
+            format!("if (k == {}) {{ {then} }} else {{\n{otherwise} }}", literal(first + key))
+        });
+        let (late, other) = (self.late(), self.anything());
+        format!("k = {value} + {}; if ({late}) {{ k = {other}; }}\n{chain}", literal(first))
     }
 
     fn repetition(&mut self, depth: u32) -> String {
@@ -239,6 +271,7 @@ impl Generator {
                 self.pick(&["1", "2", "7", "64", "(0 - 1)", "(0 - 6)", "4294967296"])
             ),
             18 => format!("({} / ({} * 2 + 1))", self.number(depth - 1), self.number(0)),
+            19 if self.random.bool() => format!("chosen(t)({})", self.number(depth - 1)),
             19 => format!("{}({})", self.small_function(), self.number(depth - 1)),
             20 => format!("apply({}, {})", self.small_function(), self.number(depth - 1)),
             21 => format!("log.items[{}]", self.pick(&["3", "t / 6", "\"5\""])),
@@ -274,7 +307,8 @@ impl Generator {
                 let number = self.number(0);
                 self.new_object(&number)
             }
-            8..11 => format!("pair({}, {})", self.number(0), self.object(depth - 1)),
+            8 => format!("varied({}, t)", self.number(0)),
+            9..11 => format!("pair({}, {})", self.number(0), self.object(depth - 1)),
             _ => format!("keep(log, {})", self.object(depth - 1)),
         }
     }

@@ -137,6 +137,7 @@ impl Generator {
                 format!("o = link({from}, 0); w.last = o; z.last.x = 1; o.y = 2; {to} = z.last.x;")
             }
             7 => format!("o = link({} + {from}, 0);", self.pick(&["o.n", "1"])),
+            8 if self.random.u32(..3) == 0 => self.cases(to),
             8..10 => format!("if ({}) {{ {} }}", self.condition(), self.sum(to, to)),
             10..12 => {
                 let [then, otherwise] = [to, from].map(|from| self.sum(to, from));
@@ -154,6 +155,18 @@ impl Generator {
             19 => format!("if ({}) {{ {} }}", self.condition(), self.repetition(Self::block)),
             _ => self.carry(to, from),
         }
+    }
+
+    /// A chain of tests on one value, of which each holds in some calls.
+    fn cases(&mut self, to: &str) -> String {
+        let (first, counter) = (self.constant(), self.counter());
+        let stride = self.random.i128(1..3);
+        let chain = (0..self.random.i128(5..9)).fold(self.sum(to, "t"), |otherwise, index| {
+            let key = literal(first + index * stride);
+            format!("if (s == {key}) {{ {} }} else {{ {otherwise} }}", self.sum(to, to))
+        });
+        let more = if self.random.bool() { &counter } else { "0" };
+        format!("s = t - t / 13 * 13 + {more} + {}; {chain}", literal(first - 1))
     }
 
     /// `from` goes into a loop, and comes back out of it by way of `by`.

@@ -5,6 +5,7 @@ mod arithmetic;
 mod beliefs;
 mod boundaries;
 mod conformance;
+mod decisions;
 mod differential;
 mod engine;
 mod generator;

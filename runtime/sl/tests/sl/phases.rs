@@ -70,6 +70,23 @@ fn conditional_elimination_drops_guards_that_earlier_ones_imply() {
 }
 
 #[test]
+fn guard_folding_tests_an_element_once_for_a_hole_and_for_its_kind() {
+    let functions =
+        "function list() { a = new(); a[0] = 4; return a; } function f(a) { return a[0] < 3; }";
+    check("GuardFolding", functions, "list()");
+}
+
+#[test]
+fn a_long_chain_of_tests_becomes_a_jump_table() {
+    let tests = [3, 1, 2, 6, 4, 0].map(|key| format!("if (n == {key}) {{ return {key} + 10; }}"));
+    check(
+        "JumpTables",
+        &format!("function f(n) {{ {} return 9; }}", tests.concat()),
+        "i - i / 8 * 8",
+    );
+}
+
+#[test]
 fn peeling_copies_the_first_round() {
     check("LoopPeeling", "function f(n, o) { while (n < o.x) { n = n + 1; } return n; }", "3, o");
 }

@@ -6,6 +6,7 @@ mod lcov;
 mod lines;
 mod report;
 mod text;
+mod write;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashMap};

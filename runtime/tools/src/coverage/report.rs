@@ -1,12 +1,9 @@
-//! The counts at one moment, and the ways to write them.
+//! The counts at one moment, and the choice of ways to write them.
 
-use std::io::{self, Write};
 use std::str::FromStr;
 use std::sync::Arc;
 
 use seaglass_engine::{Section, Source, printable};
-
-use super::{json, lcov, text};
 
 /// The coverage of every source.
 #[derive(Clone, Debug)]
@@ -102,16 +99,6 @@ impl Report {
     /// The sources, by path.
     pub fn sources(&self) -> &[SourceCoverage] {
         &self.sources
-    }
-
-    /// Writes it.
-    pub fn write(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
-        match style.format {
-            Format::Histogram => text::write_histogram(&self.sources, style, out),
-            Format::Detailed => text::write_detailed(&self.sources, style, out),
-            Format::Json => json::write(&self.sources, style, out),
-            Format::Lcov => lcov::write(&self.sources, style, out),
-        }
     }
 }
 

@@ -3,51 +3,12 @@
 use std::rc::{Rc, Weak};
 
 use rquickjs::{Ctx, Object, Persistent, Result};
-use seaglass_engine::instrument::{Event, Exited, Listener, Reaction};
+use seaglass_engine::instrument::{Event, Listener, Reaction};
 use seaglass_engine::{Definition, Engine, Value};
 
+use super::doorbell::Moment;
 use super::hooks::Hook;
 use super::{Session, javascript};
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Moment {
-    Enter,
-    Return,
-}
-
-/// The instrument of a probe that has hooks.
-pub(super) struct Doorbell {
-    pub(super) session: Weak<Session>,
-    pub(super) moment: Moment,
-}
-
-impl Doorbell {
-    fn ring(&self, moment: Moment, event: Event<'_>, result: Value) -> Reaction {
-        if moment != self.moment {
-            return Ok(None);
-        }
-        let Some(session) = self.session.upgrade() else { return Ok(None) };
-        let outer = session.result.replace(result);
-        let reaction = session.enter(event.engine, |ctx| session.run_handlers(ctx, event, moment));
-        session.result.set(outer);
-        reaction
-    }
-}
-
-impl Listener for Doorbell {
-    fn entered(&self, event: Event<'_>) -> Reaction {
-        self.ring(Moment::Enter, event, Value::NULL)
-    }
-
-    fn exited(&self, event: Event<'_>, how: Exited<'_>) -> Reaction {
-        let result = if let Exited::Value(value) = how { value } else { Value::NULL };
-        self.ring(Moment::Return, event, result)
-    }
-
-    fn hears_exits(&self) -> bool {
-        self.moment == Moment::Return
-    }
-}
 
 /// Raises the session's delayed error, if it still has one, when a function starts.
 struct DelayedError(Weak<Session>);
@@ -86,7 +47,7 @@ impl Session {
     }
 
     /// Calls each handler, and returns the value of the first that called `returnNow`.
-    fn run_handlers(
+    pub(super) fn run_handlers(
         &self,
         ctx: &Ctx<'_>,
         event: Event<'_>,

@@ -8,7 +8,7 @@ use seaglass_engine::instrument::{Attached, Probe};
 use seaglass_engine::{Definition, Engine, Section, Tags};
 
 use super::Session;
-use super::events::{Doorbell, Moment};
+use super::doorbell::{Doorbell, Moment};
 
 /// One call of `insight.on`.
 pub(super) struct Hook {

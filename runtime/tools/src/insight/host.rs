@@ -8,7 +8,7 @@ use rquickjs::{Ctx, Exception, Function, Object, Persistent, Result};
 use seaglass_engine::{Engine, FrameRef, GuestError, Key, Signature, Tags, Value};
 
 use super::Session;
-use super::events::Moment;
+use super::doorbell::Moment;
 use super::hooks::Hook;
 use super::javascript::with_engine;
 use super::values::throw;

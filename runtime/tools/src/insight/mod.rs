@@ -4,6 +4,7 @@
 //! `hooks` decides which probes get an instrument, and `events` calls the handlers. A probe that
 //! no hook matches gets none, so its code is compiled as if there were no script.
 
+mod doorbell;
 mod events;
 mod hooks;
 mod host;

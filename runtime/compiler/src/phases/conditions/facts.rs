@@ -18,7 +18,7 @@ use smallvec::SmallVec;
 
 use super::Tracking;
 use crate::ir::{Arithmetic, Comparison, Graph, NodeId, Op, Range, Stamp};
-use crate::{infer, simplify};
+use crate::ir::{infer, simplify};
 
 /// How far below a floating node facts are looked for. It bounds the cost of a question.
 const DEPTH: u32 = 4;
@@ -180,7 +180,7 @@ fn compared(comparison: Comparison, outcome: bool, x: Range, y: Range) -> [Range
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::infer::tests::{holds, pairs_of_ranges_and_members};
+    use crate::ir::infer::tests::{holds, pairs_of_ranges_and_members};
 
     #[test]
     fn an_outcome_never_rules_out_the_values_that_gave_it() {

@@ -55,8 +55,10 @@ pub(crate) fn run(graph: &mut Graph, enforce: bool) -> Result<(), Bailout> {
 
 fn materialized(graph: &Graph, escape: NodeId) -> Bailout {
     let how = match &graph[escape].op {
-        Op::Call(callee) => format!("is passed to {}, which is not inlined", callee.name),
-        Op::StoreField(_) | Op::AddField(_) | Op::StoreMember(_) => {
+        op if let Some(callee) = op.callee() => {
+            format!("is passed to {}, which is not inlined", callee.name)
+        }
+        Op::StoreField(_) | Op::StoreFieldAt(_) | Op::AddField(_) | Op::StoreMember(_) => {
             "is stored in a field".to_owned()
         }
         Op::StoreIndexed => "is stored in an element".to_owned(),

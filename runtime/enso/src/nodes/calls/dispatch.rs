@@ -9,7 +9,8 @@ use seaglass_engine::{
     CallKind, CallSite, Class, Description, Engine, Flow, Machine, Span, Switch, Value,
 };
 
-use super::{Linked, megamorphic};
+use super::Linked;
+use super::megamorphic::Megamorphic;
 use crate::world::{CallForm, FormId, World};
 
 pub(crate) struct Dispatch {
@@ -18,14 +19,17 @@ pub(crate) struct Dispatch {
     kind: CallKind,
     plans: Switch<Linked>,
     /// For the callees that the cache has no room for.
+    others: Megamorphic,
     indirect: CallSite,
 }
 
 impl Dispatch {
     pub(crate) fn new(world: &World, form: CallForm, span: Span, kind: CallKind) -> Self {
-        let indirect = CallSite::of_kind(span, kind);
+        let (indirect, arguments) = (CallSite::of_kind(span, kind), form.names.len());
+        let form = world.form_id(form);
         Self {
-            form: world.form_id(form),
+            form,
+            others: Megamorphic::new(form, arguments),
             span,
             kind,
             plans: Switch::default().sharing(Linked::is_like),
@@ -57,7 +61,7 @@ impl Dispatch {
                 &self.plans,
                 |engine, class| self.link(engine, class),
                 |m, plan| Ok(m.constant(Value::boolean(plan.evaluates(index)))),
-                |m| megamorphic::wants_value(m, self.form, callee, index),
+                |m| self.others.wants_value(m, callee, index),
             )
         })
     }
@@ -77,7 +81,7 @@ impl Dispatch {
                 |engine, class| self.link(engine, class),
                 |m, plan| plan.run(m, callee, arguments),
                 |m| {
-                    let function = megamorphic::function_for(m, self.form, callee)?;
+                    let function = self.others.function_for(m, callee)?;
                     let arguments = arguments.iter().map(Cell::get);
                     m.call_with(&self.indirect, function, [callee].into_iter().chain(arguments))
                 },

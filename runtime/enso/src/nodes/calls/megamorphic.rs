@@ -6,8 +6,8 @@
 use std::rc::Rc;
 
 use seaglass_engine::{
-    CallKind, Class, Description, Effects, Engine, Flow, Kinds, Machine, Node, RuntimeFunction,
-    Signature, SlowPath, Span, Tags, Value, Variable,
+    BranchProfile, CallKind, Class, Description, Effects, Engine, Flow, Kinds, Machine, Node,
+    RuntimeFunction, ShapeCache, Signature, SlowPath, Span, Tags, Value, Variable,
 };
 
 use super::Linked;
@@ -18,7 +18,7 @@ static WANTS_VALUE: RuntimeFunction<3> = RuntimeFunction::new(
     "isArgumentStrict",
     Effects::Pure,
     Kinds::BOOLEAN,
-    |engine, [form, callee, index]| {
+    |engine, [callee, form, index]| {
         Ok(Value::boolean(plan(engine, form, callee).evaluates[index.untagged() as usize]))
     },
 );
@@ -27,30 +27,67 @@ static FUNCTION_FOR: RuntimeFunction<2> = RuntimeFunction::new(
     "resolveCallee",
     Effects::Pure,
     Kinds::FUNCTION,
-    |engine, [form, callee]| {
+    |engine, [callee, form]| {
         let plan = plan(engine, form, callee);
         Ok(*plan.as_function.get_or_init(|| as_function(engine, &plan)))
     },
 );
 
+/// What one site has found out, by the callee's shape.
+pub(super) struct Megamorphic {
+    form: FormId,
+    has_shape: BranchProfile,
+    functions: ShapeCache,
+    /// For each argument.
+    wanted: Box<[ShapeCache]>,
+}
+
 fn number<M: Machine>(m: &mut M, number: usize) -> M::Value {
     m.constant(Value::wrapping_small(number as i64))
 }
 
-pub(super) fn wants_value<M: Machine>(
-    m: &mut M,
-    form: FormId,
-    callee: M::Value,
-    index: usize,
-) -> Flow<M> {
-    let operands = [number(m, form.0), callee, number(m, index)];
-    m.call_slow_path(SlowPath::TooManyShapes, &WANTS_VALUE, operands)
-}
+impl Megamorphic {
+    pub(super) fn new(form: FormId, arguments: usize) -> Self {
+        let (has_shape, functions) = Default::default();
+        Self {
+            form,
+            has_shape,
+            functions,
+            wanted: (0..arguments).map(|_| ShapeCache::default()).collect(),
+        }
+    }
 
-/// A function of the callee and the arguments.
-pub(super) fn function_for<M: Machine>(m: &mut M, form: FormId, callee: M::Value) -> Flow<M> {
-    let form = number(m, form.0);
-    m.call_slow_path(SlowPath::TooManyShapes, &FUNCTION_FOR, [form, callee])
+    pub(super) fn wants_value<M: Machine>(
+        &self,
+        m: &mut M,
+        callee: M::Value,
+        index: usize,
+    ) -> Flow<M> {
+        let operands = [callee, number(m, self.form.0), number(m, index)];
+        self.ask(m, &self.wanted[index], &WANTS_VALUE, operands)
+    }
+
+    /// A function of the callee and the arguments.
+    pub(super) fn function_for<M: Machine>(&self, m: &mut M, callee: M::Value) -> Flow<M> {
+        let form = number(m, self.form.0);
+        self.ask(m, &self.functions, &FUNCTION_FOR, [callee, form])
+    }
+
+    fn ask<M: Machine, const N: usize>(
+        &self,
+        m: &mut M,
+        cache: &ShapeCache,
+        question: &'static RuntimeFunction<N>,
+        operands: [M::Value; N],
+    ) -> Flow<M> {
+        let has_shape = m.is_kind(operands[0], Kinds::OBJECT);
+        m.branch(
+            has_shape,
+            &self.has_shape,
+            |m| m.call_cached(SlowPath::TooManyShapes, cache, question, operands),
+            |m| m.call_slow_path(SlowPath::TooManyShapes, question, operands),
+        )
+    }
 }
 
 fn plan(engine: &Engine, form: Value, callee: Value) -> Rc<Plan> {

@@ -1,6 +1,6 @@
 //! `+`, `-`, `*` and `/`. Integers never overflow, and a quotient is always a Float.
 
-use seaglass_engine::{BranchProfile, FloatArithmetic, Flow, Machine};
+use seaglass_engine::{BranchProfile, FloatArithmetic, Flow, Machine, RangeProfile};
 
 use super::operands::Operands;
 use crate::builtins::Rust;
@@ -8,12 +8,19 @@ use crate::builtins::Rust;
 pub(crate) struct Arithmetic {
     operation: FloatArithmetic,
     operands: Operands,
+    /// The product of two 31-bit factors cannot overflow, and checking those is cheaper.
+    factors: RangeProfile,
     fits: BranchProfile,
 }
 
 impl Arithmetic {
     pub(super) fn new(operation: FloatArithmetic, general: Rust) -> Self {
-        Self { operation, operands: Operands::new(general), fits: BranchProfile::default() }
+        Self {
+            operation,
+            operands: Operands::new(general),
+            factors: RangeProfile::new(&[31]),
+            fits: BranchProfile::default(),
+        }
     }
 
     #[inline(always)]
@@ -30,6 +37,8 @@ impl Arithmetic {
                     FloatArithmetic::Add => m.add(x, y),
                     FloatArithmetic::Subtract => m.subtract(x, y),
                     FloatArithmetic::Multiply => {
+                        m.profile_range(x, &self.factors)?;
+                        m.profile_range(y, &self.factors)?;
                         let fits = m.product_fits(x, y);
                         let multiply = |m: &mut M| {
                             let product = m.multiply(x, y);
@@ -45,8 +54,9 @@ impl Arithmetic {
                 let fits = m.fits_small(result);
                 m.specialize(fits, &self.fits, |m| Ok(m.tag(result)), big)
             };
-            self.operands
-                .on_small_integers(m, both, integers, |m| self.operands.on_floats(m, both, floats))
+            m.on_small_integers(both, &self.operands.both_small, integers, |m| {
+                self.operands.on_floats(m, both, floats)
+            })
         })
     }
 }

@@ -32,7 +32,7 @@ impl Bits {
                 let result = m.bitwise(operation, x, y);
                 Ok(m.tag(result))
             };
-            self.operands.on_small_integers(m, both, fast, general)
+            m.on_small_integers(both, &self.operands.both_small, fast, general)
         })
     }
 

@@ -42,7 +42,7 @@ impl Compare {
             let floats = |m: &mut M| {
                 self.operands.on_floats(m, both, |m, x, y| self.on_floats(m, both, x, y))
             };
-            self.operands.on_small_integers(m, both, integers, floats)
+            m.on_small_integers(both, &self.operands.both_small, integers, floats)
         })
     }
 

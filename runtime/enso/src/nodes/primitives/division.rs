@@ -41,7 +41,7 @@ impl Division {
                     m.specialize(fits, &self.fits, |m| Ok(m.tag(quotient)), general)
                 })
             };
-            self.operands.on_small_integers(m, both, fast, general)
+            m.on_small_integers(both, &self.operands.both_small, fast, general)
         })
     }
 }

@@ -41,7 +41,7 @@ impl FloatOperand {
 /// Two operands. Compiled code only has the cases that the interpreter has seen.
 pub(super) struct Operands {
     general: Rust,
-    both_small: BranchProfile,
+    pub(super) both_small: BranchProfile,
     as_floats: [FloatOperand; 2],
 }
 
@@ -60,21 +60,6 @@ impl Operands {
     #[track_caller]
     pub(super) fn overflow<M: Machine>(&self, m: &mut M, both: [M::Value; 2]) -> Flow<M> {
         self.general.call_slowly(m, SlowPath::Overflow, |index| both[index])
-    }
-
-    /// With `track_caller`, a dump shows all of this as the operation's own line.
-    #[track_caller]
-    #[inline(always)]
-    pub(super) fn on_small_integers<M: Machine>(
-        &self,
-        m: &mut M,
-        [left, right]: [M::Value; 2],
-        fast: impl FnOnce(&mut M, M::Integer, M::Integer) -> Flow<M>,
-        otherwise: impl FnOnce(&mut M) -> Flow<M>,
-    ) -> Flow<M> {
-        let both_small = m.both_small(left, right);
-        let (x, y) = (m.untag(left), m.untag(right));
-        m.specialize(both_small, &self.both_small, |m| fast(m, x, y), otherwise)
     }
 
     pub(super) fn on_floats<M: Machine>(

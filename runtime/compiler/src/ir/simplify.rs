@@ -3,8 +3,7 @@
 
 use seaglass_heap::{Kinds, Mutability, ShapeId, Value};
 
-use crate::infer;
-use crate::ir::{Arithmetic, Comparison, Graph, NodeId, Op, Stamp};
+use super::{Arithmetic, Comparison, Graph, NodeId, Op, Stamp, infer};
 
 /// A simpler node with the value of `op` on `inputs`, if there is one.
 pub(crate) fn simplify(graph: &mut Graph, op: &Op, inputs: &[NodeId]) -> Option<NodeId> {

@@ -9,7 +9,7 @@
 
 use seaglass_heap::{Kinds, ShapeId};
 
-use crate::ir::{Arithmetic, Comparison, Op, Range, Stamp};
+use super::{Arithmetic, Comparison, Op, Range, Stamp};
 
 pub(crate) fn stamp(op: &Op, inputs: &[Stamp]) -> Stamp {
     let range = |index: usize| inputs[index].range();
@@ -30,9 +30,9 @@ pub(crate) fn stamp(op: &Op, inputs: &[Stamp]) -> Stamp {
         Op::LoadMember(_) => Stamp::Value(Kinds::all()),
         Op::NewInstance(shape) => Stamp::of_shape(shape.id()),
         Op::VirtualInstance | Op::TagObject => Stamp::Value(Kinds::OBJECT),
-        Op::LoadField(_) => Stamp::Value(Kinds::PRESENT),
+        Op::LoadField(_) | Op::LoadFieldAt(_) => Stamp::Value(Kinds::PRESENT),
         Op::Parameter(_) | Op::LoadIndexed | Op::LoadVariable(_) => Stamp::Value(Kinds::all()),
-        Op::Call(callee) => callee.result.map_or(Stamp::WORD, Stamp::Value),
+        _ if let Some(callee) = op.callee() => callee.result.map_or(Stamp::WORD, Stamp::Value),
         Op::Address(..) | Op::StackPointer | Op::CallerRecord | Op::Read(_) => Stamp::WORD,
         Op::LoadShape | Op::LoadElements => Stamp::WORD,
         condition if condition.is_condition() => Stamp::Condition(outcome(condition, inputs)),
