@@ -9,7 +9,7 @@ use seaglass_analysis::advice::Producer;
 use seaglass_formats::{Address, DumpFolder, Listener};
 use seaglass_viewer::Options;
 
-use crate::terminal::note;
+use crate::terminal::{note, warn};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,6 +33,10 @@ pub(crate) struct Arguments {
     /// graal_dumps. A stock GraalVM from 24.2 on cannot send, and writes files: view their folder instead
     #[arg(long, value_name = "PORT", num_args = 0..=1, require_equals = true)]
     listen: Option<Option<u16>>,
+
+    /// The port on which --listen receives the XML of C2 and JRuby [default: 4444]
+    #[arg(long, value_name = "PORT", requires = "listen")]
+    xml_port: Option<u16>,
 }
 
 pub(crate) fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
@@ -47,7 +51,8 @@ pub(crate) fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
     }
     seaglass_viewer::check_display().map_err(with_advice)?;
     if let Some(port) = arguments.listen {
-        options = options.listener(listen(port.unwrap_or(Listener::DEFAULT_PORT))?);
+        options =
+            options.listener(listen(port.unwrap_or(Listener::DEFAULT_PORT), arguments.xml_port)?);
     }
     seaglass_viewer::open(options).map_err(with_advice)?;
     Ok(ExitCode::SUCCESS)
@@ -59,15 +64,22 @@ pub(crate) fn open_folder(folder: &std::path::Path) -> anyhow::Result<()> {
         .map_err(with_advice)
 }
 
-fn listen(port: u16) -> anyhow::Result<Listener> {
+fn listen(port: u16, xml_port: Option<u16>) -> anyhow::Result<Listener> {
     let folder = DumpFolder::timestamped(".").context("cannot make a folder under graal_dumps")?;
     let path = folder.path().to_owned();
-    let listener = Listener::bind(port, folder)
+    let mut listener = Listener::bind(port, folder)
         // The folder is still empty, and would only mislead.
         .inspect_err(|_| drop(std::fs::remove_dir(&path)))
         .with_context(|| format!("cannot listen on 127.0.0.1:{port}"))?;
     eprintln!("Listening on {}, and saving dumps in {}", listener.address(), path.display());
     note(Producer::default().advice_on_sending(listener.address().port()));
+    let xml_port = xml_port.unwrap_or(Listener::DEFAULT_XML_PORT);
+    match listener.bind_xml(xml_port) {
+        Ok(address) => eprintln!("Listening on {address} for the XML of C2 and JRuby"),
+        Err(error) => warn(format_args!(
+            "cannot listen for XML on 127.0.0.1:{xml_port}: {error}; --xml-port chooses another"
+        )),
+    }
     Ok(listener)
 }
 

@@ -71,7 +71,7 @@ impl Producer {
 
     /// From the index alone, which may leave the release less sure.
     pub(crate) fn of_entry(dump: &Dump, index: usize) -> Self {
-        let dialect = dialect::of(dump);
+        let dialect = dump.graphs().get(index).map_or(dialect::ALL[0], dialect::of);
         Self { dialect, making: dialect.making(None, Some((dump, index))) }
     }
 

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use seaglass_formats::{Dump, Graph, NodeId};
 
 use crate::advice::{Lack, Producer};
+use crate::dialect;
 use crate::flow::{Flow, Kind};
 use crate::origin::origin;
 use crate::stack::{BytecodeIndex, Bytecodes, Stacks};
@@ -52,7 +53,7 @@ impl Analysis {
     fn wrap(producer: Producer, graph: Arc<Graph>, dump: Option<PathBuf>) -> Self {
         Self {
             producer,
-            graph,
+            graph: dialect::of(&*graph).restated(&graph).map_or(graph, Arc::new),
             dump,
             flow: OnceLock::new(),
             stacks: OnceLock::new(),
@@ -62,7 +63,7 @@ impl Analysis {
         }
     }
 
-    /// The graph.
+    /// The graph. One from XML has been given ports that say what each edge is for.
     pub fn graph(&self) -> &Arc<Graph> {
         &self.graph
     }

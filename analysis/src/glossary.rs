@@ -14,6 +14,11 @@ pub fn explain_property(key: &str) -> Option<&'static str> {
     dialect::ALL.iter().find_map(|dialect| dialect.explain_property(key))
 }
 
+/// What a property means in the compiler that made this node.
+pub fn explain_property_of(node: &Node, key: &str) -> Option<&'static str> {
+    dialect::of(node).explain_property(key)
+}
+
 /// What one value of a property means, if it is a stamp or a well-known constant.
 pub fn explain_value(key: &str, value: &Value) -> Option<String> {
     dialect::ALL.iter().find_map(|dialect| dialect.explain_value(key, value))

@@ -30,6 +30,7 @@ pub mod glossary;
 pub mod listing;
 pub mod machine;
 pub mod markdown;
+pub mod method_code;
 #[doc(hidden)]
 pub mod notebook;
 pub mod numbers;

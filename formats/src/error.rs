@@ -80,7 +80,7 @@ pub struct Warning {
     pub graph: Option<usize>,
     /// The node in which it was found.
     pub node: Option<NodeId>,
-    /// Where it was found, in bytes of uncompressed BGV.
+    /// Where it was found, in uncompressed bytes.
     pub offset: u64,
     /// What was found.
     pub message: String,

@@ -1,9 +1,14 @@
 //! The one place that tells what kind of file something is.
 
+use quick_xml::events::Event;
+
 pub(crate) const BGV_MAGIC: [u8; 4] = *b"BIGV";
 
 /// How many bytes tell one sort of text from another, and text from other data.
 const TEXT_BYTES: usize = 1024;
+
+/// How far declarations and comments may put off the first element of XML.
+const PROLOGUE_BYTES: usize = 4096;
 
 /// What some bytes are, as far as their start shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,6 +16,9 @@ pub(crate) enum Kind {
     Bgv,
     Gzip,
     Zip,
+    /// IGV's XML.
+    GraphXml,
+    /// Any other XML.
     Xml,
     /// The XML into which `-XX:+LogVMOutput` puts what HotSpot prints.
     HotSpotLog,
@@ -36,15 +44,19 @@ impl Kind {
         match signed {
             Some(&(_, kind)) => kind,
             None if BGV_MAGIC.starts_with(start) => Self::Undecided,
-            None => Self::of_text(&start[..start.len().min(TEXT_BYTES)]),
+            None => Self::of_text(&start[..start.len().min(PROLOGUE_BYTES)]),
         }
     }
 
-    fn of_text(start: &[u8]) -> Self {
+    fn of_text(whole: &[u8]) -> Self {
+        let start = &whole[..whole.len().min(TEXT_BYTES)];
         let has = |word: &[u8]| memchr::memmem::find(start, word).is_some();
         match without_bom(start).trim_ascii_start() {
             [b'<', ..] if has(b"<hotspot_log") => Self::HotSpotLog,
-            text if text.starts_with(b"<?xml") || text.starts_with(b"<graphDocument") => Self::Xml,
+            [b'<', ..] if root_element(whole).is_some_and(|it| it == b"graphDocument") => {
+                Self::GraphXml
+            }
+            text if text.starts_with(b"<?xml") => Self::Xml,
             text if text.starts_with(b"begin_compilation") => Self::ControlFlow,
             _ if encoding_rs::Encoding::for_bom(start).is_some() || !has(b"\0") => Self::Text,
             _ => Self::Other,
@@ -67,7 +79,18 @@ impl Kind {
 
     /// Whether it is a dump, or packing that may have one in it.
     pub(crate) fn may_hold_dump(self) -> bool {
-        matches!(self, Self::Bgv | Self::Gzip | Self::Zip)
+        matches!(self, Self::Bgv | Self::GraphXml | Self::Gzip | Self::Zip)
+    }
+}
+
+fn root_element(start: &[u8]) -> Option<Vec<u8>> {
+    let mut reader = quick_xml::Reader::from_reader(start);
+    loop {
+        match reader.read_event().ok()? {
+            Event::Start(tag) | Event::Empty(tag) => return Some(tag.name().0.to_vec()),
+            Event::Eof => return None,
+            _ => {}
+        }
     }
 }
 

@@ -1,4 +1,5 @@
-//! Reads, indexes and writes BGV, the graph dump format of the Graal compiler.
+//! Reads, indexes and writes BGV, the graph dump format of the Graal compiler. It also reads IGV's
+//! XML, which HotSpot's C2 and JRuby write.
 //!
 //! [`Dump::open`] scans a file once and lists its graphs. [`Dump::graph`] decodes one of them into
 //! a [`Graph`]. A [`Writer`] turns graphs into a stream that Seaglass, IGV and Seafoam all read.
@@ -30,6 +31,7 @@ mod address;
 mod bgv;
 mod bundle;
 mod cfg;
+mod dump;
 mod error;
 mod export;
 mod folder;
@@ -48,14 +50,16 @@ mod source;
 mod text;
 mod trace;
 mod whole_file;
+pub mod xml;
 
 pub use address::{Address, GraphSelector};
-pub use bgv::{Dump, GraphEntry, GraphReader, GroupEntry, Version, Writer};
+pub use bgv::{Version, Writer};
 pub use bundle::{Bundle, BundlePart, StoredFile, is_folder};
 pub use cfg::{
     CodeFile, CodeSamples, CodeTable, CodeUnit, HexCode, HirNode, LirBlock, LirOperation, Stage,
     write_code, write_code_samples,
 };
+pub use dump::{Dump, GraphEntry, GraphReader, GroupEntry};
 pub use error::{Error, Warning, WarningKind};
 pub use export::{ExportFormat, Exporter};
 pub use folder::{

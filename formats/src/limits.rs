@@ -12,6 +12,9 @@ pub(crate) const NESTING: usize = 32;
 /// Groups within groups.
 pub(crate) const GROUP_DEPTH: usize = 1000;
 
+/// Elements within elements of XML, not counting groups.
+pub(crate) const XML_DEPTH: usize = 500;
+
 /// Graphs and groups in one file.
 pub(crate) const RECORDS: usize = 1_000_000;
 

@@ -16,7 +16,7 @@ use crate::terminal::{Output, is_closed_pipe, style, warn};
 
 const EXAMPLES: &str = "\
 With no :GRAPH, the compilation's last graph before lowering is used.
-A row has its line's number, how often it runs for each entry, ! if it is part of a problem, its code and its source.
+A row has its line's number, its share of the time if that is known, how often it runs for each entry, ! if it is part of a problem, its code and its source.
 With --against, it exits with 1 if the listings differ.
 
 Examples:
@@ -78,8 +78,10 @@ pub(super) fn finds_no_difference(arguments: &Arguments) -> anyhow::Result<bool>
 }
 
 fn load(address: &OsString, sources: &Arc<Sources>) -> anyhow::Result<Listing> {
-    let (scope, graph, analysis) = Scope::open_one_graph(address)?;
-    let listing = Listing::new(&analysis, &Context::new(scope.run(), &graph, Arc::clone(sources))?);
+    let (mut scope, graph, analysis) = Scope::open_one_graph(address)?;
+    scope.add_machine_code();
+    let context = Context::of_decoded(scope.run(), (&graph, &analysis), Arc::clone(sources))?;
+    let listing = Listing::new(&analysis, &context);
     if listing.lines().is_empty() {
         bail!("{graph} has no control flow to list; `seaglass list` shows the compiler's phases");
     }
@@ -152,6 +154,7 @@ fn line_json(line: &Line) -> Value {
         "bytecode": line.bytecode,
         "frequency": line.frequency,
         "frequency_estimated": line.is_estimated,
+        "share": line.share,
         "note": line.note,
         "target": line.target.map(|target| target + 1),
         "problem": line.problem,

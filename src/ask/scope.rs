@@ -81,6 +81,10 @@ impl Scope {
         }
     }
 
+    pub(super) fn add_machine_code(&mut self) {
+        self.0.add_machine_code(&Progress::default());
+    }
+
     pub(super) fn has_only_logs(&self) -> bool {
         self.run().compilations().is_empty() && !self.run().functions().is_empty()
     }

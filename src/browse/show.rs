@@ -59,7 +59,9 @@ pub(super) fn execute(Arguments { address, json }: &Arguments) -> anyhow::Result
             let bytecode = bytecode_json(analysis.bytecode_index(shown.id()).as_ref());
             output.json(&place.with(ShownNode { node: NodeJson(&opened.graph, shown), bytecode }))
         }
-        (Some(shown), false) => node(output, &analysis, shown),
+        (Some(shown), false) => {
+            node(output, &analysis, analysis.graph().node(shown.id()).unwrap_or(shown))
+        }
         (None, true) => output.json(&place.with(GraphJson(&opened.graph))),
         (None, false) => graph(output, &opened.dump, opened.index, &opened.graph),
     }?;
@@ -74,6 +76,7 @@ fn file_json(output: &mut Output, dump: &Dump) -> io::Result<()> {
     output.json(&json!({
         "file": dump.path().to_string_lossy(),
         "version": dump.version().to_string(),
+        "format": dump.format_name(),
         "bytes": dump.size(),
         "graphs": dump.graphs().len(),
         "properties": PropertiesJson(dump.properties()),
@@ -86,7 +89,7 @@ fn file(output: &mut Output, dump: &Dump) -> io::Result<()> {
     output.line(style::HEADING, dump.path().to_string_lossy())?;
     let graphs = counted(dump.graphs().len(), "graph");
     let groups = counted(dump.groups().len(), "group");
-    let summary = format!("  BGV {}, {} bytes, {graphs} in {groups}", dump.version(), dump.size());
+    let summary = format!("  {}, {} bytes, {graphs} in {groups}", dump.format_name(), dump.size());
     output.line(style::PLAIN, summary)?;
     section(output, "Properties", &property_table(dump.properties()))?;
     for entry in dump.groups() {

@@ -110,6 +110,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             "zoom out and in",
             zoom(ZOOM_FACTOR).chain(zoom(ZOOM_FACTOR.recip())),
         );
+        // Text gets crisp in the frames after a zoom.
+        let resting =
+            |_| std::iter::once(Event::Zoom(0.9)).chain(vec![Event::Zoom(1.0); QUIET_FRAMES]);
+        bench.measure(style.name(), "zoom and rest", (0..8).flat_map(resting));
         bench.press(Key::Z);
         let to_and_fro = [scroll(2.0), scroll(-2.0)].into_iter().cycle().take(PAN_STEPS);
         bench.measure(style.name(), "pan the whole graph", to_and_fro);

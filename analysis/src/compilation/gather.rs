@@ -27,7 +27,7 @@ fn compilations_in(dump: &Arc<Dump>) -> impl Iterator<Item = Contents> {
 }
 
 fn contents_of(dump: &Arc<Dump>, entries: &[GraphEntry]) -> Contents {
-    let dialect = dialect::of(&**dump);
+    let dialect = dialect::of(&entries[0]);
     let graph_at = |index| GraphRef::at(dump, index);
     let graphs: Vec<_> = entries.iter().map(|entry| graph_at(entry.index)).collect();
     let showing = |wanted: &[Shows]| {

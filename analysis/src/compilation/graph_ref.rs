@@ -52,17 +52,17 @@ impl GraphRef {
     /// What went wrong, if that is why this graph was dumped. Whether its compilation failed
     /// for it, [`Compilation::ending`](super::Compilation::ending) says.
     pub fn bailout(&self) -> Option<&str> {
-        dialect::of(&*self.dump).failure(self.entry())
+        dialect::of(self.entry()).failure(self.entry())
     }
 
     /// The node to blame for the [`bailout`](Self::bailout), if the dump names one.
     pub fn bailout_node(&self) -> Option<NodeId> {
-        dialect::of(&*self.dump).failed_node(self.entry())
+        dialect::of(self.entry()).failed_node(self.entry())
     }
 
     /// Its phase's name without the words that nearly all of them start with, for a narrow list.
     pub fn short_phase(&self) -> &str {
-        dialect::of(&*self.dump).short_phase(self.entry())
+        dialect::of(self.entry()).short_phase(self.entry())
     }
 
     /// Its phase's name, or for a syntax tree that is named after its function, that function's.
@@ -74,7 +74,7 @@ impl GraphRef {
     }
 
     pub(crate) fn shows(&self) -> Shows {
-        dialect::of(&*self.dump).shows(&self.dump, self.entry())
+        dialect::of(self.entry()).shows(&self.dump, self.entry())
     }
 
     /// Decodes it.

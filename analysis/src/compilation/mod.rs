@@ -142,7 +142,7 @@ impl Compilation {
     }
 
     pub(crate) fn dialect(&self) -> &'static dyn Dialect {
-        dialect::of(&**self.0.graphs[0].dump())
+        dialect::of(self.0.graphs[0].entry())
     }
 
     /// The compiler that made it. This decodes its smallest graph of IR, or else of any kind.

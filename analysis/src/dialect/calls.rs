@@ -66,6 +66,8 @@ impl CallKind {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Errand {
     Error,
+    /// Making a class or a method.
+    Definition,
     /// Finding a property by its name.
     Lookup,
     BigNumber,
@@ -76,6 +78,7 @@ pub(crate) enum Errand {
 }
 
 /// One call of a call tree.
+#[derive(Default)]
 pub(crate) struct CallFacts<'a> {
     /// The state as the dump spells it.
     pub state_name: Option<&'a str>,

@@ -15,6 +15,11 @@ pub(crate) trait CodeWords {
     /// The guest's variables that a frame state names, with their values. An argument only has its parameter's name.
     fn variables<'a>(&self, graph: &Graph, state: &'a Node) -> Vec<(&'a str, NodeId)>;
 
+    /// What the dump leaves open about how a node reads.
+    fn doubt(&self, _: &Node) -> Option<&'static str> {
+        None
+    }
+
     /// A word for a value, from its type or its origin.
     fn name_for(&self, graph: &Graph, node: &Node) -> Option<String>;
 }

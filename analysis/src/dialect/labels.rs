@@ -8,8 +8,18 @@ pub(crate) trait LabelWords {
     /// A plainer name than the dump's, where there is one.
     fn plain_title(&self, node: &Node, kind: Kind, op: Op) -> Option<String>;
 
+    /// What to call a node in an expression, if its name will not do: `+`, `P(0)`.
+    fn short_title(&self, _: &Node) -> Option<String> {
+        None
+    }
+
     /// Facts worth reading without opening the node.
     fn remarks(&self, node: &Node, op: Op) -> Vec<Remark>;
+
+    /// Whether the compiler's own viewer starts with constants folded into their users.
+    fn viewer_folds_constants(&self) -> bool {
+        true
+    }
 
     /// How far a node of a syntax tree has specialised.
     fn ast_cost(&self, node: &Node) -> Option<AstCost>;

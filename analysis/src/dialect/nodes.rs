@@ -142,6 +142,10 @@ pub(crate) enum Op {
     /// A call that the compiler may yet replace with code of its own.
     Macro,
     Fence,
+    /// It is only there to give every graph and call one shape, as a frame pointer is.
+    Bookkeeping,
+    /// A store that has no place in the control flow, and is ordered by its memory edges.
+    FloatingWrite,
     Other,
 }
 
@@ -198,5 +202,7 @@ pub(crate) enum Role {
     VirtualObject,
     /// The descriptions of all that a commit makes.
     VirtualObjects,
+    /// An edge that says nothing about what the program computes, such as one to the node itself.
+    Bookkeeping,
     Other,
 }

@@ -4,6 +4,9 @@ use std::sync::Arc;
 
 use seaglass_formats::{Location, Method, Node, SourcePosition};
 
+/// What the location of a JVM class starts with if its package is not known.
+pub(crate) const ANY_FOLDER: &str = "**/";
+
 pub(crate) trait PositionWords {
     /// A frame's location in the interpreter, and the guest locations from there outwards.
     fn split_locations<'a>(

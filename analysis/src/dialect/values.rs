@@ -1,6 +1,6 @@
 //! Questions about a node's value: its type, and how it reads in an expression.
 
-use seaglass_formats::Node;
+use seaglass_formats::{Graph, Node, NodeId};
 
 pub(crate) trait ValueWords {
     /// A constant's whole value.
@@ -17,6 +17,17 @@ pub(crate) trait ValueWords {
 
     /// How it reads, given its operands.
     fn form(&self, node: &Node) -> Form;
+
+    /// Its operands, if they are not simply its inputs in order.
+    fn held_operands(&self, _: &Graph, _: &Node) -> Option<Held> {
+        None
+    }
+}
+
+/// The operands of a node, and the nodes that only hold them for it.
+pub(crate) struct Held {
+    pub(crate) operands: Vec<NodeId>,
+    pub(crate) holders: Vec<NodeId>,
 }
 
 /// How a node reads in an expression.
@@ -30,8 +41,11 @@ pub(crate) enum Form {
         fails: &'static str,
         is_unsigned: bool,
     },
-    /// A condition that holds if the operator of this sign overflows on its two operands.
-    Overflow(&'static str),
+    /// A condition on whether the operator of this sign overflows on its two operands.
+    Overflow {
+        sign: &'static str,
+        when_it_holds: bool,
+    },
     /// A condition that holds if its two operands have no bit in common.
     Disjoint,
     /// A condition that holds if either of two others has the outcome given for it.

@@ -72,7 +72,7 @@ impl<'a> Pairing<'a> {
 
 fn likeness(subject: &Subject) -> Result<Likeness, Error> {
     let (compilation, graph) = subject;
-    let name = dialect::of(&**graph.dump()).without_run_specifics(compilation.function());
+    let name = dialect::of(graph.entry()).without_run_specifics(compilation.function());
     let contents = hash(Inventory::load(subject)?.contents());
     let is_split = compilation.split().is_some();
     Ok([hash((contents, compilation.size())), contents, hash((name, is_split)), is_split.into()])
@@ -109,7 +109,7 @@ fn rivals<'a>(old: &'a [Subject], new: &'a [Subject]) -> Vec<Rivals<'a>> {
     let knows_tiers = |all: &[&Subject]| all.iter().any(|(one, _)| one.tier().is_some());
     let by_tier = knows_tiers(&old) && knows_tiers(&new);
     let key = |(one, graph): &Subject| {
-        let dialect = dialect::of(&**graph.dump());
+        let dialect = dialect::of(graph.entry());
         let function = dialect.without_run_specifics(one.function());
         (dialect.without_place(&function).into_owned(), one.tier().filter(|_| by_tier))
     };

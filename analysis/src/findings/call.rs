@@ -65,9 +65,10 @@ pub(super) fn findings(analysis: &Analysis, tree: Option<&CallTree>) -> Vec<Find
                 None => (None, callee.kind),
             };
             let function = function.map(|name| dialect.plain_function_name(name));
-            let detail =
-                Detail::Call { kind, decision: decision.map(Box::new), reason: callee.reason };
-            Finding::at(analysis, index, FindingKind::Call, function.unwrap_or(callee.name), detail)
+            let (what, reason) = (function.unwrap_or(callee.name), callee.reason);
+            let errand = dialect.errand(reason.as_deref().unwrap_or(&what));
+            let detail = Detail::Call { kind, decision: decision.map(Box::new), reason, errand };
+            Finding::at(analysis, index, FindingKind::Call, what, detail)
         })
         .collect()
 }

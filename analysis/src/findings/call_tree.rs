@@ -167,7 +167,7 @@ impl CallTree {
 
     /// Whether it was dumped after the inliner had decided. Some dumps only have the tree before.
     pub fn is_final(&self) -> bool {
-        dialect::of(&**self.graph.dump()).has_decisions(&self.graph.entry().phase)
+        dialect::of(self.graph.entry()).has_decisions(&self.graph.entry().phase)
     }
 
     /// The calls that were inlined.

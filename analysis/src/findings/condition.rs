@@ -42,8 +42,8 @@ fn outcome(graph: &Graph, condition: &Node, holds: bool, reach: usize) -> Term {
             let manner = if is_unsigned { ", unsigned" } else { "" };
             format!("{} {sign} {}{manner}", left.text, right.text)
         }
-        (Form::Overflow(sign), [left, right]) => {
-            let verb = if holds { "overflows" } else { "does not overflow" };
+        (Form::Overflow { sign, when_it_holds }, [left, right]) => {
+            let verb = if holds == when_it_holds { "overflows" } else { "does not overflow" };
             format!("{} {sign} {} {verb}", left.enclosed(), right.enclosed())
         }
         (Form::Disjoint, [left, right]) => {
@@ -95,7 +95,7 @@ fn term(graph: &Graph, node: &Node, reach: usize) -> Term {
     if reach == 0 && node.inputs().next().is_some() {
         return plain(format!("node#{}", node.id()));
     }
-    let name = node.name();
+    let name = dialect::of(graph).short_title(node).map_or_else(|| node.name(), Into::into);
     let operands = operands(graph, node, reach);
     plain(match (form, operands.as_slice()) {
         (_, []) => name.into_owned(),
@@ -116,6 +116,9 @@ fn term(graph: &Graph, node: &Node, reach: usize) -> Term {
 
 /// No more than it takes to see that there are too many.
 fn operand_nodes<'a>(graph: &'a Graph, node: &Node) -> Vec<&'a Node> {
+    if let Some(held) = dialect::of(graph).held_operands(graph, node) {
+        return held.operands.into_iter().filter_map(|id| graph.node(id)).collect();
+    }
     let edges =
         node.inputs().filter(|edge| matches!(edge.kind(), EdgeKind::Value | EdgeKind::Condition));
     edges.filter_map(|edge| graph.node(edge.from)).take(MAX_OPERANDS + 1).collect()

@@ -5,7 +5,7 @@
 
 use super::{Detail, FindingKind};
 use crate::Analysis;
-use crate::dialect::{CallKind, Kind};
+use crate::dialect::{CallKind, Errand, Kind};
 use crate::flow::Heat;
 
 /// What counts of a node that may well never run.
@@ -18,6 +18,7 @@ pub(super) fn weight(heat: Heat) -> f64 {
 
 pub(super) fn of_finding(kind: FindingKind, detail: &Detail) -> f64 {
     match (kind, detail) {
+        (_, Detail::Call { errand: Some(Errand::Definition), .. }) => 2_000.0,
         (_, Detail::Call { kind, .. }) => match kind {
             CallKind::IndirectGuest => 120.0,
             CallKind::Interpreter | CallKind::Virtual | CallKind::Computed => 80.0,

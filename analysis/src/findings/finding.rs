@@ -6,7 +6,7 @@ use seaglass_formats::NodeId;
 
 use super::{Decision, Escape, call, cost};
 use crate::Analysis;
-use crate::dialect::{self, CallKind};
+use crate::dialect::{self, CallKind, Errand};
 use crate::flow::Heat;
 use crate::numbers;
 use crate::origin::origin;
@@ -55,6 +55,8 @@ pub(super) enum Detail {
         decision: Option<Box<Decision>>,
         /// Why it calls into the runtime, if the compiler says.
         reason: Option<String>,
+        /// What it is probably for.
+        errand: Option<Errand>,
     },
     /// Of an allocation or a box.
     Allocation {
@@ -186,6 +188,10 @@ impl Finding {
         (other.share.unwrap_or(0.0).total_cmp(&self.share.unwrap_or(0.0)))
             .then(other.cost().total_cmp(&self.cost()))
             .then_with(|| self.hottest_first(other))
+    }
+
+    pub(crate) fn errand(&self) -> Option<Errand> {
+        if let Detail::Call { errand, .. } = self.detail { errand } else { None }
     }
 
     pub(crate) fn call_kind(&self) -> Option<CallKind> {

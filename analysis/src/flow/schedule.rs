@@ -17,7 +17,9 @@ impl Flow {
         }
         self.adopt_dumped_schedule(graph);
         let count = self.ops.len();
-        let data = || wires.iter().enumerate().filter(|(_, wire)| !wire.control);
+        let is_data: Vec<bool> =
+            wires.iter().map(|it| !it.control && self.ops[it.to] != Op::Bookkeeping).collect();
+        let data = || wires.iter().enumerate().filter(|&(index, _)| is_data[index]);
         for (_, wire) in data().filter(|(_, wire)| self.pins(graph, wire)).collect::<Vec<_>>() {
             self.block_of[wire.to] = self.block_of[wire.to].or(self.block_of[wire.from]);
         }

@@ -20,7 +20,7 @@ pub(super) struct Calls<'a> {
     pub(super) all: Vec<Call<'a>>,
     by_frame: FxHashMap<*const SourcePosition, Option<usize>>,
     /// Equal frames are not always shared.
-    by_site: FxHashMap<(Option<usize>, [i32; 2], &'a str), usize>,
+    by_site: FxHashMap<(Option<usize>, [i32; 3], &'a str), usize>,
 }
 
 impl<'a> Calls<'a> {
@@ -43,12 +43,16 @@ impl<'a> Calls<'a> {
                 entry.caller().filter(|_| !is_guest || dialect.enters_inlined_guest(entry))
             {
                 let site = dialect.calling_location(caller).filter(|_| is_guest);
-                let numbers =
-                    [site.map_or(caller.bci(), |it| it.start), site.map_or(0, |it| it.end)];
-                let number = *self
-                    .by_site
-                    .entry((call, numbers, if is_guest { "" } else { &entry.method().name }))
-                    .or_insert(self.all.len());
+                // One site may have several callees.
+                let callee = dialect.split_locations(entry).1.first().filter(|_| is_guest);
+                let numbers = [
+                    site.map_or(caller.bci(), |it| it.start),
+                    site.map_or(0, |it| it.end),
+                    callee.map_or(0, |it| it.start),
+                ];
+                let name =
+                    if is_guest { callee.map_or("", |it| &it.uri) } else { &entry.method().name };
+                let number = *self.by_site.entry((call, numbers, name)).or_insert(self.all.len());
                 if number == self.all.len() {
                     let depth = call.map_or(0, |outer| self.all[outer].depth + 1);
                     self.all.push(Call { outer: call, depth, entry, site });

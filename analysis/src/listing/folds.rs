@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::{Call, Calls};
 use super::lines::{Draft, Shape};
@@ -26,6 +26,8 @@ pub(super) struct Folder<'a> {
     within: Vec<Option<Option<usize>>>,
     /// For each line, how many before it are guards, calls, allocations and loops.
     tallies: Vec<[usize; 4]>,
+    /// Whether each line is a guard, or a value that only guards and deoptimisation need.
+    is_check: Vec<bool>,
     /// The last line that reads each named value.
     last_reads: FxHashMap<usize, usize>,
     name_of: &'a dyn Fn(&Call<'_>) -> String,
@@ -51,7 +53,7 @@ impl<'a> Folder<'a> {
         let mut tallies = vec![[0; 4]];
         for draft in drafts {
             let is = |kinds: &[Kind]| {
-                draft.shape == Shape::Plain
+                matches!(draft.shape, Shape::Plain | Shape::Value)
                     && draft.words.nodes.iter().any(|&it| kinds.contains(&flow.kind(it)))
             };
             let own = [
@@ -69,6 +71,7 @@ impl<'a> Folder<'a> {
             .flat_map(|(it, line)| it.words.reads.iter().map(move |&node| (node, line)));
         let mut folder = Self {
             last_reads: reads.collect(),
+            is_check: checks(drafts),
             drafts,
             calls,
             within,
@@ -120,8 +123,10 @@ impl<'a> Folder<'a> {
         while let Some(&line) = statements.get(at) {
             let span = |count: usize| line..drafts[statements[at + count - 1]].end;
             // A line that tells no call goes along if the same call goes on after it.
-            let agreeing =
-                calls[at..].iter().take_while(|it| it.is_none() || **it == calls[at]).count();
+            let agrees = |it: &&Option<_>| {
+                calls[at].flatten().is_some() && (it.is_none() || **it == calls[at])
+            };
+            let agreeing = calls[at..].iter().take_while(agrees).count();
             let mut in_call = calls[at..at + agreeing]
                 .iter()
                 .rposition(Option::is_some)
@@ -129,8 +134,11 @@ impl<'a> Folder<'a> {
             while is_else(at + in_call) {
                 in_call += 1;
             }
-            let guards =
-                statements[at..].iter().take_while(|&&it| drafts[it].shape == Shape::Guard).count();
+            // A run ends where a call begins that may fold by itself.
+            let is_in_run = |&(&it, call): &(&usize, &Option<Option<usize>>)| {
+                self.is_check[it] && (call.flatten().is_none() || *call == calls[at])
+            };
+            let checks = statements[at..].iter().zip(&calls[at..]).take_while(is_in_run).count();
             at += match calls[at]
                 .flatten()
                 .filter(|_| !is_else(at) && span(in_call).len() >= LEAST_LINES)
@@ -148,15 +156,23 @@ impl<'a> Folder<'a> {
                     pending.push((span(in_call), depth + 1));
                     in_call
                 }
-                None if guards >= LEAST_LINES => {
+                None if checks >= LEAST_LINES => {
+                    let [guards, ..] = self.tally(&span(checks));
+                    let parts = [(guards, "guard"), (checks - guards, "value")];
+                    let parts = parts.iter().filter(|(count, _)| *count > 0);
+                    let parts: Vec<_> = parts.map(|&(count, noun)| counted(count, noun)).collect();
+                    let purpose = match guards {
+                        0 => " for guards or deoptimisation",
+                        _ => "",
+                    };
                     self.folds.push(Fold {
                         kind: FoldKind::Guards,
-                        lines: span(guards),
-                        title: counted(guards, "guard"),
+                        lines: span(checks),
+                        title: parts.join(" with ") + purpose,
                         counts: String::new(),
                         starts_folded: true,
                     });
-                    guards
+                    checks
                 }
                 None => {
                     let (kind, is_cold) = match drafts[line].shape {
@@ -165,7 +181,7 @@ impl<'a> Folder<'a> {
                         _ => (FoldKind::Branch, false),
                     };
                     if span(1).len() > 1 {
-                        self.add(kind, span(1), String::new(), is_cold);
+                        self.add(kind, span(1), String::new(), is_cold && span(1).len() > 2);
                         pending.push((line + 1..drafts[line].end, depth));
                     }
                     1
@@ -210,4 +226,17 @@ impl<'a> Folder<'a> {
             starts_folded,
         });
     }
+}
+
+fn checks(drafts: &[Draft]) -> Vec<bool> {
+    let (mut is_check, mut needed) = (vec![false; drafts.len()], FxHashSet::default());
+    for (line, draft) in drafts.iter().enumerate().rev() {
+        is_check[line] = match draft.shape {
+            Shape::Guard => true,
+            Shape::Value => draft.node.is_some_and(|node| !needed.contains(&node)),
+            _ => false,
+        };
+        needed.extend(draft.words.reads.iter().copied().filter(|_| !is_check[line]));
+    }
+    is_check
 }

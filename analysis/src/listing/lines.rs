@@ -1,8 +1,7 @@
 //! Lays a structure out as lines: indentation, the counts of `break`s, and what fits on one line.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::Token;
+use super::items::{closes, is_else_if, landings, without_unused};
 use super::structure::{Item, Opening};
 use super::words::{Course, Statement, Words};
 use crate::dialect::{self, Kind};
@@ -28,6 +27,8 @@ pub(super) struct Draft {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Shape {
     Plain,
+    /// It only loads or works out a value.
+    Value,
     Guard,
     Loop,
     /// Any other line that has lines under it.
@@ -60,6 +61,7 @@ impl<'a> Layout<'a> {
     pub(super) fn lines(analysis: &'a Analysis, items: Vec<Item>) -> Vec<Draft> {
         let (items, starts) = without_unused(items);
         let closes = closes(&items);
+        let landings = landings(&items, &closes);
         let is_else_if: Vec<bool> =
             (0..items.len()).map(|at| is_else_if(&items, &closes, at)).collect();
         let has_else =
@@ -109,7 +111,8 @@ impl<'a> Layout<'a> {
             }
         }
         for (line, target) in jumps {
-            let first = starts.get(&target).and_then(|&item| lines_before.get(item)).copied();
+            let first =
+                starts.get(&target).and_then(|&item| lines_before.get(landings[item])).copied();
             layout.lines[line].target = first.filter(|&first| first < layout.lines.len());
         }
         layout.lines
@@ -158,7 +161,11 @@ impl<'a> Layout<'a> {
                 .note = note;
             }
             Opening::If { test, node, starts, is_cold } => {
-                let (blocks, note) = (block_of(node), self.odds(node, &starts));
+                let branch = &self.analysis.graph().nodes()[node];
+                let doubt = dialect::of(branch).doubt(branch).map(str::to_owned);
+                let notes =
+                    [self.odds(node, &starts)].into_iter().filter(|it| !it.is_empty()).chain(doubt);
+                let (blocks, note) = (block_of(node), notes.collect::<Vec<_>>().join(", "));
                 let words =
                     Words::keyword(if follows_else { "else if " } else { "if " }).then(test);
                 self.push(words, heading(is_cold), Some(node), blocks).note = note;
@@ -192,10 +199,8 @@ impl<'a> Layout<'a> {
 
     fn close(&mut self) {
         let Some((Some(line), scope)) = self.open.pop() else { return };
-        if self.lines.len() == line + 1
-            && self.lines[line].shape != Shape::Plain
-            && self.lines[line].shape != Shape::Guard
-        {
+        let is_heading = matches!(self.lines[line].shape, Shape::Loop | Shape::Heading { .. });
+        if self.lines.len() == line + 1 && is_heading {
             let heading = &mut self.lines[line];
             heading.words = std::mem::take(&mut heading.words)
                 .with(Token::Plain, ": ")
@@ -244,9 +249,14 @@ impl<'a> Layout<'a> {
                 }
             }
             (None, _) => {
-                let shape = if course == Course::Guards { Shape::Guard } else { Shape::Plain };
+                let shape = match course {
+                    Course::Guards => Shape::Guard,
+                    Course::Computes => Shape::Value,
+                    _ => Shape::Plain,
+                };
+                let note = reason.or_else(|| dialect::of(node_itself).doubt(node_itself));
                 self.push(words, shape, Some(node), vec![block]).note =
-                    reason.unwrap_or_default().to_owned();
+                    note.unwrap_or_default().to_owned();
             }
         }
     }
@@ -287,57 +297,4 @@ impl<'a> Layout<'a> {
 
 fn label(block: usize) -> Words {
     Words::keyword("").with(Token::Name, &format!("L{block}"))
-}
-
-/// Without the blocks that nothing breaks out of, and the labels that nothing goes to. With them comes
-/// the position of each part's first item.
-fn without_unused(mut items: Vec<Item>) -> (Vec<Item>, FxHashMap<usize, usize>) {
-    let (mut scopes, mut labels) = (FxHashSet::default(), FxHashSet::default());
-    for item in &items {
-        match *item {
-            Item::Jump { scope, .. } => _ = scopes.insert(scope),
-            Item::Goto { target, .. } => _ = labels.insert(target),
-            _ => {}
-        }
-    }
-    let (mut are_kept, mut starts, mut count) = (Vec::new(), FxHashMap::default(), 0);
-    items.retain(|item| {
-        let is_kept = match item {
-            Item::Open(opening) => {
-                *are_kept.push_mut(!matches!(opening, Opening::Block(it) if !scopes.contains(it)))
-            }
-            Item::Close => are_kept.pop() == Some(true),
-            Item::Label(block) => {
-                starts.insert(*block, count);
-                labels.contains(block)
-            }
-            _ => true,
-        };
-        count += usize::from(is_kept);
-        is_kept
-    });
-    (items, starts)
-}
-
-/// For each item that opens, the one that closes it.
-fn closes(items: &[Item]) -> Vec<usize> {
-    let (mut closes, mut open) = (vec![0; items.len()], Vec::new());
-    for (at, item) in items.iter().enumerate() {
-        match item {
-            Item::Open(_) => open.push(at),
-            Item::Close => open.pop().into_iter().for_each(|opening| closes[opening] = at),
-            _ => {}
-        }
-    }
-    closes
-}
-
-/// Whether an `else` holds one `if` and no more, with or without an `else` of its own.
-fn is_else_if(items: &[Item], closes: &[usize], at: usize) -> bool {
-    let is_else = |at: usize| matches!(items.get(at), Some(Item::Open(Opening::Else { .. })));
-    if !is_else(at) || !matches!(items.get(at + 1), Some(Item::Open(Opening::If { .. }))) {
-        return false;
-    }
-    let after = closes[at + 1] + 1;
-    closes[at] == if is_else(after) { closes[after] + 1 } else { after }
 }

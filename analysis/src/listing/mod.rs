@@ -9,7 +9,9 @@
 mod calls;
 mod compare;
 mod folds;
+mod items;
 mod lines;
+mod memory;
 mod names;
 mod nesting;
 mod phrase;
@@ -25,7 +27,7 @@ mod write;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use seaglass_formats::NodeId;
+use seaglass_formats::{Node, NodeId};
 
 pub use self::compare::{Difference, Side};
 use self::folds::Folder;
@@ -37,6 +39,7 @@ pub use self::rows::{Folding, Row};
 use self::structure::Structurer;
 use self::write::Writer;
 use crate::flow::Kind;
+use crate::machine::NodeTime;
 use crate::stack::Frame;
 use crate::{Analysis, numbers};
 
@@ -82,6 +85,9 @@ pub struct Line {
     pub frequency: Option<f64>,
     /// Whether that is not the dump's figure: it has none, or one that rests on defaults.
     pub is_estimated: bool,
+    /// The share of the run's time of its nodes' machine code, from 0 to 1, if that has samples.
+    /// A node that is on several lines counts on the first.
+    pub share: Option<f64>,
     /// A branch's odds, a loop's rounds or a guard's reason.
     pub note: String,
     /// The position of the line that it jumps to.
@@ -118,7 +124,7 @@ pub enum FoldKind {
     Cold,
     /// The lines of an inlined call.
     Call,
-    /// A run of guards.
+    /// A run of guards, and of values that only guards and deoptimisation need.
     Guards,
 }
 
@@ -174,7 +180,25 @@ impl Listing {
         for (position, line) in lines.iter().enumerate().rev() {
             first_lines.extend(line.nodes.iter().map(|&node| (node, position)));
         }
-        Self { lines, folds, first_lines }
+        let mut listing = Self { lines, folds, first_lines };
+        if let Some(time) = context.time_in(analysis) {
+            listing.add_time(analysis, &time);
+        }
+        listing
+    }
+
+    fn add_time(&mut self, analysis: &Analysis, time: &NodeTime) {
+        self.lines.iter_mut().for_each(|line| line.share = Some(0.0));
+        for node in analysis.graph().nodes().iter().map(Node::id).filter(|&it| time.of(it) > 0.0) {
+            if let Some(line) = self.line_of(analysis, node) {
+                *self.lines[line].share.get_or_insert_default() += time.of(node);
+            }
+        }
+    }
+
+    /// Whether its lines have [shares](Line::share) of the time.
+    pub fn has_time(&self) -> bool {
+        self.lines.first().is_some_and(|line| line.share.is_some())
     }
 
     /// All its lines.

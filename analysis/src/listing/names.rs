@@ -27,7 +27,9 @@ impl<'a> Names<'a> {
             graph.nodes().iter().enumerate().filter(|(it, _)| roles.flow.kind(*it) == Kind::State)
         {
             for (name, value) in dialect::of(graph).variables(graph, state) {
-                let Some(held) = graph.index_of(value) else { continue };
+                let Some(held) = graph.index_of(value).filter(|_| !name.is_empty()) else {
+                    continue;
+                };
                 let value = roles.resolve(held);
                 // A cast of a parameter may be in any variable.
                 if value == held || roles.flow.op(value) != Op::Parameter {

@@ -3,7 +3,7 @@
 use seaglass_formats::{EdgeKind, Graph, Node, NodeId};
 
 use super::Token;
-use crate::dialect::{self, Address, Code, Dialect, Form, Kind, Op, Place, Role};
+use crate::dialect::{self, Address, Code, Dialect, Form, Held, Kind, Op, Place, Role};
 use crate::flow::Flow;
 
 /// A longer constant or name is cut.
@@ -67,7 +67,16 @@ impl<'a> Phraser<'a> {
         let phrase = Phrase { binding: Binding::Atom, ..Phrase::default() };
         let mut phraser =
             Self { graph, dialect: dialect::of(graph), node: &graph.nodes()[index], phrase };
-        let operands = phraser.operands_of(phraser.node);
+        let operands = match phraser.dialect.held_operands(graph, phraser.node) {
+            Some(Held { operands, holders }) => {
+                phraser
+                    .phrase
+                    .parts
+                    .extend(holders.into_iter().filter_map(|id| graph.index_of(id)));
+                operands
+            }
+            None => phraser.operands_of(phraser.node),
+        };
         let form = phraser.dialect.form(phraser.node);
         if !phraser.condition(&form, &operands, holds) {
             if !phraser.statement(flow.kind(index), flow.op(index), &operands) {
@@ -169,9 +178,10 @@ impl<'a> Phraser<'a> {
                     right,
                 );
             }
-            (Form::Overflow(sign), &[left, right]) => {
+            (&Form::Overflow { sign, when_it_holds }, &[left, right]) => {
                 self.infix(left, sign, right);
-                self.keyword(if holds { " overflows" } else { " fits" }).binds(Binding::Comparison);
+                self.keyword(if holds == when_it_holds { " overflows" } else { " fits" })
+                    .binds(Binding::Comparison);
             }
             (Form::Disjoint, &[left, right]) => {
                 self.plain("(").infix(left, "&", right);

@@ -10,9 +10,11 @@ use super::Line;
 use super::calls::Call;
 use super::lines::Draft;
 use crate::compilation::{Compilation, GraphRef, plain_name};
-use crate::dialect::{self, Kind};
+use crate::dialect::{self, Extent, Kind};
 use crate::findings::{CallRow, CallTree};
+use crate::machine::{MachineCode, NodeTime};
 use crate::origin::origin;
+use crate::parallel::both;
 use crate::run::Run;
 use crate::source::{SourceFile, SourceName, Sources};
 use crate::stack::Frame;
@@ -27,24 +29,67 @@ pub struct Context {
     /// With the dump that they are looked for from.
     sources: Option<(Arc<Sources>, PathBuf)>,
     inlined: Vec<CallRow>,
+    /// Where each inlined function is, and its name, if the call tree does not tell the place.
+    extents: Vec<(Extent, String)>,
     problems: FxHashMap<NodeId, String>,
+    code: Option<MachineCode>,
 }
 
 impl Context {
     /// What a run tells of one of its graphs. This decodes the compilation's call tree and its graph before lowering.
     pub fn new(run: &Run, graph: &GraphRef, sources: Arc<Sources>) -> Result<Self, Error> {
+        Self::gather(run, graph, None, sources)
+    }
+
+    /// The same for a graph that is already decoded, which is then not decoded again.
+    pub fn of_decoded(
+        run: &Run,
+        (graph, analysis): (&GraphRef, &Analysis),
+        sources: Arc<Sources>,
+    ) -> Result<Self, Error> {
+        Self::gather(run, graph, Some(analysis), sources)
+    }
+
+    fn gather(
+        run: &Run,
+        graph: &GraphRef,
+        decoded: Option<&Analysis>,
+        sources: Arc<Sources>,
+    ) -> Result<Self, Error> {
         let mut context =
             Self { sources: Some((sources, graph.dump().path().to_owned())), ..Self::default() };
         let has_ids = |it: &&Compilation| it.phases().contains(graph);
         let Some(compilation) = run.find(graph).map(|(_, it)| it).filter(has_ids) else {
             return Ok(context);
         };
-        let tree = CallTree::load(compilation)?;
+        let at_hand = decoded.filter(|_| graph == compilation.landing());
+        // A call tree holds its callees' graphs, and takes as long as the rest together.
+        let (tree, loaded) = both(
+            || CallTree::load(compilation),
+            || {
+                decoded.into_iter().for_each(|it| _ = (it.flow(), it.stacks()));
+                at_hand.is_none().then(|| compilation.landing().load()).transpose()
+            },
+        );
+        let (tree, loaded) = (tree?, loaded?);
         context.inlined = tree.iter().flat_map(CallTree::inlined).cloned().collect();
-        for problem in report::problems_in(run, compilation)? {
-            context.problems.extend(problem.nodes.iter().map(|&node| (node, problem.text.clone())));
+        if context.inlined.iter().any(|row| row.start.is_none()) {
+            let extent = |(tree, loaded): (&GraphRef, Result<Analysis, Error>)| {
+                Some((compilation.dialect().extent(loaded.ok()?.graph())?, tree.plain_phase()))
+            };
+            context.extents = GraphRef::load_each(compilation.asts()).filter_map(extent).collect();
         }
+        for landing in at_hand.into_iter().chain(&loaded) {
+            for problem in report::problems_in(run, compilation, landing, tree.as_ref()) {
+                context.problems.extend(problem.nodes.iter().map(|&it| (it, problem.text.clone())));
+            }
+        }
+        context.code = compilation.machine_code().cloned();
         Ok(context)
+    }
+
+    pub(super) fn time_in(&self, phase: &Analysis) -> Option<NodeTime> {
+        self.code.as_ref()?.node_time(phase)
     }
 
     pub(super) fn name_of(&self, call: &Call<'_>) -> String {
@@ -65,8 +110,17 @@ impl Context {
             let mut names = self.inlined.iter().filter(is_there).map(|row| plain_name(&row.callee));
             names.next().filter(|first| names.all(|other| other == *first))
         };
+        let by_extent = || {
+            let is_there = |(it, _): &&(Extent, String)| {
+                Some(it.first_line) == inside.line()
+                    && SourceName::from_uri(&it.source).may_be(inside.source())
+            };
+            let mut names = self.extents.iter().filter(is_there).map(|(_, name)| name);
+            names.next().filter(|first| names.all(|other| other == *first)).cloned()
+        };
         let name = named(|row| &row.start, Some(&inside))
-            .or_else(|| named(|row| &row.guest, site.as_ref()));
+            .or_else(|| named(|row| &row.guest, site.as_ref()))
+            .or_else(by_extent);
         name.unwrap_or_else(|| format!("the function at {}", inside.file_and_line()))
     }
 }
@@ -125,6 +179,7 @@ impl<'a> Places<'a> {
             }),
             is_estimated: is_far_off
                 || blocks().any(|block| !flow.frequency_is_dumped(block.first())),
+            share: None,
             note: draft.note.clone(),
             target: draft.target,
             source: place.and_then(|place| self.source_of(place)),

@@ -56,7 +56,9 @@ impl<'a> Roles<'a> {
         };
         let is_root = |&node: &usize| {
             matches!(roles.sorts[node], Sort::Read | Sort::Effect)
-                && (flow.position(node).is_some() || flow.kind(node) == Kind::Guard)
+                && (flow.position(node).is_some()
+                    || flow.kind(node) == Kind::Guard
+                    || flow.op(node) == Op::FloatingWrite)
         };
         let mut pending: Vec<usize> = (0..count).filter(is_root).collect();
         let mut is_met = vec![false; count];
@@ -171,12 +173,12 @@ fn sort_of(graph: &Graph, flow: &Flow, index: usize) -> Sort {
         |id: Option<_>| id.and_then(|id| graph.index_of(id)).map_or(Sort::Silent, Sort::Cast);
     let has_input = |wanted| node.inputs().any(|edge| edge.kind() == wanted);
     match (flow.kind(index), flow.op(index)) {
-        (_, Op::Return | Op::Unwind)
+        (_, Op::Return | Op::Unwind | Op::FloatingWrite)
         | (Kind::Guard | Kind::Deopt | Kind::Branch | Kind::Call, _) => Sort::Effect,
         (_, op) if op.is_cast() || op == Op::Tag => cast(dialect.passed_on(node)),
         (_, Op::Constant | Op::Truth) => Sort::Constant,
         (_, Op::Parameter | Op::Phi | Op::AllocatedObject) => Sort::Variable,
-        (Kind::State, _) | (_, Op::CallTarget) => Sort::Silent,
+        (Kind::State, _) | (_, Op::CallTarget | Op::Bookkeeping) => Sort::Silent,
         (Kind::Virtual, _) if !is_fixed => Sort::Silent,
         (kind, op) => match (dialect.code(graph, node), kind) {
             (Some(Code::Caught), _) => Sort::Variable,
@@ -210,7 +212,7 @@ fn is_condition(form: &Form) -> bool {
         form,
         Form::Is(_)
             | Form::Comparison { .. }
-            | Form::Overflow(_)
+            | Form::Overflow { .. }
             | Form::Disjoint
             | Form::Either(_)
     )

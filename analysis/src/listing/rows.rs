@@ -5,6 +5,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashSet;
 
 use super::{FoldKind, Line, Listing};
+use crate::numbers;
 
 /// Deeper lines are not indented further, so that the text stays linear in their number.
 const DEEPEST_INDENT: usize = 60;
@@ -80,8 +81,14 @@ impl Listing {
             }
             let Line { place, bytecode, .. } = &self.lines[line];
             if let Some(place) = place.as_ref().filter(|_| !row.is_title) {
-                let place = Some((place.source(), place.line(), *bytecode));
-                row.has_new_place = std::mem::replace(&mut last_place, place) != place;
+                let (line, last) = ((place.source(), place.line()), last_place);
+                // In a function's bytecode, a line with no index says nothing new.
+                row.has_new_place = last.is_none_or(|(last_line, last_index)| {
+                    last_line != line || bytecode.is_some_and(|_| last_index != *bytecode)
+                });
+                if row.has_new_place {
+                    last_place = Some((line, *bytecode));
+                }
             }
             rows.push(row);
             line = next;
@@ -100,6 +107,12 @@ impl Listing {
             Some((fold, true)) => &self.lines[self.folds[fold].lines.clone()],
             _ => &self.lines[row.line..row.line + usize::from(!row.is_title)],
         }
+    }
+
+    /// The share of the run's time of the lines that a row stands for, if they have any.
+    pub fn share_text(&self, row: &Row) -> String {
+        let share: f64 = self.lines_of(row).iter().filter_map(|line| line.share).sum();
+        if share > 0.0 { numbers::percent(share) } else { String::new() }
     }
 
     /// What follows a row's code: its note, where it jumps to, and what its fold hides.
@@ -124,7 +137,7 @@ impl Listing {
         place.into_iter().chain(bytecode).collect()
     }
 
-    /// A row as one line of text: its number, its frequency, its code, and its source.
+    /// A row as one line of text: its number, its time, its frequency, its code, and its source.
     pub fn row_text(&self, row: &Row) -> String {
         let line = &self.lines[row.line];
         let (mark, code) = match row.fold.map(|(fold, is_folded)| (&self.folds[fold], is_folded)) {
@@ -146,8 +159,10 @@ impl Listing {
         );
         let number = if row.is_title { String::new() } else { (row.line + 1).to_string() };
         let alarm = if line.problem.is_some() && !row.is_title { '!' } else { ' ' };
+        let time = self.has_time().then(|| format!(" {:>5}", self.share_text(row)));
+        let time = time.unwrap_or_default();
         let mut text = format!(
-            "{number:>4} {:>7} {alarm} {code:CODE_WIDTH$}  {}",
+            "{number:>4}{time} {:>7} {alarm} {code:CODE_WIDTH$}  {}",
             line.frequency_text(),
             self.place_text(row)
         );

@@ -2,10 +2,11 @@
 //!
 //! A dump's own schedule is taken if it is complete. Otherwise a guard that floats goes as early as
 //! its inputs allow, as Graal puts it. A pure value goes just before its first use. A read that
-//! floats does too, but never past anything that may write.
+//! floats does too, but never past anything that may write. A write that floats goes as early as it can.
 
 use seaglass_formats::EdgeKind;
 
+use super::memory::reads_before_writes;
 use super::roles::{Roles, Sort};
 use crate::flow::{Lists, Op};
 
@@ -13,7 +14,7 @@ use crate::flow::{Lists, Op};
 const FARTHEST_SINKING: usize = 64;
 
 /// A block, and how many of its control nodes have run.
-type Point = (usize, usize);
+pub(super) type Point = (usize, usize);
 
 /// For each block, the nodes that run in it.
 pub(super) fn blocks(roles: &Roles<'_>) -> Vec<Vec<usize>> {
@@ -35,20 +36,26 @@ pub(super) fn blocks(roles: &Roles<'_>) -> Vec<Vec<usize>> {
         }
         return order;
     }
-    let (mut points, inputs_first) = earliest(roles);
+    let (mut points, inputs_first, inputs) = earliest(roles);
+    let inputs_first = reads_before_writes(roles, inputs_first, &inputs, &points);
     let floating: Vec<usize> = inputs_first.into_iter().filter(|&node| floats(node)).collect();
+    let first_points = points.clone();
     sink(roles, &floating, &mut points);
+    let is_sunk_read =
+        |node: usize| roles.sorts[node] == Sort::Read && points[node] != first_points[node];
+    let has_sunk: Vec<bool> = (0..count).map(is_sunk_read).collect();
     let homes = Lists::new(order.len(), floating.iter().map(|&node| (points[node].0, node)));
     let mut is_waiting = vec![false; count];
     for (index, nodes) in order.iter_mut().enumerate() {
         homes[index].iter().for_each(|&node| is_waiting[node] = true);
-        *nodes = interleaved(roles, nodes, &homes[index], &points, &mut is_waiting);
+        *nodes = interleaved(roles, nodes, &homes[index], (&points, &has_sunk), &mut is_waiting);
     }
     order
 }
 
-/// The first point at which each node has all its inputs, and the nodes with their inputs first.
-fn earliest(roles: &Roles<'_>) -> (Vec<Point>, Vec<usize>) {
+/// The first point at which each node has all its inputs, the nodes with their inputs first, and
+/// those inputs.
+fn earliest(roles: &Roles<'_>) -> (Vec<Point>, Vec<usize>, Lists) {
     let (graph, flow, count) = (roles.graph, roles.flow, roles.sorts.len());
     let mut points: Vec<Point> = vec![(0, 1); count];
     let mut is_pinned = vec![false; count];
@@ -66,9 +73,13 @@ fn earliest(roles: &Roles<'_>) -> (Vec<Point>, Vec<usize>) {
     let edges = graph.nodes().iter().enumerate().filter(|(node, _)| !is_pinned[*node]).flat_map(
         |(node, it)| {
             // A phi is there as soon as its merge is.
-            let is_phi = flow.op(node) == Op::Phi;
+            let (is_phi, is_free) = (flow.op(node) == Op::Phi, flow.op(node) == Op::Bookkeeping);
             let is_needed = move |kind| {
-                if is_phi { kind == EdgeKind::Association } else { kind != EdgeKind::State }
+                if is_phi {
+                    kind == EdgeKind::Association
+                } else {
+                    kind != EdgeKind::State && !is_free
+                }
             };
             let inputs = it.inputs().filter(move |edge| is_needed(edge.kind()));
             inputs.filter_map(move |edge| Some((node, graph.index_of(edge.from)?)))
@@ -84,7 +95,7 @@ fn earliest(roles: &Roles<'_>) -> (Vec<Point>, Vec<usize>) {
             order.push(node);
         }
     });
-    (points, order)
+    (points, order, inputs)
 }
 
 /// Moves values and reads down to the last block that comes before all their uses.
@@ -102,6 +113,9 @@ fn sink(roles: &Roles<'_>, floating: &[usize], points: &mut [Point]) {
     for (index, block) in flow.blocks().iter().enumerate() {
         block.nodes.iter().for_each(|&node| note_uses(&mut latest, node, index));
         last_writes.push(block.nodes.iter().rposition(|&node| roles.may_write(node)));
+    }
+    for &write in floating.iter().filter(|&&node| flow.op(node) == Op::FloatingWrite) {
+        last_writes[points[write].0] = Some(usize::MAX);
     }
     for &node in floating.iter().rev() {
         let (first, place) = points[node];
@@ -130,7 +144,7 @@ fn interleaved(
     roles: &Roles<'_>,
     fixed: &[usize],
     floating: &[usize],
-    points: &[Point],
+    (points, has_sunk): (&[Point], &[bool]),
     is_waiting: &mut [bool],
 ) -> Vec<usize> {
     let mut order = Vec::with_capacity(fixed.len() + floating.len());
@@ -153,12 +167,20 @@ fn interleaved(
         .copied()
         .filter(|&it| matches!(roles.sorts[it], Sort::Effect | Sort::Read))
         .collect();
-    anchored.sort_by_key(|&node| points[node].1);
+    // A read that has sunk from another block comes before all of this one's writes.
+    anchored.sort_by_key(|&node| (points[node].1, !has_sunk[node]));
     let (mut anchored, mut reads) = (anchored.into_iter().peekable(), Vec::new());
     for (place, &node) in fixed.iter().enumerate() {
         let is_last = place + 1 == fixed.len();
         while let Some(due) = anchored.next_if(|&it| points[it].1 <= place || is_last) {
-            if roles.sorts[due] == Sort::Read { reads.push(due) } else { put(due, false) }
+            if roles.sorts[due] == Sort::Read {
+                reads.push(due);
+                continue;
+            }
+            if roles.may_write(due) {
+                reads.drain(..).for_each(|read| put(read, false));
+            }
+            put(due, false);
         }
         if roles.may_write(node) {
             reads.drain(..).for_each(|read| put(read, false));

@@ -81,6 +81,14 @@ impl Way {
         matches!(&self.statements[..], [only] if only.course == Course::Deoptimises)
     }
 
+    fn only_copies(&self, flow: &Flow) -> bool {
+        let is_copy = |&node: &usize| matches!(flow.kind(node), Kind::Phi | Kind::Input);
+        match &self.statements[..] {
+            [only] => only.course == Course::GoesOn && only.words.nodes.iter().all(is_copy),
+            others => others.is_empty(),
+        }
+    }
+
     /// Deoptimisations of two nodes are not alike, since each must have its line.
     fn is_like(&self, other: &Self) -> bool {
         let said = |it: &Statement| (it.words.text.clone(), it.node);
@@ -208,29 +216,27 @@ fn shorten(flow: &Flow, from: usize, way: &mut Way, parts: &mut [Part], ways_in:
         return;
     };
     let Part { statements, exit: Exit::Go(onward), is_gone } = &mut parts[target] else { return };
-    if ways_in[target] > 1 {
-        // A merge is passed by if it does nothing, or only deoptimises.
-        let through = Way {
-            statements: [
-                &statements[..statements.len().min(2)],
-                &onward.statements[..onward.statements.len().min(2)],
-            ]
-            .concat(),
-            ..Way::default()
-        };
-        let is_forward = onward.target.is_none_or(|next| next > target);
-        if !((through.statements.is_empty() && is_forward) || through.only_deoptimises()) {
-            return;
-        }
-        way.statements.extend(through.statements);
-        onward.target.into_iter().for_each(|next| ways_in[next] += 1);
+    let first_two = |all: &[Statement]| all[..all.len().min(2)].to_vec();
+    let through = Way {
+        statements: [first_two(statements), first_two(&onward.statements)].concat(),
+        ..Way::default()
+    };
+    // A merge is passed by if it does no more than copy values, or only deoptimises.
+    let is_forward = onward.target.is_none_or(|next| next > target);
+    let is_passed_by = (ways_in[target] > 1 || flow.blocks()[target].predecessors.len() > 1)
+        && ((through.only_copies(flow) && is_forward) || through.only_deoptimises());
+    if is_passed_by {
+        // A copy runs as often as the way that it is on.
+        let only_way = Some(from).filter(|&from| flow.blocks()[from].successors.len() == 1);
+        let copy = |it: Statement| Statement { block: only_way.unwrap_or(it.block), ..it };
+        way.statements.extend(through.statements.into_iter().map(copy));
+        *is_gone = ways_in[target] == 1;
+        onward.target.into_iter().filter(|_| !*is_gone).for_each(|next| ways_in[next] += 1);
     } else {
         let leaves_loop =
             flow.blocks()[from].innermost_loop.is_some_and(|it| !flow.goes_round(it, target));
-        if leaves_loop
-            && statements.len() + onward.statements.len() > SHORT_WAY_OUT
-            && !flow.blocks()[target].aside
-        {
+        let is_long = statements.len() + onward.statements.len() > SHORT_WAY_OUT;
+        if ways_in[target] > 1 || (leaves_loop && is_long && !flow.blocks()[target].aside) {
             return;
         }
         way.statements.append(statements);

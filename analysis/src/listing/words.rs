@@ -71,6 +71,8 @@ impl Words {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Course {
     GoesOn,
+    /// It only loads or works out a value.
+    Computes,
     Guards,
     /// It returns or throws.
     Leaves,

@@ -93,6 +93,11 @@ impl<'a> Writer<'a> {
                 (Kind::Guard, _) => Course::Guards,
                 (Kind::Deopt, _) => Course::Deoptimises,
                 (_, Op::Return | Op::Unwind) => Course::Leaves,
+                _ if matches!(self.roles.sorts[node], Sort::Read | Sort::Pure)
+                    && flow.kind(node) != Kind::Box =>
+                {
+                    Course::Computes
+                }
                 _ => Course::GoesOn,
             };
             let lines = match self.roles.sorts[node] {

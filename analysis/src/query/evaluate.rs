@@ -149,6 +149,10 @@ impl<'a> Evaluator<'a> {
         Some(Cow::Owned(match key {
             Key::Dumped(key) => return dumped_property(node, key).map(Cow::Borrowed),
             Key::Id => node.id().into(),
+            Key::Number => {
+                let dumped = node.properties().get_str("idx").and_then(|it| it.parse().ok());
+                dumped.unwrap_or(node.id()).into()
+            }
             Key::Name => Value::from(&*self.analysis.name(index)),
             Key::Class => node.class().name().into(),
             Key::Block => self.graph.block_of(node.id())?.id.into(),

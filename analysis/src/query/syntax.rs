@@ -72,6 +72,8 @@ pub(super) enum GraphTest {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Key {
     Id,
+    /// The number that IGV shows: a node's own `idx`, or else its id.
+    Number,
     Name,
     Class,
     Block,
@@ -99,7 +101,8 @@ impl Key {
 
     pub(super) fn named(name: &str) -> Self {
         match name {
-            "id" | "idx" => Self::Id,
+            "id" => Self::Id,
+            "idx" => Self::Number,
             "name" => Self::Name,
             "class" => Self::Class,
             "block" => Self::Block,

@@ -22,6 +22,9 @@ const LEAST_PART_IF_SURE: f64 = 0.015;
 const LEAST_PART_OUTSIDE_LOOPS: f64 = 0.2;
 const LEAST_SHARE_OUTSIDE_LOOPS: f64 = 0.05;
 
+/// So many callees that are too rare to be compiled share the time of one hot call.
+const MANY_CALLEES: usize = 6;
+
 /// The problems of each function, by its position in the run.
 pub(super) fn problems(examined: &[Suspects], run: &Run) -> FxHashMap<usize, Vec<Problem>> {
     let (functions, lent) = (run.functions(), time_in_small_callees(examined, run));
@@ -79,7 +82,8 @@ pub(super) fn problems(examined: &[Suspects], run: &Run) -> FxHashMap<usize, Vec
 }
 
 /// For each function, the own time of those callees that do so little that it is the time of calling
-/// them: builtins, and functions with no loop that call nothing that shows.
+/// them: builtins, functions with no loop that call nothing that shows, and a crowd of such
+/// functions of which none got hot enough to be compiled.
 fn time_in_small_callees(examined: &[Suspects], run: &Run) -> Vec<f64> {
     let loopless: FxHashSet<usize> =
         examined.iter().filter(|it| !it.has_loop).map(|it| it.root).collect();
@@ -88,16 +92,23 @@ fn time_in_small_callees(examined: &[Suspects], run: &Run) -> Vec<f64> {
         place.is_none_or(|place| dialect::ALL[0].is_built_in(place.source().as_dumped()))
     };
     let (mut lent, mut callers) = (vec![0.0; run.functions().len()], Vec::new());
+    let mut crowds = BTreeMap::<usize, BTreeMap<usize, f64>>::new();
     for bar in run.time().map_or(&[][..], |time| time.bars()) {
         callers.truncate(bar.depth);
         let own: f64 = bar.own_by_tier.iter().sum();
         if let Some(&caller) = callers.last().filter(|&&caller| caller != bar.function)
             && own > bar.width / 2.0
-            && (loopless.contains(&bar.function) || is_built_in(bar.function))
         {
-            lent[caller] += own;
+            if loopless.contains(&bar.function) || is_built_in(bar.function) {
+                lent[caller] += own;
+            } else if run.functions()[bar.function].compilation_count() == 0 {
+                *crowds.entry(caller).or_default().entry(bar.function).or_default() += own;
+            }
         }
         callers.push(bar.function);
+    }
+    for (caller, crowd) in crowds.into_iter().filter(|(_, it)| it.len() >= MANY_CALLEES) {
+        lent[caller] += crowd.values().sum::<f64>();
     }
     lent
 }

@@ -21,7 +21,9 @@ use self::history::History;
 pub(crate) use self::notes::unexamined;
 pub use self::problem::{Problem, ProblemKind};
 use self::suspects::{Callees, Suspects};
+use crate::Analysis;
 use crate::compilation::Compilation;
+use crate::findings::CallTree;
 use crate::parallel::map_in_order;
 use crate::run::{Function, Run};
 
@@ -134,10 +136,16 @@ impl Report {
 }
 
 /// The problems in the code of one compilation, whether or not it is its function's last.
-pub(crate) fn problems_in(run: &Run, compilation: &Compilation) -> Result<Vec<Problem>, Error> {
-    let Some(function) = run.position_of_function(compilation) else { return Ok(Vec::new()) };
-    let suspects = Suspects::of(compilation, function, &Callees::new(run.functions()))?;
-    Ok(code::problems(&[suspects], run).into_values().flatten().collect())
+pub(crate) fn problems_in(
+    run: &Run,
+    compilation: &Compilation,
+    landing: &Analysis,
+    tree: Option<&CallTree>,
+) -> Vec<Problem> {
+    let Some(function) = run.position_of_function(compilation) else { return Vec::new() };
+    let callees = Callees::new(run.functions());
+    let suspects = Suspects::among(compilation, landing, tree, function, &callees);
+    code::problems(&[suspects], run).into_values().flatten().collect()
 }
 
 /// What has been found so far. Functions go by their positions in the run.

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use seaglass_formats::{Error, Graph};
 
 use super::ProblemKind;
+use crate::Analysis;
 use crate::compilation::{Compilation, GraphRef};
 use crate::dialect::{self, CallKind, Errand, Kind, Op};
 use crate::findings::{CallTree, Finding, FindingKind, Report, plain_work};
@@ -63,11 +64,20 @@ impl Suspects {
         root: usize,
         callees: &Callees<'_>,
     ) -> Result<Self, Error> {
-        let (graph, tree) = (compilation.landing(), CallTree::load(compilation)?);
-        let analysis = graph.load()?;
-        let report = Report::new(&analysis, tree.as_ref());
+        let (landing, tree) = (compilation.landing().load()?, CallTree::load(compilation)?);
+        Ok(Self::among(compilation, &landing, tree.as_ref(), root, callees))
+    }
 
-        let names = tree.iter().flat_map(CallTree::inlined);
+    /// The same, with the compilation's graph before lowering and its call tree at hand.
+    pub(super) fn among(
+        compilation: &Compilation,
+        analysis: &Analysis,
+        tree: Option<&CallTree>,
+        root: usize,
+        callees: &Callees<'_>,
+    ) -> Self {
+        let (graph, report) = (compilation.landing(), Report::new(analysis, tree));
+        let names = tree.into_iter().flat_map(CallTree::inlined);
         let names = names.map(|row| compilation.dialect().target_name(&row.callee).unqualified);
         let names: FxHashSet<String> = names.collect();
         let named = names.iter().filter_map(|name| callees.by_name.get(&**name)).flatten();
@@ -84,7 +94,7 @@ impl Suspects {
         };
 
         let mut work = FxHashMap::<usize, f64>::default();
-        for (node, cost) in plain_work(&analysis) {
+        for (node, cost) in plain_work(analysis) {
             *work.entry(owner_of(analysis.stacks().guest_frame(node))).or_default() += cost;
         }
         let guest_calls =
@@ -92,7 +102,14 @@ impl Suspects {
         let mut arguments: FxHashMap<_, f64> = guest_calls.map(|call| (call.node, 0.0)).collect();
         let mut all = Vec::new();
         for finding in report.findings() {
-            let owner = owner_of(finding.guest.as_ref());
+            let mut owner = owner_of(finding.guest.as_ref());
+            // A function is defined on its own first line, but by another.
+            let first_line = callees.all[owner].place().and_then(Frame::line);
+            if finding.errand() == Some(Errand::Definition)
+                && finding.guest.as_ref().and_then(Frame::line) == first_line
+            {
+                owner = root;
+            }
             *work.entry(owner).or_default() += finding.cost();
             // A call's array of arguments, and their boxes, go away with the call.
             let call = finding.escape().and_then(|escape| arguments.get_mut(&escape.call()?));
@@ -119,14 +136,14 @@ impl Suspects {
         all.retain(|suspect| suspect.cost > 0.0);
         let inlined = work.into_keys().filter(|&owner| owner != root).collect();
         let lacks_lines = analysis.lack_of_positions().is_some();
-        Ok(Self {
+        Self {
             graph: graph.clone(),
             root,
             all,
             inlined,
             has_loop: !analysis.flow().loops().is_empty(),
             lacks_lines,
-        })
+        }
     }
 }
 
@@ -164,9 +181,8 @@ fn kind_of(finding: &Finding, compilation: &Compilation) -> Option<ProblemKind> 
     let is_optimised = compilation.tier() != Some(1);
     let is_recursive = || finding.decision().is_some_and(|decision| decision.row.is_recursive());
     Some(match (finding.kind, finding.call_kind()) {
-        (_, Some(_)) if compilation.dialect().errand(&finding.what) == Some(Errand::Clock) => {
-            return None;
-        }
+        _ if finding.errand() == Some(Errand::Clock) => return None,
+        _ if finding.errand() == Some(Errand::Definition) => ProblemKind::Call,
         (_, Some(CallKind::IndirectGuest)) => ProblemKind::IndirectCall,
         (_, Some(CallKind::Virtual)) if !compilation.is_guest() => ProblemKind::IndirectCall,
         (_, Some(CallKind::Interpreter | CallKind::Virtual | CallKind::Runtime)) => {

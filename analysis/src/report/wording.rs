@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::suspects::{Suspect, Suspects};
 use super::{Problem, ProblemKind};
-use crate::dialect::{self, Errand};
+use crate::dialect::Errand;
 use crate::run::Function;
 use crate::stack::Frame;
 
@@ -32,8 +32,8 @@ pub(super) fn problem(group: &[&Suspect], within: &Suspects, functions: &[Functi
             "Too many callees meet at one call, so none is inlined. Give it fewer, or replace them with data.",
         ),
         ProblemKind::Call => {
-            let words = finding.slow_path().map_or_else(|| names.clone(), str::to_owned);
-            let (guess, advice) = about_errand(dialect::ALL[0].errand(&words));
+            let errand = notable.iter().find_map(|it| it.finding.errand());
+            let (guess, advice) = about_errand(errand);
             let text = match finding.slow_path() {
                 Some(reason) => format!("calls the runtime's {names} {when}: {reason}"),
                 None => format!("calls {names} {when}{guess}"),
@@ -79,6 +79,10 @@ fn about_errand(errand: Option<Errand>) -> (&'static str, &'static str) {
         Some(Errand::Error) => (
             ", probably for an exception",
             "Test for the case first, and keep exceptions for what is rare.",
+        ),
+        Some(Errand::Definition) => (
+            ", probably to define a class or a method",
+            "Define it once. What is defined anew is a new type each time, so no cache keeps up with it.",
         ),
         Some(Errand::Lookup) => (
             ", probably to look up a property",

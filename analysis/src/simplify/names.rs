@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use seaglass_formats::EdgeKind;
+use seaglass_formats::{EdgeKind, NodeId};
 
 use super::draft::{Draft, Fate, Link};
 use super::{Chip, Switch};
@@ -58,8 +58,12 @@ impl Draft<'_> {
         }
         let merge = self.linked(link.to, Role::Merge)?;
         let end = self.ids_at(merge, Role::Ends).get(link.edge.index);
-        if self.flow.op(merge) == Op::LoopBegin {
-            return Some(if end.is_some() { "init" } else { "next" }.to_owned());
+        let block_of = |id: &NodeId| self.flow.block(self.graph.index_of(*id)?);
+        let comes_back = |end: &NodeId| block_of(end) >= self.flow.block(merge);
+        if self.flow.op(merge) == Op::LoopBegin
+            || self.ids_at(merge, Role::Ends).iter().any(comes_back)
+        {
+            return Some(if end.is_none_or(comes_back) { "next" } else { "init" }.to_owned());
         }
         let blocks = self.flow.blocks();
         let last = &blocks[self.flow.block(self.graph.index_of(*end?)?)?];

@@ -2,8 +2,8 @@
 
 use seaglass_formats::EdgeKind;
 
-use super::Switch;
 use super::draft::{Draft, Fate, last_of_chains};
+use super::{Style, Switch};
 use crate::dialect::Role;
 use crate::flow::{Kind, Lists, Op};
 
@@ -11,7 +11,8 @@ type Pass<'a> = fn(&mut Draft<'a>);
 
 impl<'a> Draft<'a> {
     pub(super) fn simplify(&mut self) {
-        let passes: [(Switch, Pass<'a>); 11] = [
+        let passes: [(Switch, Pass<'a>); 12] = [
+            (Switch::Bookkeeping, Self::hide_bookkeeping),
             (Switch::State, Self::hide_state),
             (Switch::Pi, Self::hide_pi),
             (Switch::Tags, Self::hide_tags),
@@ -33,6 +34,16 @@ impl<'a> Draft<'a> {
 
     fn hide_state(&mut self) {
         self.hide(&self.removable(|node| self.flow.kind(node) == Kind::State));
+    }
+
+    fn hide_bookkeeping(&mut self) {
+        self.hide(&self.removable_of(&[Op::Bookkeeping]));
+        let (dialect, revealed) = (self.dialect, &self.revealed);
+        self.links.retain(|link| {
+            link.kind != EdgeKind::Other && link.kind != EdgeKind::State
+                || revealed[link.from]
+                || dialect.role(&link.edge) != Role::Bookkeeping
+        });
     }
 
     fn hide_pi(&mut self) {
@@ -139,6 +150,9 @@ impl<'a> Draft<'a> {
     }
 
     fn fold_constants(&mut self) {
+        if self.view.style() == Style::Igv && !self.dialect.viewer_folds_constants() {
+            return;
+        }
         let mut has_input = vec![false; self.fates.len()];
         for link in &self.links {
             has_input[link.to] = true;

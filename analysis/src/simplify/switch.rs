@@ -59,12 +59,15 @@ pub enum Switch {
     Floating,
     /// Folds each instruction of a guest's bytecode, where frame states tell which nodes it has.
     Instructions,
+    /// Hides the nodes and edges that only give every graph one shape, such as frame pointers.
+    Bookkeeping,
 }
 
 impl Switch {
     /// Every switch, in the order of a menu.
     pub const ALL: &[Switch] = &[
         Switch::State,
+        Switch::Bookkeeping,
         Switch::Pi,
         Switch::Tags,
         Switch::BeginEnd,
@@ -92,6 +95,7 @@ impl Switch {
     fn words(self) -> (&'static str, &'static str) {
         match self {
             Switch::State => ("hide-state", "Hide frame states"),
+            Switch::Bookkeeping => ("hide-bookkeeping", "Hide the root, I/O and frame pointers"),
             Switch::Pi => ("hide-pi", "Hide Pi nodes"),
             Switch::Tags => ("hide-tags", "Hide Tag and Untag nodes"),
             Switch::BeginEnd => ("hide-begin-end", "Hide Begin, End and fences"),
@@ -151,7 +155,7 @@ impl Style {
     pub fn description(self) -> &'static str {
         match self {
             Style::Simple => "What the program does, without the compiler's bookkeeping",
-            Style::Igv => "IGV's default: all nodes, with constants and parameters folded",
+            Style::Igv => "IGV's default: all nodes, with Graal's constants and parameters folded",
             Style::Raw => "Every node and edge",
             Style::Blocks => "Basic blocks, each listing its nodes in order",
         }

@@ -149,7 +149,8 @@ impl Sources {
         let project = dumps_folder.and_then(Path::parent).map(Path::to_owned);
         let zipped = dump.extension().is_some_and(|end| end == "zip").then(|| dump.to_owned());
         let jdks = JDK_VARIABLES.into_iter().filter_map(std::env::var_os);
-        let is_in_package = name.package().is_some_and(|package| !package.is_empty());
+        let is_in_package =
+            name.is_in_any_package() || name.package().is_some_and(|package| !package.is_empty());
         let jdks = jdks.map(|home| Path::new(&home).join("lib")).filter(|_| is_in_package);
         let mut guessed = self.guessed.lock().unwrap_or_else(PoisonError::into_inner);
         (zipped.into_iter().chain(project).chain(jdks))

@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use percent_encoding::percent_decode_str;
 
+use crate::dialect::ANY_FOLDER;
+
 /// A source file as a dump names it. Equal names mean the same file.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct SourceName {
@@ -94,7 +96,13 @@ impl SourceName {
     /// The package that a JVM source file must declare. The default package is empty.
     pub(super) fn package(&self) -> Option<String> {
         let (folders, _) = self.path.rsplit_once('/').unwrap_or_default();
-        (self.kind == Kind::JvmClass).then(|| folders.replace('/', "."))
+        (self.kind == Kind::JvmClass && !self.is_in_any_package())
+            .then(|| folders.replace('/', "."))
+    }
+
+    /// Whether it is a JVM class's file, and the dump does not tell the package.
+    pub(super) fn is_in_any_package(&self) -> bool {
+        self.kind == Kind::JvmClass && self.dumped.starts_with(ANY_FOLDER)
     }
 
     /// Whether it is the file of a class that is written in Java.

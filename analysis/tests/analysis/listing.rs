@@ -5,10 +5,31 @@ use std::path::PathBuf;
 
 use seaglass_analysis::Analysis;
 use seaglass_analysis::flow::Kind;
-use seaglass_analysis::listing::{Context, Folding, Listing};
+use seaglass_analysis::listing::{Context, Folding, Line, Listing};
 use seaglass_formats::{Dump, EdgeKind, Graph, Node, NodeClass, NodeId, dump_files};
 
 use crate::support::{fixture, sample};
+
+/// The lines whose `break` is said to land outside a loop that it does not leave.
+fn stray_jumps(lines: &[Line]) -> impl Iterator<Item = usize> {
+    let (mut open, mut loops_kept, mut ends) = (Vec::<usize>::new(), Vec::new(), HashMap::new());
+    for (position, line) in lines.iter().enumerate() {
+        while let Some(closed) = open.pop_if(|it| lines[*it].depth >= line.depth) {
+            ends.insert(closed, position);
+        }
+        if let Some((_, count)) = line.text.rsplit_once("break").filter(|_| line.target.is_some()) {
+            let kept = &open[..open.len() - count.trim().parse().unwrap_or(1)];
+            loops_kept.extend(
+                kept.iter().rfind(|&&it| lines[it].text == "loop").map(|&it| (position, it)),
+            );
+        }
+        open.extend(["loop", "block"].contains(&&*line.text).then_some(position));
+    }
+    loops_kept.into_iter().filter_map(move |(jump, start)| {
+        let inside = start..ends.get(&start).copied().unwrap_or(lines.len());
+        (!inside.contains(&lines[jump].target?)).then_some(jump)
+    })
+}
 
 /// What is wrong with a graph's listing.
 fn faults(analysis: &Analysis) -> Vec<String> {
@@ -20,6 +41,7 @@ fn faults(analysis: &Analysis) -> Vec<String> {
         line.nodes.iter().for_each(|&node| places.entry(node).or_default().push(position));
         faults.extend(line.text.contains("goto ").then(|| format!("a label at {position}")));
     }
+    faults.extend(stray_jumps(lines).map(|line| format!("line {line} jumps out of its loop")));
     let has_effect = |node: usize| {
         let name = graph.nodes()[node].class().simple_name();
         let writes =

@@ -4,6 +4,7 @@
 
 mod advice;
 mod bytecode;
+mod c2;
 mod calls;
 mod compilations;
 mod constructed;

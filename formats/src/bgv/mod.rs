@@ -5,13 +5,15 @@
 
 mod decode;
 mod definitions;
-mod dump;
 mod fault;
 mod input;
 mod scan;
 mod wire;
 mod write;
 
-pub use dump::{Dump, GraphEntry, GraphReader, GroupEntry};
+pub(crate) use decode::{Cache, Decoder};
+pub(crate) use fault::{Fault, Parsed, malformed};
+pub(crate) use input::Input;
+pub(crate) use scan::{Index, fatal};
 pub use wire::Version;
 pub use write::Writer;

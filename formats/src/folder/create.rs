@@ -49,15 +49,23 @@ impl DumpFolder {
     /// Creates `<stem>.bgv`, or if that exists `<stem>_1.bgv`, and so on. Spaces, and whatever
     /// this platform forbids in a file name, become `_`.
     pub fn create_file(&self, stem: &str) -> io::Result<(PathBuf, File)> {
+        self.create_with_ending(stem, "bgv")
+    }
+
+    pub(super) fn create_with_ending(
+        &self,
+        stem: &str,
+        ending: &str,
+    ) -> io::Result<(PathBuf, File)> {
         let stem = platform::file_stem(stem);
-        let mut path = self.path.join(format!("{stem}.bgv"));
+        let mut path = self.path.join(format!("{stem}.{ending}"));
         let mut clashes = 0_u64;
         loop {
             match File::create_new(&path) {
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => clashes += 1,
                 created => return created.map(|file| (path, file)),
             }
-            path.set_file_name(format!("{stem}_{clashes}.bgv"));
+            path.set_file_name(format!("{stem}_{clashes}.{ending}"));
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::{Bundle, is_folder};
 /// The dumps in a folder and below it, ordered by name with numbers by value. For anything but a
 /// folder, the path itself.
 ///
-/// A file counts if its content is BGV. So does one that is named like a dump, and a folder that
+/// A file counts if its content is BGV or IGV's XML. So does one that is named like a dump, and a folder that
 /// cannot be listed, so that opening it will say what is wrong.
 pub fn dump_files(path: &Path) -> Vec<PathBuf> {
     find(path, |file| sort_of(file, path) == Sort::Dump)
@@ -62,7 +62,7 @@ pub(super) fn sort_of(file: &Path, folder: &Path) -> Sort {
     let is_source =
         || file.strip_prefix(folder).is_ok_and(|it| it.iter().any(|it| it == "sources"));
     match Stored::open(file).and_then(Source::new).and_then(|source| source.kind()) {
-        Ok(Kind::Bgv) => Sort::Dump,
+        Ok(Kind::Bgv | Kind::GraphXml) => Sort::Dump,
         Ok(Kind::ControlFlow) if !is_source() => Sort::Code,
         Ok(kind) if kind.may_be_log() && !is_source() && !is_own_page(file) => Sort::MaybeLog,
         _ => Sort::Other,

@@ -1,7 +1,9 @@
-//! Takes the dumps that GraalVM sends with `-Dgraal.PrintGraph=Network`, and saves them.
+//! Takes the dumps that GraalVM sends with `-Dgraal.PrintGraph=Network`, or C2 and JRuby as XML, and
+//! saves them.
 //!
-//! Each connection carries the bytes of one would-be file, and nothing is sent back. The files go
-//! into a folder as they arrive, where a [`Follower`](super::Follower) finds them.
+//! Each connection carries the bytes of one would-be file. C2 first waits for the byte `y`; nothing
+//! else is sent back. The files go into a folder as they arrive, where a [`Follower`](super::Follower)
+//! finds them.
 
 use std::collections::HashMap;
 use std::io::{self, Read, Write};
@@ -12,7 +14,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use super::DumpFolder;
-use crate::kind::Kind;
+use crate::kind::{Kind, without_bom};
 use crate::limits;
 
 /// Further connections wait their turn. Graal opens about two for each compiler thread.
@@ -25,7 +27,14 @@ const ACCEPT_INTERVAL: Duration = Duration::from_millis(20);
 pub struct Listener {
     address: SocketAddr,
     shared: Arc<Shared>,
-    acceptor: Option<JoinHandle<()>>,
+    xml_address: Option<SocketAddr>,
+    acceptors: Vec<JoinHandle<()>>,
+}
+
+#[derive(Clone, Copy)]
+enum Protocol {
+    Bgv,
+    Xml,
 }
 
 struct Shared {
@@ -37,6 +46,8 @@ struct Shared {
 #[derive(Default)]
 struct State {
     is_stopping: bool,
+    /// How many connections there have been.
+    accepted: u64,
     connections: HashMap<u64, Arc<TcpStream>>,
     problems: Vec<String>,
 }
@@ -45,15 +56,26 @@ impl Listener {
     /// The port that Graal sends to unless it is told otherwise.
     pub const DEFAULT_PORT: u16 = 4445;
 
+    /// The port that C2 and JRuby send XML to.
+    pub const DEFAULT_XML_PORT: u16 = 4444;
+
     /// Listens on `127.0.0.1`. With port 0, the system picks a free one.
     pub fn bind(port: u16, folder: DumpFolder) -> io::Result<Self> {
-        let socket = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
-        socket.set_nonblocking(true)?;
-        let address = socket.local_addr()?;
         let shared = Arc::new(Shared { folder, state: Mutex::default(), stopped: Condvar::new() });
-        let theirs = Arc::clone(&shared);
-        let acceptor = thread::Builder::new().spawn(move || theirs.accept_all(&socket))?;
-        Ok(Self { address, shared, acceptor: Some(acceptor) })
+        let (address, acceptor) = shared.serve(port, Protocol::Bgv)?;
+        Ok(Self { address, shared, xml_address: None, acceptors: vec![acceptor] })
+    }
+
+    /// Also takes IGV's XML, on another port of `127.0.0.1`.
+    pub fn bind_xml(&mut self, port: u16) -> io::Result<SocketAddr> {
+        let (address, acceptor) = self.shared.serve(port, Protocol::Xml)?;
+        self.acceptors.push(acceptor);
+        Ok(*self.xml_address.insert(address))
+    }
+
+    /// Where it takes XML, if it does.
+    pub fn xml_address(&self) -> Option<SocketAddr> {
+        self.xml_address
     }
 
     /// Where it listens.
@@ -81,7 +103,7 @@ impl Drop for Listener {
     fn drop(&mut self) {
         self.shared.state().is_stopping = true;
         self.shared.stopped.notify_all();
-        if let Some(acceptor) = self.acceptor.take() {
+        for acceptor in self.acceptors.drain(..) {
             // A panic there has been printed already.
             _ = acceptor.join();
         }
@@ -93,11 +115,21 @@ impl Shared {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn accept_all(&self, socket: &TcpListener) {
+    fn serve(
+        self: &Arc<Self>,
+        port: u16,
+        protocol: Protocol,
+    ) -> io::Result<(SocketAddr, JoinHandle<()>)> {
+        let socket = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+        socket.set_nonblocking(true)?;
+        let (address, shared) = (socket.local_addr()?, Arc::clone(self));
+        Ok((address, thread::Builder::new().spawn(move || shared.accept_all(&socket, protocol))?))
+    }
+
+    fn accept_all(&self, socket: &TcpListener, protocol: Protocol) {
         thread::scope(|scope| {
-            for number in 0.. {
-                let Some(stream) = self.accept(socket, number) else { break };
-                let receive = move || self.close(number, self.save(&stream, number));
+            while let Some((number, stream)) = self.accept(socket) {
+                let receive = move || self.close(number, self.save(&stream, number, protocol));
                 if let Err(error) = thread::Builder::new().spawn_scoped(scope, receive) {
                     self.close(number, Err(error));
                 }
@@ -110,34 +142,45 @@ impl Shared {
     }
 
     /// Waits for a connection, or for the listener to be dropped.
-    fn accept(&self, socket: &TcpListener, number: u64) -> Option<Arc<TcpStream>> {
+    fn accept(&self, socket: &TcpListener) -> Option<(u64, Arc<TcpStream>)> {
         let mut state = self.state();
         while !state.is_stopping {
             if state.connections.len() < MAX_CONNECTIONS
                 && let Ok((stream, _)) = socket.accept()
             {
-                let stream = Arc::new(stream);
+                let (number, stream) = (state.accepted, Arc::new(stream));
+                state.accepted += 1;
                 state.connections.insert(number, Arc::clone(&stream));
-                return Some(stream);
+                return Some((number, stream));
             }
             state = self.stopped.wait_timeout(state, ACCEPT_INTERVAL).ok()?.0;
         }
         None
     }
 
-    fn save(&self, mut stream: &TcpStream, number: u64) -> io::Result<()> {
+    fn save(&self, mut stream: &TcpStream, number: u64, protocol: Protocol) -> io::Result<()> {
         stream.set_nonblocking(false)?;
+        if let Protocol::Xml = protocol {
+            // JRuby does not wait for it, and may have sent all and gone.
+            _ = stream.write_all(b"y");
+        }
         let mut start = Vec::new();
         stream.take(Kind::SIGNATURE_BYTES as u64).read_to_end(&mut start)?;
-        if start.is_empty() {
-            return Ok(());
-        }
-        if Kind::of(&start) != Kind::Bgv {
-            return Err(io::Error::other("it did not send BGV"));
-        }
-        let (_, mut file) = self.folder.create_file(&format!("connection-{number:04}"))?;
+        let ending = match protocol {
+            _ if start.is_empty() => return Ok(()),
+            Protocol::Bgv if Kind::of(&start) == Kind::Bgv => "bgv",
+            Protocol::Bgv => return Err(io::Error::other("it did not send BGV")),
+            Protocol::Xml if without_bom(&start).starts_with(b"<") => "xml",
+            Protocol::Xml => return Err(io::Error::other("it did not send XML")),
+        };
+        let stem = format!("connection-{number:04}");
+        let (_, mut file) = self.folder.create_with_ending(&stem, ending)?;
         file.write_all(&start)?;
-        io::copy(&mut stream, &mut file).map(drop)
+        match (io::copy(&mut stream, &mut file), protocol) {
+            // That is how a connection ends whose sender never read the greeting.
+            (Err(error), Protocol::Xml) if error.kind() == io::ErrorKind::ConnectionReset => Ok(()),
+            (copied, _) => copied.map(drop),
+        }
     }
 
     fn close(&self, number: u64, outcome: io::Result<()>) {

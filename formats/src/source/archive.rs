@@ -18,12 +18,18 @@ pub(super) fn members(stored: &Stored) -> Result<(Vec<Member>, Vec<Flaw>), Error
     let broken = |error: ZipError| not_bgv(format!("a zip archive that cannot be read ({error})"));
     let mut archive = ZipArchive::new(BufReader::new(stored.reopen()?)).map_err(broken)?;
     let (mut members, mut flaws) = (Vec::new(), Vec::new());
+    let has_bgv = archive.file_names().flatten().any(|name| Kind::claimed_by(&name).is_some());
+    // So is an `.igv` file made. Whether that XML is IGV's, only its content tells.
+    let claim = |name: &str| match has_bgv {
+        true => Kind::claimed_by(name),
+        false => name.to_lowercase().ends_with(".xml").then_some(Kind::GraphXml),
+    };
     for index in 0..archive.len() {
         let entry = archive.by_index_raw(index).map_err(broken)?;
         let name = String::from_utf8_lossy(entry.name_raw());
         let file_name = name.rsplit('/').next().unwrap_or_default();
         // macOS adds a `._` file of attributes for each real one.
-        let kind = Kind::claimed_by(file_name).filter(|_| !file_name.starts_with("._"));
+        let kind = claim(file_name).filter(|_| !file_name.starts_with("._"));
         let Some(is_gzip) = kind.map(|kind| kind == Kind::Gzip) else { continue };
         let packing = match entry.compression() {
             _ if entry.encrypted() => Err("is encrypted"),
@@ -48,6 +54,6 @@ pub(super) fn members(stored: &Stored) -> Result<(Vec<Member>, Vec<Flaw>), Error
     match flaws.first() {
         _ if !members.is_empty() => Ok((members, flaws)),
         Some(flaw) => Err(not_bgv(flaw.message.clone())),
-        None => Err(not_bgv("a zip archive with no .bgv file in it".to_owned())),
+        None => Err(not_bgv("a zip archive with no .bgv file in it, and no .xml file".to_owned())),
     }
 }

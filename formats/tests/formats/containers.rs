@@ -51,7 +51,10 @@ fn a_zip_is_its_dumps_in_order() {
     assert_eq!(all_graphs(&open(zipped(CompressionMethod::STORE, &entries))), phases(2, 3));
     let error =
         Dump::from_bytes("x", zipped(CompressionMethod::STORE, &entries[1..2])).unwrap_err();
-    assert_eq!(error.to_string(), "x: not a BGV dump: a zip archive with no .bgv file in it");
+    assert_eq!(
+        error.to_string(),
+        "x: not a BGV dump: a zip archive with no .bgv file in it, and no .xml file"
+    );
 }
 
 #[test]

@@ -9,7 +9,7 @@ use seaglass_formats::{DumpFolder, Listener, dump_files};
 
 use crate::support::{phase, written};
 
-fn wait_until(mut condition: impl FnMut() -> bool) {
+pub(crate) fn wait_until(mut condition: impl FnMut() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(30);
     while !condition() {
         assert!(Instant::now() < deadline, "it never happened");

@@ -13,3 +13,4 @@ mod names;
 mod round_trip;
 mod support;
 mod wire;
+mod xml;

@@ -5,6 +5,7 @@ mod bookmarks;
 mod camera;
 mod gestures;
 mod legend;
+mod lettering;
 mod map;
 mod menu;
 mod projection;
@@ -18,6 +19,7 @@ use seaglass_layout::{Hit, Transition};
 
 use self::camera::Camera;
 use self::legend::Legend;
+use self::lettering::Lettering;
 use self::map::Map;
 use self::surface::Surface;
 use crate::state::{Scene, Selection, Tab, Workspace};
@@ -31,6 +33,7 @@ pub(crate) struct Canvas {
     camera: Camera,
     map: Map,
     legend: Legend,
+    lettering: Lettering,
     /// The scene of the frame before, which the next one grows out of.
     drawn: Option<Scene>,
     /// With its progress, from 0 to 1.
@@ -107,7 +110,7 @@ impl Canvas {
         });
     }
 
-    fn paint(&self, painter: &egui::Painter, scene: &Scene, selection: &Selection) {
+    fn paint(&mut self, painter: &egui::Painter, scene: &Scene, selection: &Selection) {
         let mut picture = Painter::new(&scene.picture, &scene.fills)
             .zoom(self.camera.zoom())
             .stretch(self.camera.stretch())
@@ -116,7 +119,8 @@ impl Canvas {
             picture = picture.during(transition, egui::emath::easing::cubic_in_out(*progress));
         }
         let visible = surface::world_rect(self.camera.visible_world());
-        picture.paint(visible, &mut Surface::new(painter, self.camera.screen_from_world()));
+        let projection = self.camera.screen_from_world();
+        picture.paint(visible, &mut Surface::new(painter, projection, &mut self.lettering));
     }
 
     /// Tells screen readers where the focused node is, and marks it out among many selected.

@@ -1,17 +1,15 @@
 //! Lets the layout crate's painter, which also draws the exports, draw on egui.
 //!
-//! Shapes are moved to the screen before they are tessellated, and text is laid out at its size
-//! on the screen, so everything is crisp at every zoom.
+//! Shapes are moved to the screen before they are tessellated, so they are crisp at every zoom.
 
-use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, StrokeKind, pos2};
+use egui::{Color32, Pos2, Rect, Shape, StrokeKind, pos2};
 use seaglass_layout::Point;
 use seaglass_layout::paint::{Canvas, Colour, Stroke};
 
+use super::lettering::Lettering;
 use super::projection::Projection;
 use crate::theme::colour;
 
-/// Font sizes are rounded down to this step, or zooming would fill the glyph atlas.
-const FONT_STEP: f32 = 0.25;
 /// A thinner line would fade away.
 const THINNEST_LINE: f32 = 0.7;
 /// Below this zoom dashes would blur into a line anyway, at many times its cost.
@@ -41,13 +39,25 @@ pub(super) fn world_rect(rect: Rect) -> seaglass_layout::Rect {
 pub(super) struct Surface<'a> {
     painter: &'a egui::Painter,
     screen_from_world: Projection,
+    lettering: &'a mut Lettering,
     clip: Rect,
     shapes: Vec<Shape>,
 }
 
 impl<'a> Surface<'a> {
-    pub(super) fn new(painter: &'a egui::Painter, screen_from_world: Projection) -> Self {
-        Self { painter, screen_from_world, clip: painter.clip_rect(), shapes: Vec::new() }
+    pub(super) fn new(
+        painter: &'a egui::Painter,
+        screen_from_world: Projection,
+        lettering: &'a mut Lettering,
+    ) -> Self {
+        lettering.begin_frame(painter, screen_from_world.scale.y);
+        Self {
+            painter,
+            screen_from_world,
+            lettering,
+            clip: painter.clip_rect(),
+            shapes: Vec::new(),
+        }
     }
 
     fn zoom(&self) -> f32 {
@@ -149,18 +159,17 @@ impl Canvas for Surface<'_> {
     }
 
     fn text(&mut self, left_centre: Point, text: &str, size: f32, ink: Colour) {
-        let font =
-            FontId::monospace(((size * self.zoom() / FONT_STEP).floor() * FONT_STEP).max(1.0));
-        let galley = self.painter.layout_no_wrap(text.to_owned(), font, Color32::PLACEHOLDER);
-        let corner =
-            Align2::LEFT_CENTER.anchor_size(self.on_screen(left_centre), galley.size()).min;
-        self.shapes.push(Shape::galley(corner, galley, colour(ink)));
+        let (at, size) = (self.on_screen(left_centre), size * self.zoom());
+        self.shapes.push(self.lettering.shape(self.painter, at, text, size, colour(ink)));
     }
 }
 
 impl Drop for Surface<'_> {
     fn drop(&mut self) {
         self.painter.extend(self.shapes.drain(..));
+        if !self.lettering.is_crisp() {
+            self.painter.ctx().request_repaint();
+        }
     }
 }
 
@@ -181,12 +190,13 @@ mod tests {
         let flow = Flow::new(&graph);
         let picture = Picture::new(&graph, &flow, &View::default());
         let fills = Fills::new(&graph, &flow, Colouring::Auto, Theme::Light);
-        let context = egui::Context::default();
-        for zoom in (40..=400).step_by(7).map(|percent| percent as f32 / 100.0) {
+        let (context, mut lettering) = (egui::Context::default(), Lettering::default());
+        // The first frame at a zoom has scaled text, and the last has crisp text.
+        for zoom in (40..=400).step_by(7).flat_map(|percent| [percent as f32 / 100.0; 3]) {
             let projection =
                 Projection { scale: egui::Vec2::splat(zoom), offset: egui::Vec2::ZERO };
             let mut output = context.run_ui(egui::RawInput::default(), |ui| {
-                let mut surface = Surface::new(ui.painter(), projection);
+                let mut surface = Surface::new(ui.painter(), projection, &mut lettering);
                 Painter::new(&picture, &fills).zoom(zoom).paint(picture.bounds(), &mut surface);
             });
             output.textures_delta.clear();
@@ -200,5 +210,6 @@ mod tests {
             }
             assert!(written.starts_with(&name), "at {zoom}: {written}");
         }
+        assert!(lettering.is_crisp());
     }
 }

@@ -20,7 +20,9 @@ pub(crate) fn bar_ui(ui: &mut Ui, workspace: &mut Workspace, tab: Option<(&Tab, 
         library_ui(ui, workspace);
         widgets::from_left(ui, |ui| {
             if let Some(listener) = &workspace.library.listener {
-                say(ui, &format!("● Listening on {}", listener.address()), colours.accent);
+                let xml = listener.xml_address().map(|it| format!(" and {}", it.port()));
+                let places = format!("{}{}", listener.address(), xml.unwrap_or_default());
+                say(ui, &format!("● Listening on {places}"), colours.accent);
             }
             if !workspace.news.is_empty() {
                 say(ui, &workspace.news, colours.text);

@@ -1,5 +1,6 @@
 //! The panes round the canvas. Each draws the active tab and asks for changes through actions.
 
+mod bytecode;
 mod compilations;
 mod findings;
 mod flame;
@@ -16,6 +17,7 @@ mod stack;
 
 use egui::{Rangef, Ui};
 
+use self::bytecode::BytecodePane;
 use self::compilations::CompilationsPane;
 use self::findings::FindingsPane;
 use self::flame::FlamePane;
@@ -37,12 +39,15 @@ use crate::widgets;
 
 /// What the table of compilations needs for its counts.
 const TABLE_WIDTH: f32 = 334.0;
+/// What the window needs for all its panels, with the listing and the machine code side by side.
+const ROOM_FOR_A_SPLIT: f32 = 1500.0;
 /// What the drawer needs to say that no source was found.
 const EMPTY_DRAWER_HEIGHT: f32 = 160.0;
 /// Until a pane is dragged, it takes this share of the room that the earlier ones have left.
 const LEFT_SHARES: Rangef = Rangef { min: 0.2, max: 0.27 };
 const TABLE_SHARES: Rangef = Rangef { min: 0.16, max: 0.42 };
 const RIGHT_SHARE: f32 = 0.27;
+const LONE_RIGHT_SHARE: f32 = 0.2;
 const STACK_SHARE: f32 = 0.42;
 const DRAWER_SHARE: f32 = 0.31;
 const IDLE_INTERPRETER_SHARE: f32 = 0.36;
@@ -58,6 +63,7 @@ enum Outline {
 #[derive(Clone, Copy, PartialEq)]
 enum Drawer {
     Sources,
+    Bytecode,
     Size,
     Runs,
 }
@@ -72,6 +78,7 @@ pub(crate) struct Panes {
     stack: StackPane,
     guest: SourcePane,
     interpreter: SourcePane,
+    bytecode: BytecodePane,
     flame: FlamePane,
     runs: RunsPane,
     outline: Outline,
@@ -94,6 +101,7 @@ impl Default for Panes {
             stack: StackPane::default(),
             guest: SourcePane::new(Side::Guest),
             interpreter: SourcePane::new(Side::Interpreter),
+            bytecode: BytecodePane::default(),
             flame: FlamePane::default(),
             runs: RunsPane::default(),
             outline: Outline::Phases,
@@ -157,14 +165,25 @@ impl Panes {
         self.overview.ui(ui, workspace, &mut self.runs);
     }
 
-    /// Draws the side panels, and leaves the middle of `ui` free.
-    pub(crate) fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, tab: Option<&Tab>) {
-        let share = LEFT_SHARES.clamp(TABLE_WIDTH / ui.available_width());
-        panel(ui, workspace, Edge::Left, "left", share, |ui, workspace| {
-            self.left_ui(ui, workspace, tab)
-        });
+    /// Draws the side panels, and leaves the middle of `ui` free. If that `is_split` in two and the
+    /// window is narrow, the left panel gives way.
+    pub(crate) fn ui(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        tab: Option<&Tab>,
+        is_split: bool,
+    ) {
+        let has_left = !is_split || ui.available_width() >= ROOM_FOR_A_SPLIT;
+        if has_left {
+            let share = LEFT_SHARES.clamp(TABLE_WIDTH / ui.available_width());
+            panel(ui, workspace, Edge::Left, "left", share, |ui, workspace| {
+                self.left_ui(ui, workspace, tab)
+            });
+        }
         let Some(tab) = tab else { return };
-        panel(ui, workspace, Edge::Right, "right", RIGHT_SHARE, |ui, workspace| {
+        let share = if has_left { RIGHT_SHARE } else { LONE_RIGHT_SHARE };
+        panel(ui, workspace, Edge::Right, "right", share, |ui, workspace| {
             panel(ui, workspace, Edge::Bottom, "stack", STACK_SHARE, |ui, workspace| {
                 let open: Vec<_> =
                     self.guest.frame().into_iter().chain(self.interpreter.frame()).collect();
@@ -221,16 +240,19 @@ impl Panes {
     fn drawer_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, tab: &Tab) {
         widgets::heading_bar(ui, |ui| {
             widgets::pane_tab(ui, &mut self.drawer, Drawer::Sources, "Sources");
+            widgets::pane_tab(ui, &mut self.drawer, Drawer::Bytecode, "Bytecode");
             widgets::pane_tab(ui, &mut self.drawer, Drawer::Size, "Size");
             widgets::pane_tab(ui, &mut self.drawer, Drawer::Runs, "Two runs");
             widgets::from_right(ui, |ui| match self.drawer {
                 Drawer::Sources => {}
+                Drawer::Bytecode => self.bytecode.tools_ui(ui),
                 Drawer::Size => self.flame.tools_ui(ui),
                 Drawer::Runs => self.runs.tools_ui(ui, workspace),
             });
         });
         match (self.drawer, tab.scene()) {
             (Drawer::Sources, _) => self.sources_ui(ui, workspace, tab),
+            (Drawer::Bytecode, _) => self.bytecode.ui(ui, workspace, tab),
             (Drawer::Size, Some(scene)) => self.flame.ui(ui, workspace, scene),
             (Drawer::Size, None) => {}
             (Drawer::Runs, _) => self.runs.ui(ui, workspace, ""),

@@ -52,10 +52,9 @@ impl Made {
         let sources = Arc::new(Sources::new(sources.roots().map(Into::into)));
         let list = |place: &Place, analysis: &Analysis| {
             // What cannot be read is reported where it is opened, and the code stands without it.
-            let context = place
-                .subgraphs
-                .is_empty()
-                .then(|| Context::new(run, &place.graph, Arc::clone(&sources)).ok());
+            let context = place.subgraphs.is_empty().then(|| {
+                Context::of_decoded(run, (&place.graph, analysis), Arc::clone(&sources)).ok()
+            });
             Listing::new(analysis, &context.flatten().unwrap_or_default())
         };
         let listing = list(&subject.place, subject.own_analysis());
@@ -202,8 +201,8 @@ impl ListingView {
                 None => widgets::working(ui, "Reading…"),
             };
         };
-        let (key, run) =
-            ((subject.clone(), workspace.sources().clone()), workspace.library.run().clone());
+        let key = (subject.clone(), workspace.sources().clone());
+        let run = workspace.library.run_of(&subject.place).clone();
         let making = move |(subject, sources): &(Shared<Subject>, Shared<Sources>), _: &_| {
             Shared::new(Made::new(subject, &run, sources))
         };

@@ -1,4 +1,4 @@
-//! One row of a listing: its number, its frequency, its code, and the guest's line.
+//! One row of a listing: its number, its time, its frequency, its code, and the guest's line.
 
 use egui::text::LayoutJob;
 use egui::{Color32, Response, TextFormat, Ui, pos2};
@@ -8,6 +8,7 @@ use crate::theme::{self, Colours};
 use crate::widgets;
 
 const NUMBER_WIDTH: f32 = 34.0;
+const TIME_WIDTH: f32 = 38.0;
 const FREQUENCY_WIDTH: f32 = 48.0;
 const INDENT: f32 = 14.0;
 const ARROW_WIDTH: f32 = 14.0;
@@ -63,6 +64,13 @@ impl RowLook<'_> {
             format!("{}{}", self.side.sign(), row.line + 1)
         };
         room.left_column(NUMBER_WIDTH).right(number.trim(), theme::SMALL, colours.faint);
+        if listing.has_time() {
+            room.left_column(TIME_WIDTH).right(
+                &listing.share_text(&row),
+                theme::SMALL,
+                colours.text,
+            );
+        }
         room.left_column(FREQUENCY_WIDTH).right(&line.frequency_text(), theme::SMALL, colours.weak);
 
         let (area, middle) = (room.room(), response.rect.center().y);

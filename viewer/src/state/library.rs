@@ -1,5 +1,6 @@
 //! The run that is open, kept up to date in the background.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
@@ -53,6 +54,8 @@ pub(crate) struct Library {
     snapshot: Shared<Files>,
     joining: Derived<Shared<Files>, Shared<Run>>,
     run: Shared<Run>,
+    /// The runs that it has been compared with, by their folders. Tabs may show their graphs too.
+    others: BTreeMap<PathBuf, Shared<Run>>,
     summaries: FxHashMap<CompilationKey, Result<Summary, String>>,
     summarising: Streamed<Shared<Run>, (CompilationKey, Result<Summary, String>)>,
     /// The run's warnings, and why compilations could not be summarised.
@@ -244,6 +247,22 @@ impl Library {
         &self.run
     }
 
+    pub(crate) fn remember_other_run(&mut self, folder: &Path, run: &Shared<Run>) {
+        if self.others.get(folder) != Some(run) {
+            self.others.insert(folder.to_owned(), run.clone());
+        }
+    }
+
+    fn other_run_of(&self, place: &Place) -> Option<&Shared<Run>> {
+        let has_it = |run: &&Shared<Run>| run.find(&place.graph).is_some();
+        self.others.values().find(has_it).filter(|_| !has_it(&&self.run))
+    }
+
+    /// The run that a graph is of.
+    pub(crate) fn run_of(&self, place: &Place) -> &Shared<Run> {
+        self.other_run_of(place).unwrap_or(&self.run)
+    }
+
     pub(crate) fn summary_count(&self) -> usize {
         self.summaries.len()
     }
@@ -263,7 +282,7 @@ impl Library {
     }
 
     pub(crate) fn compilation_of(&self, place: &Place) -> Option<&Compilation> {
-        self.run.find(&place.graph).map(|(_, compilation)| compilation)
+        self.run_of(place).find(&place.graph).map(|(_, compilation)| compilation)
     }
 
     /// The machine code that was made of a graph of IR, or of a later phase of it.
@@ -284,7 +303,7 @@ impl Library {
     /// The first of the graphs along which a node of `place` keeps its id.
     pub(crate) fn lineage_of(&self, place: &Place) -> Place {
         if place.subgraphs.is_empty() {
-            self.run.lineage_of(&place.graph).into()
+            self.run_of(place).lineage_of(&place.graph).into()
         } else {
             place.clone()
         }
@@ -293,7 +312,10 @@ impl Library {
     /// The function and the phase: `primesNext · Before lowering`.
     pub(crate) fn title_of(&self, place: &Place) -> String {
         match self.compilation_of(place) {
-            Some(compilation) => format!("{} · {}", compilation.name(), place.title()),
+            Some(compilation) => {
+                let whose = if self.other_run_of(place).is_some() { " (other run)" } else { "" };
+                format!("{}{whose} · {}", compilation.name(), place.title())
+            }
             None => {
                 let file = place.path().file_name().unwrap_or_default().to_string_lossy();
                 format!("{file} · {}", place.title())

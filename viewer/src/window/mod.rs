@@ -21,6 +21,7 @@ use crate::command::Command;
 use crate::dialogs::{Dialog, NativeDialog, PathDialog};
 use crate::jobs::Outcome;
 use crate::panes::{self, Panes};
+use crate::reading::Reading;
 use crate::settings::{SettingsFile, ThemeChoice};
 use crate::state::Workspace;
 use crate::{theme, widgets};
@@ -106,7 +107,9 @@ impl Window {
             && !self.pages.shows_report
             && self.workspace.library.paths().next().is_some()
         {
-            self.panes.ui(ui, &mut self.workspace, self.pages.active_tab());
+            let is_split =
+                self.pages.active().is_some_and(|it| it.reader.reading == Reading::Machine);
+            self.panes.ui(ui, &mut self.workspace, self.pages.active_tab(), is_split);
         }
         panes::rest(ui, |ui| {
             self.banners.ui(

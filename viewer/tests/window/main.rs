@@ -17,6 +17,7 @@ mod report;
 mod sessions;
 mod sharing;
 mod sources;
+mod xml;
 
 use std::path::{Path, PathBuf};
 

@@ -75,4 +75,10 @@ fn an_object_that_now_escapes_heads_the_comparison_of_two_runs() {
     window.click(&first);
     window.get("+* since *distance");
     window.get("sl frame bad.sl:9");
+
+    window.click("Swap");
+    let first = window.get("Change ").name;
+    window.click(&first);
+    window.get("*distance* (other run) · Before lowering");
+    window.get("Graph After TruffleTier");
 }

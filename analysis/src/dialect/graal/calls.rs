@@ -27,8 +27,12 @@ const STATES: [(&str, CallState); 6] = [
 ];
 
 /// Parts of the names that GraalVM's languages use, and of our own runtime's reasons.
-const ERRANDS: [(Errand, &[&str]); 6] = [
+const ERRANDS: [(Errand, &[&str]); 7] = [
     (Errand::Clock, &["nanoTime", "currentTimeMillis", "DateNow", "timeSeconds"]),
+    (
+        Errand::Definition,
+        &["__build_class__", "getSingletonClassForInstance", "MethodDefinitionNode.addMethod"],
+    ),
     (Errand::Error, &["Exception", "StackTrace", "Raise"]),
     (
         Errand::Lookup,

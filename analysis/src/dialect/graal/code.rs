@@ -99,7 +99,7 @@ impl CodeWords for Graal {
     }
 
     fn name_for(&self, graph: &Graph, node: &Node) -> Option<String> {
-        let method = || Some(node.property("targetMethod")?.text_at(Length::Short).into_owned());
+        let text = |key| Some(node.property(key)?.text_at(Length::Short).into_owned());
         let class = bare_name(node.class());
         let origin = match class {
             "Parameter" => {
@@ -111,7 +111,8 @@ impl CodeWords for Graal {
             }
             "ArrayLength" => Some("length".to_owned()),
             "LoadField" | "Read" | "FloatingRead" => field_name(node),
-            _ => method(),
+            "NewInstance" => text("instanceClass").map(|class| object_name(&class)),
+            _ => text("targetMethod").or_else(|| text("descriptorName")),
         };
         let word = origin.as_deref().and_then(|it| it.rsplit(['.', ':']).next()).map(|word| {
             word.strip_prefix("get")
@@ -130,6 +131,16 @@ impl CodeWords for Graal {
             }
         })
     }
+}
+
+/// Our own runtime's classes also list their fields, or name a function's code.
+fn object_name(class: &str) -> String {
+    match class.split_once(['{', '<']) {
+        Some((name, _)) if class.ends_with('}') => name,
+        Some(_) => "closure",
+        None => class.rsplit('$').next().unwrap_or(class),
+    }
+    .to_owned()
 }
 
 /// `value` for `Integer.value`. A static field, which has no object, keeps its class.

@@ -1,5 +1,6 @@
 //! The words of Graal and Truffle, from GraalVM 20 to 25, and of our own runtime, which borrows them.
 
+mod bytecode;
 mod calls;
 mod changes;
 mod code;

@@ -25,6 +25,8 @@ pub(super) enum Stamp<'a> {
         range: Option<&'a str>,
         has_mask: bool,
     },
+    /// A guest value of our own runtime, by its kinds or its shape: `a small|big`, `a shape 7`.
+    Guest(&'a str),
     /// One of the few others, with its meaning.
     Special(&'static str),
 }
@@ -59,7 +61,11 @@ impl<'a> Stamp<'a> {
         let (head, rest) = text.split_once(' ').unwrap_or((text, "-"));
         let flags =
             head.strip_prefix(['a', 'n']).filter(|it| it.trim_matches(['!', '#']).is_empty())?;
+        let kinds = rest;
         let (class, rest) = rest.split_once(' ').unwrap_or((rest, ""));
+        if head == "a" && class.bytes().all(|it| it.is_ascii_lowercase() || it == b'|') {
+            return Some(Self::Guest(kinds));
+        }
         let nullness = match (flags.contains('!'), rest.contains("NULL")) {
             (_, true) => Nullness::Always,
             (true, _) => Nullness::Never,
@@ -95,6 +101,10 @@ impl fmt::Display for Stamp<'_> {
             Self::Void => out.write_str(
                 "no value: the node is there for its effect or its place in control flow",
             ),
+            Self::Guest(kinds) if kinds.starts_with("shape ") => {
+                write!(out, "an object of {kinds}")
+            }
+            Self::Guest(kinds) => write!(out, "a guest value: {}", kinds.replace('|', " or ")),
             Self::Special(meaning) => out.write_str(meaning),
             Self::Object { nullness: Nullness::Always, .. } => out.write_str("always null"),
             Self::Object { class, is_compressed, is_exact, nullness } => {
@@ -142,6 +152,8 @@ mod tests {
             ("a - NULL", "always null"),
             ("i32 [-1 - 9]", "a 32-bit integer from -1 to 9"),
             ("i64 [7]", "a 64-bit integer that is always 7"),
+            ("a small|big", "a guest value: small or big"),
+            ("a shape 7", "an object of shape 7"),
             ("f64!", "a 64-bit floating-point number, never NaN"),
         ] {
             assert_eq!(Stamp::parse(stamp).unwrap().to_string(), words);

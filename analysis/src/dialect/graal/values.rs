@@ -35,6 +35,7 @@ impl ValueWords for Graal {
                 (true, _) => ValueType::ExactObject,
                 (false, _) => ValueType::Object,
             },
+            Stamp::Guest(_) => ValueType::Object,
             Stamp::Special(_) => return None,
         })
     }
@@ -53,6 +54,7 @@ impl ValueWords for Graal {
             return Form::Literal(literal);
         }
         let comparison = |holds, fails, is_unsigned| Form::Comparison { holds, fails, is_unsigned };
+        let overflow = |sign| Form::Overflow { sign, when_it_holds: true };
         let flag = |key| node.property(key).and_then(Value::as_bool);
         match (bare_name(node.class()), &*node.name()) {
             ("IsNull", _) => Form::Is("null".to_owned()),
@@ -60,9 +62,10 @@ impl ValueWords for Graal {
                 let article = if class.starts_with(['A', 'E', 'I', 'O']) { "an" } else { "a" };
                 Form::Is(format!("{article} {class}"))
             }
-            ("IntegerAddExactOverflow", _) => Form::Overflow("+"),
-            ("IntegerSubExactOverflow", _) => Form::Overflow("-"),
-            ("IntegerMulExactOverflow", _) => Form::Overflow("*"),
+            ("IntegerAddExactOverflow", _) => overflow("+"),
+            ("IntegerSubExactOverflow", _) => overflow("-"),
+            ("IntegerMulExactOverflow", _) => overflow("*"),
+            ("ProductFits", _) => Form::Overflow { sign: "*", when_it_holds: false },
             ("IntegerTest", _) => Form::Disjoint,
             ("ShortCircuitOr", _)
                 if let (Some(x), Some(y)) = (flag("xNegated"), flag("yNegated")) =>
@@ -89,5 +92,7 @@ impl ValueWords for Graal {
 
 /// The class that an `InstanceOf` tests for.
 pub(super) fn checked_class(test: &Node) -> Option<String> {
-    Stamp::parse(test.properties().get_str("checkedStamp")?)?.short_class()
+    let checked = test.properties().get_str("checkedStamp")?;
+    // Our own runtime only gives a name.
+    Stamp::parse(checked).map_or_else(|| Some(checked.to_owned()), Stamp::short_class)
 }

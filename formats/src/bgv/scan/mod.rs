@@ -77,14 +77,14 @@ fn first_version(source: &Source, input: &mut Input) -> Result<Version, Error> {
         (_, _, Some(flaw)) if start.is_empty() => flaw.message,
         (Kind::Bgv | Kind::Undecided, ..) => return Err(Error::Empty { path }),
         (Kind::Xml | Kind::HotSpotLog, ..) => {
-            "it looks like XML, such as HotSpot's C2 compiler writes".to_owned()
+            "it is XML, but not IGV's, which starts with <graphDocument>".to_owned()
         }
         _ => "it does not start with BIGV".to_owned(),
     };
     Err(Error::NotBgv { path, reason })
 }
 
-fn fatal(source: &Source, fault: Fault) -> Error {
+pub(crate) fn fatal(source: &Source, fault: Fault) -> Error {
     let path = source.path().to_owned();
     match fault {
         Fault::Cancelled => Error::Cancelled,

@@ -36,7 +36,8 @@ impl Sheet {
                 sheet.add("Properties", properties(subject.own_analysis().graph().properties()));
                 for group in graph.dump().groups_of(graph.index()).into_iter().rev() {
                     let name = property("name", &Value::from(group.name().to_string()));
-                    sheet.add("Group", std::iter::once(name).chain(properties(&group.properties)));
+                    let name = Some(name).filter(|_| group.properties.get("name").is_none());
+                    sheet.add("Group", name.into_iter().chain(properties(&group.properties)));
                 }
                 sheet.add("Dump", properties(graph.dump().properties()));
             }
@@ -86,7 +87,9 @@ impl Sheet {
                     }
                 }
                 Entry::Property { key, value, text } => {
-                    if !property_ui(ui, key, value, text).clicked() {
+                    if !property_ui(ui, self.subject.graph().nodes().first(), key, value, text)
+                        .clicked()
+                    {
                         return;
                     }
                     match self.node.filter(|_| value.as_graph().is_some()) {
@@ -121,7 +124,14 @@ fn property(key: &str, value: &Value) -> Entry {
     Entry::Property { key: key.to_owned(), value: value.clone(), text }
 }
 
-fn property_ui(ui: &mut Ui, key: &str, value: &Value, text: &str) -> egui::Response {
+/// `any_node` of the graph tells which compiler made it.
+fn property_ui(
+    ui: &mut Ui,
+    any_node: Option<&Node>,
+    key: &str,
+    value: &Value,
+    text: &str,
+) -> egui::Response {
     let colours = theme::colours(ui);
     let (response, mut line) = widgets::row(ui, &format!("{key} = {text}"), false);
     let key_width = (line.room().width() * 0.42).min(170.0);
@@ -135,7 +145,9 @@ fn property_ui(ui: &mut Ui, key: &str, value: &Value, text: &str) -> egui::Respo
     line.left(text, theme::SMALL_CODE, ink);
     response.on_hover_ui(|ui| {
         ui.strong(widgets::one_line(key));
-        glossary::explain_property(key).map(|meaning| ui.label(meaning));
+        any_node
+            .and_then(|node| glossary::explain_property_of(node, key))
+            .map(|meaning| ui.label(meaning));
         let whole = value.text();
         ui.monospace(&whole[..whole.floor_char_boundary(MOST_TOOLTIP_BYTES)]);
         glossary::explain_value(key, value).map(|meaning| ui.label(meaning));

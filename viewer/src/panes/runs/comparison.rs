@@ -40,6 +40,7 @@ fn last_parts(path: &Path, count: usize) -> String {
 }
 
 pub(super) struct Comparison {
+    pub(super) other: Shared<Run>,
     pub(super) diff: RunDiff,
     pub(super) caveats: Vec<String>,
     /// Each with the name by which the filter finds it.
@@ -97,7 +98,8 @@ impl Comparison {
             ("Graphs that differ", differing.collect()),
             ("Problems in the other run", troubles.collect()),
         ];
-        Ok(Self { diff, caveats: FunctionChange::caveats(old, new), sections })
+        let caveats = FunctionChange::caveats(old, new);
+        Ok(Self { other: Shared::new(other), diff, caveats, sections })
     }
 }
 

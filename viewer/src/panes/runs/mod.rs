@@ -75,7 +75,8 @@ impl RunsPane {
                 Some(Err(error)) => return widgets::warning(ui, &widgets::sentence(error)),
                 Some(Ok(comparison)) => comparison,
             };
-        let Comparison { diff, caveats, sections } = comparison;
+        let Comparison { other, diff, caveats, sections } = comparison;
+        workspace.library.remember_other_run(&request.other_run, other);
         if sections.iter().all(|(_, entries)| entries.is_empty()) {
             let pairs = widgets::counted(diff.pairs().len(), "compilation");
             widgets::hint(ui, &format!("The two runs do not differ ({pairs} compared)."));

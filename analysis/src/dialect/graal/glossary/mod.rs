@@ -5,9 +5,8 @@ use seaglass_formats::{NodeClass, Value};
 use super::Graal;
 use super::nodes::{bare_name, is_in_ast};
 use super::stamp::Stamp;
-use crate::dialect::GlossaryWords;
+use crate::dialect::glossary::{GlossaryWords, look_up};
 
-/// Each table has one entry a line: its names, separated by commas, then `: ` and the meaning.
 const CLASSES: &str = include_str!("classes.txt");
 const PROPERTIES: &str = include_str!("properties.txt");
 const CONSTANTS: &str = include_str!("constants.txt");
@@ -42,28 +41,14 @@ impl GlossaryWords for Graal {
     }
 }
 
-fn look_up(table: &'static str, name: &str) -> Option<&'static str> {
-    entries(table).find(|(known, _)| *known == name).map(|(_, meaning)| meaning)
-}
-
-fn entries(table: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
-    (table.lines().filter_map(|line| line.split_once(": ")))
-        .flat_map(|(names, meaning)| names.split(", ").map(move |name| (name, meaning)))
-}
-
 #[cfg(test)]
 mod tests {
-    use std::collections::HashSet;
-
     use super::*;
+    use crate::dialect::glossary::assert_well_formed;
 
     #[test]
     fn every_line_is_an_entry_and_no_name_has_two() {
-        for table in [CLASSES, PROPERTIES, CONSTANTS] {
-            assert_eq!(table.lines().find(|line| !line.contains(": ")), None);
-            let mut seen = HashSet::new();
-            assert_eq!(entries(table).find(|(name, _)| !seen.insert(*name)), None);
-        }
+        [CLASSES, PROPERTIES, CONSTANTS].into_iter().for_each(assert_well_formed);
     }
 
     #[test]

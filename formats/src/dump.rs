@@ -5,11 +5,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::bgv::decode::{Cache, Decoder};
-use crate::bgv::input::Input;
-use crate::bgv::scan::Index;
+use crate::bgv::{self, Cache, Decoder, Input};
+use crate::kind::Kind;
 use crate::source::{Source, Stored};
-use crate::{Error, Graph, Group, Progress, Properties, Version, Warning};
+use crate::{Error, Graph, Group, Progress, Properties, Version, Warning, xml};
 
 /// A group's place in a dump.
 #[derive(Clone, Debug)]
@@ -46,18 +45,33 @@ pub struct GraphEntry {
 }
 
 impl GraphEntry {
-    /// Its size as uncompressed BGV, which is a fair measure of the work of decoding it.
+    /// Its uncompressed size, which is a fair measure of the work of decoding it.
     pub fn size(&self) -> u64 {
         self.bytes.end - self.bytes.start
     }
 }
 
-/// One file of BGV, plain, gzip or zip, as it was when it was opened.
+/// One file of BGV or of IGV's XML, plain, gzip or zip, as it was when it was opened.
 ///
 /// It holds an index and no open file. Share it between threads in an `Arc`.
 pub struct Dump {
     pub(crate) source: Arc<Source>,
     index: Index,
+}
+
+enum Index {
+    Bgv(bgv::Index),
+    Xml(xml::Index),
+}
+
+/// A part that both kinds of index have.
+macro_rules! indexed {
+    ($dump:ident.$part:ident) => {
+        match &$dump.index {
+            Index::Bgv(index) => &index.$part,
+            Index::Xml(index) => &index.$part,
+        }
+    };
 }
 
 impl Dump {
@@ -86,17 +100,16 @@ impl Dump {
         earlier: Option<&Self>,
         progress: &Progress,
     ) -> Result<Self, Error> {
-        let known = earlier.map_or_else(Index::default, Self::reusable_index);
-        Ok(Self { index: known.extend(&source, progress)?, source })
-    }
-
-    /// What a scan of the file as it is now can start from.
-    fn reusable_index(&self) -> Index {
-        if self.source.is_plain() && self.is_intact() {
-            self.index.clone()
-        } else {
-            Index::default()
-        }
+        let known = earlier.filter(|it| it.source.is_plain() && it.is_intact()).map(|it| &it.index);
+        let index = match (source.kind()? == Kind::GraphXml, known) {
+            (true, Some(Index::Xml(known))) => Index::Xml(known.clone().extend(&source, progress)?),
+            (true, _) => Index::Xml(xml::Index::default().extend(&source, progress)?),
+            (false, Some(Index::Bgv(known))) => {
+                Index::Bgv(known.clone().extend(&source, progress)?)
+            }
+            (false, _) => Index::Bgv(bgv::Index::default().extend(&source, progress)?),
+        };
+        Ok(Self { source, index })
     }
 
     /// Whether the file is still there, and has at most grown.
@@ -114,29 +127,38 @@ impl Dump {
         self.source.stored.len()
     }
 
-    /// The version in its first header.
+    /// The version in its first header. XML has none, and gives 0.0.
     pub fn version(&self) -> Version {
-        self.index.definitions().streams().first().map_or(Version::OLDEST, |stream| stream.version)
+        let Index::Bgv(index) = &self.index else { return xml::NO_VERSION };
+        index.definitions().streams().first().map_or(Version::OLDEST, |stream| stream.version)
+    }
+
+    /// `BGV 7.0` or `IGV XML`.
+    pub fn format_name(&self) -> String {
+        match self.index {
+            Index::Bgv(_) => format!("BGV {}", self.version()),
+            Index::Xml(_) => xml::FORMAT.to_owned(),
+        }
     }
 
     /// The document's properties, such as `vm.uuid`.
     pub fn properties(&self) -> &Properties {
-        &self.index.properties
+        indexed!(self.properties)
     }
 
     /// What is amiss in the file.
     pub fn warnings(&self) -> &[Warning] {
-        &self.index.warnings
+        indexed!(self.warnings)
     }
 
     /// Its groups in the order in which they begin, so that each comes after its parent.
     pub fn groups(&self) -> &[GroupEntry] {
-        &self.index.groups
+        indexed!(self.groups)
     }
 
     /// Its whole graphs, in order.
     pub fn graphs(&self) -> &[GraphEntry] {
-        &self.index.graphs
+        indexed!(self.graphs)
     }
 
     /// The positions in [`groups`](Self::groups) of those around a graph, outermost first.
@@ -160,7 +182,7 @@ impl Dump {
 
     /// Something to decode several graphs with. Each thread needs its own.
     pub fn reader(&self) -> GraphReader<'_> {
-        GraphReader { dump: self, input: None, cache: Cache::default() }
+        GraphReader { dump: self, input: None, cache: Cache::default(), replayed: None }
     }
 
     pub(crate) fn entry(&self, index: usize) -> Result<&GraphEntry, Error> {
@@ -189,6 +211,7 @@ pub struct GraphReader<'a> {
     dump: &'a Dump,
     input: Option<Input>,
     cache: Cache,
+    replayed: Option<xml::Replayed>,
 }
 
 impl GraphReader<'_> {
@@ -200,9 +223,13 @@ impl GraphReader<'_> {
             Some(input) => input,
             unopened => unopened.insert(Input::for_decoding(&dump.source)?),
         };
-        input.seek(entry.bytes.start);
-        let definitions = dump.index.definitions();
-        let decoded = Decoder::new(input, definitions, &mut self.cache, entry.version).graph();
+        let decoded = match &dump.index {
+            Index::Bgv(scanned) => {
+                input.seek(entry.bytes.start);
+                Decoder::new(input, scanned.definitions(), &mut self.cache, entry.version).graph()
+            }
+            Index::Xml(scanned) => scanned.decode(index, input, &mut self.replayed),
+        };
         let (path, offset) = (dump.path().to_owned(), input.offset());
         match decoded {
             Ok(graph) if offset == entry.bytes.end => Ok(graph),
