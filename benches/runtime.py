@@ -18,19 +18,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PROGRAMS = Path(__file__).resolve().parent / "programs"
-# SimpleLanguage on GraalVM CE 23.0: its best round over that of Node.js 20 on the same machine,
-# and its peak memory in MB.
-GRAALVM: dict[str, tuple[float, int]] = {
-    "sieve": (362 / 143, 503),
-    "fib": (123 / 176, 697),
-    "intloop": (203 / 322, 193),
-    "escape": (119 / 120, 946),
-    "trees": (147 / 142, 1853),
-    "split": (15 / 30, 228),
-    "strings": (250 / 42, 566),
-    "bigint": (157 / 180, 667),
+GROUPS = {
+    "Small SL program": [f"{name}.sl" for name in "sieve fib intloop escape trees split strings bigint".split()],
+    "Larger SL program": ["align.sl", "avl.sl", "cache.sl", "queens.sl"],
+    "Enso program": ["atoms.enso", "closures.enso", "floats.enso", "vectors.enso"],
 }
-ENSO = ["atoms", "closures", "floats", "vectors"]
+TAKES = 3
 
 
 @dataclass
@@ -58,32 +51,24 @@ def run_twins(seaglass: str, program: Path) -> tuple[Run, Run]:
     return ours, node
 
 
-def compare_enso(seaglass: str, names: list[str]) -> None:
-    print("\n| Enso program | Best round, ms | Node.js, ms | Over Node.js | All rounds, over Node.js | Peak MB |")
-    print("|---|---|---|---|---|---|")
-    ratios = []
-    for name in names:
-        ours, node = run_twins(seaglass, PROGRAMS / f"{name}.enso")
-        best, nodes_best = min(ours.rounds_ms), min(node.rounds_ms)
-        ratios.append((nodes_best / best, sum(node.rounds_ms) / sum(ours.rounds_ms)))
-        print(f"| {name} | {best:.1f} | {nodes_best:.1f} | {ratios[-1][0]:.2f} | {ratios[-1][1]:.2f} "
-              f"| {ours.peak_mb:.0f} |", flush=True)
-    of_best, of_all = map(statistics.geometric_mean, zip(*ratios))
-    print(f"| Geometric mean | | | {of_best:.2f} | {of_all:.2f} | |")
+def best_of(runs: tuple[Run, ...]) -> tuple[float, float, float]:
+    """The fastest round, the shortest whole run, and the least peak memory."""
+    rounds = (ms for each in runs for ms in each.rounds_ms)
+    return min(rounds), min(each.seconds for each in runs), min(each.peak_mb for each in runs)
 
 
-def compare(seaglass: str, names: list[str]) -> None:
-    print("| Program | Best round, ms | Node.js, ms | Over Node.js | Over GraalVM | Peak MB | GraalVM's MB |")
-    print("|---|---|---|---|---|---|---|")
+def compare(seaglass: str, title: str, programs: list[Path]) -> None:
+    print(f"\n| {title} | Best round, ms | Over Node.js | Whole run, over Node.js | Peak MB | Node.js's MB |")
+    print("|---" * 6 + "|")
     ratios = []
-    for name in names:
-        ours, node = run_twins(seaglass, PROGRAMS / f"{name}.sl")
-        best, nodes_best, (graalvm_over_node, graalvm_mb) = min(ours.rounds_ms), min(node.rounds_ms), GRAALVM[name]
-        ratios.append((nodes_best / best, nodes_best / best * graalvm_over_node))
-        print(f"| {name} | {best:.1f} | {nodes_best:.0f} | {ratios[-1][0]:.2f} | {ratios[-1][1]:.2f} "
-              f"| {ours.peak_mb:.0f} | {graalvm_mb:,} |", flush=True)
-    over_node, over_graalvm = map(statistics.geometric_mean, zip(*ratios))
-    print(f"| Geometric mean | | | {over_node:.2f} | {over_graalvm:.2f} | | |")
+    for program in programs:
+        ours, node = zip(*(run_twins(seaglass, program) for _ in range(TAKES)))
+        (best, whole, peak), (nodes_best, nodes_whole, nodes_peak) = best_of(ours), best_of(node)
+        ratios.append((nodes_best / best, nodes_whole / whole))
+        print(f"| {program.stem} | {best:.1f} | {ratios[-1][0]:.2f} | {ratios[-1][1]:.2f} "
+              f"| {peak:.0f} | {nodes_peak:.0f} |", flush=True)
+    of_best, of_whole = map(statistics.geometric_mean, zip(*ratios))
+    print(f"| Geometric mean | | {of_best:.2f} | {of_whole:.2f} | | |")
 
 
 def with_rounds(name: str, rounds: int, folder: Path) -> Path:
@@ -114,11 +99,9 @@ def main() -> None:
     if len(sys.argv) < 2:
         sys.exit(__doc__)
     seaglass, *names = sys.argv[1:]
-    chosen = names or [*GRAALVM, *ENSO]
-    if of_sl := [name for name in chosen if name not in ENSO]:
-        compare(seaglass, of_sl)
-    if of_enso := [name for name in chosen if name in ENSO]:
-        compare_enso(seaglass, of_enso)
+    for title, files in GROUPS.items():
+        if programs := [PROGRAMS / file for file in files if not names or Path(file).stem in names]:
+            compare(seaglass, title, programs)
     if not names:
         with tempfile.TemporaryDirectory() as folder:
             overheads(seaglass, Path(folder))
