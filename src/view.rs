@@ -29,8 +29,8 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "DIR")]
     source_root: Vec<PathBuf>,
 
-    /// Receive GraalVM's PrintGraph=Network on 127.0.0.1 (port 4445 by default), and save it under
-    /// graal_dumps. A stock GraalVM from 24.2 on cannot send, and writes files: view their folder instead
+    /// Receive GraalVM's PrintGraph=Network on 127.0.0.1 (port 4445 by default) and IGV's XML (4444),
+    /// and save them under graal_dumps. A stock GraalVM from 24.2 on cannot send, and writes files: view their folder instead
     #[arg(long, value_name = "PORT", num_args = 0..=1, require_equals = true)]
     listen: Option<Option<u16>>,
 

@@ -8,7 +8,7 @@ use seaglass_formats::{NodeId, escaped};
 
 use crate::findings::Finding;
 use crate::listing::{FoldKind, Folding, Listing};
-use crate::numbers::{counted, percent};
+use crate::numbers::{counted, frequency, percent};
 use crate::report::Problem;
 use crate::run::Function;
 use crate::stack::{Stack, WHOLE_FUNCTION_CAVEAT};
@@ -18,14 +18,34 @@ const MOST_ROWS: usize = 200;
 /// A line that is in no fold is copied with so many rows on each side.
 const CONTEXT: usize = 5;
 
-/// The shell command that opens the window at an address.
-pub fn view_command(address: &str) -> String {
-    let address = escaped(address);
-    let dashes = if address.starts_with('-') { "-- " } else { "" };
-    format!("seaglass view {dashes}{}", shlex::try_quote(&address).unwrap_or_default())
+/// Where a copy is from.
+#[derive(Clone, Debug)]
+pub struct Origin {
+    /// The folder or the bundle that is open.
+    pub run: Option<String>,
+    /// The graph's address.
+    pub graph: String,
+    /// The graph's title.
+    pub title: String,
 }
 
-/// A problem of the report. `run` is the address to go to if it has no graph.
+impl Origin {
+    fn way_back(&self, node: Option<NodeId>) -> String {
+        let address =
+            node.map_or_else(|| self.graph.clone(), |node| format!("{}:{node}", self.graph));
+        way_back(&Vec::from_iter(self.run.as_deref().into_iter().chain([&*address])))
+    }
+}
+
+/// The shell command that opens the window at these addresses, the last in front.
+pub fn view_command(addresses: &[&str]) -> String {
+    let dashes = if addresses.iter().any(|it| it.starts_with('-')) { " --" } else { "" };
+    let word =
+        |address: &&str| format!(" {}", shlex::try_quote(&escaped(address)).unwrap_or_default());
+    format!("seaglass view{dashes}{}", addresses.iter().map(word).collect::<String>())
+}
+
+/// A problem of the report of the run at this path.
 pub fn problem(function: &Function, problem: &Problem, run: &str) -> String {
     let place = problem.place.as_ref().map(|it| format!(" at {}", code(&it.file_and_line())));
     let share = function.time().map(|time| format!(" ({} of the time)", percent(time.own)));
@@ -36,29 +56,40 @@ pub fn problem(function: &Function, problem: &Problem, run: &str) -> String {
         _ = writeln!(text, "- {}", prose(detail));
     }
     let gap = if problem.details.is_empty() { "" } else { "\n" };
-    let back = way_back(problem.address().as_deref().unwrap_or(run));
+    let address = problem.address();
+    let back = way_back(&Vec::from_iter([run].into_iter().chain(address.as_deref())));
     format!("{text}{gap}{}\n\n{back}", prose(&problem.advice))
 }
 
-/// A finding in the graph that has this title and this address.
-pub fn finding(finding: &Finding, title: &str, graph: &str) -> String {
-    let mut text =
-        format!("**{}** {} in {}\n\n", finding.kind.name(), code(&finding.title()), code(title));
+/// A finding in a graph.
+pub fn finding(finding: &Finding, origin: &Origin) -> String {
+    let mut text = format!(
+        "**{}** {} in {}\n\n",
+        finding.kind.name(),
+        code(&finding.title()),
+        code(&origin.title)
+    );
     let place = Some(finding.place_text()).filter(|place| !place.is_empty());
     let facts = [
         Some(format!("Node {}: {}", finding.node, prose(&finding.remark()))),
         Some(format!("Runs {} times for each entry", prose(&finding.frequency_text()))),
+        finding.doubted_rounds().map(|_| {
+            let likely = frequency(finding.likely_frequency());
+            format!(
+                "The rounds of its loop were not measured. With ten, it runs about {likely} times"
+            )
+        }),
         place.map(|place| format!("From {}", code(&place))),
         finding.interpreter.as_ref().map(|frame| format!("Made by {}", code(&frame.to_string()))),
     ];
     for fact in facts.into_iter().flatten() {
         _ = writeln!(text, "- {fact}");
     }
-    format!("{text}\n{}", way_back(&format!("{graph}:{}", finding.node)))
+    format!("{text}\n{}", origin.way_back(Some(finding.node)))
 }
 
 /// The stack of a node that has this name.
-pub fn stack(stack: &Stack, (id, name): (NodeId, &str), title: &str, graph: &str) -> String {
+pub fn stack(stack: &Stack, (id, name): (NodeId, &str), origin: &Origin) -> String {
     let has_guests = stack.rows().iter().any(|row| row.frame.is_guest());
     let rows = stack.rows().iter().map(|row| {
         let indent = if has_guests && !row.frame.is_guest() { "    " } else { "" };
@@ -70,22 +101,16 @@ pub fn stack(stack: &Stack, (id, name): (NodeId, &str), title: &str, graph: &str
     format!(
         "Inlining stack of node {id} {} in {}{}:\n\n{}\n{}",
         code(name),
-        code(title),
+        code(&origin.title),
         caveat.unwrap_or_default(),
         fenced("text", cut(rows.collect())),
-        way_back(&format!("{graph}:{id}"))
+        origin.way_back(Some(id))
     )
 }
 
 /// A piece of a listing, folded as it is shown: from the first of these lines to the last, or the
 /// innermost loop or inlined call round a single one. With no line, all of it.
-pub fn listing(
-    listing: &Listing,
-    folding: &Folding,
-    lines: &[usize],
-    title: &str,
-    graph: &str,
-) -> String {
+pub fn listing(listing: &Listing, folding: &Folding, lines: &[usize], origin: &Origin) -> String {
     let (first, last) = (lines.iter().copied().min(), lines.iter().copied().max());
     let piece = match first.zip(last) {
         None => 0..listing.lines().len(),
@@ -108,14 +133,14 @@ pub fn listing(
     let node = lines.first().and_then(|&line| listing.lines().get(line)?.node);
     format!(
         "The code of {}:\n\n{}\n{}",
-        code(title),
+        code(&origin.title),
         fenced("text", cut(rows.iter().map(|row| listing.row_text(row)).collect())),
-        way_back(&node.map_or_else(|| graph.to_owned(), |node| format!("{graph}:{node}")))
+        origin.way_back(node)
     )
 }
 
-fn way_back(address: &str) -> String {
-    fenced("sh", vec![view_command(address)])
+fn way_back(addresses: &[&str]) -> String {
+    fenced("sh", vec![view_command(addresses)])
 }
 
 fn cut(mut rows: Vec<String>) -> Vec<String> {
@@ -176,7 +201,7 @@ mod tests {
     fn a_shell_reads_the_address_as_one_word() {
         let address = "-it's $(a) `b` [c].bgv:3:4";
         assert_eq!(
-            shlex::split(&view_command(address)).unwrap(),
+            shlex::split(&view_command(&[address])).unwrap(),
             ["seaglass", "view", "--", address]
         );
     }

@@ -280,7 +280,8 @@ fn with_state(
         .edge("stateDuring", EdgeKind::State, state)
         .edges("arguments", EdgeKind::Value, inputs.iter().copied())
         .with("effects", format!("{:?}", callee.effects))
-        .with_any("lookUp", table_of(op)),
+        .with_any("lookUp", table_of(op))
+        .with_any("keepsRegisters", matches!(op, Op::RareCall(_)).then_some(true)),
         Op::FrameState { point, values } => {
             frame_state(*point, state, inputs.split_at(*values as usize), compilation)
         }

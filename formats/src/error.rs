@@ -14,7 +14,7 @@ pub enum Error {
     #[error("{}: {cause}", path.display())]
     Io { path: PathBuf, cause: io::Error },
     /// The file is something else.
-    #[error("{}: not a BGV dump: {reason}", path.display())]
+    #[error("{}: not a BGV dump, nor IGV's XML: {reason}", path.display())]
     NotBgv { path: PathBuf, reason: String },
     /// The file ends before its header does. It may be about to be written.
     #[error("{}: the file is empty, or cut short within its header", path.display())]

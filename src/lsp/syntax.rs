@@ -23,11 +23,13 @@ pub(super) fn error(document: &Document) -> Option<Diagnostic> {
     let (front_end, source) = parser_of(document)?;
     let error = front_end.check(&source).err()?;
     let section = error.stack().iter().find_map(|entry| entry.section.as_ref());
+    let message = error.to_string();
     Some(Diagnostic {
         range: range_of(&source, section.map(|it| it.span).unwrap_or_default()),
         severity: Some(DiagnosticSeverity::ERROR),
         source: Some("seaglass".to_owned()),
-        message: error.to_string(),
+        // The editor shows the place itself.
+        message: message.split_once(": error: ").map_or(&*message, |(_, rest)| rest).to_owned(),
         ..Diagnostic::default()
     })
 }

@@ -86,7 +86,7 @@ impl Section {
                 }
                 @match (graph, trouble) {
                     (_, Some(trouble)) => p.caveat { (sentence(&trouble)) },
-                    (Some(graph), None) => p.weak.code { (view_command(&graph.to_string())) },
+                    (Some(graph), None) => p.weak.code { (view_command(&[&graph.to_string()])) },
                     (None, None) => p.weak { "No code of this function was dumped." },
                 }
             }

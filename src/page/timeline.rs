@@ -13,7 +13,7 @@ const SPOTS: usize = 200;
 const MOST_ROWS: usize = 30;
 const MOST_MARKS: usize = 4000;
 const MOST_CHARACTERS: usize = 160;
-const TICKS: usize = 5;
+const MOST_TICKS: usize = 8;
 const LEGEND: [(&str, &str); 6] = [
     ("queued", "queued"),
     ("tier1", "first tier"),
@@ -69,9 +69,8 @@ pub(super) fn section(
 fn axis(seconds: Option<f64>) -> Markup {
     html! {
         @match seconds {
-            Some(seconds) => @for tick in 0..=TICKS {
-                @let part = tick as f64 / TICKS as f64;
-                span style=(left(part as f32)) { @if tick == 0 { "0" } @else { (duration(seconds * part)) } }
+            Some(seconds) => @for tick in ticks(seconds) {
+                span style=(left((tick / seconds) as f32)) { @if tick == 0.0 { "0" } @else { (duration(tick)) } }
             },
             None => "In order, since the trace has no clock",
         }
@@ -104,4 +103,16 @@ fn class_of(mark: &Mark) -> Option<&'static str> {
         EventKind::Failed => "failed",
         _ => return None,
     })
+}
+
+/// Round times from 0 on, that lie within so many seconds.
+fn ticks(seconds: f64) -> impl Iterator<Item = f64> {
+    let least = seconds / MOST_TICKS as f64;
+    let unit = 10_f64.powf(least.log10().floor());
+    let step = [1.0, 2.0, 5.0]
+        .into_iter()
+        .map(|it| it * unit)
+        .find(|&it| it >= least)
+        .unwrap_or(10.0 * unit);
+    (0..=MOST_TICKS).map(move |tick| tick as f64 * step).take_while(move |&tick| tick < seconds)
 }

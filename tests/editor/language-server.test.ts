@@ -135,6 +135,7 @@ test('SL and Enso have syntax errors and an outline, also while they are broken'
   const program = 'type Shape\n    Circle r\n    area self = 3\n\nShape.twice self = 2\n\nmain = missing\n';
   const enso = await open('untitled', 'enso', program);
   assert.deepEqual((await enso.diagnostics())[0]?.range, lsp.Range.create(6, 7, 6, 14));
-  await enso.change(`broken = if\n${program}`);
+  const [unclosed] = await enso.change(`broken = if\nworse = (1 +\n${program}`);
+  assert.equal(unclosed?.message, 'This bracket is not closed on its line.');
   assert.deepEqual(names(await enso.outline()), ['Shape', 'Shape > Circle', 'Shape > area', 'Shape.twice', 'main']);
 });

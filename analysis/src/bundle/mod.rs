@@ -57,7 +57,7 @@ impl Packing {
         })
     }
 
-    /// Takes the notes on the chosen functions and on the lines of their files.
+    /// Takes the notes on the chosen functions and those in their files that belong to no function.
     pub fn take_notes(&mut self, notes: &[Placed]) {
         let is_chosen =
             |it: &Function| self.choice.functions.iter().any(|own| own.label() == it.label());
@@ -68,7 +68,7 @@ impl Packing {
                 .is_some_and(|place| names.clone().any(|(_, name)| name == place.source()))
         };
         let taken =
-            notes.iter().filter(|it| it.function.as_ref().is_some_and(is_chosen) || is_cited(it));
+            notes.iter().filter(|it| it.function.as_ref().map_or_else(|| is_cited(it), is_chosen));
         self.notes = taken.map(|it| it.note.clone()).collect();
     }
 

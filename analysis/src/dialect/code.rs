@@ -10,7 +10,7 @@ pub(crate) trait CodeWords {
     fn only_reads(&self, node: &Node) -> bool;
 
     /// For each way out of a switch, its keys. The way for all other keys has none.
-    fn case_keys(&self, switch: &Node) -> Option<Vec<Vec<String>>>;
+    fn case_keys(&self, graph: &Graph, switch: &Node) -> Option<Vec<Vec<String>>>;
 
     /// The guest's variables that a frame state names, with their values. An argument only has its parameter's name.
     fn variables<'a>(&self, graph: &Graph, state: &'a Node) -> Vec<(&'a str, NodeId)>;

@@ -1,6 +1,6 @@
 //! Questions about how often things run.
 
-use seaglass_formats::Node;
+use seaglass_formats::{Node, NodeId};
 
 pub(crate) trait ProfileWords {
     /// How often a node runs for each entry into its graph, if the dump says.
@@ -8,6 +8,9 @@ pub(crate) trait ProfileWords {
 
     /// How likely a branch is to go its true way.
     fn true_probability(&self, branch: &Node) -> Option<f64>;
+
+    /// The node that each way out of a switch leads to, and how likely that way is.
+    fn case_probabilities(&self, switch: &Node) -> Option<Vec<(NodeId, f64)>>;
 
     /// Whether a branch's probability was counted, and is neither a default nor given.
     fn is_measured(&self, branch: &Node) -> bool;

@@ -42,7 +42,9 @@ pub(super) fn changes(old: &Node, new: &Node, relation: Relation<'_>) -> Vec<Cha
     let mut changes = Vec::new();
     let mut note =
         |what: &str, before, after| changes.push(Change { what: what.into(), before, after });
-    if old.class().simple_name() != new.class().simple_name() {
+    // In XML a class is made from the name, which is told below.
+    let is_made_up = new.class().name().starts_with(seaglass_formats::xml::PACKAGE);
+    if old.class().simple_name() != new.class().simple_name() && !is_made_up {
         note("class", old.class().name().into(), new.class().name().into());
     }
     let dropped = old.properties().iter().filter(|(key, _)| new.property(key).is_none());

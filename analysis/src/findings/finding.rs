@@ -149,6 +149,11 @@ impl Finding {
         self.heat.doubted_rounds
     }
 
+    /// How often it probably runs, once [doubted](Self::doubted_rounds) loops make ten rounds. The listing shows this.
+    pub fn likely_frequency(&self) -> f64 {
+        self.heat.frequency
+    }
+
     /// Its frequency, after a `~` if that is estimated, and before a `?` if it is doubted.
     pub fn frequency_text(&self) -> String {
         let about = if self.frequency_is_estimated { "~" } else { "" };

@@ -4,6 +4,7 @@
 //! predecessors, by the branch profiles if the dump has them. The same profiles give the rounds of
 //! a loop that has no figure: a first pass finds what share of its header's flow comes back.
 
+use rustc_hash::FxHashMap;
 use seaglass_formats::Graph;
 
 use super::{Block, Flow, Loop};
@@ -167,8 +168,22 @@ impl Flow {
         {
             return vec![probability, 1.0 - probability];
         }
+        if let Some(shares) = self.case_shares(graph, block) {
+            return shares;
+        }
         let weight = |&target: &usize| if self.blocks[target].aside { RARELY } else { 1.0 };
         let total: f64 = block.successors.iter().map(weight).sum();
         block.successors.iter().map(|target| weight(target) / total).collect()
+    }
+
+    fn case_shares(&self, graph: &Graph, block: &Block) -> Option<Vec<f64>> {
+        let switch = Some(block.last()).filter(|&last| self.kinds[last] == Kind::Branch)?;
+        let cases = dialect::of(graph).case_probabilities(&graph.nodes()[switch])?;
+        let mut of_block = FxHashMap::<usize, f64>::default();
+        for (way, probability) in cases {
+            *of_block.entry(self.block_of[graph.index_of(way)?]?).or_default() += probability;
+        }
+        let shares = block.successors.iter().map(|way| of_block.remove(way).unwrap_or(0.0));
+        Some(shares.collect::<Vec<f64>>()).filter(|shares| shares.iter().sum::<f64>() > 0.0)
     }
 }

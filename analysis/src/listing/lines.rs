@@ -227,7 +227,8 @@ impl<'a> Layout<'a> {
     }
 
     fn statement(&mut self, Statement { words, course, node, block }: Statement, is_alone: bool) {
-        let node_itself = &self.analysis.graph().nodes()[node];
+        let nodes = self.analysis.graph().nodes();
+        let node_itself = &nodes[node];
         let is_check = matches!(course, Course::Guards | Course::Deoptimises);
         let reason = is_check
             .then(|| dialect::of(node_itself).guard_facts(node_itself).reason)
@@ -245,7 +246,9 @@ impl<'a> Layout<'a> {
                 heading.shape =
                     if course == Course::Deoptimises { Shape::Guard } else { Shape::Plain };
                 if course == Course::Deoptimises {
-                    heading.note = reason.unwrap_or_default().to_owned();
+                    let test = heading.node.map(|test| &nodes[test]);
+                    let doubt = test.and_then(|test| dialect::of(test).doubt(test));
+                    heading.note = Vec::from_iter(reason.into_iter().chain(doubt)).join(", ");
                 }
             }
             (None, _) => {
@@ -279,15 +282,21 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// How often a branch goes this way, unless that is only the default.
+    /// How often a branch goes this way, unless that is only the default, or is doubted where the
+    /// lines' frequencies are estimated.
     fn odds(&self, node: usize, starts: &[usize]) -> String {
-        let blocks = self.flow.blocks();
-        let taken: f64 = starts.iter().map(|&start| blocks[start].frequency).sum();
-        let share = self.flow.block(node).map_or(f64::NAN, |block| taken / blocks[block].frequency);
-        let branch = &self.analysis.graph().nodes()[node];
+        let (blocks, branch) = (self.flow.blocks(), &self.analysis.graph().nodes()[node]);
+        let share_by = |frequency: &dyn Fn(usize) -> f64| {
+            let taken: f64 = starts.iter().map(|&start| frequency(start)).sum();
+            self.flow.block(node).map_or(f64::NAN, |block| taken / frequency(block))
+        };
+        let share = share_by(&|block| blocks[block].frequency);
+        let likely = share_by(&|block| self.flow.heat(blocks[block].first()).frequency);
+        let is_doubted =
+            self.flow.heat(node).doubted_rounds.is_some() && (share - likely).abs() > share / 10.0;
         let is_known = self.flow.kind(node) == Kind::Branch
             && dialect::of(branch).true_probability(branch).is_some_and(|it| it != 0.5);
-        if is_known && (0.0..=1.001).contains(&share) {
+        if is_known && !is_doubted && (0.0..=1.001).contains(&share) {
             numbers::percent(share.min(1.0))
         } else {
             String::new()

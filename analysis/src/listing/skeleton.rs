@@ -192,7 +192,7 @@ fn fork(writer: &mut Writer<'_>, index: usize) -> Exit {
             return Exit::Branch { node, tests: words.map(Words::keyword), ways };
         }
     }
-    let keys = dialect::of(graph).case_keys(&graph.nodes()[node]);
+    let keys = dialect::of(graph).case_keys(graph, &graph.nodes()[node]);
     let cases = graph.nodes()[node].successors().filter_map(|edge| {
         let label = match keys.as_ref().and_then(|keys| keys.get(edge.index)) {
             Some(keys) if keys.is_empty() => Words::keyword("default"),

@@ -30,7 +30,7 @@ use crate::dialect::{self, Dialect};
 /// How to get machine code, for whoever has none.
 pub const NO_MACHINE_CODE_ADVICE: &str = "record the run with `seaglass record --machine-code`, or \
     dump with -Djdk.graal.PrintBackendCFG=true (-Dgraal.… before GraalVM 24), and keep each .cfg \
-    file beside its dump";
+    file beside its dump. IGV's XML never holds any";
 
 /// The machine code of one compilation, not yet read. It is cheap to clone.
 #[derive(Clone, Debug)]

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Notebooks;
 use crate::compilation::{Compilation, GraphRef, plain_name};
+use crate::dialect;
 use crate::run::{Function, Run};
 use crate::stack::Frame;
 
@@ -121,7 +122,10 @@ impl GraphKey {
     pub(super) fn alike(&self, notebooks: &Notebooks, run: &Run, home: &Path) -> Vec<GraphRef> {
         let Some(function) = self.function.find(run) else { return Vec::new() };
         let compilations = function.current().iter().chain(function.compilations().iter().rev());
-        let graphs = compilations.filter(|it| self.is_target(it)).flat_map(Compilation::graphs);
+        // A loop is named after its line, which an edit further up changes.
+        let has_moved = !compilations.clone().any(|it| self.is_target(it));
+        let is_it = |it: &&Compilation| self.is_target(it) || has_moved && self.may_be_target(it);
+        let graphs = compilations.filter(is_it).flat_map(Compilation::graphs);
         let mut seen = rustc_hash::FxHashSet::default();
         self.of_phase(
             graphs.filter(|graph| seen.insert((graph.dump().path(), graph.index()))),
@@ -132,6 +136,13 @@ impl GraphKey {
 
     fn is_target(&self, compilation: &Compilation) -> bool {
         compilation.tier() == self.tier && plain_name(compilation.function()) == self.target
+    }
+
+    fn may_be_target(&self, compilation: &Compilation) -> bool {
+        let (dialect, name) =
+            (dialect::of(compilation.landing().entry()), plain_name(compilation.function()));
+        compilation.tier() == self.tier
+            && dialect.without_place(&name) == dialect.without_place(&self.target)
     }
 
     fn of_phase<'a>(

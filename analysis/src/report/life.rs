@@ -112,7 +112,17 @@ fn recompiled(function: &Function, history: &History) -> Option<Problem> {
     let is_only_reason =
         history.causes.iter().all(|(event, _)| event.reason() == cause.and_then(Event::reason));
     let often = if is_only_reason { "each time" } else { "most often" };
+    let is_reason_of_guard = |reason: &str| {
+        let mut guards =
+            history.causes.iter().filter(|(event, _)| event.kind() == EventKind::Deoptimised);
+        guards.any(|(event, _)| event.reason().as_deref() == Some(reason))
+    };
     let (why, advice) = match cause.map(|event| (event.kind(), event.reason())) {
+        // Such code was thrown away by a guard of its own, and not because something changed.
+        Some((EventKind::Invalidated, Some(reason))) if is_reason_of_guard(&reason) => (
+            format!("its code is thrown away {often} for \"{reason}\""),
+            "Give it the same types from the start, or warm it up with all that it will meet.",
+        ),
         Some((EventKind::Invalidated, Some(reason))) => (
             format!("its code is thrown away {often} for \"{reason}\""),
             "Keep what changes out of what the compiler takes for a constant, such as a global or a class's attribute.",

@@ -143,6 +143,25 @@ fn loads_come_before_the_stores_that_replace_their_memory() {
 }
 
 #[test]
+fn matched_instructions_keep_their_offsets_and_a_table_its_entries() {
+    let loads = "\
+        0 Root 0 60 | other bottom
+        20 loadI 5 7 10 11 | data int: | #2/0x00000002#16/0x0000000000000010
+        21 loadI 5 7 10 11 | data int: | #2/0x00000002#20/0x0000000000000014
+        22 subI_rReg _ 20 21 | data int:
+        60 Return 5 6 7 8 9 22 | other bottom";
+    assert_eq!(code(loads), ["return subI_rReg(loadI[2, 16](p0, p1), loadI[2, 20](p0, p1))"]);
+    let table = "\
+        0 Root 0 60 61 | other bottom
+        20 Jump 5 11 | control tuple:
+        21 JumpProj 20 | control control | | 1
+        22 JumpProj 20 | control control | | 0
+        60 Return 21 6 7 8 9 11 | other bottom
+        61 Return 22 6 7 8 9 12 | other bottom";
+    assert_eq!(code(table), ["switch p1", "  case entry 1: return p1", "  case entry 0: return 0"]);
+}
+
+#[test]
 fn findings_have_their_frequencies_and_reasons() {
     let report = Report::new(&analysis_of(LOOP), None);
     let told = |it: &Finding| {
@@ -218,6 +237,17 @@ fn a_compilation_opens_before_its_macros_are_expanded() {
             1,
             Ending::Whole,
         ),
+        (
+            &[
+                "After Parsing",
+                "Iter GVN 2",
+                "After Macro Expansion",
+                "Before matching",
+                "Final Code",
+            ],
+            1,
+            Ending::Whole,
+        ),
         (&["After Parsing", "Before matching"], 1, Ending::Stopped("Before matching".into())),
         (&["After Parsing"], 0, Ending::Unfinished("After Parsing".into())),
     ] {
@@ -268,4 +298,12 @@ fn jruby_s_instructions_are_control_flow() {
         !analysis.flow().is_tree()
             && (0..5).all(|node| analysis.flow().position(node) == Some(node))
     );
+}
+
+#[test]
+fn jruby_s_return_leads_nowhere_whatever_edge_the_dump_has() {
+    let whole = std::fs::read_to_string(fixture("c2/jruby.xml")).unwrap();
+    let onward = whole.replacen("<edges>", r#"<edges><edge from="990368553" to="295530567" />"#, 1);
+    let graph = Dump::from_bytes("a.xml", onward.into_bytes()).unwrap().graph(0).unwrap();
+    assert_eq!(Analysis::new(graph).graph().node(990_368_553).unwrap().successors().count(), 0);
 }

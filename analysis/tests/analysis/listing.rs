@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use seaglass_analysis::Analysis;
+use seaglass_analysis::compilation::Compilation;
 use seaglass_analysis::flow::Kind;
 use seaglass_analysis::listing::{Context, Folding, Line, Listing};
 use seaglass_formats::{Dump, EdgeKind, Graph, Node, NodeClass, NodeId, dump_files};
@@ -153,4 +154,26 @@ fn only_a_cycle_with_two_ways_in_gets_a_label() {
     let listing = Listing::new(&Analysis::new(Graph::new("", nodes)), &Context::default());
     let text: Vec<_> = listing.lines().iter().map(|it| "  ".repeat(it.depth) + &it.text).collect();
     assert_eq!(text, ["if not p0", "  L3:", "  g()", "f()", "goto L3"]);
+}
+
+fn lines_of(path: PathBuf) -> Vec<Line> {
+    let dump = std::sync::Arc::new(Dump::open(path).unwrap());
+    let compilation = Compilation::find_all(&[dump]).remove(0);
+    Listing::new(&compilation.landing().load().unwrap(), &Context::default()).lines().to_vec()
+}
+
+#[test]
+fn the_test_of_a_cast_lets_null_pass() {
+    let lines = lines_of(fixture("java/work.bgv.gz"));
+    let texts: Vec<&str> = lines.iter().map(|line| &*line.text).collect();
+    assert!(texts.iter().any(|it| it.ends_with(" is (an Integer or null)")), "{texts:#?}");
+}
+
+#[test]
+fn a_switch_s_cases_have_the_odds_of_its_profile() {
+    let lines = lines_of(fixture("switches/hotDense.bgv.gz"));
+    let frequency = |start: &str| {
+        lines.iter().find(|it| it.text.starts_with(start)).unwrap().frequency.unwrap()
+    };
+    assert!((frequency("case 1") - 0.1).abs() < 1e-6 && (frequency("default") - 0.2).abs() < 1e-6);
 }

@@ -3,11 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use seaglass_analysis::bundle::{Choice, Packing};
 use seaglass_analysis::notebook::{Note, Notebooks};
 use seaglass_analysis::run::Run;
 use seaglass_analysis::source::Sources;
 use seaglass_formats::Progress;
 use tempfile::TempDir;
+
+use crate::support::fixture;
 
 struct Shelf {
     folder: TempDir,
@@ -100,5 +103,28 @@ fn what_cannot_be_understood_is_never_overwritten() {
     assert_eq!(
         fs::read_to_string(file.with_added_extension("damaged-1")).unwrap(),
         "{\"notes\": ["
+    );
+}
+
+#[test]
+fn a_bundle_of_one_function_has_no_notes_on_another_of_its_file() {
+    let (folder, progress, sources) =
+        (tempfile::tempdir().unwrap(), Progress::default(), Sources::default());
+    let paths = [fixture("orders")];
+    let run = Run::open(&paths, &progress);
+    let notebooks = Notebooks::of(&run, Some(folder.path().into()));
+    for function in run.functions().iter().filter(|it| ["total_tax", "scaled"].contains(&it.name()))
+    {
+        let home = notebooks.homes().next().unwrap();
+        notebooks.replace_note(home, None, Some(&Note::on_function(function))).unwrap();
+    }
+    let notes = notebooks.notes(&run, &sources, |error| panic!("{error}"));
+    let choice = Choice::of_functions(&run, |it| it.name() == "total_tax");
+    let mut packing = Packing::new(&run, &paths, choice, &sources, &progress).unwrap();
+    packing.take_notes(&notes);
+    assert!(
+        notes.len() == 2 && packing.summary().ends_with("1 source, 1 note"),
+        "{}",
+        packing.summary()
     );
 }

@@ -53,7 +53,7 @@ fn a_zip_is_its_dumps_in_order() {
         Dump::from_bytes("x", zipped(CompressionMethod::STORE, &entries[1..2])).unwrap_err();
     assert_eq!(
         error.to_string(),
-        "x: not a BGV dump: a zip archive with no .bgv file in it, and no .xml file"
+        "x: not a BGV dump, nor IGV's XML: a zip archive with no .bgv file in it, and no .xml file"
     );
 }
 

@@ -58,7 +58,9 @@ fn other_files_are_refused_with_the_reason() {
     assert!(refusal(b"BIGV\x08\x01").contains("BGV 8.1 is newer"));
     assert!(refusal(b"BIG").contains("cut short within its header"));
     assert!(refusal(b"<?xml version='1.0'?><project>").contains("it is XML, but not IGV's"));
-    assert!(refusal(b"hello").contains("not a BGV dump: it does not start with BIGV"));
+    assert!(
+        refusal(b"hello").contains("not a BGV dump, nor IGV's XML: it does not start with BIGV")
+    );
 }
 
 #[test]

@@ -153,7 +153,10 @@ impl Layers {
                 (Role::Control(_), _) => continue,
                 (Role::Pinned(merge), _) => self.hangs_on[item] = Some(merge),
                 (_, Some(user)) => {
-                    self.of_item[item] = self.of_item[user] - 1;
+                    // What every round computes stays in its loop, though its user may come after it.
+                    let own_loop = self.homes[item].filter(|_| matches!(role, Role::Value));
+                    let lowest = own_loop.map_or(usize::MAX, |nest| self.nest_bottoms[nest]);
+                    self.of_item[item] = lowest.min(self.of_item[user] - 1);
                     self.hangs_on[item] = Some(user);
                     if matches!(role, Role::Note) {
                         self.homes[item] = self.homes[user];

@@ -33,6 +33,20 @@ fn loops_are_indented_with_their_exits_below_and_deopts_aside() {
 }
 
 #[test]
+fn what_each_round_computes_stays_in_its_loop_though_it_is_used_after_it() {
+    let chain: String = (10..20).map(|id| format!("{id} calc.Add x={} y=1\n", id - 1)).collect();
+    let text = format!(
+        "0 Start next=2\n 1 Parameter\n 2 End\n 3 LoopBegin ends=2 next=4
+         4 If condition=1 trueSuccessor=5 falseSuccessor=6\n 5 LoopEnd loopBegin=3
+         6 LoopExit loopBegin=3 next=7\n 7 Step next=8\n 8 Return result=19
+         9 ValuePhi merge=3 values=1,19\n{chain}"
+    );
+    let picture = picture(&graph(&text), &View::default());
+    let (_, area) = picture.loops().next().unwrap();
+    assert!((10..20).all(|id| area.contains(rect(&picture, id).centre())));
+}
+
+#[test]
 fn the_likelier_branch_goes_straight_down() {
     for (probability, hot, cold) in [(0.9, 2, 3), (0.1, 3, 2)] {
         let text = format!(

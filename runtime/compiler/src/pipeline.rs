@@ -8,8 +8,8 @@ use crate::phases::conditions::{self, Tracking};
 use crate::phases::schedule::Schedule;
 use crate::phases::{
     call_depth, canonicalize, check_beliefs, clean_up, dead_code, division, escape, fold_guards,
-    force_failures, if_conversion, jump_tables, loop_limits, lower, peel, read_elimination,
-    safepoints, unbox, unbox_floats, unroll,
+    force_failures, if_conversion, jump_tables, loop_limits, lower, peel, rare_calls,
+    read_elimination, safepoints, unbox, unbox_floats, unroll,
 };
 use crate::verify::verify;
 use crate::{Bailout, Linkage, Optimization, Settings};
@@ -115,9 +115,11 @@ fn run_phases(
             Optimization::StrengthReduction => division::run(graph),
             Optimization::IfConversion => if_conversion::run(graph),
             Optimization::LoopUnrolling => unroll::run(graph),
-            // A graph is only shown if it has done something. Jump tables are made later.
+            // A graph is only shown if it has done something. The others come later.
             Optimization::GuardFolding if fold_guards::run(graph) => {}
-            Optimization::GuardFolding | Optimization::JumpTables => continue,
+            Optimization::GuardFolding | Optimization::JumpTables | Optimization::RareCalls => {
+                continue;
+            }
         }
         blame(&format_args!("Canonicalizer after {optimization:?}"), graph);
         clean_up(graph);
@@ -129,7 +131,8 @@ fn run_phases(
     if settings.force_failures {
         force_failures::run(graph, &linkage.force_failure);
     }
-    if !settings.disabled.contains(&Optimization::JumpTables) && jump_tables::run(graph) {
+    let is_on = |optimization| !settings.disabled.contains(&optimization);
+    if is_on(Optimization::JumpTables) && jump_tables::run(graph) {
         show("After phase JumpTables", graph)?;
     }
     show("Before lowering", graph)?;
@@ -138,6 +141,9 @@ fn run_phases(
     }
     let lowered = lower::run(graph, linkage);
     show("After phase Lowering", graph)?;
+    if is_on(Optimization::RareCalls) && rare_calls::run(graph) {
+        show("After phase RareCalls", graph)?;
+    }
 
     let schedule = Schedule::new(graph);
     observe(Snapshot { schedule: Some(&schedule), ..Snapshot::new("After low tier", graph) });

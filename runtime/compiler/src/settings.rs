@@ -28,6 +28,8 @@ pub enum Optimization {
     GuardFolding,
     /// Replaces a long chain of tests on one integer by a jump through a table.
     JumpTables,
+    /// Lets a rare call of the runtime keep every register.
+    RareCalls,
 }
 
 /// How to compile. The default has every optimisation on and everything else off.

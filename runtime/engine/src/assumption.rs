@@ -30,6 +30,11 @@ impl Assumption {
         Reliance { assumption: Rc::clone(self), version: self.version.get() }
     }
 
+    #[inline]
+    pub(crate) fn has_ever_changed(&self) -> bool {
+        self.version.get() > 0
+    }
+
     /// The code that relies on it and has not been freed.
     pub(crate) fn dependents(&self) -> Vec<Rc<Compiled>> {
         self.dependents.borrow().iter().filter_map(Weak::upgrade).collect()

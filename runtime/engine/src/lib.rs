@@ -62,8 +62,8 @@ pub use signature::{Capture, Signature, Variable};
 pub use slow_path::SlowPath;
 pub use source::{Section, Source, Span, file_uri};
 pub use tree::{
-    BranchProfile, CallKind, CallSite, Child, Description, InlineCache, Loop, Node, RangeProfile,
-    ShapeCache, Switch, Tags, TreeBuilder,
+    BranchProfile, CallKind, CallSite, Child, Description, InlineCache, KindProfile, Loop, Node,
+    RangeProfile, ShapeCache, Switch, Tags, TreeBuilder,
 };
 pub use view::{Identity, View};
 

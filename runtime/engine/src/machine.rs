@@ -6,8 +6,8 @@ use seaglass_compiler::{Effects, FloatArithmetic, FloatComparison, FloatFunction
 use seaglass_heap::{Family, Field, Kinds, Member, Shape, ShapeId, Value};
 
 use crate::{
-    BranchProfile, CallSite, Child, Class, Engine, GuestError, InlineCache, Loop, RangeProfile,
-    ShapeCache, SlowPath, Switch,
+    BranchProfile, CallSite, Child, Class, Engine, GuestError, InlineCache, KindProfile, Loop,
+    RangeProfile, ShapeCache, SlowPath, Switch,
 };
 
 /// How a node ends: with a value, or abruptly, by an [`Exit`] or an error. Pass the latter on with `?`.
@@ -128,6 +128,10 @@ pub trait Machine: Sized + sealed::Sealed {
         length: usize,
         body: impl FnOnce(&mut Self, &[Cell<Self::Value>]) -> Flow<Self, T>,
     ) -> Flow<Self, T>;
+
+    /// Whether a node may work its value out without running its children. It may not once a tool
+    /// has had an instrument in the function.
+    fn may_fuse(&mut self) -> Self::Condition;
 
     // Control.
 
@@ -285,6 +289,10 @@ pub trait Machine: Sized + sealed::Sealed {
     /// Whether a value has one of these kinds.
     #[track_caller]
     fn is_kind(&mut self, value: Self::Value, kinds: Kinds) -> Self::Condition;
+
+    /// Lets compiled code count on the value having the one kind that it has always had.
+    #[track_caller]
+    fn profile_kind(&mut self, value: Self::Value, profile: &KindProfile) -> Flow<Self, ()>;
 
     /// Whether a value is a record or a vector of this shape.
     #[track_caller]

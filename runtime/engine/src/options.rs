@@ -125,6 +125,10 @@ options! {
     InliningByBenefit inlining_by_benefit: bool = "true";
     /// Look in a table where a site has met too many shapes or functions
     MegamorphicTables megamorphic_tables: bool = "true";
+    /// Guess that a place which has only given one kind of value gives no other
+    KindProfiles kind_profiles: bool = "true";
+    /// Let a node do the work of several in one step, where no tool looks at them
+    Fusion fusion: bool = "true";
     /// Give each call site its own copy of a polymorphic function
     Splitting splitting: bool = "true";
     /// Syntax tree nodes past which a function is not copied
@@ -153,6 +157,8 @@ options! {
     LoopUnrolling loop_unrolling: bool = "true";
     /// Replace a long chain of tests on one integer by a jump through a table
     JumpTables jump_tables: bool = "true";
+    /// Let a rare call of the runtime keep every register
+    RareCalls rare_calls: bool = "true";
     /// Megabytes that the program may keep alive, and again for code that it adds
     HeapLimit heap_limit: u32 = "2048";
 
@@ -209,6 +215,7 @@ impl Options {
             (Optimization::LoopUnrolling, self.loop_unrolling),
             (Optimization::GuardFolding, self.guard_folding),
             (Optimization::JumpTables, self.jump_tables),
+            (Optimization::RareCalls, self.rare_calls),
         ];
         let mut settings = Settings::default();
         settings.disabled =

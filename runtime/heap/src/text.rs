@@ -99,6 +99,17 @@ fn fill(flat: RawCell, offset: usize, piece: &str) {
     }
 }
 
+/// A digit in each byte, the first in the lowest. It takes no branch: the number is cut in two, in
+/// four and in eight, and each multiplication divides all the parts at once.
+#[inline(always)]
+fn eight_digits(integer: u32) -> u64 {
+    let halves = u64::from(integer / 10_000) | u64::from(integer % 10_000) << 32;
+    let hundreds = ((halves * 10_486) >> 20) & 0x7f_0000_007f;
+    let quarters = hundreds | (halves - hundreds * 100) << 16;
+    let tens = ((quarters * 103) >> 10) & 0x000f_000f_000f_000f;
+    tens | (quarters - tens * 10) << 8
+}
+
 impl Heap {
     fn allocate_flat(&self, length: usize) -> Result<RawCell, Exhausted> {
         if length > MOST_BYTES {
@@ -134,18 +145,13 @@ impl Heap {
     /// An integer's decimal digits as a new string.
     #[inline(always)]
     pub fn new_decimal_text(&self, integer: i64) -> Result<Value, Exhausted> {
-        if !(0..10_i64.pow(SHORT_BYTES as u32)).contains(&integer) {
+        let Ok(integer @ ..100_000_000) = u32::try_from(integer) else {
             return self.new_text(itoa::Buffer::new().format(integer));
-        }
-        let mut digits = 0;
-        let mut length = 0;
-        let mut rest = integer as u64;
-        while length == 0 || rest > 0 {
-            digits = digits << 8 | u128::from(b'0' + (rest % 10) as u8);
-            length += 1;
-            rest /= 10;
-        }
-        Ok(self.new_short_text(digits, length))
+        };
+        let digits = eight_digits(integer);
+        let zeros = (digits.trailing_zeros() / u8::BITS).min(7);
+        let text = (digits | u64::from_ne_bytes([b'0'; 8])) >> (zeros * u8::BITS);
+        Ok(self.new_short_text(text.into(), 8 - zeros as usize))
     }
 
     /// Two strings joined, in constant time. Panics if either is no string.
@@ -272,5 +278,21 @@ impl Heap {
         rope.write_reference(LEFT, Value::in_cell(Kinds::TEXT, flat.0));
         rope.write(RIGHT, Value::ABSENT);
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Heap, HeapOptions};
+
+    #[test]
+    fn integers_are_written_as_rust_writes_them() {
+        let heap = Heap::new(HeapOptions::default(), || ());
+        // Each half of the eight digits takes every value.
+        let halves = (0..10_000).flat_map(|half| [half, half * 10_000, half * 10_001]);
+        for integer in halves.chain([-1, 100_000_000, i64::MIN, i64::MAX]) {
+            let text = heap.new_decimal_text(integer).unwrap();
+            assert_eq!(heap.text(text).unwrap(), integer.to_string());
+        }
     }
 }

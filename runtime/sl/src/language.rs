@@ -1,14 +1,20 @@
 //! The state of one run, and what the engine's tools need to know about SL.
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::io::{self, BufRead, BufReader, Write};
 
 use seaglass_engine::{
-    Child, Definition, Engine, GuestError, InterpreterSources, Language, Source, Span, Value,
+    Child, Definition, Engine, Exhausted, GuestError, InterpreterSources, Language, Root, Source,
+    Span, Value,
 };
 
 use crate::values::{self, Style, Type};
 use crate::{errors, syntax, translate};
+
+/// Literals that are shared are never freed, so these limit them.
+const LONGEST_NAME: usize = 32;
+const MOST_NAMES: usize = 4096;
 
 /// SimpleLanguage, with the streams that a program reads and prints to.
 pub struct SimpleLanguage {
@@ -18,6 +24,7 @@ pub struct SimpleLanguage {
     pub(crate) shutdown_hooks: RefCell<Vec<Value>>,
     /// The length of the text of all functions that are defined now.
     pub(crate) code_bytes: Cell<usize>,
+    names: RefCell<HashMap<Box<str>, Root>>,
 }
 
 impl SimpleLanguage {
@@ -29,12 +36,25 @@ impl SimpleLanguage {
             output: RefCell::new(output),
             shutdown_hooks: RefCell::default(),
             code_bytes: Cell::new(0),
+            names: RefCell::default(),
         }
     }
 
     /// With the standard input and output of the process.
     pub fn on_standard_streams() -> Self {
         Self::new(BufReader::new(io::stdin()), io::stdout())
+    }
+
+    /// Short literals that are equal are one string, so a table finds such a key by its address.
+    pub(crate) fn text_literal(&self, engine: &Engine, text: &str) -> Result<Value, Exhausted> {
+        if let Some(known) = self.names.borrow().get(text) {
+            return Ok(known.get());
+        }
+        let (value, mut names) = (engine.heap().new_text(text)?, self.names.borrow_mut());
+        if text.len() <= LONGEST_NAME && names.len() < MOST_NAMES {
+            names.insert(text.into(), engine.heap().root(value));
+        }
+        Ok(value)
     }
 
     pub(crate) fn of(engine: &Engine) -> &Self {

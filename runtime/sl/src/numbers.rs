@@ -19,6 +19,9 @@ pub(crate) static SUBTRACT: Operator =
 pub(crate) static MULTIPLY: Operator =
     Operator::new("multiply", Effects::Pure, Kinds::INTEGER, multiply);
 pub(crate) static DIVIDE: Operator = Operator::new("divide", Effects::Pure, Kinds::INTEGER, divide);
+/// Null unless both are numbers, and the divisor is not zero.
+pub(crate) static REMAINDER: Operator =
+    Operator::new("remainder", Effects::Pure, Kinds::INTEGER.union(Kinds::NULL), remainder);
 pub(crate) static LESS: Operator = Operator::new("less", Effects::Pure, Kinds::BOOLEAN, less);
 pub(crate) static LESS_OR_EQUAL: Operator =
     Operator::new("lessOrEqual", Effects::Pure, Kinds::BOOLEAN, less_or_equal);
@@ -73,6 +76,11 @@ fn divide(engine: &Engine, operands @ [dividend, divisor]: [Value; 2]) -> Outcom
         return Err(errors::division_by_zero());
     }
     calculate(engine, "/", IntegerOperation::Divide, operands)
+}
+
+fn remainder(engine: &Engine, [dividend, divisor]: [Value; 2]) -> Outcome {
+    let result = engine.heap().calculate(IntegerOperation::Remainder, dividend, divisor);
+    Ok(result.unwrap_or(Ok(Value::NULL))?)
 }
 
 fn less(engine: &Engine, operands: [Value; 2]) -> Outcome {

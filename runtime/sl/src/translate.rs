@@ -7,6 +7,7 @@ use seaglass_engine::{
     TreeBuilder, Value, Variable,
 };
 
+use crate::SimpleLanguage;
 use crate::nodes::{self, Operands, Relation};
 use crate::syntax::tree::{
     Block, Expression, ExpressionKind, Function, Operator, Statement, StatementKind,
@@ -122,7 +123,9 @@ impl Translator<'_, '_> {
         match &expression.kind {
             ExpressionKind::Parenthesized(inner) => self.tagged(inner, more_tags),
             ExpressionKind::Number(digits) => self.literal(number(engine, digits), span, tags),
-            ExpressionKind::String(text) => self.literal(engine.heap().new_text(text), span, tags),
+            ExpressionKind::String(text) => {
+                self.literal(SimpleLanguage::of(engine).text_literal(engine, text), span, tags)
+            }
             ExpressionKind::Global(name) => self.literal(Ok(engine.function(name)), span, tags),
             ExpressionKind::Local(slot) => self.read_local(*slot, span, tags | Tags::READ),
             ExpressionKind::WriteLocal { slot, value } => {
@@ -130,9 +133,10 @@ impl Translator<'_, '_> {
                 self.builder.variable_access(node, span, tags | Tags::WRITE, *slot)
             }
             ExpressionKind::Binary { operator, left, right } => {
+                let remainder = remainder(engine, expression);
                 let left = self.expression(left);
                 let right = self.expression(right);
-                self.binary(*operator, left, right, span, tags)
+                self.binary(*operator, [left, right], remainder, span, tags)
             }
             ExpressionKind::Call { callee, arguments } => {
                 let callee = self.expression(callee);
@@ -191,8 +195,8 @@ impl Translator<'_, '_> {
     fn binary(
         &mut self,
         operator: Operator,
-        left: Child,
-        right: Child,
+        [left, right]: [Child; 2],
+        remainder: Option<nodes::Remainder>,
         span: Span,
         tags: Tags,
     ) -> Child {
@@ -209,7 +213,9 @@ impl Translator<'_, '_> {
             matches!(operator, Operator::NotEqual | Operator::Greater | Operator::GreaterOrEqual);
         match operator {
             Operator::Add => builder.child(nodes::Add::new(operands), span, tags),
-            Operator::Subtract => builder.child(nodes::Subtract::new(operands), span, tags),
+            Operator::Subtract => {
+                builder.child(nodes::Subtract::new(operands, remainder), span, tags)
+            }
             Operator::Multiply => builder.child(nodes::Multiply::new(operands), span, tags),
             Operator::Divide => builder.child(nodes::Divide::new(operands), span, tags),
             Operator::Less | Operator::GreaterOrEqual => builder.child(
@@ -229,6 +235,36 @@ impl Translator<'_, '_> {
 
 fn number(engine: &Engine, digits: &str) -> Result<Value, Exhausted> {
     engine.heap().parse_integer(digits).expect("the lexer only lets digits through")
+}
+
+/// If the expression is `a - a / m * m`, where `a` is a variable and `m` a variable or a number.
+fn remainder(engine: &Engine, expression: &Expression) -> Option<nodes::Remainder> {
+    use ExpressionKind::{Local, Number};
+    fn bare(mut expression: &Expression) -> &ExpressionKind {
+        while let ExpressionKind::Parenthesized(inner) = &expression.kind {
+            expression = inner;
+        }
+        &expression.kind
+    }
+    fn sides(kind: &ExpressionKind, wanted: Operator) -> Option<[&ExpressionKind; 2]> {
+        let ExpressionKind::Binary { operator, left, right } = kind else { return None };
+        (*operator == wanted).then(|| [bare(left), bare(right)])
+    }
+
+    let [whole, rounded] = sides(&expression.kind, Operator::Subtract)?;
+    let [quotient, factor] = sides(rounded, Operator::Multiply)?;
+    let [dividend, divisor] = sides(quotient, Operator::Divide)?;
+    let divisor = match (divisor, factor) {
+        (Local(slot), Local(same)) if slot == same => nodes::Divisor::Local(*slot),
+        (Number(digits), Number(same)) if digits == same => {
+            nodes::Divisor::Literal(engine.heap().root(number(engine, digits).ok()?))
+        }
+        _ => return None,
+    };
+    match (whole, dividend) {
+        (Local(slot), Local(same)) if slot == same => Some(nodes::Remainder::new(*slot, divisor)),
+        _ => None,
+    }
 }
 
 /// The name that a key is, if it is written in the program and is not an index in disguise.

@@ -15,7 +15,8 @@ impl NativeDialog {
     pub(crate) fn open(jobs: &Jobs, purpose: Purpose) -> Self {
         Self::run(jobs, move |dialog| match (purpose, dialog.set_title(purpose.title())) {
             (Purpose::Files, dialog) => {
-                let dialog = dialog.add_filter("Graph dumps and bundles", &["bgv", "gz", "zip", "xml", "igv"]);
+                let dialog = dialog
+                    .add_filter("Graph dumps and bundles", &["bgv", "gz", "zip", "xml", "igv"]);
                 dialog.add_filter("All files", &["*"]).pick_files().unwrap_or_default()
             }
             (_, dialog) => Vec::from_iter(dialog.pick_folder()),

@@ -73,12 +73,9 @@ impl StackPane {
         let narrowed = language.map(|language| stack.narrowed_to(language));
         let shown = narrowed.as_ref().unwrap_or(stack);
         if wants_copy {
-            let place = &scene.subject.place;
-            let (title, address) = (workspace.library.title_of(place), place.address().to_string());
-            workspace.copy_markdown(
-                "stack",
-                markdown::stack(shown, (node.id(), &node.name()), &title, &address),
-            );
+            let origin = workspace.library.origin_of(&scene.subject.place);
+            workspace
+                .copy_markdown("stack", markdown::stack(shown, (node.id(), &node.name()), &origin));
         }
         let rows = shown.rows();
         let nested = narrowed.is_none() && languages.len() > 1;

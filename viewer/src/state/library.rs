@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 use seaglass_analysis::compilation::{Compilation, GraphRef};
 use seaglass_analysis::machine::MachineCode;
+use seaglass_analysis::markdown;
 use seaglass_analysis::run::{Files, Run, Summary, summarise_all};
 use seaglass_formats::{Address, Listener, NodeId, Progress};
 
@@ -215,6 +216,13 @@ impl Library {
 
     pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
         self.opened.iter().flat_map(|opened| &opened.paths).map(PathBuf::as_path)
+    }
+
+    /// What a copy as Markdown says of the graph that it is from.
+    pub(crate) fn origin_of(&self, place: &Place) -> markdown::Origin {
+        let holds_it = |open: &&Path| place.path().starts_with(open) && place.path() != *open;
+        let run = self.paths().find(holds_it).map(|run| run.to_string_lossy().into_owned());
+        markdown::Origin { run, graph: place.address().to_string(), title: self.title_of(place) }
     }
 
     /// The progress of a scan that is under way.

@@ -71,6 +71,14 @@ impl SavedTab {
         Some((shelf.notebooks.home_of(place.path())?.to_owned(), saved))
     }
 
+    /// Two windows may have left the same tab, each in its own place.
+    pub(super) fn what_it_shows(mut json: serde_json::Value) -> serde_json::Value {
+        if let Some(fields) = json.as_object_mut() {
+            fields.retain(|key, _| !["position", "standing", "camera"].contains(&&**key));
+        }
+        json
+    }
+
     /// Nothing if its graph is not open. This decodes the graph if anything in it is folded.
     pub(super) fn restore(self, home: &Path, shelf: &Shelf) -> Option<RestoredTab> {
         let (place, is_same) = self.place.find(home, shelf)?;

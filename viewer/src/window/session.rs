@@ -117,7 +117,7 @@ fn is_key_press(event: &egui::Event) -> bool {
 
 /// A notebook that cannot be read is complained of with its notes.
 fn find_tabs(shelf: &Shelf, known: &Kept) -> (Kept, Vec<RestoredTab>) {
-    let (mut found, mut tabs) = (Kept::new(), Vec::new());
+    let (mut found, mut tabs, mut shown) = (Kept::new(), Vec::new(), Vec::new());
     for home in shelf.notebooks.homes() {
         let stored = shelf.notebooks.tabs(home).unwrap_or_default().into_iter();
         for json in stored.filter(|json| known.get(home).is_none_or(|known| !known.contains(json)))
@@ -125,8 +125,12 @@ fn find_tabs(shelf: &Shelf, known: &Kept) -> (Kept, Vec<RestoredTab>) {
             let Ok(saved) = SavedTab::deserialize(&json) else { continue };
             let position = saved.position;
             if let Some(tab) = saved.restore(home, shelf) {
+                let content = (home, SavedTab::what_it_shows(json.clone()));
                 found.entry(home.to_owned()).or_default().push(json);
-                tabs.push((position, tab));
+                if !shown.contains(&content) {
+                    shown.push(content);
+                    tabs.push((position, tab));
+                }
             }
         }
     }

@@ -78,25 +78,24 @@ impl Window {
             self.pages.active().filter(|_| !self.pages.shows_report).ok_or("Open a graph first")?;
         let scene = page.tab.scene().ok_or("There is no picture yet")?;
         let (place, selection) = (&scene.subject.place, page.tab.selection());
-        let (title, address) =
-            (self.workspace.library.title_of(place), place.address().to_string());
+        let origin = self.workspace.library.origin_of(place);
         let (what, text) = if page.reader.reading != Reading::Picture {
             let listing = page.reader.listing().ok_or("There is no code yet")?;
             let nodes = selection.focus().into_iter().chain(selection.ids());
             let lines: Vec<_> =
                 nodes.filter_map(|id| listing.line_of(scene.subject.own_analysis(), id)).collect();
-            ("code", markdown::listing(listing, page.reader.folding(), &lines, &title, &address))
+            ("code", markdown::listing(listing, page.reader.folding(), &lines, &origin))
         } else if let Some(finding) =
             self.panes.open_finding(&page.tab).filter(|_| self.shows_panes)
         {
-            ("finding", markdown::finding(finding, &title, &address))
+            ("finding", markdown::finding(finding, &origin))
         } else {
             let (_, node) = page.tab.focused_origin().ok_or("Select a node first")?;
             let stack = Stack::in_graph(&scene.subject.analysis, node.id());
             if stack.rows().is_empty() {
                 return Err("This node has no stack");
             }
-            ("stack", markdown::stack(&stack, (node.id(), &node.name()), &title, &address))
+            ("stack", markdown::stack(&stack, (node.id(), &node.name()), &origin))
         };
         self.workspace.copy_markdown(what, text);
         Ok(())

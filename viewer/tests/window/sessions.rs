@@ -37,7 +37,11 @@ impl User {
 
     /// A run with notes on a store in `keep`, on its line and on the function.
     pub(crate) fn noted_run(&self, folder: &str) -> Driver {
-        let mut window = self.open(&self.run(folder, KEEP));
+        self.noted_run_of(folder, KEEP)
+    }
+
+    fn noted_run_of(&self, folder: &str, text: &str) -> Driver {
+        let mut window = self.open(&self.run(folder, text));
         window.leave_report();
         window.click("Compilation keep");
         window.select("StoreField#Object.last");
@@ -166,6 +170,26 @@ fn notes_follow_a_rerun_and_say_what_is_gone() {
     window.click("Edit the note on keep.sl:9");
     window.click("Remove");
     assert_eq!(window.notes().len(), 2);
+}
+
+#[test]
+fn a_tab_that_two_windows_have_comes_back_once() {
+    let user = User::new();
+    let run = user.run("run", KEEP);
+    let mut windows = [user.open(&run), user.open(&run)];
+    windows.iter_mut().for_each(|window| window.click("Graph of keep"));
+    windows[1].key(Key::O);
+    drop(windows);
+    user.open(&run).get("Restored 1 tab");
+}
+
+#[test]
+fn a_note_in_a_compiled_loop_outlasts_a_line_that_is_added_above() {
+    let user = User::new();
+    let looping = KEEP.replace("keep(holder, 3)", "keep(holder, 9000)").replace("< 400", "< 1");
+    drop(user.noted_run_of("run", &looping));
+    let notes = user.open(&user.run("run", &format!("// Moved.\n{looping}"))).notes();
+    assert!(notes.len() == 3 && notes.iter().all(|note| !note.contains("no such")), "{notes:?}");
 }
 
 #[test]

@@ -48,7 +48,9 @@ fn a_colleague_opens_a_bundle_with_its_notes_and_without_what_was_unticked() {
 /// The address in the command at the end.
 fn way_back(markdown: &str) -> Address {
     let (_, command) = markdown.rsplit_once("```sh\nseaglass view ").unwrap();
-    Address::parse(command.trim_end_matches("\n```\n").trim_matches('\'')).unwrap()
+    let last =
+        command.trim_end_matches("\n```\n").trim_end_matches('\'').rsplit(['\'', ' ']).next();
+    Address::parse(last.unwrap()).unwrap()
 }
 
 #[test]
@@ -89,4 +91,5 @@ fn a_stack_a_finding_a_piece_of_code_and_a_problem_copy_with_the_way_back() {
     let problem = window.clipboard();
     assert!(problem.starts_with("**`total_tax`** at `orders.py:31`"), "{problem}");
     assert_eq!(way_back(&problem).node, Some(8097));
+    assert!(problem.contains(&format!("view {} ", orders().display())), "{problem}");
 }

@@ -32,13 +32,18 @@ impl CodeWords for C2 {
     fn code(&self, graph: &Graph, node: &Node) -> Option<Code> {
         let class = Class::of(node.class())?;
         let with = |detail: &str| Code::Function(format!("{}[{detail}]", class.name));
+        // An atomic operation gives a value too.
+        let is_plain = ["Load", "Store"].iter().any(|it| class.name.starts_with(it));
         Some(match class.sort {
             Sort::MergeMem => Code::Silent,
-            Sort::Load | Sort::Store if let Some(address) = Port::Address.linked(node) => {
-                let stored = Port::Value.linked(node);
-                // An atomic operation gives a value too.
-                let is_plain = ["Load", "Store"].iter().any(|it| class.name.starts_with(it));
-                is_plain.then(|| Code::Access { place: place(graph, node, address), stored })?
+            Sort::Load | Sort::Store
+                if let Some(address) = Port::Address.linked(node)
+                    && is_plain =>
+            {
+                Code::Access {
+                    place: place(graph, node, address),
+                    stored: Port::Value.linked(node),
+                }
             }
             Sort::Allocate if class.ideal == "AllocateArray" => {
                 Code::NewArray(self.allocated_type(node).replacen("[]", "", 1))
@@ -49,7 +54,8 @@ impl CodeWords for C2 {
             Sort::Arithmetic if class.name.ends_with("Proj") => {
                 with(&spec::part(node)?.to_string())
             }
-            Sort::Arithmetic => with(spec::test(node).or(spec::immediate(node))?),
+            Sort::Arithmetic if let Some(test) = spec::test(node) => with(test),
+            Sort::Arithmetic | Sort::Load | Sort::Store => with(&spec::immediates(node)?),
             _ => return None,
         })
     }
@@ -58,8 +64,10 @@ impl CodeWords for C2 {
         false
     }
 
-    fn case_keys(&self, _: &Node) -> Option<Vec<Vec<String>>> {
-        None
+    /// A table's entries count from 0, whatever the least key was.
+    fn case_keys(&self, graph: &Graph, switch: &Node) -> Option<Vec<Vec<String>>> {
+        let entry = |&id: &NodeId| Some(vec![format!("entry {}", spec::part(graph.node(id)?)?)]);
+        Port::Successors.ids(switch).iter().map(entry).collect()
     }
 
     fn variables<'a>(&self, _: &Graph, _: &'a Node) -> Vec<(&'a str, NodeId)> {
@@ -69,6 +77,7 @@ impl CodeWords for C2 {
     fn doubt(&self, node: &Node) -> Option<&'static str> {
         let class = Class::of(node.class())?;
         match class.sort {
+            Sort::Branch if class.name == "NullCheck" => Some("true if that access faults on null"),
             Sort::Branch if class.is_matched() => Some("the dump has no condition code"),
             Sort::Branch if class.ideal == "OuterStripMinedLoopEnd" => {
                 Some("a placeholder: macro expansion gives this loop its test and its phis")

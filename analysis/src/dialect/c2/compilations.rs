@@ -38,13 +38,13 @@ impl CompilationWords for C2 {
         }
     }
 
-    /// Macro expansion lowers allocations and locks. An old release only dumps the graph after it.
+    /// Macro expansion lowers allocations and locks. At level 2, only the graph after it may be dumped.
     fn course(&self, dump: &Dump, graphs: &[GraphEntry]) -> Course {
         let own_group = graphs.first().and_then(|graph| graph.group);
         let phases: Vec<&GraphEntry> = graphs.iter().filter(|it| it.group == own_group).collect();
         let place_of = |names: &[&str]| phases.iter().position(|it| is_one_of(it, names));
         let landing = place_of(&["before macro expansion"])
-            .or_else(|| place_of(&["macro expand"])?.checked_sub(1))
+            .or_else(|| place_of(&["macro expand", "after macro expansion"])?.checked_sub(1))
             .or_else(|| place_of(&["before matching"]));
         let is_excerpt =
             dump.groups_of(graphs[0].index).iter().any(|it| it.properties.get(EXCERPT).is_some());

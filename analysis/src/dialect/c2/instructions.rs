@@ -9,7 +9,7 @@ use super::sort::{Class, Sort};
 /// How many blocks with no instruction are passed through on the way to one that has some.
 const MOST_EMPTY_BLOCKS: usize = 16;
 
-/// A plain jump has no edge in the dump, and gets one from its block.
+/// The blocks say where control goes from their ends. The edges leave out a plain jump, and lead on from a return.
 pub(super) fn restate(graph: &Graph) -> Graph {
     let mut onward = FxHashMap::<NodeId, Vec<NodeId>>::default();
     graph.edges().for_each(|edge| onward.entry(edge.from).or_default().push(edge.to));
@@ -21,9 +21,7 @@ pub(super) fn restate(graph: &Graph) -> Graph {
     };
     for block in graph.blocks() {
         if let Some(&last) = block.nodes.last() {
-            onward
-                .entry(last)
-                .or_insert_with(|| block.successors.iter().filter_map(first_in).collect());
+            onward.insert(last, block.successors.iter().filter_map(first_in).collect());
         }
     }
     let start = graph.blocks().first().and_then(|block| first_in(&block.id));

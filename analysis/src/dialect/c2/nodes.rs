@@ -54,6 +54,10 @@ impl ProfileWords for C2 {
         branch.property(derived::PROBABILITY).map_or_else(stated, |it| it.as_f64())
     }
 
+    fn case_probabilities(&self, _: &Node) -> Option<Vec<(NodeId, f64)>> {
+        None
+    }
+
     fn is_measured(&self, branch: &Node) -> bool {
         spec::odds(branch).is_some_and(|(_, is_counted)| is_counted)
     }

@@ -49,28 +49,31 @@ pub(super) fn loop_part(header: &Node) -> Option<&str> {
     text(header).split(' ').find(|word| ["pre", "main", "post"].contains(word))
 }
 
-/// The constant that a machine instruction holds.
-pub(super) fn immediate(node: &Node) -> Option<&str> {
-    text(node).strip_prefix('#')?.split_once("/0x").map(|(number, _)| number)
+/// The constants that a machine instruction holds, such as the scale and the offset of its address.
+pub(super) fn immediates(node: &Node) -> Option<String> {
+    let operands = text(node).strip_prefix('#')?.split('#');
+    let numbers: Vec<&str> = operands.map_while(|it| Some(it.split_once("/0x")?.0)).collect();
+    Some(numbers.join(", ")).filter(|it| !it.is_empty())
 }
 
 pub(super) fn constant(node: &Node) -> Option<String> {
     let text = text(node).strip_prefix('#').unwrap_or(text(node));
     let number = ["int:", "long:", "ftcon:", "dblcon:"].iter().find_map(|it| text.strip_prefix(it));
-    let value = immediate(node).or(number).unwrap_or(text).trim();
+    let held = immediates(node);
+    let value = held.as_deref().or(number).unwrap_or(text).trim();
     let is_null = value.rsplit([' ', ':']).next().is_some_and(|it| it.eq_ignore_ascii_case("null"));
     Some(if is_null { "null" } else { value }.to_owned()).filter(|it| !it.is_empty())
 }
 
 /// `String` or `int[]`, for a constant that stands for a class.
 pub(super) fn named_class(constant: &Node) -> Option<String> {
-    let text = text(constant).trim_start_matches('#');
-    let is_noise =
-        |word: &&str| ["", "precise", "klass", "instklassptr:", "aryklassptr:"].contains(word);
-    let word = text.split(' ').find(|word| !is_noise(word))?.trim_start_matches("instklassptr:");
-    let element = word.trim_start_matches("aryklassptr:").trim_start_matches('[');
-    let dimensions = word.matches('[').count();
-    let element = element.split([':', ';', '(']).next()?;
+    let (mut rest, mut dimensions) = (text(constant), 0);
+    let leads = ["[", "#", " ", "precise ", "klass ", "instklassptr:", "aryklassptr:"];
+    while let Some(lead) = leads.into_iter().find(|lead| rest.starts_with(lead)) {
+        (rest, dimensions) = (&rest[lead.len()..], dimensions + usize::from(lead == "["));
+    }
+    let word = rest.split([':', '(', ' ']).next()?;
+    let element = word.strip_prefix('L').and_then(|it| it.strip_suffix(';')).unwrap_or(word);
     let name = match element {
         "Z" if dimensions > 0 => "boolean",
         "B" if dimensions > 0 => "byte",
@@ -161,6 +164,10 @@ mod tests {
             ("#precise a/Point: 0x00007f:Constant:exact *", "Point"),
             ("#precise klass [I: 0x00007f:Constant:exact *", "int[]"),
             ("#instklassptr:a/Point (b/C):Constant+0", "Point"),
+            ("#precise [precise java/lang/String: 0x00007f (b/C):Constant:exact *", "String[]"),
+            ("#precise [int (java/lang/Cloneable): :Constant:exact *", "int[]"),
+            ("#precise klass [[La/Point;: 0x00007f:Constant:exact *", "Point[][]"),
+            ("#aryklassptr:[instklassptr:a/List (b/C):Constant+0", "List[]"),
         ] {
             assert_eq!(named_class(&node("ConP", spec)).as_deref(), Some(class));
         }

@@ -27,7 +27,12 @@ impl ValueWords for C2 {
         let value = self.constant(node)?;
         let class = spec::named_class(node)
             .filter(|_| value.contains("precise") || value.contains("klass"));
-        Some(class.map_or(value, |class| format!("{class}.class")))
+        let is_object = self.value_type(node) == Some(ValueType::Object) && value != "null";
+        Some(match class {
+            Some(class) => format!("{class}.class"),
+            None if is_object && let Some(class) = spec::named_class(node) => format!("<{class}>"),
+            None => value,
+        })
     }
 
     fn value_type(&self, node: &Node) -> Option<ValueType> {
@@ -115,7 +120,7 @@ impl LabelWords for C2 {
             Some(Sort::Load | Sort::Store) => spec::field(node).map(str::to_owned),
             Some(Sort::Constant) => self.spelling(node),
             Some(Sort::Branch) => None,
-            _ => spec::test(node).or(spec::immediate(node)).map(str::to_owned),
+            _ => spec::test(node).map(str::to_owned).or_else(|| spec::immediates(node)),
         };
         Vec::from_iter(remark.map(Remark::Text))
     }

@@ -74,7 +74,7 @@ impl CodeWords for Graal {
         readers.contains(&bare_name(node.class()))
     }
 
-    fn case_keys(&self, switch: &Node) -> Option<Vec<Vec<String>>> {
+    fn case_keys(&self, _: &Graph, switch: &Node) -> Option<Vec<Vec<String>>> {
         let (keys, ways) =
             (items(switch.property("keys")?)?, items(switch.property("keySuccessors")?)?);
         let mut cases = vec![Vec::new(); switch.ids_at("successors").len()];

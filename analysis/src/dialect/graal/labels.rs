@@ -4,7 +4,7 @@ use seaglass_formats::{Length, Node, Value};
 
 use super::Graal;
 use super::nodes::{bare_name, is_in_ast, is_in_call_tree};
-use super::values::checked_class;
+use super::values::{checked_class, lets_null_pass};
 use crate::dialect::{AstCost, CallWords, Kind, LabelWords, Op, ProfileWords, Remark, ValueWords};
 
 /// Properties that tell one AST node from others of its class.
@@ -22,7 +22,10 @@ impl LabelWords for Graal {
                 format!("Guard{not}, else {}", node.property("reason")?.text_at(Length::Short))
             }
             _ if kind == Kind::Box || class == "PureBox" => "Box".to_owned(),
-            _ if class == "InstanceOf" => format!("InstanceOf {}", checked_class(node)?),
+            _ if class == "InstanceOf" => {
+                let or_null = if lets_null_pass(node) { " or null" } else { "" };
+                format!("InstanceOf {}{or_null}", checked_class(node)?)
+            }
             _ => return None,
         })
     }

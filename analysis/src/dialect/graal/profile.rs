@@ -1,6 +1,6 @@
 //! Graal's frequencies and branch profiles.
 
-use seaglass_formats::Node;
+use seaglass_formats::{Node, NodeId};
 
 use super::Graal;
 use crate::dialect::{ProfileWords, Rounds};
@@ -20,6 +20,22 @@ impl ProfileWords for Graal {
         };
         let probability = profiled().or_else(|| number(branch, &["trueSuccessorProbability"]))?;
         (0.0..=1.0).contains(&probability).then_some(probability)
+    }
+
+    fn case_probabilities(&self, switch: &Node) -> Option<Vec<(NodeId, f64)>> {
+        let stated =
+            switch.property("profileData").or_else(|| switch.property("keyProbabilities"))?;
+        let (stated, ways) = (stated.text(), switch.property("keySuccessors")?.text());
+        let items = |list: &'_ str| {
+            let inner = list.rsplit_once('[')?.1.strip_suffix(']')?;
+            inner.split(", ").map(|item| item.parse::<f64>().ok()).collect::<Option<Vec<f64>>>()
+        };
+        let successors = switch.ids_at("successors");
+        let case = |(way, probability): (f64, f64)| {
+            Some((*successors.get(way as usize)?, probability))
+                .filter(|_| (0.0..=1.0).contains(&probability))
+        };
+        items(&ways)?.into_iter().zip(items(&stated)?).map(case).collect()
     }
 
     fn is_measured(&self, branch: &Node) -> bool {

@@ -51,7 +51,10 @@ impl ValueWords for Graal {
 
     fn form(&self, node: &Node) -> Form {
         if let Some(literal) = node.property("rawvalue").and_then(|_| self.spelling(node)) {
-            return Form::Literal(literal);
+            // An object's spelling is often its class alone, and would read as a type.
+            let class = Stamp::of(node).and_then(Stamp::short_class);
+            let is_only_class = class.is_some_and(|class| class == literal);
+            return Form::Literal(if is_only_class { format!("<{literal}>") } else { literal });
         }
         let comparison = |holds, fails, is_unsigned| Form::Comparison { holds, fails, is_unsigned };
         let overflow = |sign| Form::Overflow { sign, when_it_holds: true };
@@ -60,7 +63,9 @@ impl ValueWords for Graal {
             ("IsNull", _) => Form::Is("null".to_owned()),
             ("InstanceOf", _) if let Some(class) = checked_class(node) => {
                 let article = if class.starts_with(['A', 'E', 'I', 'O']) { "an" } else { "a" };
-                Form::Is(format!("{article} {class}"))
+                let [open, close] =
+                    if lets_null_pass(node) { ["(", " or null)"] } else { ["", ""] };
+                Form::Is(format!("{open}{article} {class}{close}"))
             }
             ("IntegerAddExactOverflow", _) => overflow("+"),
             ("IntegerSubExactOverflow", _) => overflow("-"),
@@ -95,4 +100,10 @@ pub(super) fn checked_class(test: &Node) -> Option<String> {
     let checked = test.properties().get_str("checkedStamp")?;
     // Our own runtime only gives a name.
     Stamp::parse(checked).map_or_else(|| Some(checked.to_owned()), Stamp::short_class)
+}
+
+/// Whether an `InstanceOf` holds for null too, as the test of a cast does.
+pub(super) fn lets_null_pass(test: &Node) -> bool {
+    let checked = test.properties().get_str("checkedStamp").and_then(Stamp::parse);
+    matches!(checked, Some(Stamp::Object { nullness, .. }) if nullness != Nullness::Never)
 }

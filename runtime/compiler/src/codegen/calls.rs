@@ -37,7 +37,32 @@ impl Emitter<'_> {
         let data = self.word(callee.data as u64);
         let record = self.builder.ins().stack_addr(I64, self.record, 0);
         values.splice(0..0, [record, data]);
-        let code = match callee.address {
+        let code = self.code_of(callee, record);
+        self.call_at(code, &values)
+    }
+
+    /// The words for the parameters that the callee does not take are left as they are.
+    pub(super) fn call_keeping_registers(
+        &mut self,
+        callee: &Callee,
+        arguments: &[NodeId],
+    ) -> clif::Value {
+        let record = self.builder.ins().stack_addr(I64, self.record, 0);
+        let mut words = vec![self.code_of(callee, record), record, self.word(callee.data as u64)];
+        words.extend(arguments.iter().map(|&argument| self.value(argument)));
+        self.reserve(self.outgoing, 1 + FIXED_WORDS + ARGUMENT_REGISTERS);
+        for (index, word) in words.into_iter().enumerate() {
+            self.store(self.outgoing, index, word);
+        }
+        let (keeper, signature) = (self.word(self.keeper.0 as u64), self.keeper.1);
+        let words = self.builder.ins().stack_addr(I64, self.outgoing, 0);
+        self.builder.ins().call_indirect(signature, keeper, &[words]);
+        self.builder.ins().stack_load(I64, I64, self.outgoing, 0)
+    }
+
+    /// A sampler is also told of a call that leaves compiled code.
+    fn code_of(&mut self, callee: &Callee, record: clif::Value) -> clif::Value {
+        match callee.address {
             CalleeAddress::Runtime(code) | CalleeAddress::Dispatcher(code) => {
                 if let Some(exit_word) = self.exit_word {
                     let exit_word = self.word(exit_word as u64);
@@ -49,8 +74,7 @@ impl Emitter<'_> {
                 let cell = self.word(cell as u64);
                 self.load(cell, 0)
             }
-        };
-        self.call_at(code, &values)
+        }
     }
 
     /// A function as a value is its index times 16, plus its tag, and so leads straight to its row.

@@ -2,18 +2,18 @@
 
 use cranelift_codegen::ir::types::{F64, I32, I64};
 use cranelift_codegen::ir::{
-    self as clif, AbiParam, BlockArg, InstBuilder, MemFlagsData, SigRef, Signature, SourceLoc,
-    StackSlot, StackSlotData, StackSlotKind, UserFuncName,
+    self as clif, BlockArg, InstBuilder, MemFlagsData, SigRef, SourceLoc, StackSlot, StackSlotData,
+    StackSlotKind, UserFuncName,
 };
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_entity::SecondaryMap;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use seaglass_heap::layout::WORD;
 
-use super::Site;
+use super::{Site, host, keeper};
 use crate::Schedule;
 use crate::ir::{BlockId, Cases, Division, Graph, NodeId, Op, Stamp};
-use crate::linkage::{ARGUMENT_REGISTERS, FIXED_WORDS, Linkage};
+use crate::linkage::{FIXED_WORDS, Linkage};
 
 const CALLER_WORD: usize = 1;
 /// A block this much rarer than the branch before it is moved out of the way.
@@ -31,6 +31,8 @@ pub(super) struct Emitter<'a> {
     /// Where every way out to the interpreter ends.
     hand_over: clif::Block,
     pub(super) signature: SigRef,
+    /// Where the code is that rare calls go through, and how it is called.
+    pub(super) keeper: (usize, SigRef),
     pub(super) record: StackSlot,
     /// For calls whose arguments go in memory.
     pub(super) outgoing: StackSlot,
@@ -42,11 +44,10 @@ pub(super) fn emit(
     schedule: &Schedule,
     linkage: &Linkage,
     exit_word: Option<usize>,
+    keeper: usize,
     isa: &dyn TargetIsa,
 ) -> (clif::Function, Vec<Site>) {
-    let mut signature = Signature::new(isa.default_call_conv());
-    signature.params = vec![AbiParam::new(I64); FIXED_WORDS + ARGUMENT_REGISTERS];
-    signature.returns = vec![AbiParam::new(I64)];
+    let signature = host::entry_signature(isa);
     let mut function =
         clif::Function::with_name_signature(UserFuncName::default(), signature.clone());
     let mut context = FunctionBuilderContext::new();
@@ -67,6 +68,7 @@ pub(super) fn emit(
         arguments: Vec::new(),
         hand_over: builder.create_block(),
         signature: builder.import_signature(signature),
+        keeper: (keeper, builder.import_signature(keeper::signature())),
         record,
         outgoing,
         sites: Vec::new(),
@@ -149,9 +151,13 @@ impl Emitter<'_> {
 
     /// Writes a word of a stack slot, which grows to hold it.
     pub(super) fn store(&mut self, slot: StackSlot, index: usize, value: clif::Value) {
-        let size = &mut self.builder.func.sized_stack_slots[slot].size;
-        *size = (*size).max(((index + 1) * WORD) as u32);
+        self.reserve(slot, index + 1);
         self.builder.ins().stack_store(I64, value, slot, (index * WORD) as i32);
+    }
+
+    pub(super) fn reserve(&mut self, slot: StackSlot, words: usize) {
+        let size = &mut self.builder.func.sized_stack_slots[slot].size;
+        *size = (*size).max((words * WORD) as u32);
     }
 
     fn node(&mut self, node: NodeId, block: BlockId) {
@@ -185,6 +191,10 @@ impl Emitter<'_> {
             Op::Call(callee) => {
                 self.fill_record(node);
                 self.call(callee, &inputs)
+            }
+            Op::RareCall(callee) => {
+                self.fill_record(node);
+                self.call_keeping_registers(callee, &inputs)
             }
             Op::IndirectCall(callee) => {
                 self.fill_record(node);

@@ -196,6 +196,10 @@ impl Emitter<'_> {
         } else if kinds.bits().is_power_of_two() {
             let untagged = self.builder.ins().iadd_imm_s(value, -(kinds.tag() as i64));
             (self.builder.ins().band_imm_u(untagged, TAG_MASK as i64), false)
+        } else if kinds.complement() == Kinds::SMALL || kinds.complement().bits().is_power_of_two()
+        {
+            let (test, is_other_if_set) = self.is_kind(value, kinds.complement());
+            (test, !is_other_if_set)
         } else {
             let set = self.word(kinds.bits().into());
             let tag = self.builder.ins().band_imm_u(value, TAG_MASK as i64);

@@ -17,19 +17,16 @@ mod calls;
 mod emit;
 mod expressions;
 mod floats;
+mod host;
+mod keeper;
 mod refutation;
 mod shapes;
 mod site;
 mod spans;
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use cranelift_codegen::Context;
-use cranelift_codegen::control::ControlPlane;
-use cranelift_codegen::isa::OwnedTargetIsa;
-use cranelift_codegen::settings::{self, Configurable};
-use memmap2::{Mmap, MmapMut};
+use memmap2::Mmap;
 
 pub use self::refutation::Refutation;
 pub use self::site::{FrameLayout, Site, Source};
@@ -91,18 +88,6 @@ impl Code {
     }
 }
 
-static HOST: LazyLock<Result<OwnedTargetIsa, String>> = LazyLock::new(|| {
-    let mut flags = settings::builder();
-    for (name, value) in
-        [("opt_level", "none"), ("enable_verifier", "false"), ("unwind_info", "false")]
-    {
-        flags.set(name, value).map_err(|error| error.to_string())?;
-    }
-    cranelift_native::builder()?
-        .finish(settings::Flags::new(flags))
-        .map_err(|error| error.to_string())
-});
-
 pub(crate) fn generate(
     graph: &Graph,
     schedule: &Schedule,
@@ -110,21 +95,13 @@ pub(crate) fn generate(
     linkage: &Linkage,
     settings: &Settings,
 ) -> Result<Code, Bailout> {
-    let failed = |error: &dyn std::fmt::Display| Bailout::new(format!("No machine code: {error}"));
-    let isa = &**HOST.as_ref().map_err(|error| failed(error))?;
-    let (function, sites) = emit::emit(graph, schedule, linkage, settings.exit_word, isa);
+    let isa = host::isa()?;
+    let (function, sites) =
+        emit::emit(graph, schedule, linkage, settings.exit_word, keeper::address()?, isa);
     if settings.verify {
-        cranelift_codegen::verify_function(&function, isa).map_err(|error| failed(&error))?;
+        cranelift_codegen::verify_function(&function, isa).map_err(host::failed)?;
     }
-    let mut context = Context::for_function(function);
-    let compiled =
-        context.compile(isa, &mut ControlPlane::default()).map_err(|error| failed(&error.inner))?;
-    if !compiled.buffer.relocs().is_empty() {
-        return Err(failed(&"this processor lacks an instruction that the code needs"));
-    }
-    let mut memory =
-        MmapMut::map_anon(compiled.code_buffer().len()).map_err(|error| failed(&error))?;
-    memory.copy_from_slice(compiled.code_buffer());
-    let tables = Tables::read(&compiled.buffer, graph, schedule, lowered, &sites);
-    Ok(Code { memory: memory.make_exec().map_err(|error| failed(&error))?, sites, tables })
+    let (memory, tables) =
+        host::assemble(function, |code| Tables::read(code, graph, schedule, lowered, &sites))?;
+    Ok(Code { memory, sites, tables })
 }

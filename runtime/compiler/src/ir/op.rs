@@ -207,15 +207,18 @@ pub enum Op {
 
     /// Ends a block, and goes on with the successor for (integer), which may also be any guest value.
     Switch(Arc<Cases>),
+    /// A [`Call`](Self::Call) of the runtime that keeps every register, and is the slower for it.
+    RareCall(Arc<Callee>),
 }
 
 impl Op {
     /// What it calls, if it is any kind of call.
     pub fn callee(&self) -> Option<&Arc<Callee>> {
         match self {
-            Self::Call(callee) | Self::CachedCall(callee) | Self::IndirectCall(callee) => {
-                Some(callee)
-            }
+            Self::Call(callee)
+            | Self::CachedCall(callee)
+            | Self::IndirectCall(callee)
+            | Self::RareCall(callee) => Some(callee),
             _ => None,
         }
     }

@@ -117,6 +117,7 @@ impl fmt::Display for Op {
             Self::LoadFieldAt(name) => write!(out, "LoadFieldAt[{name}]"),
             Self::StoreFieldAt(name) => write!(out, "StoreFieldAt[{name}]"),
             Self::Call(callee) => write!(out, "Call[{}]", callee.name),
+            Self::RareCall(callee) => write!(out, "RareCall[{}]", callee.name),
             Self::CachedCall(callee) => write!(out, "CachedCall[{}]", callee.name),
             Self::IndirectCall(_) => out.write_str("IndirectCall"),
             Self::Read(access) => write!(out, "Read[{}]", access.location),

@@ -96,12 +96,13 @@ impl Op {
             Self::StoreIndexed => (Kept, Writes::Item, Light),
             Self::AddField(grown) => (Kept, Writes::Shape(grown), Grows),
             Self::Write(_) => (Kept, Writes::Anything, Light),
-            Self::Call(callee) | Self::CachedCall(callee) | Self::IndirectCall(callee) => {
-                match callee.effects {
-                    Effects::Pure => (Kept, Writes::Nothing, Grows),
-                    Effects::Writes | Effects::Reenters => (Kept, Writes::Anything, Grows),
-                }
-            }
+            Self::Call(callee)
+            | Self::CachedCall(callee)
+            | Self::IndirectCall(callee)
+            | Self::RareCall(callee) => match callee.effects {
+                Effects::Pure => (Kept, Writes::Nothing, Grows),
+                Effects::Writes | Effects::Reenters => (Kept, Writes::Anything, Grows),
+            },
         }
     }
 

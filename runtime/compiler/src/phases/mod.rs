@@ -18,6 +18,7 @@ pub(crate) mod lower;
 mod lower_beliefs;
 mod lower_memory;
 pub(crate) mod peel;
+pub(crate) mod rare_calls;
 pub(crate) mod read_elimination;
 pub(crate) mod safepoints;
 pub(crate) mod schedule;

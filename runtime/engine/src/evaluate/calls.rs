@@ -24,6 +24,8 @@ pub(super) struct PendingCall {
     pub(super) target: Rc<CallTarget>,
     /// Its place in the call tree.
     pub(super) call: usize,
+    /// Whether its site has other callees too.
+    pub(super) is_one_of_several: bool,
 }
 
 impl Evaluator<'_> {
@@ -93,13 +95,22 @@ impl Evaluator<'_> {
             Case { test: self.test(Op::Identical, &[callee, function]), count: entry.hits.get() }
         });
         let cases: Vec<Case> = cases.collect();
-        self.dispatch(&cases, misses, Reason::InlineCacheMiss, |this, way| match known.get(way) {
-            Some((_, entry)) => {
-                let target = entry.content.target(this.engine, &this.target);
-                this.call_directly(site.kind, target, arguments.to_vec())
-            }
-            None => this.call_indirectly(site.kind, callee, arguments),
-        })
+        let earlier = self.pending_calls.len();
+        let result =
+            self.dispatch(&cases, misses, Reason::InlineCacheMiss, |this, way| {
+                match known.get(way) {
+                    Some((_, entry)) => {
+                        let target = entry.content.target(this.engine, &this.target);
+                        this.call_directly(site.kind, target, arguments.to_vec())
+                    }
+                    None => this.call_indirectly(site.kind, callee, arguments),
+                }
+            });
+        let own = &mut self.pending_calls[earlier..];
+        if site.kind == CallKind::Inner && own.len() > 1 {
+            own.iter_mut().for_each(|pending| pending.is_one_of_several = true);
+        }
+        result
     }
 
     fn call_directly(
@@ -126,7 +137,12 @@ impl Evaluator<'_> {
                     &arguments,
                 )?;
                 let call = self.record_call(CallNode::root(&target), node, Decision::Removed);
-                self.pending_calls.push(PendingCall { node, target, call });
+                self.pending_calls.push(PendingCall {
+                    node,
+                    target,
+                    call,
+                    is_one_of_several: false,
+                });
                 Ok(node)
             }
         }

@@ -32,6 +32,10 @@ const LEAST_CALLS: usize = 32;
 /// function and a builtin.
 const MOST_DEPTH: usize = MOST_INLINED_FRAMES - 2;
 
+/// One of a site's several callees takes this much more of the budget. What is known of its result
+/// is lost where they meet, and in a tree of calls such as an interpreter's they multiply at each level.
+const POLYMORPHIC_NODES: usize = 100;
+
 /// A call costs about as much as this many fixed nodes do before they are optimised.
 const CALL_NODES: f64 = 60.0;
 /// Inlining saves this many times as much if an argument is a new object, which may then need no allocation.
@@ -61,7 +65,12 @@ impl Evaluator<'_> {
                 return;
             }
             let saving = self.saving(&pending);
-            if self.decide(pending.call, &pending.target, self.budget, saving) {
+            let is_dearer = pending.is_one_of_several && self.engine.options.inlining_by_benefit;
+            let surcharge = if is_dearer { POLYMORPHIC_NODES } else { 0 };
+            let before = self.budget;
+            if self.decide(pending.call, &pending.target, before.saturating_sub(surcharge), saving)
+            {
+                self.budget -= if self.budget < before { surcharge } else { 0 };
                 inlined.push((pending.call, self.inline(&pending, &mut splicer)));
             } else if pending.target.definition.leaves_tail_calls.get() {
                 self.watch_for_tail_calls(&pending, &mut splicer);

@@ -15,8 +15,8 @@ use crate::machine::sealed::Sealed;
 use crate::machine::{MOST_VIRTUAL_ITEMS, fill_vector};
 use crate::{
     Bitwise, BranchProfile, CallSite, Child, Class, Engine, Exit, FloatArithmetic, FloatComparison,
-    FloatFunction, GuestError, InlineCache, Loop, Machine, RangeProfile, RuntimeFunction,
-    ShapeCache, SlowPath, Switch, native,
+    FloatFunction, GuestError, InlineCache, KindProfile, Loop, Machine, RangeProfile,
+    RuntimeFunction, ShapeCache, SlowPath, Switch, native,
 };
 
 impl Evaluator<'_> {
@@ -348,6 +348,18 @@ impl Machine for Evaluator<'_> {
 
     fn product_fits(&mut self, x: NodeId, y: NodeId) -> Test {
         self.condition(Op::ProductFits, &[x, y])
+    }
+
+    fn may_fuse(&mut self) -> Test {
+        let is_watched = self.target.definition.same_instruments.has_ever_changed();
+        self.test(Op::Truth(self.engine.options.fusion && !is_watched), &[])
+    }
+
+    fn profile_kind(&mut self, value: NodeId, profile: &KindProfile) -> Reached<()> {
+        let guesses = self.engine.options.kind_profiles && self.speculation != Speculation::None;
+        let Some(kind) = profile.only_kind().filter(|_| guesses) else { return Ok(()) };
+        let is_as_before = self.condition(Op::IsKind(kind), &[value]);
+        self.guard(is_as_before, Reason::SpecializationMiss)
     }
 
     fn profile_range(&mut self, integer: NodeId, profile: &RangeProfile) -> Reached<()> {

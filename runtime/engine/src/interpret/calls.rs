@@ -46,7 +46,12 @@ pub(crate) fn finish_tail_calls(engine: &Engine, mut result: Value) -> Outcome {
         let callee = call.get(CALLEE);
         let target =
             engine.tail_calls.target(callee).map_or_else(|| target_of(engine, callee), Ok)?;
-        let arguments = (FIRST_ARGUMENT..call.length()).map(move |slot| call.get(slot));
+        // A call is made once, and must not keep its arguments alive for as long as it runs.
+        let arguments = (FIRST_ARGUMENT..call.length()).map(move |slot| {
+            let argument = call.get(slot);
+            call.set(slot, Value::NULL);
+            argument
+        });
         result = call_target(engine, &target, CallKind::Inner, arguments)?;
     }
     Ok(result)

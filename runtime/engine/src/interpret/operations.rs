@@ -13,8 +13,8 @@ use crate::machine::{MOST_VIRTUAL_ITEMS, fill_vector};
 use crate::tree::Variety;
 use crate::{
     Bitwise, BranchProfile, CallSite, Child, Class, Engine, Exit, FloatArithmetic, FloatComparison,
-    FloatFunction, GuestError, InlineCache, Loop, Machine, RangeProfile, RuntimeFunction,
-    ShapeCache, SlowPath, Switch, splitting,
+    FloatFunction, GuestError, InlineCache, KindProfile, Loop, Machine, RangeProfile,
+    RuntimeFunction, ShapeCache, SlowPath, Switch, splitting,
 };
 
 #[inline]
@@ -359,6 +359,18 @@ impl<M: Mode> Machine for Runner<'_, M> {
     #[inline(always)]
     fn product_fits(&mut self, x: i64, y: i64) -> bool {
         x.checked_mul(y).and_then(Value::small).is_some()
+    }
+
+    #[inline(always)]
+    fn may_fuse(&mut self) -> bool {
+        self.engine.options.fusion
+            && !self.frame.target.definition.same_instruments.has_ever_changed()
+    }
+
+    #[inline(always)]
+    fn profile_kind(&mut self, value: Value, profile: &KindProfile) -> Result<(), Unwinding> {
+        profile.record(value);
+        Ok(())
     }
 
     #[inline(always)]

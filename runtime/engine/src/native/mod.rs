@@ -198,13 +198,19 @@ impl CallStack {
     }
 
     #[inline]
-    fn enter(&self, code: &CodeSlot, caller: *const Link, arguments: &[Cell<Value>]) -> Value {
+    fn enter(
+        &self,
+        code: &CodeSlot,
+        caller: *const Link,
+        arguments: &[Cell<Value>],
+        read: impl Fn(&Cell<Value>) -> Value,
+    ) -> Value {
         let mut registers = [0; ARGUMENT_REGISTERS];
         if arguments.len() > ARGUMENT_REGISTERS {
             registers[0] = arguments.as_ptr().expose_provenance() as u64;
         } else {
             for (register, argument) in registers.iter_mut().zip(arguments) {
-                *register = argument.get().bits();
+                *register = read(argument).bits();
             }
         }
         let exit = self.exit.get();
@@ -227,7 +233,8 @@ impl CallStack {
     /// Calls a function's installed code.
     #[inline]
     pub(crate) fn run_compiled(&self, code: &CodeSlot, parameters: &[Cell<Value>]) -> Outcome {
-        match self.enter(code, self.top.get(), parameters) {
+        // The slots let go of what is in registers, which may be the head of an endless stream.
+        match self.enter(code, self.top.get(), parameters, |slot| slot.replace(Value::NULL)) {
             Value::UNWIND => {
                 self.held.take().expect("an UNWIND stands for something").map(|root| root.get())
             }
@@ -241,7 +248,7 @@ impl CallStack {
         code: &CodeSlot,
         frame: &Frame<'_>,
     ) -> (VecDeque<SavedFrame>, Option<Held>) {
-        self.enter(code, frame.link.caller, frame.slots);
+        self.enter(code, frame.link.caller, frame.slots, Cell::get);
         (self.from_loop.take(), self.held.take())
     }
 

@@ -12,7 +12,7 @@ pub use description::Description;
 pub(crate) use description::{outside_inner_loops, snapshot};
 pub use node::{Child, Loop, Node, Tags, TreeBuilder};
 pub(crate) use profile::Variety;
-pub use profile::{BranchProfile, InlineCache, RangeProfile};
+pub use profile::{BranchProfile, InlineCache, KindProfile, RangeProfile};
 pub use shape_cache::ShapeCache;
 pub(crate) use shape_cache::ShapeRows;
 pub use switch::Switch;

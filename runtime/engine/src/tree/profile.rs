@@ -4,6 +4,7 @@
 use std::cell::{Cell, OnceCell};
 
 use seaglass_compiler::Range;
+use seaglass_heap::{Kinds, Value};
 
 /// How many keys an inline cache holds.
 const CACHE_ENTRIES: usize = 4;
@@ -75,6 +76,29 @@ impl RangeProfile {
             .iter()
             .find(|&&bits| self.seen.get() >> bits == 0)
             .map(|&bits| Range::unsigned(bits))
+    }
+}
+
+/// Whether values have all been of one kind.
+#[derive(Debug)]
+pub struct KindProfile {
+    seen: Cell<Kinds>,
+}
+
+impl Default for KindProfile {
+    fn default() -> Self {
+        Self { seen: Cell::new(Kinds::empty()) }
+    }
+}
+
+impl KindProfile {
+    #[inline]
+    pub(crate) fn record(&self, value: Value) {
+        self.seen.update(|seen| seen | value.kind());
+    }
+
+    pub(crate) fn only_kind(&self) -> Option<Kinds> {
+        Some(self.seen.get()).filter(|seen| seen.iter().count() == 1)
     }
 }
 

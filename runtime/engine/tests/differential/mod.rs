@@ -2,7 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-const SWITCHES: [&str; 16] = [
+const SWITCHES: [&str; 19] = [
+    "RareCalls",
+    "KindProfiles",
+    "Fusion",
     "LoopLimits",
     "IfConversion",
     "LoopUnrolling",

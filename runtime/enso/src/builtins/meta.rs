@@ -1,6 +1,6 @@
 //! What works on any value: equality, order, types, the fields of atoms, holes and panics.
 
-use seaglass_engine::{Engine, GuestError, Kinds, Record, Value};
+use seaglass_engine::{GuestError, Kinds, Record, Value};
 
 use super::{Answer, Context, Stop, numbers};
 use crate::program::{ConstructorId, Form, TypeId};
@@ -40,7 +40,7 @@ fn equal_within(
     }
     let has_parts = left.is_family(family::ATOM) || left.as_vector().is_some();
     if left == right || !has_parts {
-        return Ok(Some(are_the_same(cx.engine, both)?));
+        return Ok(Some(are_the_same(cx, both)?));
     }
     if left.shape() != right.shape() || parts_in(left) != parts_in(right) {
         return Ok(Some(false));
@@ -57,8 +57,8 @@ fn equal_within(
 }
 
 /// Texts and numbers have no identity, and so are the same if their type and content are.
-fn are_the_same(engine: &Engine, [left, right]: [Value; 2]) -> Result<bool, GuestError> {
-    let heap = engine.heap();
+fn are_the_same(cx: Context<'_>, [left, right]: [Value; 2]) -> Result<bool, GuestError> {
+    let heap = cx.heap;
     Ok(match (left.kind(), right.kind()) {
         (Kinds::TEXT, Kinds::TEXT) => heap.texts_equal(left, right)?,
         (Kinds::BIG, Kinds::BIG) => {
@@ -66,13 +66,20 @@ fn are_the_same(engine: &Engine, [left, right]: [Value; 2]) -> Result<bool, Gues
         }
         _ => match left.as_float().zip(right.as_float()) {
             Some((left, right)) => left == right || left.is_nan() && right.is_nan(),
-            None => left == right,
+            None => left == right || left.shape() == right.shape() && is_bare_constructor(cx, left),
         },
     })
 }
 
+/// Each mention of a constructor makes a new function, which holds nothing until it has an argument.
+fn is_bare_constructor(cx: Context<'_>, value: Value) -> bool {
+    value.is_family(family::FUNCTION)
+        && matches!(cx.world().sort_of(value), Sort::Function(schema)
+            if schema.shape.members().is_empty() && matches!(*schema.code.body.kind, Form::Instantiate(_)))
+}
+
 pub(super) fn is_same_object(cx: Context<'_>, both: [Value; 2]) -> Answer {
-    Ok(Value::boolean(are_the_same(cx.engine, both)?))
+    Ok(Value::boolean(are_the_same(cx, both)?))
 }
 
 /// -1, 0 or 1, or `Nothing` unless both are numbers, texts or Booleans.

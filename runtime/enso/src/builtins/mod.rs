@@ -106,9 +106,9 @@ table! {
     "Text.characters" Of1 Pure text::characters;
     "Text.split" Of2 Pure text::split;
     "Text.replace" Of3 Pure text::replace;
-    "Text.contains" Of2 Pure |cx, both| text::test(cx, both, |text, term| text.contains(term));
-    "Text.starts_with" Of2 Pure |cx, both| text::test(cx, both, |text, term| text.starts_with(term));
-    "Text.ends_with" Of2 Pure |cx, both| text::test(cx, both, |text, term| text.ends_with(term));
+    "Text.contains" Of2 Pure |cx, both| text::test(cx, both, text::contains);
+    "Text.starts_with" Of2 Pure |cx, both| text::test(cx, both, text::starts_with);
+    "Text.ends_with" Of2 Pure |cx, both| text::test(cx, both, text::ends_with);
     "Text.reverse" Of1 Pure |cx, text| text::change(cx, text, text::reversed);
     "Text.trim" Of1 Pure |cx, text| text::change(cx, text, |text| text.trim().to_owned());
     "Text.upper" Of1 Pure |cx, text| text::change(cx, text, str::to_uppercase);

@@ -1,7 +1,7 @@
 //! Texts. A character is a grapheme cluster: what a reader would call one letter.
 
 use seaglass_engine::{Exhausted, Kinds, Value};
-use unicode_segmentation::UnicodeSegmentation;
+use unicode_segmentation::{GraphemeCursor, UnicodeSegmentation};
 
 use super::{Answer, Context};
 use crate::program::TypeId;
@@ -54,8 +54,50 @@ pub(super) fn words(cx: Context<'_>, [text]: [Value; 1]) -> Answer {
     cx.new_vector(words.clone().count(), words.map(|word| cx.new_text(word)))
 }
 
+fn is_between_characters(text: &str, offset: usize) -> bool {
+    let around = &text.as_bytes()[offset.saturating_sub(1)..text.len().min(offset + 1)];
+    is_simple(around)
+        || GraphemeCursor::new(offset, text.len(), true).is_boundary(text, 0) == Ok(true)
+}
+
+/// Where a term that is not empty stands as whole characters, with no overlaps.
+fn matches<'text>(text: &'text str, term: &'text str) -> impl Iterator<Item = usize> + Clone {
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let start = from + text[from..].find(term)?;
+            if [start, start + term.len()].into_iter().all(|end| is_between_characters(text, end)) {
+                from = start + term.len();
+                return Some(start);
+            }
+            from = text.ceil_char_boundary(start + 1);
+        }
+    })
+}
+
+fn parts<'text>(
+    text: &'text str,
+    delimiter: &'text str,
+) -> impl Iterator<Item = &'text str> + Clone {
+    let starts = [0].into_iter().chain(matches(text, delimiter).map(|at| at + delimiter.len()));
+    starts.zip(matches(text, delimiter).chain([text.len()])).map(|(start, end)| &text[start..end])
+}
+
+pub(super) fn contains(text: &str, term: &str) -> bool {
+    term.is_empty() || matches(text, term).next().is_some()
+}
+
+pub(super) fn starts_with(text: &str, term: &str) -> bool {
+    text.starts_with(term) && is_between_characters(text, term.len())
+}
+
+pub(super) fn ends_with(text: &str, term: &str) -> bool {
+    text.ends_with(term) && is_between_characters(text, text.len() - term.len())
+}
+
+/// The library has seen to it that the delimiter is not empty.
 pub(super) fn split(cx: Context<'_>, [text, delimiter]: [Value; 2]) -> Answer {
-    let parts = cx.text(text)?.split(cx.text(delimiter)?);
+    let parts = parts(cx.text(text)?, cx.text(delimiter)?);
     cx.new_vector(parts.clone().count(), parts.map(|part| cx.new_text(part)))
 }
 
@@ -64,10 +106,11 @@ pub(super) fn replace(cx: Context<'_>, [text, term, replacement]: [Value; 3]) ->
     if term.is_empty() {
         return Ok(text);
     }
-    if content.matches(term).count().saturating_mul(replacement.len()) > MOST_BYTES {
+    if matches(content, term).count().saturating_mul(replacement.len()) > MOST_BYTES {
         return Err(Exhausted::Text.into());
     }
-    cx.new_text(&content.replace(term, replacement))
+    let pieces = parts(content, term).flat_map(|part| [replacement, part]);
+    cx.new_text(&pieces.skip(1).collect::<String>())
 }
 
 pub(super) fn test(

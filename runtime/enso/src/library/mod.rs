@@ -16,7 +16,7 @@ const BASE: [(&str, &str); 11] = files![
 const TEST: [(&str, &str); 1] = files!["Test"];
 
 const PUBLIC_FUNCTIONS: [&str; 5] = ["identity", "const", "flip", "curry", "uncurry"];
-const PRIVATE_TYPES: [&str; 3] = ["Atom_With_Hole", "Hole", "Thrown"];
+const PRIVATE_TYPES: [&str; 4] = ["Appended_Error", "Atom_With_Hole", "Hole", "Thrown"];
 
 pub(crate) fn sources(with_tests: bool) -> impl Iterator<Item = Arc<Source>> {
     let files = BASE.into_iter().chain(TEST.into_iter().filter(move |_| with_tests));

@@ -12,7 +12,7 @@ const OUTSIDE: &str = "Array Array_Proxy Bench Case_Sensitivity Column Comparabl
     Hashset Interval JS_Object Java Json Locale Managed_Resource Map \
     Matching_Mode Natural_Order Period Polyglot Problem_Behavior Process Random Regex \
     Rounding_Mode Runtime Set State Statistic Table Text_Ordering Text_Sub_Range Thread \
-    Time_Of_Day Time_Period Time_Zone URI Value_Type Warning XML_Document enso_project regex";
+    Time_Of_Day Time_Period Time_Zone URI Unimplemented Value_Type Warning XML_Document enso_project regex";
 
 /// A name that the library shows to programs.
 pub(super) fn in_library(program: &Program, name: &str) -> Option<Global> {

@@ -132,7 +132,7 @@ impl<'lines, 'text> Lexer<'lines, 'text> {
 
     fn name_after(&mut self, skipped: usize) -> &'text str {
         self.take(skipped);
-        self.take_while(|next| next == '_' || next.is_alphanumeric())
+        self.take_while(|next| matches!(next, '_' | '\'') || next.is_alphanumeric())
     }
 
     fn operator(&mut self, first: char) -> &'text str {

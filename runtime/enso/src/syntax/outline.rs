@@ -6,11 +6,21 @@ use super::token::{Line, span_of};
 use super::tree::{Declaration, Definition, Name};
 use super::{declarations, dotted, join, layout, lexer};
 
-/// Each declaration is parsed by itself, so one that does not parse is all that is missing. A text
-/// that does not even split into tokens has none.
+/// How many lines that do not even split into tokens are passed over.
+const MOST_BAD_LINES: usize = 8;
+
+/// Each declaration is parsed by itself, so one that does not parse is all that is missing.
 pub fn outline(source: &Source) -> Vec<Declared> {
-    let lines = lexer::lines(source.text()).and_then(layout::nest).unwrap_or_default();
-    lines.iter().filter_map(declared).collect()
+    let mut text = source.text().to_owned();
+    for _ in 0..=MOST_BAD_LINES {
+        let fault = match lexer::lines(&text).and_then(layout::nest) {
+            Ok(lines) => return lines.iter().filter_map(declared).collect(),
+            Err(fault) => fault.span.start,
+        };
+        let Some(line) = source.line_span(source.line_at(fault)) else { break };
+        text.replace_range(line.start..line.end, &" ".repeat(line.end - line.start));
+    }
+    Vec::new()
 }
 
 fn declared(line: &Line<'_>) -> Option<Declared> {

@@ -6,6 +6,9 @@ use seaglass_engine::{Class, Engine, GuestError, Shape, Value};
 use super::{Failure, World};
 use crate::program::TypeId;
 
+/// How the one message starts that says more than its payload can.
+const UNMATCHED: &str = "The named argument ";
+
 impl World {
     /// An atom of the one constructor of a library type.
     pub(crate) fn library_atom(&self, engine: &Engine, name: &str, fields: &[Value]) -> Value {
@@ -25,7 +28,8 @@ impl World {
 
     /// Gives a panic that nothing has caught the message that its payload has for people.
     pub(crate) fn explain(&self, engine: &Engine, error: GuestError) -> GuestError {
-        let Some(payload) = error.payload(engine) else { return error };
+        let is_sketch = |_: &Value| !error.to_string().starts_with(UNMATCHED);
+        let Some(payload) = error.payload(engine).filter(is_sketch) else { return error };
         match engine.call(self.library_function(engine, "panic_message"), &[payload]) {
             Ok(message) => match self.as_text(engine, message) {
                 Some(message) => error.with_message(message),
@@ -105,6 +109,12 @@ impl World {
             }
             Failure::NotInvokable => {
                 self.panic(engine, self.library_atom(engine, "Not_Invokable", &[callee]))
+            }
+            Failure::UnmatchedName(name) => {
+                let message = format!(
+                    "{UNMATCHED}`{name}` fits no parameter of the function, and its result is no function."
+                );
+                self.failed_call(engine, &Failure::NotInvokable, callee).with_message(message)
             }
             Failure::Exhausted(limit) => (*limit).into(),
         }

@@ -62,6 +62,8 @@ pub(crate) enum Failure {
     NoSuchMethod(Arc<str>),
     NoSuchField(Arc<str>),
     NotInvokable,
+    /// The same, where the first argument has this name, which no parameter had.
+    UnmatchedName(Arc<str>),
     Exhausted(Exhausted),
 }
 
@@ -152,7 +154,12 @@ impl World {
                 self.apply(engine, &form, Application::of_function(&schema))
             }
             (None, Sort::Instance(TypeId::ERROR)) => form.simply(Target::Itself),
-            (None, _) => form.simply(Target::Fail(Failure::NotInvokable)),
+            (None, _) => {
+                let name = form.names.first().cloned().flatten();
+                form.simply(Target::Fail(
+                    name.map_or(Failure::NotInvokable, Failure::UnmatchedName),
+                ))
+            }
         });
         self.plans.made.borrow_mut().insert((id, callee), Rc::clone(&plan));
         plan

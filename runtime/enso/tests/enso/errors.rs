@@ -111,3 +111,9 @@ fn main_must_be_there_and_need_no_argument() {
     assert_eq!(error("other = 1"), "The program has no `main`.");
     assert_eq!(error("main x = x"), "`main` is given no arguments, so `x` needs a default.");
 }
+
+#[test]
+fn a_named_argument_that_fits_nothing_is_named() {
+    let error = run("main = 'a,b'.split ',' keep=True", INTERPRETED).behaviour.error.unwrap();
+    assert!(error.contains("The named argument `keep` fits no parameter"), "{error}");
+}

@@ -1,18 +1,25 @@
 //! `receiver[key]`, with a key that is computed.
 
-use seaglass_engine::{BranchProfile, Child, Description, Flow, Kinds, Machine, Node, SlowPath};
+use seaglass_engine::{
+    BranchProfile, Child, Description, Flow, KindProfile, Kinds, Machine, Node, SlowPath,
+};
 
 use super::subscript::Subscript;
 use crate::properties;
 
 pub(crate) struct ReadElement {
     subscript: Subscript,
+    kinds: KindProfile,
     is_written: BranchProfile,
 }
 
 impl ReadElement {
     pub(crate) fn new(receiver: Child, key: Child) -> Self {
-        Self { subscript: Subscript::new(receiver, key), is_written: BranchProfile::default() }
+        Self {
+            subscript: Subscript::new(receiver, key),
+            kinds: KindProfile::default(),
+            is_written: BranchProfile::default(),
+        }
     }
 }
 
@@ -25,6 +32,7 @@ impl Node for ReadElement {
         let general = |m: &mut M| read(m, SlowPath::ComputedKey);
         let fast = |m: &mut M, elements, index| {
             let element = m.load_element(elements, index);
+            m.profile_kind(element, &self.kinds)?;
             let is_written = m.is_kind(element, Kinds::PRESENT);
             m.branch(is_written, &self.is_written, |_| Ok(element), missing)
         };

@@ -118,7 +118,7 @@ fn a_compiled_loop_stops_too_and_names_the_line() {
         while (i < 50) {
           asSmall(values[i / 40]); i = i + 1; } }";
     assert_eq!(run(text, INTERPRETED).behaviour.status, 0);
-    let run = run(text, "OSRCompilationThreshold=10 VerifyBeliefs");
+    let run = run(text, "OSRCompilationThreshold=10 VerifyBeliefs KindProfiles=false");
     assert_eq!((run.behaviour.status, run.traces(&["opt wrong", "<OSR@2>"]).len()), (70, 1));
     assert!(run.log.contains("main(test.sl:3)"), "{}", run.log);
 }

@@ -13,9 +13,13 @@ fn run(text: &str, options: &str) -> Run {
 
 /// The last graph of `f`: with the switch off, and with it on.
 fn before_and_after(text: &str, switch: &str) -> [String; 2] {
+    before_and_after_at(text, switch, "Before lowering")
+}
+
+fn before_and_after_at(text: &str, switch: &str, phase: &str) -> [String; 2] {
     ["false", "true"].map(|value| {
         let graphs = run(text, &format!("CompilationThreshold=100 {switch}={value}")).graphs;
-        let last = graphs.into_iter().rfind(|it| it[0] == "f" && it[1] == "Before lowering");
+        let last = graphs.into_iter().rfind(|it| it[0] == "f" && it[1] == phase);
         let [.., graph] = last.unwrap();
         graph
     })
@@ -66,4 +70,78 @@ fn a_large_callee_stays_a_call_where_that_is_a_small_part_of_the_work() {
     assert!(!before.contains("Call["), "{before}");
     assert!(after.contains("Call[large]") && !after.contains("Call[small]"), "{after}");
     assert_eq!(run(&text, "CompilationThreshold=100").traces(&["large", "its size"]).len(), 1);
+}
+
+#[test]
+fn an_element_that_has_always_been_an_integer_is_guessed_to_stay_one() {
+    let text = "function f(items) { items[1] = items[0]; }
+        function main() { items = new(); items[0] = 1; i = 0;
+          while (i < 300) { if (i == 250) { items[0] = new(); } f(items); println(items[1]); i = i + 1; } }";
+    let [before, after] = before_and_after(text, "KindProfiles");
+    assert!(before.contains("Is[any]") && !before.contains("Is[small]"), "{before}");
+    assert!(after.contains("Is[small]") && !after.contains("Is[any]"), "{after}");
+    assert_eq!(
+        run(text, "CompilationThreshold=100").traces(&["opt deopt", "SpecializationMiss"]).len(),
+        1
+    );
+}
+
+#[test]
+fn only_a_rare_call_keeps_the_registers() {
+    let text = r#"function f(n) { items = new(); i = 0; sum = 0;
+          while (i < n) { items[i] = "" + i; sum = sum + i * n; i = i + 1; } return sum + items[n - 1]; }
+        function main() { println(f(2000)); println(f(3000)); }"#;
+    let [before, after] = before_and_after_at(text, "RareCalls", "After low tier");
+    assert!(before.contains(" Call[writeProperty]") && !before.contains("RareCall"), "{before}");
+    assert!(after.contains("RareCall[writeProperty]") && after.contains(" Call[add]"), "{after}");
+    run(text, "CompilationThreshold=100 CollectAlways");
+}
+
+#[test]
+fn a_remainder_of_a_big_number_is_one_call() {
+    let text = "function f(a, m) { return a - a / m * m; }
+        function main() { big = 123456789012345678901234567890; i = 1;
+          while (i < 300) {
+            println(f(big * i, 18446744073709551616 + i)); println(f(0 - big * big * big, i)); i = i + 1; } }";
+    let [before, after] = before_and_after(text, "Fusion");
+    assert!(before.contains("Call[divide]") && !before.contains("Call[remainder]"), "{before}");
+    assert!(after.matches("Call[").count() == 1 && after.contains("Call[remainder]"), "{after}");
+    for divisor in ["7", "0", "\"m\""] {
+        let text = text.replace(
+            "i = i + 1;",
+            &format!("if (i == 200) {{ println(f(big, {divisor})); }} i = i + 1;"),
+        );
+        let spelt_out = Program::new(&text).run("Compilation=false Fusion=false").behaviour;
+        assert_eq!(Program::new(&text).run("CompilationThreshold=100").behaviour, spelt_out);
+    }
+}
+
+#[test]
+fn few_callees_of_polymorphic_sites_are_inlined() {
+    let text = format!(
+        "function one(n) {{ return n * 3 + n / 2; }} function two(n) {{ return n * 5 - n / 3; }}
+        function f(g, n) {{ {} }}
+        function main() {{ all = new(); all[0] = one; all[1] = two; i = 0;
+          while (i < 200) {{ f(all[i - i / 2 * 2], i); i = i + 1; }} }}",
+        "println(g(n));".repeat(10)
+    );
+    let calls =
+        |graph: String| graph.matches("Call[one]").count() + graph.matches("Call[two]").count();
+    assert_eq!(before_and_after(&text, "InliningByBenefit").map(calls), [0, 10]);
+}
+
+#[test]
+fn a_large_loop_is_not_peeled_if_each_round_runs_little_of_it() {
+    let peels = |way: &dyn Fn(u32) -> String| {
+        let text = format!(
+            "function f(o) {{ i = 0; while (i < 400) {{ k = i - i / 20 * 20; i = i + 1; {} }} return o.x; }}
+            function main() {{ o = new(); o.x = 0; o.y = 1; f(o); return f(o); }}",
+            (0..20).map(way).collect::<String>()
+        );
+        let [before, after] = before_and_after(&text, "LoopPeeling");
+        after.matches("StoreField").count() > before.matches("StoreField").count()
+    };
+    let work = |k: u32| format!("o.x = o.x + o.y + {k}; o.y = o.y + 1; o.x = o.x - 1;");
+    assert!(peels(&work));
+    assert!(!peels(&|k| format!("if (k == {k}) {{ {} continue; }}", work(k))));
 }

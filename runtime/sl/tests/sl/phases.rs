@@ -12,7 +12,7 @@ fn check(phase: &str, functions: &str, arguments: &str) {
         "{functions} function main() {{ o = new(); o.x = 5; i = 0; while (i < 40) {{ f({arguments}); i = i + 1; }} }}"
     );
     let run = Program { keeps_graphs: true, ..Program::new(&text) }
-        .run("CompilationThreshold=30 CompileOnly=f");
+        .run("CompilationThreshold=30 CompileOnly=f KindProfiles=false");
     assert_eq!((run.behaviour.error, &*run.log), (None, ""));
     let graphs: Vec<_> = run.graphs.iter().filter(|[function, ..]| function == "f").collect();
     let mut runs =

@@ -45,6 +45,9 @@ pub enum Cause {
     /// This function, which it calls, has other code.
     #[error("function {0} changed")]
     Function(Arc<str>),
+    /// The program's types or methods are not those of the run before.
+    #[error("a type or its methods changed")]
+    Outline,
 }
 
 /// Why a value was not kept.

@@ -207,12 +207,8 @@ fn details_ui(
             let wants_decision =
                 finding.decision().is_some() && ui.button("Show the inlining decision").clicked();
             if widgets::copy_button(ui, "finding").clicked() {
-                let place = &scene.subject.place;
-                let text = markdown::finding(
-                    finding,
-                    &workspace.library.title_of(place),
-                    &place.address().to_string(),
-                );
+                let text =
+                    markdown::finding(finding, &workspace.library.origin_of(&scene.subject.place));
                 workspace.copy_markdown("finding", text);
             }
             wants_decision

@@ -55,8 +55,9 @@ pub(super) fn finding_row(
         }
         if let Some(rounds) = finding.doubted_rounds() {
             let rounds = widgets::frequency(rounds);
+            let likely = widgets::frequency(finding.likely_frequency());
             ui.weak(format!(
-                "It may be far hotter: its loop's {rounds} rounds may not have been measured."
+                "Its loop's {rounds} rounds may not have been measured. With ten it runs about {likely} times, as the listing shows."
             ));
         }
     })

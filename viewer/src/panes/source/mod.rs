@@ -34,10 +34,14 @@ impl Side {
         if frame.is_guest() { Self::Guest } else { Self::Interpreter }
     }
 
-    fn title(self) -> &'static str {
+    /// A plain Java method is no interpreter.
+    fn title(self, subject: &Subject) -> &'static str {
         match self {
             Self::Guest => "Guest source",
-            Self::Interpreter => "Interpreter source",
+            Self::Interpreter if subject.analysis.producer().compiled_guest() => {
+                "Interpreter source"
+            }
+            Self::Interpreter => "Source",
         }
     }
 }
@@ -187,11 +191,15 @@ impl SourcePane {
                 self.document_ui(ui, workspace, tab, scene, &document, is_fresh)
             }
             Some(Some(Err(error))) => {
-                widgets::heading_bar(ui, |ui| _ = widgets::title(ui, self.side.title()));
+                widgets::heading_bar(ui, |ui| {
+                    _ = widgets::title(ui, self.side.title(&scene.subject))
+                });
                 missing_ui(ui, workspace, &error);
             }
             nothing => {
-                widgets::heading_bar(ui, |ui| _ = widgets::title(ui, self.side.title()));
+                widgets::heading_bar(ui, |ui| {
+                    _ = widgets::title(ui, self.side.title(&scene.subject))
+                });
                 if nothing.is_some() && is_fresh {
                     widgets::hint(ui, &why_no_file(&scene.subject));
                 }

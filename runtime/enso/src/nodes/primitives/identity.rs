@@ -3,10 +3,12 @@
 use seaglass_engine::{BranchProfile, Flow, Kinds, Machine};
 
 use crate::builtins::Rust;
+use crate::world::family;
 
 pub(crate) struct Identity {
     general: Rust,
     is_float: BranchProfile,
+    is_function: BranchProfile,
     is_text_or_big: BranchProfile,
 }
 
@@ -15,6 +17,7 @@ impl Identity {
         Self {
             general,
             is_float: BranchProfile::default(),
+            is_function: BranchProfile::default(),
             is_text_or_big: BranchProfile::default(),
         }
     }
@@ -34,7 +37,10 @@ impl Identity {
             let is_float = m.is_float(left);
             m.specialize(is_float, &self.is_float, by_content, |m| {
                 let is_text_or_big = m.is_kind(left, Kinds::TEXT | Kinds::BIG);
-                m.specialize(is_text_or_big, &self.is_text_or_big, by_content, by_word)
+                m.specialize(is_text_or_big, &self.is_text_or_big, by_content, |m| {
+                    let is_function = m.is_family(left, family::FUNCTION);
+                    m.specialize(is_function, &self.is_function, by_content, by_word)
+                })
             })
         })
     }

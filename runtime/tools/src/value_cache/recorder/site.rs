@@ -65,7 +65,11 @@ impl Site {
             capturable,
             also_assigned: variables(Tags::WRITE).next().map(|(name, _)| name),
             earlier,
-            novelty: if cache.knows_variable(&name) { Cause::Code } else { Cause::New },
+            novelty: match cache.knows_variable(&name) {
+                false => Cause::New,
+                true if cache.outline == program.outline => Cause::Code,
+                true => Cause::Outline,
+            },
             kept: Vec::new(),
             recording: None,
             budget: MOST_VALUES,
