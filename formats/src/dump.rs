@@ -124,7 +124,7 @@ impl Dump {
 
     /// The size of the file when it was scanned.
     pub fn size(&self) -> u64 {
-        self.source.stored.len()
+        self.source.stored.size()
     }
 
     /// The version in its first header. XML has none, and gives 0.0.

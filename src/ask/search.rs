@@ -64,10 +64,15 @@ pub(super) fn finds_any(arguments: &Arguments) -> anyhow::Result<bool> {
     let audit = Audit::new(&query);
     let mut searcher = Searcher::new(&query, &audit, arguments.json);
     let mut waiting = Scope::default();
+    // Until something is found, all is kept: a compilation that stopped early may be why nothing is.
+    let mut fruitless = Scope::default();
     let mut nodes_to_wait_for = 0_usize;
     let opened = for_each_selection(&arguments.addresses, |selection| {
         let nodes = selection.graphs.iter().map(|&index| selection.dump.graphs()[index].nodes);
         nodes_to_wait_for = nodes_to_wait_for.saturating_sub(nodes.sum());
+        if !searcher.has_found && !query.chooses_graphs() {
+            fruitless.add(selection.clone())?;
+        }
         waiting.add(selection)?;
         // Which compilation is the latest is not known until all are open.
         if nodes_to_wait_for == 0 && !query.chooses_graphs() {
@@ -81,6 +86,9 @@ pub(super) fn finds_any(arguments: &Arguments) -> anyhow::Result<bool> {
     }
     searcher.search(&waiting)?;
     opened?;
+    if !searcher.has_found {
+        fruitless.warn_of_unfinished();
+    }
     let caveats = audit.caveats();
     caveats.iter().for_each(warn);
     if searcher.unreadable > 0 {

@@ -42,7 +42,7 @@ pub enum OpenError {
 }
 
 /// One file, and the graphs in it that an address means.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Selection {
     /// The file.

@@ -26,7 +26,7 @@ impl StoredFile {
 
     /// Its size.
     pub fn size(&self) -> u64 {
-        self.0.stored.entry().map_or(self.0.stored.len(), |entry| entry.size)
+        self.0.stored.size()
     }
 
     /// Whether it is a gzip or zip file.

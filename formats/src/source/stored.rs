@@ -112,6 +112,11 @@ impl Stored {
         self.len
     }
 
+    /// Of the file, which in a bundle takes less room.
+    pub(crate) fn size(&self) -> u64 {
+        self.entry().map_or(self.len, |entry| entry.size)
+    }
+
     pub(crate) fn kind(&self) -> Kind {
         self.sample.kind
     }

@@ -131,15 +131,16 @@ impl Reader {
 
     /// Takes part of a line that has lost its marker.
     fn take_fragment(&mut self, line: u64, text: &str) {
-        let parsed = if text.contains("taken too many times") {
-            let (happening, reason) = (Happening::Failed, Some(text));
-            Some((Topic { happening, reason, ..Topic::default() }, TraceEvent::BLANK))
-        } else if text.starts_with("name: ") && after(text, "debugId: ").is_none() {
-            self.hold(Open::NativeBlock, line, text);
-            None
-        } else {
-            trap::hotspot(text).or_else(|| trap::native(text))
-        };
+        let parsed =
+            if ["taken too many times", "too many times: "].iter().any(|it| text.contains(it)) {
+                let (happening, reason) = (Happening::Failed, Some(text));
+                Some((Topic { happening, reason, ..Topic::default() }, TraceEvent::BLANK))
+            } else if text.starts_with("name: ") && after(text, "debugId: ").is_none() {
+                self.hold(Open::NativeBlock, line, text);
+                None
+            } else {
+                trap::hotspot(text).or_else(|| trap::native(text))
+            };
         if let Some(parsed) = parsed {
             self.trace.push(line, parsed);
         }

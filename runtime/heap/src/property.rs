@@ -19,9 +19,10 @@ const FIRST_ELEMENTS_LENGTH: usize = 5;
 /// The elements array grows to reach an index up to this many times what the object holds.
 const MOST_SPARSENESS: usize = 4;
 
-/// Once the table has `FIRST_ELEMENTS_LENGTH` integers, or to append, it also grows to reach any index below this.
-/// A row of a triangular table, say, is filled from its middle.
+/// Below this index it may be that much sparser, and may always be appended to. A row of a
+/// triangular table, say, is filled from its middle.
 const NEAR_INDEX: usize = 1024;
+const MOST_NEAR_SPARSENESS: usize = 32;
 
 impl Object {
     /// Reads a property, wherever it is.
@@ -171,7 +172,8 @@ impl Object {
         let in_table = table.map_or(0, Table::integer_count);
         let in_array = if old.is_well_filled() { old.length() } else { 0 };
         let reach = MOST_SPARSENESS * (in_array + in_table).max(FIRST_ELEMENTS_LENGTH);
-        let is_row = in_table >= FIRST_ELEMENTS_LENGTH || index == old.length();
+        let is_row = in_table >= FIRST_ELEMENTS_LENGTH.max(index / MOST_NEAR_SPARSENESS)
+            || index == old.length();
         if index > reach && !(is_row && index < NEAR_INDEX) {
             return Ok(false);
         }

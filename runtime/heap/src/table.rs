@@ -31,9 +31,11 @@ pub(crate) trait Sought: Copy {
 
 /// A small integer.
 impl Sought for Value {
+    /// One multiplication alone would put the multiples of some numbers side by side.
     #[inline]
     fn hash(self) -> u64 {
-        self.untagged() as u64
+        let product = (self.untagged() as u64).wrapping_mul(SCATTER);
+        product ^ (product >> 29)
     }
     #[inline]
     fn is(self, key: Value) -> bool {
@@ -171,5 +173,30 @@ impl Table {
         integers.sort_unstable();
         names.sort_unstable();
         integers.iter().map(i64::to_string).chain(names).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::HeapOptions;
+
+    #[test]
+    fn the_multiples_of_any_number_are_found_in_few_steps() {
+        const KEYS: usize = 3000;
+        let heap = Heap::new(HeapOptions::default(), || ());
+        for stride in [1, 1000, 832_040, 100_000_000, 1 << 32, 2_971_215_073] {
+            let (table, steps) = (Table::with_room(&heap, KEYS).unwrap(), std::cell::Cell::new(0));
+            let keys = (0..KEYS as i64).map(|index| Value::wrapping_small(index * stride));
+            keys.clone().for_each(|key| table.add(key, key));
+            for sought in keys {
+                let is_it = |key| {
+                    steps.update(|steps| steps + 1);
+                    key == sought
+                };
+                assert!(table.find(sought.hash(), is_it).is_ok());
+            }
+            assert!(steps.get() < 4 * KEYS, "{} steps for the stride {stride}", steps.get());
+        }
     }
 }

@@ -244,8 +244,17 @@ fn an_object_holds_what_a_map_holds_however_its_keys_are_made() {
 fn a_row_that_is_filled_from_its_middle_gets_elements() {
     with_heap(false, |heap| {
         let row = heap.new_empty_object();
-        (700..710).for_each(|index| row.set(heap, Key::Integer(index), small(index)).unwrap());
-        assert!((700..710).all(|index| row.elements().get(index as usize) == small(index)));
+        (700..730).for_each(|index| row.set(heap, Key::Integer(index), small(index)).unwrap());
+        assert!((700..730).all(|index| row.elements().get(index as usize) == small(index)));
+    });
+}
+
+#[test]
+fn a_few_keys_that_lie_far_apart_get_no_elements() {
+    with_heap(false, |heap| {
+        let object = heap.new_empty_object();
+        (1..=6).for_each(|key| object.set(heap, Key::Integer(key * 160), small(key)).unwrap());
+        assert_eq!(object.elements().length(), 0);
     });
 }
 

@@ -87,6 +87,8 @@ fn a_compilation_with_only_trees_has_its_name_and_no_size() {
             ["<bytecode checksum at 4023d23f> 7083 null null no-ir"]
         );
         assert!(listed.stderr.contains("has no compiler graph"), "{}", listed.stderr);
+        let searched = ask(&[&"search", &"is:allocation", &path]).exits(1);
+        assert!(searched.stderr.contains("has no compiler graph"), "{}", searched.stderr);
     }
 }
 

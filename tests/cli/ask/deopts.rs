@@ -20,6 +20,7 @@ fn a_cycle_leads_to_its_node_and_a_native_image_s_id_to_its_guard() {
     for (text, node) in [
         (&*text_of("cycle/line.txt"), "156 deopt"),
         ("deopt taken too many times: 156|Deopt", "156 deopt"),
+        ("too many times: 156|Deopt", "156 deopt"),
         ("    debugId: 152  speculation: x", "152 guard"),
     ] {
         let found = trace(&fixture("cycle"), text).exits(0).json_lines();
