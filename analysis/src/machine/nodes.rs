@@ -31,7 +31,9 @@ pub(super) fn tie(lines: &mut [Line], last: &Analysis, shown: &Analysis) {
         // A condition may be all that is left of a guard's code, and does not stand for it.
         let is_lost = made_from.first().filter(|&&node| {
             let is_kept = |id: &NodeId| shown.graph().node(*id).is_some();
-            let mut lowered_from = line.nodes.iter().filter(|&&id| last.graph().node(id).is_none());
+            // A call outlives its lowering, which adds a test of its result.
+            let is_lowered = |id| last.graph().index_of(id).is_none_or(|it| last.kind(it) == Kind::Call);
+            let mut lowered_from = line.nodes.iter().filter(|&&id| is_lowered(id));
             !is_kept(&last.graph().nodes()[node].id()) && !lowered_from.any(is_kept)
         });
         line.nodes.retain(|&id| shown.graph().node(id).is_some());

@@ -11,6 +11,7 @@ use quick_xml::escape::{resolve_xml_entity, unescape};
 use quick_xml::events::Event;
 use quick_xml::events::attributes::Attributes;
 
+use super::plain;
 use crate::bgv::{Fault, Input, Parsed, malformed};
 use crate::{Properties, limits};
 
@@ -181,8 +182,13 @@ impl<'a> Markup<'a> {
         value.map_or_else(|| lacks(key), Ok)
     }
 
-    /// Leaves the current element.
+    /// Leaves the element that was just entered.
     pub(super) fn skip(&mut self) -> Parsed<()> {
+        // The parser still owes the end of an empty element, whose tag is in the buffer.
+        if !self.buffer.ends_with(b"/>") {
+            let input = &mut *self.reader.get_mut().input;
+            input.consume(plain::length_of_content(input.at_hand()).unwrap_or(0));
+        }
         let mut depth = 1;
         while depth > 0 {
             match next(&mut self.reader, &mut self.buffer)? {

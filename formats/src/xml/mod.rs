@@ -6,6 +6,7 @@
 mod build;
 mod group;
 mod markup;
+mod plain;
 mod scan;
 mod written;
 
