@@ -32,7 +32,8 @@ pub(super) fn tie(lines: &mut [Line], last: &Analysis, shown: &Analysis) {
         let is_lost = made_from.first().filter(|&&node| {
             let is_kept = |id: &NodeId| shown.graph().node(*id).is_some();
             // A call outlives its lowering, which adds a test of its result.
-            let is_lowered = |id| last.graph().index_of(id).is_none_or(|it| last.kind(it) == Kind::Call);
+            let is_lowered =
+                |id| last.graph().index_of(id).is_none_or(|it| last.kind(it) == Kind::Call);
             let mut lowered_from = line.nodes.iter().filter(|&&id| is_lowered(id));
             !is_kept(&last.graph().nodes()[node].id()) && !lowered_from.any(is_kept)
         });

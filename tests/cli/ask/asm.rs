@@ -215,8 +215,10 @@ fn the_test_of_a_call_s_result_belongs_to_that_call() {
     let folder = tempdir().unwrap();
     let (program, dumps) = (folder.path().join("a.sl"), folder.path().join("dumps"));
     fs::write(&program, "function g() {} function f() { g(); } function main() { f(); }").unwrap();
-    let options = ["--engine.CompileImmediately", "--engine.CompileOnly=f", "--engine.Inlining=false"];
-    seaglass(&[&"run", &options[0], &options[1], &options[2], &"--dump-path", &dumps, &program]).exits(0);
+    let options =
+        ["--engine.CompileImmediately", "--engine.CompileOnly=f", "--engine.Inlining=false"];
+    seaglass(&[&"run", &options[0], &options[1], &options[2], &"--dump-path", &dumps, &program])
+        .exits(0);
     let file = &seaglass_formats::dump_files(&dumps)[0];
     let code = rows(&[&"asm", &address(file, "before lowering")]);
     let is_call = |row: &Value| row["text"].as_str().unwrap().ends_with("<g>");
