@@ -15,7 +15,7 @@ pub(crate) const MOST_FIXED_SHAPES: usize = 2_000_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Exhausted {
-    /// More is alive than [`HeapOptions::limit`] allows.
+    /// More is alive than [`HeapOptions::limit`](crate::HeapOptions::limit) allows.
     #[error("Out of memory: the heap limit is {} MB", .limit >> 20)]
     Memory {
         /// The limit, in bytes.

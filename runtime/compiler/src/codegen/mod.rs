@@ -44,7 +44,7 @@ pub struct Code {
 }
 
 impl Code {
-    /// The address of its [`Entry`].
+    /// The address of its [`Entry`](crate::linkage::Entry).
     pub fn address(&self) -> usize {
         self.memory.as_ptr().expose_provenance()
     }
