@@ -102,12 +102,13 @@ impl Flow {
             .unzip();
         let wires = wires::wires(graph, &ops);
         let (blocks, block_of) = blocks::find(&ops, &wires);
+        // An interpreter may give one node to several parents, as GraalJS does.
+        let is_ast = || graph.nodes().first().is_some_and(|root| dialect.ast_cost(root).is_some());
         let is_tree = !ops.contains(&Op::Start)
             && wires.iter().all(|wire| wire.control)
-            && blocks.iter().enumerate().all(|(index, block)| match block.predecessors[..] {
-                [] => true,
-                [parent] => parent < index,
-                _ => false,
+            && blocks.iter().enumerate().all(|(index, block)| {
+                (block.predecessors.len() < 2 || is_ast())
+                    && block.predecessors.iter().all(|&parent| parent < index)
             });
         let mut flow = Flow {
             dominators: Dominators::new(&blocks),
@@ -188,6 +189,7 @@ impl Flow {
     }
 
     /// Whether the graph is one or more trees of successor edges, as ASTs and call trees are.
+    /// A node of an AST may have several parents.
     pub fn is_tree(&self) -> bool {
         self.is_tree
     }

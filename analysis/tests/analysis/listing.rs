@@ -177,3 +177,53 @@ fn a_switch_s_cases_have_the_odds_of_its_profile() {
     };
     assert!((frequency("case 1") - 0.1).abs() < 1e-6 && (frequency("default") - 0.2).abs() < 1e-6);
 }
+
+#[test]
+fn an_ast_with_a_shared_node_is_not_read_as_control_flow() {
+    let class =
+        NodeClass::new("js.Node", "").with_successor("left").with_successor("right").shared();
+    let node = |id, left, right| {
+        let node = Node::new(id, &class).with_property("cost", "MONOMORPHIC");
+        node.with_edges("left", [left]).with_edges("right", [right])
+    };
+    let none = Node::NONE;
+    let nodes = vec![node(0, 1, 2), node(1, 3, none), node(2, 3, none), node(3, none, none)];
+    let analysis = Analysis::new(Graph::new("", nodes));
+    assert!(analysis.flow().is_tree());
+    assert!(Listing::new(&analysis, &Context::default()).lines().is_empty());
+}
+
+#[test]
+fn an_aarch64_address_scales_its_index_but_not_its_displacement() {
+    let class = |name: &str| NodeClass::new(format!("jdk.graal.compiler.nodes.{name}Node"), "");
+    let with_inputs = |name, ports: &[&str]| {
+        ports.iter().fold(class(name), |it, port| it.with_input(*port, EdgeKind::Value))
+    };
+    let written = |index: NodeId, displacement: i32| {
+        let parameter =
+            |id| Node::new(id, &class("Parameter").shared()).with_property("index", id - 3);
+        let write = with_inputs("Write", &["address", "value"]).with_successor("next").shared();
+        let nodes = vec![
+            Node::new(0, &class("Start").with_successor("next").shared()).with_edges("next", [1]),
+            Node::new(1, &write)
+                .with_property("location", "Array: int")
+                .with_edges("address", [6])
+                .with_edges("value", [5])
+                .with_edges("next", [2]),
+            Node::new(2, &class("Return").shared()),
+            parameter(3),
+            parameter(4),
+            parameter(5),
+            Node::new(6, &with_inputs("AArch64Address", &["base", "index"]).shared())
+                .with_property("bitMemoryTransferSize", 32)
+                .with_property("scaleFactor", 4)
+                .with_property("displacement", displacement)
+                .with_edges("base", [3])
+                .with_edges("index", [index]),
+        ];
+        let listing = Listing::new(&Analysis::new(Graph::new("", nodes)), &Context::default());
+        listing.lines()[0].text.clone()
+    };
+    assert_eq!(written(Node::NONE, 16), "int[p0 + 16] = p2");
+    assert_eq!(written(4, 0), "int[p0 + p1 * 4] = p2");
+}

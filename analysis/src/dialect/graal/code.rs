@@ -38,7 +38,7 @@ impl CodeWords for Graal {
             "Negate" => Code::Prefix("-"),
             "Not" => Code::Prefix("~"),
             "LogicNegation" => Code::Prefix("not "),
-            "IntegerAddExact" | "IntegerAddExactSplit" => Code::Infix("+"),
+            "IntegerAddExact" | "IntegerAddExactSplit" | "AArch64PointerAdd" => Code::Infix("+"),
             "IntegerSubExact" | "IntegerSubExactSplit" => Code::Infix("-"),
             "IntegerMulExact" | "IntegerMulExactSplit" => Code::Infix("*"),
             "FloatDiv" => Code::Infix("/"),
@@ -175,13 +175,21 @@ fn place(graph: &Graph, access: &Node) -> Option<Place> {
 
 fn address(node: &Node) -> Option<Address> {
     let index = node.linked("index").or_else(|| node.linked("offset"));
-    let scale = node.property("stride").or_else(|| node.property("scale")).map(Value::text);
-    let scale =
-        scale.and_then(|it| it.trim_start_matches(char::is_alphabetic).parse().ok()).unwrap_or(1);
+    let scale = ["stride", "scale", "scaleFactor"].into_iter().find_map(|key| node.property(key));
+    let scale = scale
+        .and_then(|it| it.text().trim_start_matches(char::is_alphabetic).parse().ok())
+        .unwrap_or(1);
     let displacement = node.property("displacement").and_then(Value::as_i64).unwrap_or(0);
     let base = node.linked("base");
-    // Any other kind scales its index in a way that is not known here.
-    let is_known = matches!(bare_name(node.class()), "OffsetAddress" | "AMD64Address");
+    // Any other kind scales its index, or its displacement, in a way that is not known here.
+    let is_known = match bare_name(node.class()) {
+        "OffsetAddress" | "AMD64Address" => true,
+        "AArch64Address" => {
+            node.property("bitMemoryTransferSize").is_some()
+                && (index.is_none() || displacement == 0)
+        }
+        _ => false,
+    };
     is_known.then_some(Address { base, index, scale, displacement })
 }
 
