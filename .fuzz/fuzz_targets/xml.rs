@@ -1,4 +1,4 @@
-//! Any XML opens or is refused. What is listed decodes, and can be asked about, listed and drawn.
+//! Any XML opens or is refused. What is listed is damaged, or can be asked about, listed and drawn.
 
 #![no_main]
 
@@ -6,13 +6,17 @@ use seaglass_analysis::Analysis;
 use seaglass_analysis::findings::Report;
 use seaglass_analysis::listing::{Context, Folding, Listing};
 use seaglass_analysis::simplify::{Scene, Style, View};
-use seaglass_formats::Dump;
+use seaglass_formats::{Dump, Error};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(dump) = Dump::from_bytes("fuzz", bytes.to_vec()) else { return };
     let mut reader = dump.reader();
     for entry in dump.graphs().iter().filter(|_| dump.format_name() == "IGV XML") {
-        let graph = reader.graph(entry.index).expect("what is listed can be decoded");
+        // The index does not look inside nodes and blocks, so damage there shows only now.
+        let graph = match reader.graph(entry.index) {
+            Err(Error::Damaged { .. }) => continue,
+            decoded => decoded.expect("nothing else can go wrong in memory"),
+        };
         assert_eq!((entry.nodes, entry.blocks), (graph.nodes().len(), graph.blocks().len()));
         assert!(graph.edges().count() <= entry.edges);
         assert!(dump.graph(entry.index).is_ok_and(|alone| alone == graph));

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::suspects::{Suspect, Suspects};
 use super::{Problem, ProblemKind};
-use crate::dialect::Errand;
+use crate::dialect::{self, Errand};
 use crate::run::Function;
 use crate::stack::Frame;
 
@@ -32,7 +32,7 @@ pub(super) fn problem(group: &[&Suspect], within: &Suspects, functions: &[Functi
             "Too many callees meet at one call, so none is inlined. Give it fewer, or replace them with data.",
         ),
         ProblemKind::Call => {
-            let errand = notable.iter().find_map(|it| it.finding.errand());
+            let errand = leading_errand(notable.iter().filter_map(|it| it.finding.errand()));
             let (guess, advice) = about_errand(errand);
             let text = match finding.slow_path() {
                 Some(reason) => format!("calls the runtime's {names} {when}: {reason}"),
@@ -48,6 +48,10 @@ pub(super) fn problem(group: &[&Suspect], within: &Suspects, functions: &[Functi
             format!("boxes {names} {when}"),
             "Keep each variable, field and array to one type of number.",
         ),
+        _ if dialect::ALL[0].errand(&finding.title()) == Some(Errand::Error) => {
+            let (guess, advice) = about_errand(Some(Errand::Error));
+            (format!("allocates {names} {when}{guess}"), advice)
+        }
         _ => (
             format!("allocates {names} {when}"),
             "Reuse the object, or keep it out of fields, calls and the next round, so that it need not exist.",
@@ -72,6 +76,14 @@ pub(super) fn problem(group: &[&Suspect], within: &Suspects, functions: &[Functi
     problem.place = finding.place().or(functions[*owner].place()).cloned();
     (problem.graph, problem.node) = (Some(within.graph.clone()), Some(finding.node));
     problem
+}
+
+/// That of the costliest call, except that strings beside an exception are taken for its message.
+fn leading_errand(mut costliest_first: impl Iterator<Item = Errand>) -> Option<Errand> {
+    match costliest_first.next()? {
+        Errand::Text if costliest_first.any(|it| it == Errand::Error) => Some(Errand::Error),
+        first => Some(first),
+    }
 }
 
 fn about_errand(errand: Option<Errand>) -> (&'static str, &'static str) {
@@ -142,5 +154,18 @@ fn listed(names: impl Iterator<Item = String>) -> String {
     match names.split_last() {
         Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
         _ => names.concat(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Errand, leading_errand};
+
+    #[test]
+    fn an_exception_s_message_is_not_a_problem_of_strings() {
+        let leading = |errands: [Errand; 2]| leading_errand(errands.into_iter());
+        assert_eq!(leading([Errand::Text, Errand::Error]), Some(Errand::Error));
+        assert_eq!(leading([Errand::Text, Errand::Lookup]), Some(Errand::Text));
+        assert_eq!(leading([Errand::Lookup, Errand::Error]), Some(Errand::Lookup));
     }
 }
