@@ -165,10 +165,11 @@ fn aarch64_has_labels_arrows_and_constants_too() {
 #[cfg(all(feature = "runtime", target_os = "linux"))]
 #[test]
 fn our_own_code_has_exact_nodes_and_the_time_of_each() {
+    // The last division's samples fall on the next line, so it has to be one of many.
     const PROGRAM: &str = "function hot(o, n) {
       i = 0;
       while (i < 1000) {
-        n = (n + o.big) / o.small / o.small / o.small;
+        n = (n + o.big) / o.small / o.small / o.small / o.small / o.small / o.small / o.small;
         i = i + 1;
       }
       return n;
@@ -176,7 +177,7 @@ fn our_own_code_has_exact_nodes_and_the_time_of_each() {
     function main() {
       o = new(); o.big = 4000000000000000000; o.small = 3; i = 0;
       while (i < 40) { hot(o, i); i = i + 1; }
-      end = nanoTime() + 400000000;
+      end = nanoTime() + 800000000;
       while (nanoTime() < end) { hot(o, i); }
     }";
     let folder = tempdir().unwrap();
