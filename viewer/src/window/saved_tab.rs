@@ -1,6 +1,7 @@
 //! A tab as a notebook holds it.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use seaglass_analysis::listing::Folding;
 use seaglass_analysis::notebook::GraphKey;
@@ -27,6 +28,9 @@ pub(super) struct SavedTab {
     folding: Folding,
     /// The middle of the canvas, and its zoom.
     camera: Option<[f32; 3]>,
+    /// Tells a closed window's tab from an equal one that an open window will yet replace.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) closed_at: Option<SystemTime>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -67,6 +71,7 @@ impl SavedTab {
             reading: page.reader.reading,
             folding: page.reader.folding().clone(),
             camera: page.canvas.pose(),
+            closed_at: None,
         };
         Some((shelf.notebooks.home_of(place.path())?.to_owned(), saved))
     }
@@ -74,7 +79,9 @@ impl SavedTab {
     /// Two windows may have left the same tab, each in its own place.
     pub(super) fn what_it_shows(mut json: serde_json::Value) -> serde_json::Value {
         if let Some(fields) = json.as_object_mut() {
-            fields.retain(|key, _| !["position", "standing", "camera"].contains(&&**key));
+            fields.retain(|key, _| {
+                !["position", "standing", "camera", "closed_at"].contains(&&**key)
+            });
         }
         json
     }

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -90,7 +90,8 @@ impl Session {
         let is_due = workspace.notes.can_keep() && self.restoring.is_none() && !self.has_failed;
         let mut now = Kept::new();
         for (position, page, standing) in pages.worth_keeping().filter(|_| is_due) {
-            if let Some((home, tab)) = SavedTab::of(page, position, standing, &shelf) {
+            if let Some((home, mut tab)) = SavedTab::of(page, position, standing, &shelf) {
+                tab.closed_at = is_closing.then(SystemTime::now);
                 now.entry(home).or_default().push(serde_json::json!(tab));
             }
         }
@@ -99,7 +100,7 @@ impl Session {
                 self.kept.entry(home.to_owned()).or_default(),
                 now.remove(home).unwrap_or_default(),
             );
-            if *old == new && (new.is_empty() || !is_closing) {
+            if *old == new {
                 continue;
             }
             if let Err(error) = shelf.notebooks.replace_tabs(home, old, &new) {

@@ -129,6 +129,18 @@ fn two_windows_lose_neither_tabs_nor_notes() {
 }
 
 #[test]
+fn a_closed_window_s_tab_stays_when_another_changes_its_equal() {
+    let user = User::new();
+    let run = user.run("run", KEEP);
+    user.open(&run).click("Graph of keep");
+    let [first, mut second] = [user.open(&run), user.open(&run)];
+    drop(first);
+    second.select("StoreField#Object.last");
+    drop(second);
+    assert_eq!(user.open(&run).tabs().len(), 2);
+}
+
+#[test]
 fn notes_follow_a_rerun_and_say_what_is_gone() {
     let user = User::new();
     let mut window = user.noted_run("graal_dumps/1");
