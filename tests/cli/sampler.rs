@@ -64,9 +64,12 @@ fn a_bad_option_is_refused_before_the_program_runs() {
 #[test]
 fn statistics_divide_the_time() {
     let folder = tempdir().unwrap();
+    // With a collection at each allocation, every sample of `BUSY` alone may meet the collector.
+    let spin = "end = nanoTime() + 300000000; while (nanoTime() < end) {} println(";
+    let program = BUSY.replace("println(", spin);
     let times = |option: &str| {
         let options = ["--engine.CompilationStatistics", "--engine.CollectAlways", option];
-        let statistics = run(folder.path(), BUSY, &options).exits(0).stderr;
+        let statistics = run(folder.path(), &program, &options).exits(0).stderr;
         ["Time (ms)", "Interpreting", "Compiled code", "Collecting", "Waiting"].map(|name| {
             let row = statistics.lines().find(|line| line.contains(name)).unwrap();
             row.rsplit(' ').next().unwrap().parse::<f64>().unwrap()
