@@ -55,6 +55,12 @@ pub fn times(frequency: f64) -> String {
     }
 }
 
+/// The distance between an axis's ticks: 1, 2 or 5 times a power of ten, and no less than `least`.
+pub fn round_step(least: f64) -> f64 {
+    let power = 10_f64.powf(least.log10().floor());
+    [1.0, 2.0, 5.0].into_iter().map(|it| it * power).find(|&it| it >= least).unwrap_or(10.0 * power)
+}
+
 /// A share from 0 to 1 as `26%`, with a decimal below one per cent.
 pub fn percent(share: f64) -> String {
     match share * 100.0 {

@@ -1,7 +1,7 @@
 //! Each function's life along the run, as a row of marks.
 
 use maud::{Markup, html};
-use seaglass_analysis::numbers::duration;
+use seaglass_analysis::numbers::{duration, round_step};
 use seaglass_analysis::run::{EventKind, Function};
 use seaglass_analysis::timeline::{Mark, marks};
 
@@ -107,12 +107,6 @@ fn class_of(mark: &Mark) -> Option<&'static str> {
 
 /// Round times from 0 on, that lie within so many seconds.
 fn ticks(seconds: f64) -> impl Iterator<Item = f64> {
-    let least = seconds / MOST_TICKS as f64;
-    let unit = 10_f64.powf(least.log10().floor());
-    let step = [1.0, 2.0, 5.0]
-        .into_iter()
-        .map(|it| it * unit)
-        .find(|&it| it >= least)
-        .unwrap_or(10.0 * unit);
+    let step = round_step(seconds / MOST_TICKS as f64);
     (0..=MOST_TICKS).map(move |tick| tick as f64 * step).take_while(move |&tick| tick < seconds)
 }

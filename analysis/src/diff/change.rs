@@ -5,7 +5,7 @@ use std::fmt;
 use seaglass_formats::{Length, Node, NodeId, Value};
 
 use super::hash;
-use crate::dialect::{self, Lifetime};
+use crate::dialect::{self, Lifetime, Worded};
 use crate::stack::Stack;
 
 const ABSENT: &str = "none";
@@ -43,7 +43,7 @@ pub(super) fn changes(old: &Node, new: &Node, relation: Relation<'_>) -> Vec<Cha
     let mut note =
         |what: &str, before, after| changes.push(Change { what: what.into(), before, after });
     // In XML a class is made from the name, which is told below.
-    let is_made_up = new.class().name().starts_with(seaglass_formats::xml::PACKAGE);
+    let is_made_up = new.came_from_xml();
     if old.class().simple_name() != new.class().simple_name() && !is_made_up {
         note("class", old.class().name().into(), new.class().name().into());
     }

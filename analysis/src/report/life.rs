@@ -26,6 +26,10 @@ const SLOW_FOR_A_CALLER: f64 = 0.1;
 const SLOW_DESPITE_CODE: f64 = 0.2;
 /// Code that came later in the run has had no chance to show.
 const EARLY: f32 = 0.4;
+
+const AFTER_WRONG_GUESSES: &str =
+    "Give it the same types from the start, or warm it up with all that it will meet.";
+const AFTER_CHANGES: &str = "Keep what changes out of what the compiler takes for a constant, such as a global or a class's attribute.";
 const MANY_COPIES: usize = 16;
 const MUCH_CODE: u64 = 250_000;
 
@@ -118,14 +122,10 @@ fn recompiled(function: &Function, history: &History) -> Option<Problem> {
         guards.any(|(event, _)| event.reason().as_deref() == Some(reason))
     };
     let (why, advice) = match cause.map(|event| (event.kind(), event.reason())) {
-        // Such code was thrown away by a guard of its own, and not because something changed.
-        Some((EventKind::Invalidated, Some(reason))) if is_reason_of_guard(&reason) => (
-            format!("its code is thrown away {often} for \"{reason}\""),
-            "Give it the same types from the start, or warm it up with all that it will meet.",
-        ),
         Some((EventKind::Invalidated, Some(reason))) => (
             format!("its code is thrown away {often} for \"{reason}\""),
-            "Keep what changes out of what the compiler takes for a constant, such as a global or a class's attribute.",
+            // A guard of its own threw such code away, and not something that changed.
+            if is_reason_of_guard(&reason) { AFTER_WRONG_GUESSES } else { AFTER_CHANGES },
         ),
         None if history.deoptimisations == 0 => (
             format!("it lost its code {}", how_often(setbacks)),
@@ -133,7 +133,7 @@ fn recompiled(function: &Function, history: &History) -> Option<Problem> {
         ),
         _ => (
             format!("it deoptimised {}", how_often(history.deoptimisations.max(setbacks))),
-            "Give it the same types from the start, or warm it up with all that it will meet.",
+            AFTER_WRONG_GUESSES,
         ),
     };
     let text = format!("is compiled {}: {why}", how_often(function.compilation_count()));

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use egui::{Align2, Color32, Pos2, Rangef, Sense, Shape, Stroke, Ui, pos2, vec2};
 use rustc_hash::FxHashMap;
+use seaglass_analysis::numbers::round_step;
 use seaglass_analysis::run::{EventKind, Function, Run};
 use seaglass_analysis::timeline::{Mark, marks};
 
@@ -148,10 +149,7 @@ impl Timeline {
 
 /// At most so many round numbers of seconds within a range.
 fn ticks(range: Rangef, most: f32) -> Vec<(f32, String)> {
-    let least_step = range.span() / most.max(1.0);
-    let power = 10f32.powf(least_step.log10().floor());
-    let step = [1.0, 2.0, 5.0].into_iter().map(|it| it * power).find(|step| *step >= least_step);
-    let step = step.unwrap_or(10.0 * power);
+    let step = round_step((range.span() / most.max(1.0)).into()) as f32;
     let decimals = (-step.log10()).ceil().max(0.0) as usize;
     let all = (0..=most as usize).map(|count| ((range.min / step).ceil() + count as f32) * step);
     all.filter(|at| *at <= range.max).map(|at| (at, format!("{at:.decimals$} s"))).collect()
