@@ -3,7 +3,7 @@
 use seaglass_engine::{GuestError, Kinds, Record, Value};
 
 use super::{Answer, Context, Stop, numbers};
-use crate::program::{ConstructorId, Form, TypeId};
+use crate::program::{ConstructorId, Form, Role, TypeId};
 use crate::world::{Sort, family, is_error};
 
 /// How many parts are compared here. The library compares what is larger, or lazy.
@@ -100,12 +100,30 @@ pub(super) fn order(cx: Context<'_>, both @ [left, right]: [Value; 2]) -> Answer
 pub(super) fn plain_text(cx: Context<'_>, [value]: [Value; 1]) -> Answer {
     match value.as_small() {
         Some(integer) => Ok(cx.heap.new_decimal_text(integer)?),
-        None => cx.new_text(&cx.world().describe(cx.engine, value)),
+        None => cx.new_text(&match cx.world().sort_of(value) {
+            Sort::Function(schema) => cx.world().function_text(cx.engine, value, &schema),
+            _ => cx.world().describe(cx.engine, value),
+        }),
     }
+}
+
+/// The names of the parameters that keep a function from running. Any other value has none.
+pub(super) fn lacking_arguments(cx: Context<'_>, [value]: [Value; 1]) -> Answer {
+    let sort = cx.world().sort_of(value);
+    let lacking: Vec<_> = match &sort {
+        Sort::Function(schema) if !matches!(schema.code.role, Role::Autoscope(_)) => {
+            schema.lacking().collect()
+        }
+        _ => Vec::new(),
+    };
+    cx.new_vector(lacking.len(), lacking.iter().map(|formal| cx.new_text(&formal.name)))
 }
 
 pub(super) fn is_a(cx: Context<'_>, [value, expected]: [Value; 2]) -> Answer {
     let world = cx.world();
+    if let Sort::Eigentype(id) = world.sort_of(expected) {
+        return Ok(Value::boolean(world.as_type(value) == Some(id)));
+    }
     let mut lineage = world.type_of(&world.sort_of(value)).lineage();
     Ok(Value::boolean(
         world.as_type(expected).is_some_and(|expected| lineage.any(|id| id == expected)),
@@ -115,14 +133,15 @@ pub(super) fn is_a(cx: Context<'_>, [value, expected]: [Value; 2]) -> Answer {
 pub(super) fn type_of(cx: Context<'_>, [value]: [Value; 1]) -> Answer {
     let world = cx.world();
     match world.sort_of(value) {
-        Sort::Type(_) => Ok(value),
+        Sort::Type(id) if !world.program.is_singleton(id) => Ok(world.eigentype(cx.engine, id)?),
+        Sort::Eigentype(_) => Ok(value),
         Sort::Instance(TypeId::HOLE) => Err(cx.error("Uninitialized_State", &[value])),
         sort => Ok(world.type_value(world.type_of(&sort))),
     }
 }
 
 pub(super) fn type_name(cx: Context<'_>, [value]: [Value; 1]) -> Answer {
-    cx.new_text(cx.world().type_name(value))
+    cx.new_text(&cx.world().type_name(value))
 }
 
 /// Whether the value is an atom, and `function` is its constructor.

@@ -127,6 +127,7 @@ table! {
     "Meta.type_of" Of1 Pure meta::type_of;
     "Meta.type_name" Of1 Pure meta::type_name;
     "Meta.is_made_by" Of2 Pure meta::is_made_by;
+    "Function.lacking" Of1 Pure meta::lacking_arguments;
     "Atom.name" Of1 Pure meta::constructor_name;
     "Atom.part_count" Of1 Pure meta::part_count;
     "Atom.part" Of2 Reenters meta::part;

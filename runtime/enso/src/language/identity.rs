@@ -54,6 +54,7 @@ fn key(program: &Program, sort: &Sort) -> String {
     match sort {
         Sort::Instance(id) => type_key(program, *id),
         Sort::Type(id) => format!("{}.type", type_key(program, *id)),
+        Sort::Eigentype(id) => format!("{}.type.type", type_key(program, *id)),
         Sort::Atom(id) => {
             format!("{}.{}", type_key(program, program[*id].owner), program[*id].name)
         }
@@ -65,7 +66,11 @@ fn key(program: &Program, sort: &Sort) -> String {
                 .map(|member| member.name())
                 .zip(held.chain(std::iter::repeat(false)))
                 .collect();
-            format!("{} {:?} {held:?} {:?}", code.name, schema.applied, code.section.text())
+            let applied = schema.applied.as_ref().map(|applied| {
+                let self_type = applied.self_type.map(|id| type_key(program, id));
+                (&applied.parameters, &applied.leftovers, self_type)
+            });
+            format!("{} {applied:?} {held:?} {:?}", code.name, code.section.text())
         }
     }
 }
@@ -88,6 +93,7 @@ fn find(world: &World, wanted: &str) -> Option<Sort> {
 pub(super) fn singleton(engine: &Engine, world: &World, key: &str) -> Option<Value> {
     match find(world, key)? {
         Sort::Type(id) => Some(world.type_value(id)),
+        Sort::Eigentype(id) => world.eigentype(engine, id).ok(),
         Sort::Atom(id) if world.program.fields(id).is_empty() => {
             world.constant(engine, &Constant::Atom(id)).ok()
         }
@@ -103,6 +109,6 @@ pub(super) fn shape(world: &World, key: &str) -> Option<Shape> {
         Sort::Instance(TypeId::ERROR) => world.error_shape.clone(),
         Sort::Instance(TypeId::REF) => world.ref_shape.clone(),
         Sort::Instance(TypeId::HOLE) => world.hole_shape.clone(),
-        Sort::Instance(_) | Sort::Type(_) => return None,
+        Sort::Instance(_) | Sort::Type(_) | Sort::Eigentype(_) => return None,
     })
 }

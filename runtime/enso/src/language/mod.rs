@@ -41,9 +41,9 @@ impl Language for Enso {
         value.shape().filter(|_| value.as_float().is_none())?;
         let sort = world.sort_of(value);
         let type_name = match &sort {
-            Sort::Type(_) => "Type",
+            Sort::Type(_) | Sort::Eigentype(_) => "Type",
             Sort::Function(schema) if schema.code.is_thunk() => "Thunk",
-            _ => world.type_name(value),
+            _ => &world.type_name(value),
         };
         let view = View::new(type_name, world.describe(engine, value));
         Some(match (value.as_vector(), value.as_record()) {

@@ -109,6 +109,8 @@ pub(crate) enum Form {
         callee: Callee,
         arguments: Vec<Argument>,
         is_tail_call: bool,
+        /// With `...`, a parameter that has a default waits for its argument like any other.
+        holds_defaults: bool,
     },
     /// Also `&&` and `||`. A condition that is no Boolean is said to lack `method`.
     If {
@@ -185,6 +187,12 @@ pub(crate) enum Pattern {
     /// With the variable that gets each field, if any does.
     Constructor(ConstructorId, Vec<Option<Rc<Variable>>>),
     Instance(Rc<[TypeId]>),
+}
+
+impl Check {
+    pub(crate) fn of_self(expected: TypeId) -> Self {
+        Self { types: Rc::new([expected]), subject: "`self`".to_owned() }
+    }
 }
 
 impl Expression {

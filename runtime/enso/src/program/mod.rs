@@ -70,8 +70,9 @@ pub(crate) struct Program {
     pub(crate) user_names: FxHashMap<Arc<str>, Global>,
     /// Whether it mentions `atom_with_hole`. If not, a strict field never changes.
     pub(crate) has_holes: Cell<bool>,
-    /// Whether it has a closure whose parameters all have defaults. Such a function runs when it
-    /// is merely mentioned, so only then must each variable and each result be tested for one.
+    /// Whether it has a closure whose parameters all have defaults, or a `...` that may make such a
+    /// function. One runs when it is merely mentioned, so only then must each variable and each
+    /// result be tested for one.
     pub(crate) has_fully_applied_closures: Cell<bool>,
 }
 

@@ -14,8 +14,13 @@ use crate::program::{
 use crate::syntax::tree::{Kind, Name, Tree};
 use crate::syntax::{self, Checked, outside_core};
 
+/// The methods of the collections whose first parameter is a predicate.
+const TAKE_A_CONDITION: [&str; 7] =
+    ["all", "any", "filter", "find", "index_of", "last_index_of", "partition"];
+
 fn call(callee: Callee, arguments: Vec<Argument>, span: Span) -> Expression {
-    Expression::new(span, Form::Call { callee, arguments, is_tail_call: false })
+    let kind = Form::Call { callee, arguments, is_tail_call: false, holds_defaults: false };
+    Expression::new(span, kind)
 }
 
 impl Resolver<'_> {
@@ -74,6 +79,7 @@ impl Resolver<'_> {
             (None, Kind::Method(receiver, name))
                 if arguments.is_empty() || !receiver.is_implied() =>
             {
+                self.refuse_filter_condition(&name.text, arguments)?;
                 return self.method_call(receiver, &name.text, arguments, span);
             }
             (None, _) => self.expression(callee)?,
@@ -88,6 +94,23 @@ impl Resolver<'_> {
     pub(super) fn outside_core<T>(&self, path: &Tree) -> Checked<T> {
         let text = &self.context.source.text()[path.span.start..path.span.end];
         outside_core(path.span, &format!("`{text}`"))
+    }
+
+    /// In Enso, the `..Greater 1` of `v.filter (..Greater 1)` is a `Filter_Condition`.
+    fn refuse_filter_condition(&self, method: &str, arguments: &[Tree]) -> Checked<()> {
+        let is_condition = |(name, _): &(Option<&Name>, _)| {
+            name.is_none_or(|name| matches!(&*name.text, "filter" | "condition"))
+        };
+        let program = self.program;
+        if TAKE_A_CONDITION.contains(&method)
+            && let Some((_, condition)) = arguments.iter().map(Tree::as_argument).find(is_condition)
+            && let Some(name) = condition.autoscoped_name()
+            && self.is_standard(method)
+            && !program.all_types().any(|id| program.has_field(id, method))
+        {
+            return outside_core(name.span, &format!("The `Filter_Condition` `..{}`", name.text));
+        }
+        Ok(())
     }
 
     fn known_call(&mut self, id: MethodId, arguments: &[Tree], span: Span) -> Checked<Expression> {
@@ -143,7 +166,8 @@ impl Resolver<'_> {
     fn apply_to(&mut self, left: &Tree, right: &Tree, span: Span) -> Checked<Expression> {
         let mut function = self.expression(left)?;
         let last = self.arguments([right], 1)?;
-        if let Form::Call { callee: Callee::Known(id), arguments, .. } = &mut *function.kind
+        if let Form::Call { callee: Callee::Known(id), arguments, holds_defaults: false, .. } =
+            &mut *function.kind
             && arguments.iter().all(|argument| argument.name.is_none())
             && self.program[*id].formals.get(arguments.len()).is_some_and(|next| !next.has_default)
         {
@@ -191,6 +215,21 @@ impl Resolver<'_> {
             Ok(call(callee, this.arguments(arguments, 1)?, span))
         })?;
         Ok(Expression::new(span, Form::Closure(code)))
+    }
+
+    /// `f a ...`, whose result may be a function that needs no more arguments.
+    pub(super) fn held_call(&mut self, inner: &Tree, span: Span) -> Checked<Expression> {
+        self.program.has_fully_applied_closures.set(true);
+        let written = self.without_blanks(inner)?;
+        let mut expression = match (&*written.kind, &*inner.kind) {
+            (Form::Constant(Constant::Atom(_)), _) => return Ok(written),
+            (Form::Call { .. }, Kind::Name(_) | Kind::Method(..) | Kind::Apply(..)) => written,
+            _ => call(Callee::Function(written), Vec::new(), span),
+        };
+        if let Form::Call { holds_defaults, .. } = &mut *expression.kind {
+            *holds_defaults = true;
+        }
+        Ok(Expression { span, ..expression })
     }
 
     pub(super) fn tail_call(&mut self, inner: &Tree) -> Checked<Expression> {

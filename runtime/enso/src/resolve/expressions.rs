@@ -17,6 +17,7 @@ fn direct_blanks(tree: &Tree) -> Vec<&Tree> {
         Kind::Method(operand, _) | Kind::Case(operand, _) | Kind::Typed(operand, _) => {
             vec![operand]
         }
+        Kind::Held(call) => return direct_blanks(call),
         Kind::Operator(left, _, right) => vec![left, right],
         Kind::Vector(items) => items.iter().collect(),
         Kind::If(condition, branches) => [condition].into_iter().chain(branches).collect(),
@@ -94,7 +95,7 @@ impl Resolver<'_> {
         }
     }
 
-    fn without_blanks(&mut self, tree: &Tree) -> Checked<Expression> {
+    pub(super) fn without_blanks(&mut self, tree: &Tree) -> Checked<Expression> {
         let span = tree.span;
         let kind = match &*tree.kind {
             Kind::Group(inner) => return self.expression(inner),
@@ -114,6 +115,7 @@ impl Resolver<'_> {
             Kind::Operator(left, name, right) => return self.operator(left, name, right, span),
             Kind::If(condition, branches) => return self.conditional(condition, branches, span),
             Kind::TailCall(inner) => return self.tail_call(inner),
+            Kind::Held(inner) => return self.held_call(inner, span),
             Kind::Arrow(..) => return self.closure(&tree.as_lambda()?, None, span),
             Kind::Case(subject, branches) => self.case(subject, branches)?,
             Kind::Vector(items) => Form::Vector(

@@ -6,7 +6,7 @@
 use seaglass_engine::Span;
 
 use super::tree::{Kind, Literal, Name, Tree};
-use super::{Checked, error, join, outside_core};
+use super::{Checked, error, join};
 
 /// As many as a function can have parameters.
 const MOST_ARGUMENTS: usize = 250;
@@ -142,6 +142,15 @@ impl Yard {
         Ok(())
     }
 
+    /// `...` ends the call before it.
+    fn hold_defaults(&mut self, dots: Span, is_spaced: bool) -> Checked<()> {
+        let Some(call) = self.take_left(Strength { is_tight: !is_spaced, ..APPLICATION })? else {
+            return error(dots, "`...` needs a function before it.");
+        };
+        self.operand = Some(Tree::new(join(call.span, dots), Kind::Held(call))?);
+        Ok(())
+    }
+
     /// Any other operator. `space_after` is `None` if nothing comes after it.
     pub(super) fn operator(
         &mut self,
@@ -158,7 +167,7 @@ impl Yard {
             "-" | "~" if !has_left && space_after == Some(false) => {
                 return self.prefix(name, space_before, true);
             }
-            "..." => return outside_core(name.span, "Holding back default arguments with `...`"),
+            "..." => return self.hold_defaults(name.span, space_before),
             _ if symbol.starts_with(['.', ',', '~']) => {
                 return error(name.span, format!("Unexpected `{symbol}`."));
             }

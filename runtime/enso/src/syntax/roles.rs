@@ -80,6 +80,15 @@ impl Tree {
         }
     }
 
+    /// The `Name` of `..Name a b`.
+    pub(crate) fn autoscoped_name(&self) -> Option<&Name> {
+        match &*self.ungrouped().kind {
+            Kind::Autoscope(name) => Some(name),
+            Kind::Apply(callee, _) => callee.autoscoped_name(),
+            _ => None,
+        }
+    }
+
     pub(super) fn as_parameter(&self) -> Checked<Parameter<'_>> {
         let mut tree = self.ungrouped();
         let mut parameter = Parameter::unnamed(self.span);

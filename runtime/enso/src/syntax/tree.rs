@@ -62,6 +62,8 @@ pub(crate) enum Kind {
     Suspended(Tree),
     /// `@Tail_Call a`
     TailCall(Tree),
+    /// `f a ...`
+    Held(Tree),
     /// `a = b`
     Named(Tree, Tree),
     /// `a : b`
@@ -167,6 +169,7 @@ impl Kind {
             Self::Group(inner)
             | Self::Method(inner, _)
             | Self::Suspended(inner)
+            | Self::Held(inner)
             | Self::TailCall(inner) => inner.depth,
             Self::Operator(left, _, right)
             | Self::Named(left, right)

@@ -22,6 +22,7 @@ impl Translator<'_, '_> {
         &mut self,
         callee: &Callee,
         arguments: &[Argument],
+        holds_defaults: bool,
         kind: CallKind,
         span: Span,
         tags: Tags,
@@ -33,7 +34,7 @@ impl Translator<'_, '_> {
             self.origin == Origin::Library && !matches!(callee, Callee::Function(_));
         let kind = if is_within_library && kind == CallKind::Last { CallKind::Inner } else { kind };
         let names = arguments.iter().map(|argument| argument.name.clone()).collect();
-        let mut form = CallForm { method: None, names };
+        let mut form = CallForm { names, holds_defaults, ..CallForm::default() };
         let (callee, method) = match callee {
             Callee::Known(id) => {
                 let plan = world.plan_known(self.engine, &form, *id);

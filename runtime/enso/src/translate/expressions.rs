@@ -25,6 +25,7 @@ impl Translator<'_, '_> {
         let value = self.as_callee(expression, is_last);
         let may_be_fully_applied = match *expression.kind {
             Form::Read(_) => true,
+            Form::Call { holds_defaults: true, .. } => false,
             // The call that a tail call returns to has the test.
             Form::Call { .. } | Form::Force { .. } => !is_last,
             _ => false,
@@ -64,8 +65,9 @@ impl Translator<'_, '_> {
                     tags,
                 )
             }
-            Form::Call { callee, arguments, is_tail_call } => {
-                self.call(callee, arguments, call_kind(is_last, *is_tail_call), span, tags)
+            Form::Call { callee, arguments, is_tail_call, holds_defaults } => {
+                let kind = call_kind(is_last, *is_tail_call);
+                self.call(callee, arguments, *holds_defaults, kind, span, tags)
             }
             Form::If { condition, branches, method } => {
                 let condition = self.expression(condition, false);

@@ -38,7 +38,10 @@ impl World {
     pub(crate) fn scope_for(&self, sort: &Sort, types: &[TypeId]) -> Option<TypeId> {
         let Sort::Function(schema) = sort else { return None };
         let Role::Autoscope(name) = &schema.code.role else { return None };
-        types.iter().copied().find(|&id| self.program.constructor(id, name).is_some())
+        types.iter().copied().find(|&id| match id {
+            TypeId::NOTHING => **name == *self.program[id].name,
+            _ => self.program.constructor(id, name).is_some(),
+        })
     }
 
     /// The value as one that passes the check, or a `Type_Error`.
@@ -58,11 +61,16 @@ impl World {
         }
         if let (Some(scope), Sort::Function(schema)) = (self.scope_for(&sort, &check.types), &sort)
         {
+            if scope == TypeId::NOTHING {
+                return Ok(Value::NULL);
+            }
             let atom = engine
                 .call(self.function(engine, &schema.code), &[value, self.type_value(scope)])?;
-            if !atom.is_family(family::FUNCTION) {
-                return Ok(atom);
-            }
+            // A constructor that still lacks a field is what the message shows.
+            return match atom.is_family(family::FUNCTION) {
+                true => Err(self.type_error(engine, &check.types, atom, &check.subject)),
+                false => Ok(atom),
+            };
         }
         Err(self.type_error(engine, &check.types, value, &check.subject))
     }

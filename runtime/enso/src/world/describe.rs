@@ -1,5 +1,5 @@
 //! Values as text, without running any of the program or evaluating any thunk. This is what tools
-//! show, and what `to_text` gives for a value that has no parts.
+//! show, and what `to_text` gives for a value that has no parts and is no function.
 
 use std::fmt::Write;
 
@@ -54,20 +54,23 @@ impl World {
     }
 
     /// The name of its type. That of a type is its own name.
-    pub(crate) fn type_name(&self, value: Value) -> &str {
+    pub(crate) fn type_name(&self, value: Value) -> String {
         match self.sort_of(value) {
-            Sort::Type(id) => &self.program[id].name,
-            sort => &self.program[self.type_of(&sort)].name,
+            Sort::Type(id) => self.program[id].name.to_string(),
+            Sort::Eigentype(id) => format!("{}.type", self.program[id].name),
+            sort => self.program[self.type_of(&sort)].name.to_string(),
         }
     }
 
     /// One line. A text is itself, unless it is a part of something.
     pub(crate) fn describe(&self, engine: &Engine, value: Value) -> String {
+        self.as_text(engine, value)
+            .map_or_else(|| self.describe_as_part(engine, value), str::to_owned)
+    }
+
+    pub(super) fn describe_as_part(&self, engine: &Engine, value: Value) -> String {
         let mut text = String::new();
-        match self.as_text(engine, value) {
-            Some(content) => text.push_str(content),
-            None => self.describe_part(engine, value, 0, &mut text),
-        }
+        self.describe_part(engine, value, 0, &mut text);
         text
     }
 
@@ -125,7 +128,7 @@ impl World {
             _ if let Some(digits) = engine.heap().with_integer(value, ToString::to_string) => {
                 digits
             }
-            _ => self.type_name(value).to_owned(),
+            _ => self.type_name(value),
         }
     }
 }

@@ -10,6 +10,8 @@
 
 mod checks;
 mod describe;
+mod eigentypes;
+mod function_text;
 mod functions;
 mod panics;
 mod plan;
@@ -24,6 +26,7 @@ use seaglass_engine::{
 };
 
 pub(crate) use self::describe::quoted;
+use self::eigentypes::Eigentypes;
 pub(crate) use self::functions::Define;
 use self::functions::Functions;
 use self::plan::Plans;
@@ -85,6 +88,8 @@ pub(crate) enum Sort {
     Instance(TypeId),
     Atom(ConstructorId),
     Type(TypeId),
+    /// The type of a type, such as `Shape.type`.
+    Eigentype(TypeId),
     Function(Rc<FunctionSchema>),
 }
 
@@ -100,6 +105,7 @@ pub(crate) struct World {
     /// By the number of the shape.
     sorts: RefCell<Vec<Option<Sort>>>,
     checks: RefCell<Vec<Rc<Check>>>,
+    eigentypes: Eigentypes,
     functions: Functions,
     schemas: Schemas,
     plans: Plans,
@@ -129,6 +135,7 @@ impl World {
             atoms: Vec::new(),
             sorts: RefCell::default(),
             checks: RefCell::default(),
+            eigentypes: Eigentypes::default(),
             functions: Functions::new(define),
             schemas: Schemas::default(),
             plans: Plans::default(),
@@ -218,7 +225,7 @@ impl World {
             Sort::Instance(id) => id,
             Sort::Atom(id) => self.program[id].owner,
             Sort::Type(id) if self.program.is_singleton(id) => id,
-            Sort::Type(_) => TypeId::ANY,
+            Sort::Type(_) | Sort::Eigentype(_) => TypeId::ANY,
             Sort::Function(_) => TypeId::FUNCTION,
         }
     }

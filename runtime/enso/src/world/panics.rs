@@ -4,15 +4,15 @@
 use seaglass_engine::{Class, Engine, GuestError, Shape, Value};
 
 use super::{Failure, World};
-use crate::program::TypeId;
-
-/// How the one message starts that says more than its payload can.
-const UNMATCHED: &str = "The named argument ";
+use crate::program::{Check, TypeId};
 
 impl World {
-    /// An atom of the one constructor of a library type.
+    /// An atom of a library type, by `Type.Constructor`, or by the type's name for its first one.
     pub(crate) fn library_atom(&self, engine: &Engine, name: &str, fields: &[Value]) -> Value {
-        let constructor = self.program[self.program.library_type(name)].constructors[0];
+        let (owner, name) = name.split_once('.').unwrap_or((name, ""));
+        let owner = self.program.library_type(owner);
+        let constructor =
+            self.program.constructor(owner, name).unwrap_or(self.program[owner].constructors[0]);
         engine.heap().new_record(self.atom_shape(constructor), fields.iter().copied()).value()
     }
 
@@ -28,8 +28,7 @@ impl World {
 
     /// Gives a panic that nothing has caught the message that its payload has for people.
     pub(crate) fn explain(&self, engine: &Engine, error: GuestError) -> GuestError {
-        let is_sketch = |_: &Value| !error.to_string().starts_with(UNMATCHED);
-        let Some(payload) = error.payload(engine).filter(is_sketch) else { return error };
+        let Some(payload) = error.payload(engine) else { return error };
         match engine.call(self.library_function(engine, "panic_message"), &[payload]) {
             Ok(message) => match self.as_text(engine, message) {
                 Some(message) => error.with_message(message),
@@ -90,7 +89,8 @@ impl World {
         actual: Value,
     ) -> GuestError {
         let expected = self.type_of(&self.sort(Class::Shape(expected.id())));
-        self.type_error(engine, &[expected], actual, "`self`")
+        let check = Check::of_self(expected);
+        self.type_error(engine, &check.types, actual, &check.subject)
     }
 
     #[cold]
@@ -111,10 +111,7 @@ impl World {
                 self.panic(engine, self.library_atom(engine, "Not_Invokable", &[callee]))
             }
             Failure::UnmatchedName(name) => {
-                let message = format!(
-                    "{UNMATCHED}`{name}` fits no parameter of the function, and its result is no function."
-                );
-                self.failed_call(engine, &Failure::NotInvokable, callee).with_message(message)
+                self.panic_with_text(engine, "Not_Invokable.Unmatched_Name", &[callee], name)
             }
             Failure::Exhausted(limit) => (*limit).into(),
         }

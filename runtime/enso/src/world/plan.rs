@@ -11,14 +11,18 @@ use seaglass_engine::{Class, Engine, Exhausted, Member, Shape, Value};
 
 use super::schema::Applied;
 use super::{FunctionSchema, Sort, World};
-use crate::program::{Code, Constant, ConstructorId, MethodId, Origin, Role, TypeId};
+use crate::program::{Check, Code, Constant, ConstructorId, MethodId, Origin, Role, TypeId};
 
 /// All of a call that is not a value: `_.method _ name=_`.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct CallForm {
     /// The method and who asks for it, if the callee is a receiver and not a function.
     pub(crate) method: Option<(Arc<str>, Origin)>,
     pub(crate) names: Vec<Option<Arc<str>>>,
+    /// Whether it ends in `...`.
+    pub(crate) holds_defaults: bool,
+    /// Whether the callee is the result of a function that had no place for the arguments.
+    pub(crate) is_of_leftovers: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,8 +33,11 @@ pub(crate) struct Plan {
     pub(crate) evaluates: Vec<bool>,
     pub(crate) target: Target,
     pub(crate) inputs: Vec<Input>,
+    /// For the first input, if an instance method was called on its type and so is handed its `self`.
+    pub(crate) self_check: Option<Rc<Check>>,
     /// What the target's result is applied to, if anything.
     pub(crate) leftovers: Vec<(Option<Arc<str>>, Input)>,
+    pub(crate) holds_defaults: bool,
     /// A function that does all this, once a call site that has no room for it has needed one.
     pub(crate) as_function: OnceCell<Value>,
 }
@@ -62,7 +69,7 @@ pub(crate) enum Failure {
     NoSuchMethod(Arc<str>),
     NoSuchField(Arc<str>),
     NotInvokable,
-    /// The same, where the first argument has this name, which no parameter had.
+    /// The same for a function's result, where the first leftover has this name.
     UnmatchedName(Arc<str>),
     Exhausted(Exhausted),
 }
@@ -78,6 +85,7 @@ pub(super) struct Plans {
 struct Application<'code> {
     code: &'code Rc<Code>,
     closure: Option<Input>,
+    self_type: Option<TypeId>,
     parameters: Vec<Option<Input>>,
     leftovers: Vec<(Option<Arc<str>>, Input)>,
 }
@@ -91,6 +99,8 @@ impl CallForm {
             evaluates: vec![false; self.names.len()],
             target,
             inputs: Vec::new(),
+            self_check: None,
+            holds_defaults: self.holds_defaults,
             leftovers: arguments.filter(|_| has_result).collect(),
             as_function: OnceCell::new(),
         }
@@ -101,7 +111,7 @@ impl<'code> Application<'code> {
     fn of_method(code: &'code Rc<Code>, receiver: Option<Input>) -> Self {
         let mut parameters = vec![None; code.formals.len()];
         parameters.iter_mut().take(1).for_each(|first| first.clone_from(&receiver));
-        Self { code, closure: None, parameters, leftovers: Vec::new() }
+        Self { code, closure: None, self_type: None, parameters, leftovers: Vec::new() }
     }
 
     fn of_function(FunctionSchema { code, shape, applied }: &'code FunctionSchema) -> Self {
@@ -113,7 +123,7 @@ impl<'code> Application<'code> {
         let closure = next_if(code.takes_closure());
         let parameters = applied.parameters.iter().map(|&given| next_if(given)).collect();
         let leftovers = applied.leftovers.iter().cloned().zip(held).collect();
-        Self { code, closure, parameters, leftovers }
+        Self { code, closure, self_type: applied.self_type, parameters, leftovers }
     }
 
     /// Gives an argument to the first free parameter that it fits. Says whether it is evaluated.
@@ -155,7 +165,7 @@ impl World {
             }
             (None, Sort::Instance(TypeId::ERROR)) => form.simply(Target::Itself),
             (None, _) => {
-                let name = form.names.first().cloned().flatten();
+                let name = form.names.first().cloned().flatten().filter(|_| form.is_of_leftovers);
                 form.simply(Target::Fail(
                     name.map_or(Failure::NotInvokable, Failure::UnmatchedName),
                 ))
@@ -224,7 +234,11 @@ impl World {
             return self.apply(engine, form, bound);
         }
         match as_type.and_then(instance_method) {
-            Some(method) => self.plan_known(engine, form, method),
+            Some(method) => {
+                let unbound = Application::of_method(program[method].code(), None);
+                let self_type = as_type.filter(|&id| id != TypeId::ANY);
+                self.apply(engine, form, Application { self_type, ..unbound })
+            }
             None if own_type == TypeId::ERROR => form.simply(Target::Itself),
             None => form.simply(Target::Fail(Failure::NoSuchMethod(Arc::clone(name)))),
         }
@@ -235,35 +249,27 @@ impl World {
         let evaluates =
             arguments.map(|(index, name)| application.take(name.as_ref(), Input::Argument(index)));
         let evaluates = evaluates.collect();
-        let Application { code, closure, parameters, leftovers } = application;
+        let Application { code, closure, self_type, parameters, leftovers } = application;
         let mut inputs = Vec::from_iter(closure);
-        let as_function = OnceCell::new();
-        if code
-            .formals
-            .iter()
-            .zip(&parameters)
-            .all(|(formal, given)| given.is_some() || formal.has_default)
-        {
+        let is_entered =
+            code.formals.iter().zip(&parameters).all(|(formal, given)| {
+                given.is_some() || formal.has_default && !form.holds_defaults
+            });
+        if is_entered {
             inputs.extend(parameters.into_iter().map(|given| given.unwrap_or(Input::Missing)));
-            return Plan {
-                evaluates,
-                target: Target::Code(Rc::clone(code)),
-                inputs,
-                leftovers,
-                as_function,
-            };
+            let self_check = self_type.filter(|_| inputs[0] != Input::Missing);
+            let self_check = self_check.map(|id| Rc::new(Check::of_self(id)));
+            let target = Target::Code(Rc::clone(code));
+            return Plan { evaluates, inputs, self_check, leftovers, ..form.simply(target) };
         }
         let (names, waiting): (Vec<_>, Vec<_>) = leftovers.into_iter().unzip();
         let given = parameters.iter().map(Option::is_some).collect();
-        let target = match self.partial_schema(
-            engine,
-            code,
-            &Applied { parameters: given, leftovers: names },
-        ) {
+        let applied = Applied { parameters: given, leftovers: names, self_type };
+        let target = match self.partial_schema(engine, code, &applied) {
             Ok(schema) => Target::Curry(schema.shape.clone()),
             Err(limit) => Target::Fail(Failure::Exhausted(limit)),
         };
         inputs.extend(parameters.into_iter().flatten().chain(waiting));
-        Plan { evaluates, target, inputs, leftovers: Vec::new(), as_function }
+        Plan { evaluates, inputs, ..form.simply(target) }
     }
 }

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use seaglass_engine::{Engine, Exhausted, Mutability, Shape};
+use seaglass_engine::{Engine, Exhausted, Family, Mutability, Shape};
 
 use super::{Sort, World, family};
-use crate::program::Code;
+use crate::program::{Code, Formal, TypeId};
 
 /// Arguments that fit no parameter pile up in a partial application, each time in a new shape.
 const MOST_PARTIAL_SCHEMAS: usize = 100_000;
@@ -24,12 +24,14 @@ pub(crate) struct FunctionSchema {
     pub(crate) applied: Option<Applied>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Applied {
     /// For each parameter, whether it has its argument.
     pub(crate) parameters: Vec<bool>,
     /// The names of the arguments that wait for the function's result.
     pub(crate) leftovers: Vec<Option<Arc<str>>>,
+    /// The type that an instance method was called on, as in `Shape.area`. Its `self` must be one.
+    pub(crate) self_type: Option<TypeId>,
 }
 
 type Key = (*const Code, Option<Applied>);
@@ -40,9 +42,25 @@ pub(super) struct Schemas {
     partial: Cell<usize>,
 }
 
-/// Whether it can be called with no arguments.
-fn is_fully_applied(code: &Code) -> bool {
-    code.formals.iter().all(|formal| formal.has_default)
+/// The parameters that have neither an argument nor a default.
+fn lacking<'code>(
+    code: &'code Code,
+    applied: Option<&Applied>,
+) -> impl Iterator<Item = &'code Formal> {
+    let is_given = move |index: usize| applied.is_some_and(|applied| applied.parameters[index]);
+    let all = code.formals.iter().enumerate();
+    all.filter(move |&(index, formal)| !formal.has_default && !is_given(index))
+        .map(|(_, formal)| formal)
+}
+
+fn family_of(code: &Code, applied: Option<&Applied>) -> Family {
+    if lacking(code, applied).next().is_none() { family::FULLY_APPLIED } else { family::FUNCTION }
+}
+
+impl FunctionSchema {
+    pub(crate) fn lacking(&self) -> impl Iterator<Item = &Formal> {
+        lacking(&self.code, self.applied.as_ref())
+    }
 }
 
 impl World {
@@ -51,10 +69,9 @@ impl World {
             let captures =
                 code.captures.iter().map(|each| (&*each.variable.name, Mutability::Final));
             let (heap, members) = (engine.heap(), captures.collect::<Vec<_>>());
-            match is_fully_applied(code) {
-                _ if code.is_thunk() => heap.placeholder_shape(&code.name, family::THUNK, &members),
-                true => heap.record_shape(&code.name, family::FULLY_APPLIED, &members),
-                false => heap.record_shape(&code.name, family::FUNCTION, &members),
+            match code.is_thunk() {
+                true => heap.placeholder_shape(&code.name, family::THUNK, &members),
+                false => heap.record_shape(&code.name, family_of(code, None), &members),
             }
         });
         schema.expect("the limits on code and on partial applications leave shapes to spare")
@@ -77,7 +94,7 @@ impl World {
             let names =
                 closure.into_iter().chain(given.map(|(formal, _)| &*formal.name)).chain(leftovers);
             let members: Vec<_> = names.map(|name| (name, Mutability::Final)).collect();
-            engine.heap().record_shape(&code.name, family::FUNCTION, &members)
+            engine.heap().record_shape(&code.name, family_of(code, Some(applied)), &members)
         })
     }
 

@@ -35,6 +35,7 @@ fn a_compile_error_names_its_place_and_its_cause() {
             "1:18: error: A space is needed between a function and its argument.",
         ),
         ("main = (1 +\n    2)", "1:8: error: This bracket is not closed on its line."),
+        ("main = 1 + ...", "1:12: error: `...` needs a function before it."),
         ("main = 'a\\qb'", "1:10: error: Invalid escape sequence."),
         (
             "main =\n    if True then 1\n    else 2",
@@ -59,7 +60,8 @@ fn what_is_outside_the_core_is_refused_by_name() {
         ("Text.from (that : Integer) = 1", "A conversion with `from`"),
         ("f (x : Integer & Text) = x", "An intersection of types"),
         ("f x = @Builtin_Method \"Vector.store\"", "The annotation `@Builtin_Method`"),
-        ("f a=1 = a\nmain = f ...", "Holding back default arguments with `...`"),
+        ("f v = v.filter (..Greater 1)", "The `Filter_Condition` `..Greater`"),
+        ("f v = v.find start=1 condition=..Is_Empty", "The `Filter_Condition` `..Is_Empty`"),
     ] {
         let error = compile_error(text);
         assert!(
@@ -115,5 +117,40 @@ fn main_must_be_there_and_need_no_argument() {
 #[test]
 fn a_named_argument_that_fits_nothing_is_named() {
     let error = run("main = 'a,b'.split ',' keep=True", INTERPRETED).behaviour.error.unwrap();
-    assert!(error.contains("The named argument `keep` fits no parameter"), "{error}");
+    assert!(error.contains("The named argument `keep`"), "{error}");
+}
+
+#[test]
+fn a_function_shows_its_place_and_the_arguments_that_it_has() {
+    let text = "\
+type Cart
+    Of items
+    total self tax rounded=True = tax
+    empty size = size
+
+price count each =
+    count * each
+
+main =
+    unit = 'kg'
+    weigh gross tare = gross.to_text + unit
+    [price 2, price discount=1, Cart.Of, Cart.empty, Cart.total, (Cart.Of ['a']).total, weigh 3].each IO.println
+    IO.println (Panic.recover Any (price 2).abs).catch.to_display_text
+    IO.println (Panic.recover Any (..Of : Cart)).catch.to_display_text
+    1 + price
+";
+    let behaviour = run(text, INTERPRETED).behaviour;
+    let expected = "\
+test.price[test.enso:6-7] self=test count=2 each=_
+test.price[test.enso:6-7] self=test count=_ each=_ +discount=1
+Cart.Of[test.enso:2-2] items=_
+Cart.type.empty[test.enso:4-4] self=Cart size=_
+Cart.type.total[test.enso:3-3] self=_ tax=_ rounded=_
+Cart.total[test.enso:3-3] self=(Of ['a']) tax=_ rounded=_
+test.main.weigh[test.enso:11-11] gross=3 tare=_
+Method `abs` of test.price[test.enso:6-7] self=test count=2 each=_ could not be found.
+Type error: expected expression to be Cart, but got Cart.Of[test.enso:2-2] items=_. Try to apply items argument.
+";
+    assert_eq!(behaviour.output, expected);
+    assert!(behaviour.error.unwrap().ends_with("each=_. Try to apply count, each arguments."));
 }

@@ -39,7 +39,7 @@ impl Dispatch {
 
     /// For running a thunk, which is a function of no arguments.
     pub(crate) fn forcing(world: &World, span: Span, kind: CallKind) -> Self {
-        Self::new(world, CallForm { method: None, names: Vec::new() }, span, kind)
+        Self::new(world, CallForm::default(), span, kind)
     }
 
     fn link(&self, engine: &Engine, callee: Class) -> Option<Linked> {

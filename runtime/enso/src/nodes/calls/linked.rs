@@ -14,12 +14,14 @@ use super::Dispatch;
 use crate::nodes::atom_field::AtomField;
 use crate::nodes::instantiate::Construction;
 use crate::nodes::primitives::Primitive;
+use crate::nodes::type_test::TypeTest;
 use crate::program::{Code, Form};
 use crate::world::{CallForm, Failure, Input, MISSING, Plan, Target, World, family};
 
 pub(crate) struct Linked {
     evaluates: Box<[bool]>,
     inputs: Box<[Input]>,
+    self_test: Option<Box<TypeTest>>,
     action: Action,
     leftovers: Option<Box<Leftovers>>,
 }
@@ -95,6 +97,7 @@ impl Linked {
         Self {
             evaluates: plan.evaluates[..].into(),
             inputs: plan.inputs[..].into(),
+            self_test: plan.self_check.as_ref().map(|check| Box::new(TypeTest::new(world, check))),
             action,
             leftovers,
         }
@@ -102,8 +105,8 @@ impl Linked {
 
     /// Whether both are the same call, as a method's is for every constructor of its type.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
-        let function = |plan: &Self| match (&plan.action, &plan.leftovers) {
-            (Action::Call(function, _), None) => Some(*function),
+        let function = |plan: &Self| match (&plan.action, &plan.leftovers, &plan.self_test) {
+            (Action::Call(function, _), None, None) => Some(*function),
             _ => None,
         };
         function(self).is_some_and(|own| Some(own) == function(other))
@@ -125,6 +128,9 @@ impl Linked {
             let result = m.with_row(self.inputs.len(), |m, inputs| {
                 for (value, input) in inputs.iter().zip(&self.inputs) {
                     value.set(fetch(m, input, callee, arguments));
+                }
+                if let Some(test) = &self.self_test {
+                    inputs[0].set(test.check(m, inputs[0].get())?);
                 }
                 self.act(m, callee, inputs)
             })?;
@@ -179,10 +185,13 @@ impl Leftovers {
         };
         let (names, arguments) =
             plan.leftovers.iter().map(|(name, input)| (name.clone(), leftover(input))).unzip();
-        Self {
-            arguments,
-            dispatch: Dispatch::new(world, CallForm { method: None, names }, span, kind),
-        }
+        let form = CallForm {
+            method: None,
+            names,
+            holds_defaults: plan.holds_defaults,
+            is_of_leftovers: true,
+        };
+        Self { arguments, dispatch: Dispatch::new(world, form, span, kind) }
     }
 
     fn apply<M: Machine>(
