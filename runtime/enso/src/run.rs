@@ -11,7 +11,12 @@ use crate::{Enso, resolve, translate};
 
 /// Finds the first compile error, if there is one. It needs no engine.
 pub fn check(source: &Arc<Source>) -> Result<(), GuestError> {
-    resolve::program(source).map(drop)
+    let program = resolve::program(source)?;
+    // So the tests find a fault in a part of the library that none of them runs.
+    if cfg!(debug_assertions) {
+        program.all_methods().for_each(|id| _ = program.code(id));
+    }
+    Ok(())
 }
 
 /// Compiles the file and defines its functions, and runs nothing. An engine takes one program.
@@ -21,8 +26,8 @@ pub fn load(engine: &Engine, source: &Arc<Source>) -> Result<(), GuestError> {
         return Err(GuestError::new("This engine already has an Enso program."));
     }
     let world = World::of(engine);
-    for method in world.program.methods.iter().filter(|method| method.origin == Origin::User) {
-        world.function(engine, method.code());
+    for id in world.program.all_methods().filter(|&id| world.program[id].origin == Origin::User) {
+        world.function(engine, world.program.code(id));
     }
     engine.budget().exempt_present_use();
     Ok(())
@@ -31,7 +36,7 @@ pub fn load(engine: &Engine, source: &Arc<Source>) -> Result<(), GuestError> {
 fn main_code(engine: &Engine) -> Option<&Rc<Code>> {
     let program = &engine.language_as::<Enso>().world.get()?.program;
     let &Global::Method(main) = program.user_names.get("main")? else { return None };
-    Some(program[main].code())
+    Some(program.code(main))
 }
 
 /// The code of `main`, once a program that has one is loaded.

@@ -12,25 +12,25 @@ use crate::world::{Sort, World, family};
 pub(super) fn outline(program: &Program) -> String {
     let mut lines = BTreeSet::new();
     for constructor in &program.constructors {
-        let code = program[constructor.function].code();
-        if code.origin == Origin::User {
+        if program[constructor.function].origin == Origin::User {
+            let code = program.code(constructor.function);
             lines.insert(format!("{} {:?}", code.name, code.section.text()));
         }
     }
     for owner in program.types.iter().filter(|owner| !owner.is_module) {
-        let methods = owner.methods.values().flatten().map(|&id| &program[id]);
-        let own = methods.filter(|method| method.origin == Origin::User);
-        lines.extend(own.map(|method| method.code().name.to_string()));
+        let methods = owner.methods.values().flatten().copied();
+        let own = methods.filter(|&id| program[id].origin == Origin::User);
+        lines.extend(own.map(|id| program.code(id).name.to_string()));
     }
     for (name, meaning) in &program.user_names {
         let meaning = match *meaning {
             Global::Type(id) => type_key(program, id),
-            Global::Constructor(id) => program[program[id].function].code().name.to_string(),
+            Global::Constructor(id) => program.code(program[id].function).name.to_string(),
             // A new function changes nothing, unless it hides a name.
             Global::Method(id)
                 if program.library_names.contains_key(name) || !program.is_top_level(id, name) =>
             {
-                program[id].code().name.to_string()
+                program.code(id).name.to_string()
             }
             Global::Method(_) | Global::Namespace | Global::Outside => continue,
         };

@@ -108,15 +108,22 @@ pub(crate) struct Method {
     pub(crate) is_static: bool,
     pub(crate) formals: Rc<[Formal]>,
     pub(crate) code: OnceCell<Rc<Code>>,
+    /// For a method of the library, most of which a program never uses.
+    pub(crate) resolve: Option<Resolve>,
 }
 
-impl Method {
-    pub(crate) fn code(&self) -> &Rc<Code> {
-        self.code.get().expect("a program runs once all of it is resolved")
-    }
-}
+type Resolve = Box<dyn Fn(&Program) -> Rc<Code>>;
 
 impl Program {
+    pub(crate) fn code(&self, id: MethodId) -> &Rc<Code> {
+        let Method { code, resolve, .. } = &self[id];
+        code.get_or_init(|| resolve.as_ref().expect("the program's own code is resolved")(self))
+    }
+
+    pub(crate) fn all_methods(&self) -> impl Iterator<Item = MethodId> + use<> {
+        (0..self.methods.len()).map(MethodId)
+    }
+
     pub(crate) fn constructor(&self, owner: TypeId, name: &str) -> Option<ConstructorId> {
         self[owner].constructors.iter().copied().find(|&id| *self[id].name == *name)
     }
@@ -126,7 +133,7 @@ impl Program {
     }
 
     pub(crate) fn field(&self, constructor: ConstructorId, index: usize) -> &Parameter {
-        &self[self[constructor].function].code().parameters[index]
+        &self.code(self[constructor].function).parameters[index]
     }
 
     pub(crate) fn has_field(&self, owner: TypeId, name: &str) -> bool {

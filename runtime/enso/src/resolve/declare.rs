@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use seaglass_engine::GuestError;
+use seaglass_engine::{GuestError, Source};
 
 use super::{File, imports, located_in, names};
 use crate::program::{
@@ -16,28 +16,28 @@ use crate::syntax::tree::{ConstructorDeclaration, Declaration, Definition, Name,
 use crate::syntax::{Checked, Parameter, error};
 
 /// A method whose code is still to be resolved.
-pub(super) struct Body<'files> {
-    pub(super) file: &'files File,
+pub(super) struct Body {
+    pub(super) source: Arc<Source>,
     pub(super) method: MethodId,
     pub(super) root_name: Arc<str>,
     /// What `Self` means in it.
     pub(super) owner: Option<TypeId>,
-    pub(super) type_parameters: &'files [Name],
-    pub(super) syntax: BodySyntax<'files>,
+    pub(super) type_parameters: Vec<Name>,
+    pub(super) syntax: BodySyntax,
 }
 
-pub(super) enum BodySyntax<'files> {
-    Method(&'files Definition),
-    Constructor(ConstructorId, &'files ConstructorDeclaration),
+pub(super) enum BodySyntax {
+    Method(Rc<Definition>),
+    Constructor(ConstructorId, Rc<ConstructorDeclaration>),
 }
 
-struct Declarer<'files> {
+struct Declarer {
     program: Program,
-    bodies: Vec<Body<'files>>,
+    bodies: Vec<Body>,
 }
 
 /// The user's file comes last.
-pub(super) fn all(files: &[File]) -> Result<(Program, Vec<Body<'_>>), GuestError> {
+pub(super) fn all(files: &[File]) -> Result<(Program, Vec<Body>), GuestError> {
     let mut declarer = Declarer { program: Program::default(), bodies: Vec::new() };
     for name in PRIMITIVE_TYPES {
         let id = declarer.new_type(name);
@@ -66,7 +66,7 @@ fn defined_twice<T>(name: &Name) -> Checked<T> {
     error(name.span, format!("`{}` is defined twice.", name.text))
 }
 
-impl<'files> Declarer<'files> {
+impl Declarer {
     fn new_type(&mut self, name: &str) -> TypeId {
         let (constructors, methods) = (Vec::new(), FxHashMap::default());
         self.program.types.push(Type {
@@ -79,7 +79,13 @@ impl<'files> Declarer<'files> {
     }
 
     fn new_method(&mut self, file: &File, is_static: bool, formals: Rc<[Formal]>) -> MethodId {
-        let method = Method { origin: file.origin, is_static, formals, code: OnceCell::new() };
+        let method = Method {
+            origin: file.origin,
+            is_static,
+            formals,
+            code: OnceCell::new(),
+            resolve: None,
+        };
         self.program.methods.push(method);
         MethodId(self.program.methods.len() - 1)
     }
@@ -95,7 +101,7 @@ impl<'files> Declarer<'files> {
         }
     }
 
-    fn types(&mut self, file: &'files File) -> Checked<()> {
+    fn types(&mut self, file: &File) -> Checked<()> {
         for declaration in &file.declarations {
             if let Declaration::Type(declaration) = declaration {
                 self.declare_type(file, declaration)?;
@@ -104,7 +110,7 @@ impl<'files> Declarer<'files> {
         Ok(())
     }
 
-    fn declare_type(&mut self, file: &'files File, syntax: &'files TypeDeclaration) -> Checked<()> {
+    fn declare_type(&mut self, file: &File, syntax: &TypeDeclaration) -> Checked<()> {
         let primitive = PRIMITIVE_TYPES.iter().position(|&name| *name == *syntax.name.text);
         let primitive = primitive.filter(|_| file.origin == Origin::Library).map(TypeId);
         let owner = primitive.unwrap_or_else(|| self.new_type(&syntax.name.text));
@@ -120,18 +126,18 @@ impl<'files> Declarer<'files> {
             self.program.constructors.push(entry);
             self.program.types[owner.0].constructors.push(id);
             self.bodies.push(Body {
-                file,
+                source: Arc::clone(&file.source),
                 method,
                 root_name: format!("{}.{}", syntax.name.text, name.text).into(),
                 owner: Some(owner),
-                type_parameters: &syntax.parameters,
-                syntax: BodySyntax::Constructor(id, constructor),
+                type_parameters: syntax.parameters.clone(),
+                syntax: BodySyntax::Constructor(id, Rc::clone(constructor)),
             });
         }
         Ok(())
     }
 
-    fn methods(&mut self, file: &'files File) -> Checked<()> {
+    fn methods(&mut self, file: &File) -> Checked<()> {
         let module = self.new_type(file.module_name());
         self.program.types[module.0].is_module = true;
         let mut extensions = Vec::new();
@@ -168,22 +174,22 @@ impl<'files> Declarer<'files> {
     /// A top-level function is a static method of its module.
     fn declare_function(
         &mut self,
-        file: &'files File,
+        file: &File,
         module: TypeId,
-        syntax: &'files Definition,
+        syntax: &Rc<Definition>,
     ) -> Checked<()> {
         let name = &syntax.name;
         let method = self.new_method(file, true, formals(&syntax.header()?.parameters));
         self.name_globally(file, name, Global::Method(method))?;
         self.program.types[module.0].methods.insert(Arc::clone(&name.text), vec![method]);
         let root_name = format!("{}.{}", file.module_name(), name.text).into();
-        let syntax = BodySyntax::Method(syntax);
+        let syntax = BodySyntax::Method(Rc::clone(syntax));
         self.bodies.push(Body {
-            file,
+            source: Arc::clone(&file.source),
             method,
             root_name,
             owner: None,
-            type_parameters: &[],
+            type_parameters: Vec::new(),
             syntax,
         });
         Ok(())
@@ -191,10 +197,10 @@ impl<'files> Declarer<'files> {
 
     fn declare_method(
         &mut self,
-        file: &'files File,
+        file: &File,
         owner: TypeId,
-        type_parameters: &'files [Name],
-        syntax: &'files Definition,
+        type_parameters: &[Name],
+        syntax: &Rc<Definition>,
     ) -> Checked<()> {
         let name = &syntax.name;
         let formals = formals(&syntax.header()?.parameters);
@@ -209,8 +215,14 @@ impl<'files> Declarer<'files> {
         entry.methods.entry(Arc::clone(&name.text)).or_default().push(method);
         let side = if is_static { ".type" } else { "" };
         let root_name = format!("{}{side}.{}", entry.name, name.text).into();
-        let (owner, syntax) = (Some(owner), BodySyntax::Method(syntax));
-        self.bodies.push(Body { file, method, root_name, owner, type_parameters, syntax });
+        self.bodies.push(Body {
+            source: Arc::clone(&file.source),
+            method,
+            root_name,
+            owner: Some(owner),
+            type_parameters: type_parameters.to_vec(),
+            syntax: BodySyntax::Method(Rc::clone(syntax)),
+        });
         Ok(())
     }
 }

@@ -12,9 +12,9 @@ use crate::syntax::tree::{ConstructorDeclaration, Kind, Name, Tree};
 use crate::syntax::{self, Checked, Header, outside_core};
 
 impl Resolver<'_> {
-    pub(super) fn method(&mut self, body: &Body<'_>) -> Checked<Rc<Code>> {
+    pub(super) fn method(&mut self, body: &Body) -> Checked<Rc<Code>> {
         let name = Arc::clone(&body.root_name);
-        match body.syntax {
+        match &body.syntax {
             BodySyntax::Method(syntax) => {
                 self.in_function(name, Role::Method, syntax.span, |this| {
                     this.parameters_and_body(&syntax.header()?, Some(&syntax.name), syntax.span)
@@ -22,7 +22,7 @@ impl Resolver<'_> {
             }
             BodySyntax::Constructor(id, syntax) => {
                 self.in_function(name, Role::Method, syntax.span, |this| {
-                    this.constructor(id, syntax)
+                    this.constructor(*id, syntax)
                 })
             }
         }

@@ -1,7 +1,7 @@
 //! From syntax to a [`Program`]. All compile errors but those of syntax arise here.
 //!
 //! First every type and method is declared, since they are visible throughout a file. Then each
-//! method's body is resolved.
+//! method's body is resolved: the program's at once, and the library's when it is first needed.
 
 mod calls;
 mod declare;
@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 use seaglass_engine::{GuestError, Section, Source};
 
+use self::declare::Body;
 use self::scopes::{Context, Resolver};
 use crate::library;
 use crate::program::{Code, Origin, Program, Variable};
@@ -66,14 +67,33 @@ pub(crate) fn program(source: &Arc<Source>) -> Result<Program, GuestError> {
     let library = sources.map(|source| File::parse(source, Origin::Library));
     let files = library.chain([Ok(user)]).collect::<Result<Vec<_>, _>>()?;
 
-    let (program, bodies) = declare::all(&files)?;
+    let (mut program, bodies) = declare::all(&files)?;
     for body in bodies {
-        let context = Context::of_file(body.file, body.owner, body.type_parameters);
-        let code = Resolver::new(&program, context).method(&body);
-        let code = code.map_err(located_in(&body.file.source))?;
-        program[body.method].code.get_or_init(|| code);
+        let id = body.method;
+        match program[id].origin {
+            Origin::User => program.methods[id.0].code = method(&program, &body)?.into(),
+            Origin::Library => {
+                let resolve = move |program: &Program| library_method(program, &body);
+                program.methods[id.0].resolve = Some(Box::new(resolve));
+            }
+        }
     }
     Ok(program)
+}
+
+fn method(program: &Program, body: &Body) -> Result<Rc<Code>, GuestError> {
+    let Body { source, owner, type_parameters, .. } = body;
+    let context =
+        Context { source, origin: program[body.method].origin, owner: *owner, type_parameters };
+    Resolver::new(program, context).method(body).map_err(located_in(source))
+}
+
+fn library_method(program: &Program, body: &Body) -> Rc<Code> {
+    let traits = || [program.has_holes.get(), program.has_fully_applied_closures.get()];
+    let before = traits();
+    let code = method(program, body).expect("the library has no compile error");
+    debug_assert_eq!(traits(), before, "code that already runs counts on these");
+    code
 }
 
 /// A tool's expression, as a thunk that captures some of `visible`. Later ones hide earlier ones.

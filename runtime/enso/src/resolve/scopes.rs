@@ -6,7 +6,6 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use seaglass_engine::{Section, Source, Span};
 
-use super::File;
 use crate::program::{
     Capture, Check, Code, Expression, Formal, Origin, Parameter, Program, Role, TypeId, Variable,
 };
@@ -22,12 +21,6 @@ pub(super) struct Context<'a> {
     pub(super) origin: Origin,
     pub(super) owner: Option<TypeId>,
     pub(super) type_parameters: &'a [Name],
-}
-
-impl<'a> Context<'a> {
-    pub(super) fn of_file(file: &'a File, owner: Option<TypeId>, parameters: &'a [Name]) -> Self {
-        Self { source: &file.source, origin: file.origin, owner, type_parameters: parameters }
-    }
 }
 
 /// A variable, as the code that can see it knows it.

@@ -1,5 +1,7 @@
 //! The top level of a file: imports, types and methods.
 
+use std::rc::Rc;
+
 use super::statements::{OUTERMOST, definition, is_signature, parameters, path};
 use super::token::{Item, Line, Token, span_of};
 use super::tree::{
@@ -39,7 +41,7 @@ pub(crate) fn dotted(names: &[Name]) -> String {
 }
 
 /// `None` for a signature.
-fn method(line: &[Item<'_>]) -> Checked<Option<Definition>> {
+fn method(line: &[Item<'_>]) -> Checked<Option<Rc<Definition>>> {
     let span = span_of(line, line[0].span);
     match line {
         [Item { token: Token::Annotation(name), span, .. }, ..] => {
@@ -59,7 +61,7 @@ fn method(line: &[Item<'_>]) -> Checked<Option<Definition>> {
         Some(Definition { name, .. }) if &*name.text == "from" => {
             outside_core(name.span, "A conversion with `from`")
         }
-        Some(method) => Ok(Some(method)),
+        Some(method) => Ok(Some(Rc::new(method))),
         None if is_signature(line) => Ok(None),
         None => error(
             span,
@@ -146,7 +148,7 @@ fn type_declaration(line: &[Item<'_>]) -> Checked<TypeDeclaration> {
                     "A method inside a type is written without a type's name before it.",
                 );
             }
-            Some(name) => declaration.constructors.push(constructor(name, member)?),
+            Some(name) => declaration.constructors.push(Rc::new(constructor(name, member)?)),
             None => declaration.methods.extend(method(member)?),
         }
     }

@@ -1,6 +1,7 @@
 //! What the parser makes. As in Enso, parameters, types and patterns are parsed as expressions,
 //! and told apart by where they stand.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use seaglass_engine::Span;
@@ -97,7 +98,7 @@ pub(crate) struct Definition {
 pub(crate) enum Declaration {
     Import(Import),
     Type(TypeDeclaration),
-    Method(Definition),
+    Method(Rc<Definition>),
 }
 
 pub(crate) struct Import {
@@ -119,8 +120,8 @@ pub(crate) enum Imported {
 pub(crate) struct TypeDeclaration {
     pub(crate) name: Name,
     pub(crate) parameters: Vec<Name>,
-    pub(crate) constructors: Vec<ConstructorDeclaration>,
-    pub(crate) methods: Vec<Definition>,
+    pub(crate) constructors: Vec<Rc<ConstructorDeclaration>>,
+    pub(crate) methods: Vec<Rc<Definition>>,
 }
 
 pub(crate) struct ConstructorDeclaration {

@@ -47,7 +47,7 @@ impl Translator<'_, '_> {
                     );
                 let node = nodes::InvokeKnown {
                     arguments: arguments.collect(),
-                    name: Arc::clone(&world.program[*id].code().name),
+                    name: Arc::clone(&world.program.code(*id).name),
                     plan: Linked::new(self.engine, &plan, span, kind),
                 };
                 return self.add(node, span, tags | Tags::CALL);

@@ -52,7 +52,9 @@ impl World {
         let program = &self.program;
         program.all_types().find(|&owner| {
             let mut methods = program[owner].methods.values().flatten().map(|&id| &program[id]);
-            methods.any(|method| method.is_static && Rc::ptr_eq(method.code(), code))
+            methods.any(|method| {
+                method.is_static && method.code.get().is_some_and(|own| Rc::ptr_eq(own, code))
+            })
         })
     }
 }

@@ -50,7 +50,7 @@ impl World {
 
     /// One of the library's top-level functions.
     pub(crate) fn library_function(&self, engine: &Engine, name: &str) -> Value {
-        self.function(engine, self.program[self.program.library_function(name)].code())
+        self.function(engine, self.program.code(self.program.library_function(name)))
     }
 
     /// The code that a definition was made of.

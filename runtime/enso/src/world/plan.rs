@@ -177,7 +177,7 @@ impl World {
 
     /// For a call of a method without a receiver.
     pub(crate) fn plan_known(&self, engine: &Engine, form: &CallForm, method: MethodId) -> Plan {
-        self.apply(engine, form, Application::of_method(self.program[method].code(), None))
+        self.apply(engine, form, Application::of_method(self.program.code(method), None))
     }
 
     fn plan_method(
@@ -230,12 +230,12 @@ impl World {
                 && (is_named || form.names.len() >= program[method].formals.len())
         };
         if let Some(method) = instance_method(own_type).filter(|method| !brings_self(method)) {
-            let bound = Application::of_method(program[method].code(), Some(Input::Callee));
+            let bound = Application::of_method(program.code(method), Some(Input::Callee));
             return self.apply(engine, form, bound);
         }
         match as_type.and_then(instance_method) {
             Some(method) => {
-                let unbound = Application::of_method(program[method].code(), None);
+                let unbound = Application::of_method(program.code(method), None);
                 let self_type = as_type.filter(|&id| id != TypeId::ANY);
                 self.apply(engine, form, Application { self_type, ..unbound })
             }

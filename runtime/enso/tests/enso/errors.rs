@@ -47,6 +47,11 @@ fn a_compile_error_names_its_place_and_its_cause() {
 }
 
 #[test]
+fn the_whole_library_compiles() {
+    seaglass_enso::check(&source("from Standard.Test import all")).unwrap();
+}
+
+#[test]
 fn what_is_outside_the_core_is_refused_by_name() {
     for (text, name) in [
         ("polyglot java import java.util.ArrayList", "`polyglot java import java.util.ArrayList`"),
