@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 
 use seaglass_compiler::{
     Arithmetic, CalleeAddress, Comparison, Division, FloatArithmetic, FloatComparison,
-    FloatFunction, Graph, NodeId, Op, PointId, Range, Reason, Stamp,
+    FloatFunction, Graph, NodeId, Op, PointId, Range, Reason, Shortcut, Stamp,
 };
 use seaglass_engine::report::Compilation;
 use seaglass_formats::{self as bgv, Class, EdgeKind, EnumValue, Field};
@@ -289,11 +289,13 @@ fn with_state(
     })
 }
 
-/// The table that makes a call quick, though its site has met too many shapes or functions.
+/// What makes a call quick, or mostly spares it.
 fn table_of(call: &Op) -> Option<&'static str> {
     match call {
         Op::CachedCall(_) => Some("shape cache"),
         Op::IndirectCall(_) => Some("entry table"),
+        Op::ShortcutCall { shortcut: Shortcut::EqualTexts, .. } => Some("short strings"),
+        Op::ShortcutCall { .. } => Some("key cache"),
         _ => None,
     }
 }

@@ -23,7 +23,7 @@ pub use frequency::Frequencies;
 pub use ir::{
     Access, Arithmetic, Belief, Block, BlockId, Callee, CalleeAddress, Cases, Comparison, Division,
     Effects, FloatArithmetic, FloatComparison, FloatFunction, Gap, Graph, Inputs, Node, NodeId, Op,
-    OpenBlock, PointId, PositionId, Probability, Range, Reason, Splicer, Stamp,
+    OpenBlock, PointId, PositionId, Probability, Range, Reason, Shortcut, Splicer, Stamp,
 };
 pub use linkage::{ARGUMENT_REGISTERS, Entry, Linkage};
 pub use phases::clean_up;

@@ -8,15 +8,15 @@ use crate::phases::conditions::{self, Tracking};
 use crate::phases::schedule::Schedule;
 use crate::phases::{
     call_depth, canonicalize, check_beliefs, clean_up, dead_code, division, escape, fold_guards,
-    force_failures, if_conversion, jump_tables, loop_limits, lower, peel, rare_calls,
-    read_elimination, safepoints, unbox, unbox_floats, unroll,
+    force_failures, if_conversion, jump_tables, loop_invariants, loop_limits, lower, peel,
+    rare_calls, read_elimination, safepoints, unbox, unbox_floats, unroll,
 };
 use crate::verify::verify;
 use crate::{Bailout, Linkage, Optimization, Settings};
 
 /// The high tier. Guards go first so that loops are small when they are copied, and again once
 /// peeling and escape analysis have shown what the variables hold.
-const HIGH_TIER: [Optimization; 13] = [
+const HIGH_TIER: [Optimization; 14] = [
     Optimization::ReadElimination,
     Optimization::ConditionalElimination,
     Optimization::GuardFolding,
@@ -24,9 +24,20 @@ const HIGH_TIER: [Optimization; 13] = [
     Optimization::PartialEscape,
     Optimization::ReadElimination,
     Optimization::ConditionalElimination,
+    Optimization::LoopInvariants,
     Optimization::Unboxing,
     Optimization::LoopLimits,
     Optimization::RangeAnalysis,
+    Optimization::StrengthReduction,
+    Optimization::IfConversion,
+    Optimization::LoopUnrolling,
+];
+
+/// These have changed nothing unless they have made nodes, and then leave nothing to clean up.
+const ONLY_ADDING: [Optimization; 6] = [
+    Optimization::LoopPeeling,
+    Optimization::Unboxing,
+    Optimization::LoopLimits,
     Optimization::StrengthReduction,
     Optimization::IfConversion,
     Optimization::LoopUnrolling,
@@ -96,6 +107,7 @@ fn run_phases(
 
     for optimization in HIGH_TIER.into_iter().filter(|each| !settings.disabled.contains(each)) {
         blame(&format_args!("{optimization:?}"), graph);
+        let nodes_before = graph.nodes_made();
         match optimization {
             Optimization::ReadElimination => read_elimination::run(graph),
             Optimization::ConditionalElimination => conditions::run(graph, Tracking::Kinds),
@@ -117,12 +129,20 @@ fn run_phases(
             Optimization::LoopUnrolling => unroll::run(graph),
             // A graph is only shown if it has done something. The others come later.
             Optimization::GuardFolding if fold_guards::run(graph) => {}
-            Optimization::GuardFolding | Optimization::JumpTables | Optimization::RareCalls => {
+            Optimization::LoopInvariants if loop_invariants::run(graph) => {}
+            Optimization::GuardFolding
+            | Optimization::LoopInvariants
+            | Optimization::JumpTables
+            | Optimization::RareCalls
+            | Optimization::RecordSharing
+            | Optimization::SmallObjects => {
                 continue;
             }
         }
         blame(&format_args!("Canonicalizer after {optimization:?}"), graph);
-        clean_up(graph);
+        if graph.nodes_made() > nodes_before || !ONLY_ADDING.contains(&optimization) {
+            clean_up(graph);
+        }
         show(&format!("After phase {optimization:?}"), graph)?;
     }
     check_beliefs::of_stamps(graph);
@@ -139,7 +159,7 @@ fn run_phases(
     if let Some(limit) = settings.call_depth_limit {
         call_depth::run(graph, limit);
     }
-    let lowered = lower::run(graph, linkage);
+    let lowered = lower::run(graph, linkage, is_on(Optimization::SmallObjects));
     show("After phase Lowering", graph)?;
     if is_on(Optimization::RareCalls) && rare_calls::run(graph) {
         show("After phase RareCalls", graph)?;

@@ -30,6 +30,12 @@ pub enum Optimization {
     JumpTables,
     /// Lets a rare call of the runtime keep every register.
     RareCalls,
+    /// Guesses that the guards and loads which are the same in every round can come before their loop.
+    LoopInvariants,
+    /// Lets calls and ways out share the stores of the values that the interpreter would need.
+    RecordSharing,
+    /// Gives an object a smaller cell if none of its shape has grown to need more.
+    SmallObjects,
 }
 
 /// How to compile. The default has every optimisation on and everything else off.

@@ -100,9 +100,7 @@ fn check_operands(graph: &Graph, node: NodeId) -> Verdict {
         Op::ToFloat => "i".into(),
         Op::NewInstance(shape) if shape.id().is_vector() => "v".repeat(inputs.len()),
         Op::NewInstance(shape) => "v".repeat(shape.id().field_count()),
-        Op::Call(_) | Op::CachedCall(_) | Op::IndirectCall(_) | Op::RareCall(_) => {
-            "v".repeat(inputs.len())
-        }
+        _ if op.callee().is_some() => "v".repeat(inputs.len()),
         Op::LoadFieldAt(_) => "vi".into(),
         Op::StoreFieldAt(_) => "viv".into(),
         Op::If(_) | Op::Guard { .. } => "c".into(),

@@ -31,6 +31,7 @@ mod outline;
 mod printable;
 mod pruning;
 pub mod report;
+mod runtime_function;
 mod sampler;
 mod signature;
 mod slow_path;
@@ -47,13 +48,14 @@ pub use error::{GuestError, StackEntry};
 pub use function::Definition;
 pub use interrupt::Interrupter;
 pub use language::{InterpreterSources, Language};
-pub use machine::{Bitwise, Exit, Flow, Machine, RuntimeFunction};
+pub use machine::{Bitwise, Exit, Flow, Machine};
 pub use native::{FrameRef, Frames};
 pub use options::{InvalidOption, OptionInfo, Options};
 pub use outline::{Declared, DeclaredKind};
 pub use printable::{printable, steers_terminal};
+pub use runtime_function::RuntimeFunction;
 pub use sampler::{Activity, Sample, SampledFrame, Sampler};
-pub use seaglass_compiler::{Effects, FloatArithmetic, FloatComparison, FloatFunction};
+pub use seaglass_compiler::{Effects, FloatArithmetic, FloatComparison, FloatFunction, Shortcut};
 pub use seaglass_heap::{
     BigInteger, Exhausted, Family, Field, Heap, IntegerOperation, Key, Kinds, Member, Mutability,
     Object, Record, Root, Shape, ShapeId, Value, Vector,

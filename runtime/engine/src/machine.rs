@@ -2,12 +2,12 @@
 
 use std::cell::Cell;
 
-use seaglass_compiler::{Effects, FloatArithmetic, FloatComparison, FloatFunction};
+use seaglass_compiler::{FloatArithmetic, FloatComparison, FloatFunction, Shortcut};
 use seaglass_heap::{Family, Field, Kinds, Member, Shape, ShapeId, Value};
 
 use crate::{
     BranchProfile, CallSite, Child, Class, Engine, GuestError, InlineCache, KindProfile, Loop,
-    RangeProfile, ShapeCache, SlowPath, Switch,
+    RangeProfile, RuntimeFunction, ShapeCache, SlowPath, Switch,
 };
 
 /// How a node ends: with a value, or abruptly, by an [`Exit`] or an error. Pass the latter on with `?`.
@@ -27,32 +27,6 @@ pub enum Bitwise {
     Or,
     /// `x ^ y`
     Xor,
-}
-
-/// Plain Rust that a node calls and the compiler does not look into. It must be a `static`.
-pub struct RuntimeFunction<const ARGUMENTS: usize> {
-    pub(crate) name: &'static str,
-    pub(crate) effects: Effects,
-    pub(crate) result: Kinds,
-    pub(crate) run: fn(&Engine, [Value; ARGUMENTS]) -> Result<Value, GuestError>,
-}
-
-impl<const ARGUMENTS: usize> RuntimeFunction<ARGUMENTS> {
-    /// The compiler trusts that `run` does no more than `effects`, and returns one of `result`.
-    pub const fn new(
-        name: &'static str,
-        effects: Effects,
-        result: Kinds,
-        run: fn(&Engine, [Value; ARGUMENTS]) -> Result<Value, GuestError>,
-    ) -> Self {
-        assert!(ARGUMENTS <= seaglass_compiler::ARGUMENT_REGISTERS);
-        Self { name, effects, result, run }
-    }
-
-    #[inline]
-    pub(crate) fn address(&self) -> usize {
-        std::ptr::from_ref(self).expose_provenance()
-    }
 }
 
 /// A longer vector is always allocated, and then filled.
@@ -251,6 +225,20 @@ pub trait Machine: Sized + sealed::Sealed {
         arguments: [Self::Value; N],
     ) -> Flow<Self> {
         self.call_runtime(function, arguments)
+    }
+
+    /// Like [`Machine::call_slow_path`], for a function that does what the shortcut says. Compiled code
+    /// only calls it where the shortcut does not apply.
+    #[track_caller]
+    #[inline(always)]
+    fn call_with_shortcut<const N: usize>(
+        &mut self,
+        why: SlowPath,
+        _shortcut: Shortcut,
+        function: &'static RuntimeFunction<N>,
+        arguments: [Self::Value; N],
+    ) -> Flow<Self> {
+        self.call_slow_path(why, function, arguments)
     }
 
     /// Like [`Machine::call_slow_path`], for a pure function whose first argument is known to have

@@ -125,6 +125,8 @@ options! {
     InliningByBenefit inlining_by_benefit: bool = "true";
     /// Look in a table where a site has met too many shapes or functions
     MegamorphicTables megamorphic_tables: bool = "true";
+    /// Find a field by a computed key, and compare short strings, without a call
+    Shortcuts shortcuts: bool = "true";
     /// Guess that a place which has only given one kind of value gives no other
     KindProfiles kind_profiles: bool = "true";
     /// Let a node do the work of several in one step, where no tool looks at them
@@ -143,6 +145,8 @@ options! {
     LoopPeeling loop_peeling: bool = "true";
     /// Remove allocations by partial escape analysis
     PartialEscape partial_escape: bool = "true";
+    /// Take invariant guards and loads out of a loop even if only some rounds reach them
+    LoopInvariants loop_invariants: bool = "true";
     /// Keep integer variables untagged
     Unboxing unboxing: bool = "true";
     /// Check the sums of a counted loop once, before it
@@ -159,6 +163,10 @@ options! {
     JumpTables jump_tables: bool = "true";
     /// Let a rare call of the runtime keep every register
     RareCalls rare_calls: bool = "true";
+    /// Let calls and deoptimisations share the stores of the values that the interpreter would need
+    RecordSharing record_sharing: bool = "true";
+    /// Give an object a smaller cell if none of its shape has grown to need more
+    SmallObjects small_objects: bool = "true";
     /// Megabytes that the program may keep alive, and again for code that it adds
     HeapLimit heap_limit: u32 = "2048";
 
@@ -207,6 +215,9 @@ impl Options {
             (Optimization::ConditionalElimination, self.conditional_elimination),
             (Optimization::LoopPeeling, self.loop_peeling),
             (Optimization::PartialEscape, self.partial_escape),
+            (Optimization::LoopInvariants, self.loop_invariants),
+            (Optimization::RecordSharing, self.record_sharing),
+            (Optimization::SmallObjects, self.small_objects),
             (Optimization::Unboxing, self.unboxing),
             (Optimization::LoopLimits, self.loop_limits),
             (Optimization::RangeAnalysis, self.range_analysis),

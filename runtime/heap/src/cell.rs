@@ -11,11 +11,11 @@ pub(crate) mod header {
     pub(crate) const ARRAY: u64 = 3;
     pub(crate) const BIG_INTEGER: u64 = 4;
     pub(crate) const TABLE: u64 = 5;
-    pub(crate) const WIDE_INTEGER: u64 = 6;
-    pub(crate) const HOST: u64 = crate::ShapeId::HOST.bits() as u64;
+    pub(crate) const APPENDED: u64 = 6;
+    pub(crate) const PREPENDED: u64 = 7;
 }
 
-/// The words of a rope that hold its two sides.
+/// The words of a rope that hold its two sides. An extended text has its base in the first.
 pub(crate) const ROPE_LEFT: usize = 2;
 pub(crate) const ROPE_RIGHT: usize = 3;
 

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use crate::block::Block;
 use crate::cell::{RawCell, header};
 use crate::collector::{Collection, Reach};
+use crate::key_cache::KeyCache;
 use crate::layout::{
     Allocator, Cursor, LARGEST_SMALL_CELL, OBJECT_BYTES, SHAPE, SIZE_CLASSES, size_class,
 };
@@ -14,6 +15,7 @@ use crate::owners::Owners;
 use crate::pacing::{LEAST_BUDGET, Pacing};
 use crate::root_tables::{RootTable, ValueStack};
 use crate::shape::Shapes;
+use crate::shaping::KeyNames;
 use crate::space::Space;
 use crate::{Exhausted, native_stack};
 
@@ -54,6 +56,8 @@ pub struct Heap {
     pub(crate) roots: Rc<RefCell<RootTable>>,
     pub(crate) value_stack: ValueStack,
     pub(crate) shapes: RefCell<Shapes>,
+    pub(crate) key_names: RefCell<KeyNames>,
+    pub(crate) key_cache: KeyCache,
 }
 
 impl Heap {
@@ -78,6 +82,8 @@ impl Heap {
             roots: Rc::default(),
             value_stack: ValueStack::new(),
             shapes: RefCell::default(),
+            key_names: RefCell::default(),
+            key_cache: KeyCache::default(),
         }
     }
 
@@ -108,6 +114,12 @@ impl Heap {
             end: cursor.end.as_ptr().expose_provenance(),
             no_elements: RawCell::empty_array().0,
         }
+    }
+
+    /// The address of the rows that say which field a string names: see [`KEY_ROWS`](crate::layout::KEY_ROWS).
+    /// [`Object::get_by`](crate::Object::get_by) and [`Object::set_by`](crate::Object::set_by) fill them.
+    pub fn key_cache(&self) -> usize {
+        self.key_cache.address()
     }
 
     /// The address of an empty object, for an inline allocation that found no room.
@@ -226,6 +238,7 @@ impl Heap {
                 Block::of(top).return_run_from(top);
             }
         }
+        self.key_cache.clear();
         self.is_collecting.set(true);
         let start = Instant::now();
         let mut pacing = self.pacing.get();

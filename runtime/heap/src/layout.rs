@@ -10,8 +10,14 @@
 //!
 //! An object's first fields are in its cell and the rest in its overflow array. Its elements
 //! array holds what is stored under small non-negative integer keys.
+//!
+//! Compiled code may leave out the last two fields of the cell, if no object of that shape has ever
+//! grown to need them: see [`Shape::claim_small_cells`](crate::Shape::claim_small_cells). A shape that
+//! grows from such a one later has a *gap*: it skips those two slots.
 
 use std::cell::Cell;
+
+use crate::shape_id::NUMBER_SHIFT;
 
 /// The size of a value or a pointer, in bytes.
 pub const WORD: usize = 8;
@@ -32,6 +38,10 @@ pub const FIELDS: usize = 3;
 pub const INLINE_FIELDS: usize = 5;
 /// The size of an object's cell: one cache line.
 pub const OBJECT_BYTES: usize = (FIELDS + INLINE_FIELDS) * WORD;
+/// How many fields a small object's cell holds.
+pub const SMALL_OBJECT_FIELDS: usize = 3;
+/// The size of a small object's cell.
+pub const SMALL_OBJECT_BYTES: usize = (FIELDS + SMALL_OBJECT_FIELDS) * WORD;
 
 /// The index of a record's first member, and of a float's bits.
 pub const MEMBERS: usize = 1;
@@ -57,13 +67,35 @@ pub const DIRTY: usize = 0;
 /// A table with a row for each of this many hashes of a shape has `[shape, value]` in each row.
 pub const SHAPE_ROWS: usize = 128;
 /// A shape's row is the top bits of its word times this: its number times the golden ratio.
-pub const SHAPE_HASH_FACTOR: i64 = (0x9e37_79b9_7f4a_7c15_u64 >> 17) as i64;
+pub const SHAPE_HASH_FACTOR: i64 = (0x9e37_79b9_7f4a_7c15_u64 >> NUMBER_SHIFT) as i64;
 
 /// The row of the shape with this word.
 #[inline]
 pub fn shape_row(shape: i64) -> usize {
     shape.wrapping_mul(SHAPE_HASH_FACTOR) as usize >> (usize::BITS - SHAPE_ROWS.ilog2())
 }
+
+/// The [key cache](crate::Heap::key_cache) has this many rows for reads, and then as many for writes.
+pub const KEY_ROWS: usize = 256;
+/// A row is `| shape | key | slot | the shape after a write |`.
+pub const KEY_ROW_WORDS: usize = 4;
+/// A row's index is the top bits of the sum of the first two words times this.
+pub const KEY_HASH_FACTOR: i64 = 0x9e37_79b9_7f4a_7c15_u64 as i64;
+
+#[inline]
+pub(crate) fn key_row(shape: i64, key: u64) -> usize {
+    let hash = shape.wrapping_add(key as i64).wrapping_mul(KEY_HASH_FACTOR);
+    hash as usize >> (usize::BITS - KEY_ROWS.ilog2())
+}
+
+/// The index of the word whose low half is a string's length. The high half of a flat one's is 0
+/// until it has served as a key.
+pub const TEXT_SIZE: usize = 1;
+/// The index of the word where the bytes of a flat string begin.
+pub const TEXT_BYTES: usize = 2;
+/// A string up to this long is *short*: it is flat, and padded to this length with zeros, so that its
+/// bytes can be worked on as one number. No string has a smaller cell.
+pub const SHORT_TEXT_BYTES: usize = size_of::<u128>();
 
 /// Every cell starts on a multiple of this, which leaves room for a value's tag.
 pub(crate) const GRANULE: usize = 16;
@@ -86,6 +118,11 @@ pub(crate) fn size_class(bytes: usize) -> Option<usize> {
         1..=64 => Some((bytes - 1) / GRANULE),
         _ => SIZE_CLASSES.iter().position(|&cell_bytes| bytes <= cell_bytes),
     }
+}
+
+/// How many items the cell has room for that an array of `least` needs.
+pub(crate) fn items_that_fill_cell(least: usize) -> usize {
+    size_class((ITEMS + least) * WORD).map_or(least, |class| SIZE_CLASSES[class] / WORD - ITEMS)
 }
 
 /// The run of free cells that a size class allocates from.

@@ -55,7 +55,7 @@ impl Marker {
                     self.pending.push(earlier);
                 }
             };
-            for index in contents(cell, &mut visit) {
+            for index in past_plain_values(cell, contents(cell, &mut visit)) {
                 if let Some(address) = cell.read::<Value>(index).address(Kinds::IN_CELL) {
                     visit(RawCell(address));
                 }
@@ -70,9 +70,8 @@ fn contents(cell: RawCell, visit: &mut impl FnMut(RawCell)) -> Range<usize> {
     let shape: ShapeId = cell.read(SHAPE);
     match (shape.form(), cell.header()) {
         (Form::Record, _) => MEMBERS..MEMBERS + shape.field_count(),
-        (Form::Raw, _) | (_, header::FLAT_TEXT | header::BIG_INTEGER | header::WIDE_INTEGER) => {
-            0..0
-        }
+        (Form::Raw, _) | (_, header::FLAT_TEXT | header::BIG_INTEGER) => 0..0,
+        (_, header::APPENDED | header::PREPENDED) => ROPE_LEFT..ROPE_LEFT + 1,
         (_, header::ROPE) => ROPE_LEFT..ROPE_RIGHT + 1,
         (_, header::TABLE) => TABLE_ENTRIES..TABLE_ENTRIES + 2 * cell.read::<usize>(TABLE_CAPACITY),
         (Form::Vector, _) | (_, header::ARRAY) => {
@@ -90,9 +89,20 @@ fn contents(cell: RawCell, visit: &mut impl FnMut(RawCell)) -> Range<usize> {
             if shape.field_count() > INLINE_FIELDS {
                 visit(RawCell(cell.read(OVERFLOW)));
             }
-            FIELDS..FIELDS + shape.field_count().min(INLINE_FIELDS)
+            FIELDS..FIELDS + shape.inline_fields()
         }
     }
+}
+
+/// Without the runs at the start in which no value has a cell. So an array of numbers is read at the
+/// speed of memory.
+#[inline(always)]
+fn past_plain_values(cell: RawCell, mut words: Range<usize>) -> Range<usize> {
+    const RUN: usize = 16;
+    while words.len() >= RUN && !Value::may_have_cells(cell.read::<[Value; RUN]>(words.start)) {
+        words.start += RUN;
+    }
+    words
 }
 
 #[inline(always)]

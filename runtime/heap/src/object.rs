@@ -1,7 +1,10 @@
 //! Objects, and their fields. `property` has the rest of what they hold.
 
+use crate::block::Block;
 use crate::cell::RawCell;
-use crate::layout::{self, ELEMENTS, FIELDS, INLINE_FIELDS, OBJECT_BYTES, OVERFLOW, SHAPE};
+use crate::layout::{
+    self, ELEMENTS, FIELDS, INLINE_FIELDS, OBJECT_BYTES, OVERFLOW, SHAPE, SMALL_OBJECT_FIELDS,
+};
 use crate::shape_id::Form;
 use crate::{Array, Heap, Kinds, Shape, ShapeId, Value};
 
@@ -63,26 +66,36 @@ impl Object {
     /// Reads a field. Panics if the shape has no such slot.
     #[inline]
     pub fn field(self, slot: usize) -> Value {
-        assert!(slot < self.shape().field_count(), "the shape has no such field");
-        match slot.checked_sub(INLINE_FIELDS) {
-            None => self.0.read(FIELDS + slot),
-            Some(index) => self.overflow().get(index),
+        if slot < self.shape().inline_fields() {
+            return self.0.read(FIELDS + slot);
         }
+        self.overflow().get(self.overflow_index(slot))
     }
 
     /// Writes a field. Panics if the shape has no such slot.
     #[inline]
     pub fn set_field(self, slot: usize, value: Value) {
-        assert!(slot < self.shape().field_count(), "the shape has no such field");
-        match slot.checked_sub(INLINE_FIELDS) {
-            None => self.0.write_value(FIELDS + slot, value),
-            Some(index) => self.overflow().set(index, value),
+        if slot < self.shape().inline_fields() {
+            return self.0.write_value(FIELDS + slot, value);
         }
+        self.overflow().set(self.overflow_index(slot), value);
+    }
+
+    #[inline]
+    fn overflow_index(self, slot: usize) -> usize {
+        let slots = INLINE_FIELDS..self.shape().field_count();
+        assert!(slots.contains(&slot), "the shape has no such field");
+        slot - INLINE_FIELDS
     }
 
     /// Makes room for one more field. The caller adds it before anything else is allocated.
     pub fn reserve_field(self, heap: &Heap) {
-        if let Some(length) = layout::overflow_growth(self.shape().field_count()) {
+        let slot = match self.shape().field_count() {
+            // If this needs room, its next shape has a gap.
+            SMALL_OBJECT_FIELDS => INLINE_FIELDS,
+            next => next,
+        };
+        if let Some(length) = layout::overflow_growth(slot) {
             let grown = self.overflow().grown(heap, length).expect("small cells are never refused");
             self.0.write_reference(OVERFLOW, grown.0.0);
         }
@@ -91,9 +104,17 @@ impl Object {
     /// Moves the object to `shape`, which has one more field, and writes that field.
     #[inline]
     pub fn add_field(self, heap: &Heap, shape: ShapeId, value: Value) {
-        let slot = self.shape().field_count();
-        assert!(!shape.is_fixed() && shape.field_count() == slot + 1, "a shape grows by one field");
-        self.reserve_field(heap);
+        let (old, opens_gap) = (self.shape(), shape.has_gap() != self.shape().has_gap());
+        let slot = match old.field_count() {
+            SMALL_OBJECT_FIELDS if opens_gap => INLINE_FIELDS,
+            next => next,
+        };
+        let fits = slot != SMALL_OBJECT_FIELDS || Block::of(self.0.0).cell_bytes() == OBJECT_BYTES;
+        let is_next = shape.field_count() == slot + 1 && opens_gap == (slot != old.field_count());
+        assert!(!shape.is_fixed() && is_next && fits, "a shape grows by one field");
+        if slot >= INLINE_FIELDS {
+            self.reserve_field(heap);
+        }
         self.0.write(SHAPE, shape);
         self.set_field(slot, value);
     }

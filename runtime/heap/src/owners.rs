@@ -1,11 +1,9 @@
-//! The cells that own memory outside the heap: host data, and the digits of very large integers.
+//! The cells that own memory outside the heap, for host data.
 
 use std::any::Any;
 
-use dashu_int::IBig;
-
 use crate::block::Block;
-use crate::cell::{RawCell, header};
+use crate::cell::RawCell;
 
 pub(crate) type HostData = Box<dyn Any>;
 
@@ -46,11 +44,6 @@ impl Owners {
 }
 
 fn drop_contents(cell: RawCell) {
-    // SAFETY: an owner holds what its header says, is unreachable, and has just left the list.
-    unsafe {
-        match cell.header() {
-            header::HOST => cell.pointer::<HostData>(OWNED).drop_in_place(),
-            _ => cell.pointer::<IBig>(OWNED).drop_in_place(),
-        }
-    }
+    // SAFETY: an owner holds host data, is unreachable, and has just left the list.
+    unsafe { cell.pointer::<HostData>(OWNED).drop_in_place() }
 }

@@ -1,6 +1,6 @@
 //! Properties by their keys. A property is in the first of three places that has it:
 //!
-//! 1. a field, which the shape names: for names written in the program;
+//! 1. a field, which the shape names: for names written in the program, even where they are computed;
 //! 2. the elements array: for integer keys from 0 that lie close together;
 //! 3. a hash table: for everything else.
 //!
@@ -8,10 +8,10 @@
 
 use std::collections::HashSet;
 
-use crate::layout::ELEMENTS;
+use crate::layout::{self, ELEMENTS};
 use crate::name::Name;
 use crate::table::{Sought, Table};
-use crate::text::TextKey;
+use crate::text::{HashedText, TextKey};
 use crate::{Exhausted, Heap, Key, Object, Value};
 
 const FIRST_ELEMENTS_LENGTH: usize = 5;
@@ -32,7 +32,10 @@ impl Object {
             Key::Integer(index) => self.get(heap, Key::Name(&index.to_string())),
             Key::Name(text) => {
                 let name = Name::new(text);
-                self.get_named(heap, name, name)
+                match heap.slot_of(self.shape(), name) {
+                    Some(slot) => Some(self.field(slot)),
+                    None => self.table()?.get(name),
+                }
             }
         }
     }
@@ -42,7 +45,10 @@ impl Object {
     pub fn get_by(self, heap: &Heap, key: Value) -> Result<Option<Value>, Exhausted> {
         Ok(match resolve(heap, key)? {
             TextKey::Integer(index) => self.get_indexed(index),
-            TextKey::Name(text) => self.get_named(heap, text.name(), text),
+            TextKey::Name(text) => match self.slot_by(heap, key, text) {
+                Some(slot) => Some(self.field(slot)),
+                None => self.table().and_then(|table| table.get(text)),
+            },
         })
     }
 
@@ -55,17 +61,25 @@ impl Object {
             Key::Integer(index) => self.set(heap, Key::Name(&index.to_string()), value),
             Key::Name(text) => {
                 let name = Name::new(text);
-                self.set_in_place(heap, name, name, value)
+                self.set_in_place(heap, name, value)
             }
         }
     }
 
-    /// Like [`Object::set`], for a key as [`Object::get_by`] takes it.
+    /// Like [`Object::set`], for a key as [`Object::get_by`] takes it. A new
+    /// [declared name](Heap::declare_name) gets a field, if the object has few.
     #[inline]
     pub fn set_by(self, heap: &Heap, key: Value, value: Value) -> Result<(), Exhausted> {
         match resolve(heap, key)? {
             TextKey::Integer(index) => self.set_indexed(heap, index, value),
-            TextKey::Name(text) => self.set_in_place(heap, text.name(), text, value),
+            TextKey::Name(text) => {
+                if let Some(slot) = self.slot_by(heap, key, text) {
+                    self.set_field(slot, value);
+                } else if !self.table().is_some_and(|table| table.replace(text, value)) {
+                    return self.add_by(heap, key, text, value);
+                }
+                Ok(())
+            }
         }
     }
 
@@ -78,7 +92,7 @@ impl Object {
             self.add_field(heap, grown, value);
             return Ok(());
         }
-        self.set_in_place(heap, hashed, hashed, value)
+        self.set_in_place(heap, hashed, value)
     }
 
     /// The slot of the field with this name, if its shape has one.
@@ -104,12 +118,28 @@ impl Object {
         element.or_else(|| self.table()?.get(Value::wrapping_small(index)))
     }
 
+    /// The slot of the field that `key` names, which has been flattened to `text`.
     #[inline]
-    fn get_named(self, heap: &Heap, name: Name<'_>, key: impl Sought) -> Option<Value> {
-        match heap.slot_of(self.shape(), name) {
-            Some(slot) => Some(self.field(slot)),
-            None => self.table()?.get(key),
-        }
+    fn slot_by(self, heap: &Heap, key: Value, text: HashedText) -> Option<usize> {
+        let slot = heap.slot_of(self.shape(), text.name())?;
+        heap.key_cache.add(self.shape(), key, slot, self.shape());
+        Some(slot)
+    }
+
+    fn add_by(
+        self,
+        heap: &Heap,
+        key: Value,
+        text: HashedText,
+        value: Value,
+    ) -> Result<(), Exhausted> {
+        let shape = self.shape();
+        let Some(grown) = heap.id_with_key(shape, text.name()) else {
+            return self.add_to_table(heap, text.value(), value);
+        };
+        self.add_field(heap, grown, value);
+        heap.key_cache.add(shape, key, grown.field_count() - 1, grown);
+        Ok(())
     }
 
     fn set_indexed(self, heap: &Heap, index: i64, value: Value) -> Result<(), Exhausted> {
@@ -120,16 +150,9 @@ impl Object {
         Ok(())
     }
 
-    #[inline]
-    fn set_in_place(
-        self,
-        heap: &Heap,
-        name: Name<'_>,
-        key: impl Sought,
-        value: Value,
-    ) -> Result<(), Exhausted> {
+    fn set_in_place(self, heap: &Heap, name: Name<'_>, value: Value) -> Result<(), Exhausted> {
         let Some(slot) = heap.slot_of(self.shape(), name) else {
-            return self.set_in_table(heap, key, value);
+            return self.set_in_table(heap, name, value);
         };
         self.set_field(slot, value);
         Ok(())
@@ -180,7 +203,8 @@ impl Object {
 
         let indices = table.into_iter().flat_map(Table::indexed).map(|(index, _)| index);
         let last = indices.filter(|&other| other <= 2 * reach.max(index)).fold(index, usize::max);
-        let grown = old.grown(heap, (last + 1).max(2 * old.length()).max(FIRST_ELEMENTS_LENGTH))?;
+        let least = (last + 1).max(2 * old.length()).max(FIRST_ELEMENTS_LENGTH);
+        let grown = old.grown(heap, layout::items_that_fill_cell(least))?;
         if let Some(table) = table {
             let fits = |key: Value| key.is_small() && (key.untagged() as usize) < grown.length();
             let staying = table.entries().filter(|&(key, _)| !fits(key));

@@ -64,14 +64,32 @@ impl Deref for Slots<'_> {
     }
 }
 
-impl Drop for Slots<'_> {
+impl Slots<'_> {
+    /// Cuts the row short, or lengthens it with `filler`. Panics if there is a later row.
     #[inline]
-    fn drop(&mut self) {
+    pub fn resize(&mut self, length: usize, filler: Value) -> Result<(), Exhausted> {
+        let start = self.start();
+        let values = self.stack.values.get(start..start + length).ok_or(Exhausted::Stack)?;
+        values.iter().skip(self.values.len()).for_each(|slot| slot.set(filler));
+        self.stack.top.set(start + length);
+        self.values = values;
+        Ok(())
+    }
+
+    #[inline]
+    fn start(&self) -> usize {
         let start = self.stack.top.get().wrapping_sub(self.values.len());
         // Out of order, a later row would lose its values to the collector.
         let is_last = self.stack.values.as_ptr().wrapping_add(start) == self.values.as_ptr();
         assert!(is_last, "slots are dropped in the reverse order of their making");
-        self.stack.top.set(start);
+        start
+    }
+}
+
+impl Drop for Slots<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.stack.top.set(self.start());
     }
 }
 

@@ -4,10 +4,11 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
+use crate::layout::SMALL_OBJECT_FIELDS;
 use crate::name::Name;
 use crate::{Member, ShapeId};
 
@@ -35,6 +36,8 @@ pub(crate) struct ShapeData {
     pub(crate) name: Arc<str>,
     pub(crate) members: Box<[Member]>,
     pub(crate) is_placeholder: bool,
+    /// Whether its objects may have small cells. Whoever first needs to know decides.
+    pub(crate) allows_small_cells: OnceLock<bool>,
 }
 
 impl ShapeData {
@@ -51,6 +54,7 @@ impl ShapeData {
             name: name.into(),
             members: Box::default(),
             is_placeholder: false,
+            allows_small_cells: OnceLock::new(),
         }
     }
 }
@@ -97,6 +101,21 @@ impl Shape {
     /// The shape that this one grew from, and the field that it added.
     pub fn last_step(&self) -> Option<(&Shape, &Field)> {
         self.0.last.as_ref().map(|(parent, field)| (parent, field))
+    }
+
+    /// Says whether objects of this shape may be given cells of [`SMALL_OBJECT_BYTES`](crate::layout::SMALL_OBJECT_BYTES).
+    /// They may if no shape that has grown from it needs more, and from then on none will.
+    pub fn claim_small_cells(&self) -> bool {
+        let id = self.id();
+        !id.is_fixed()
+            && (1..=SMALL_OBJECT_FIELDS).contains(&id.field_count())
+            && *self.0.allows_small_cells.get_or_init(|| true)
+    }
+
+    /// The opposite claim: that every object which has come to this shape has a whole cell.
+    pub(crate) fn claim_whole_cells(&self) -> bool {
+        let mut steps = std::iter::successors(Some(self), |shape| Some(shape.last_step()?.0));
+        steps.all(|shape| !shape.0.allows_small_cells.get_or_init(|| false))
     }
 
     fn fields_backwards(&self) -> impl Iterator<Item = &Field> {

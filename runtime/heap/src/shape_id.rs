@@ -1,17 +1,20 @@
 //! The first word of every cell whose value has the kind `OBJECT`.
 //!
 //! ```text
-//! | number + 1 | family: 5 bits | form: 2 bits | field count: 10 bits |
+//! | number + 1 | family: 5 bits | form: 2 bits | has a gap | field count: 10 bits |
 //! ```
 //!
 //! So the collector needs no table, and compiled code tests for a family with one mask.
 
 use std::fmt;
 
+use crate::layout::{INLINE_FIELDS, SMALL_OBJECT_FIELDS};
+
 const COUNT_BITS: u32 = 10;
-const FORM_SHIFT: u32 = COUNT_BITS;
+const HAS_GAP: u64 = 1 << COUNT_BITS;
+const FORM_SHIFT: u32 = COUNT_BITS + 1;
 const FAMILY_SHIFT: u32 = FORM_SHIFT + 2;
-const NUMBER_SHIFT: u32 = FAMILY_SHIFT + 5;
+pub(crate) const NUMBER_SHIFT: u32 = FAMILY_SHIFT + 5;
 
 /// A coarse class of shapes, such as all closures, that one test tells from the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -81,6 +84,21 @@ impl ShapeId {
         Self((number as u64 + 1) << NUMBER_SHIFT | class | fields as u64)
     }
 
+    pub(crate) const fn with_gap(self, has_gap: bool) -> Self {
+        if has_gap { Self(self.0 | HAS_GAP) } else { self }
+    }
+
+    #[inline]
+    pub(crate) fn has_gap(self) -> bool {
+        self.0 & HAS_GAP != 0
+    }
+
+    /// How many of an object's fields lie in its own cell.
+    #[inline]
+    pub(crate) fn inline_fields(self) -> usize {
+        self.field_count().min(if self.has_gap() { SMALL_OBJECT_FIELDS } else { INLINE_FIELDS })
+    }
+
     /// Its place among the shapes of its heap. A language can index its own tables with it.
     #[inline]
     pub fn number(self) -> usize {
@@ -93,7 +111,7 @@ impl ShapeId {
         self.0 as i64
     }
 
-    /// How many fields an object or a record of this shape has.
+    /// How many fields an object or a record of this shape has, counting any slots of a [gap](crate::layout).
     #[inline]
     pub fn field_count(self) -> usize {
         self.0 as usize & ((1 << COUNT_BITS) - 1)

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::layout::{INLINE_FIELDS, SMALL_OBJECT_FIELDS};
 use crate::limits::{MOST_FIXED_SHAPES, MOST_MEMBERS};
 use crate::name::Name;
 use crate::shape::ShapeData;
@@ -16,7 +17,41 @@ const MOST_FIELDS: usize = 64;
 const MOST_SHAPES: usize = 100_000;
 /// For the same reason, a longer name gets no field.
 const LONGEST_NAME: usize = 256;
+
+/// An object with more computed keys than this serves as a map, and a table suits it better.
+const MOST_FIELDS_BY_KEY: usize = 12;
+/// Maps that get their keys in ever new orders must leave shapes for the program's other objects.
+const MOST_SHAPES_BY_KEY: usize = MOST_SHAPES / 20;
+
+/// The names that get a field even as computed keys.
+#[derive(Default)]
+pub(crate) struct KeyNames {
+    /// Another name with the same hash gets a field too, which does no harm.
+    hashes: FxHashSet<u32>,
+    shapes_made: usize,
+}
+
 impl Heap {
+    /// Says that a string is written in the program. As a computed key it then gets a field, where
+    /// other strings get an entry in a table.
+    pub fn declare_name(&self, name: &str) {
+        self.key_names.borrow_mut().hashes.insert(Name::new(name).hash);
+    }
+
+    /// Like `id_with`, if this computed key deserves a field.
+    pub(crate) fn id_with_key(&self, from: ShapeId, name: Name<'_>) -> Option<ShapeId> {
+        let mut names = self.key_names.borrow_mut();
+        if from.field_count() >= MOST_FIELDS_BY_KEY || !names.hashes.contains(&name.hash) {
+            return None;
+        }
+        let known = self.shapes.borrow().0[from.number()].1.get(name.text).copied();
+        if known.is_some() || names.shapes_made == MOST_SHAPES_BY_KEY {
+            return known;
+        }
+        names.shapes_made += 1;
+        self.id_with(from, name.text)
+    }
+
     /// The shape with this id.
     pub fn shape(&self, id: ShapeId) -> Shape {
         self.shapes.borrow().0[id.number()].0.clone()
@@ -29,7 +64,7 @@ impl Heap {
 
     pub(crate) fn id_with(&self, from: ShapeId, name: &str) -> Option<ShapeId> {
         let shapes = &mut self.shapes.borrow_mut().0;
-        let (index, slot) = (shapes.len(), from.field_count());
+        let (index, mut slot) = (shapes.len(), from.field_count());
         let (parent, transitions) = &mut shapes[from.number()];
         if let Some(&known) = transitions.get(name) {
             return Some(known);
@@ -38,11 +73,16 @@ impl Heap {
         if is_full || from.is_fixed() {
             return None;
         }
+        let opens_gap = slot == SMALL_OBJECT_FIELDS && !parent.claim_whole_cells();
+        if opens_gap {
+            slot = INLINE_FIELDS;
+        }
         let hash = Name::new(name).hash;
         let (filter, name): (_, Arc<str>) =
             (parent.0.filter | ShapeData::filter_bit(hash), name.into());
         let last = Some((parent.clone(), Field { name: Arc::clone(&name), slot }));
-        let id = ShapeId::new(index, Form::Dynamic, Family::DYNAMIC, slot + 1);
+        let id = ShapeId::new(index, Form::Dynamic, Family::DYNAMIC, slot + 1)
+            .with_gap(opens_gap || from.has_gap());
         let shape =
             Shape(Arc::new(ShapeData { last, hash, filter, ..ShapeData::named(id, "Object") }));
         transitions.insert(name, id);

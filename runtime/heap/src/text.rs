@@ -1,26 +1,16 @@
-//! Strings. Joining two makes a rope in constant time; reading a rope flattens it, once.
+//! Strings, and the flat form in which they are read. `rope` has the forms that a join makes.
 //!
 //! ```text
-//! flat: | kind | length, hash | UTF-8 bytes ...
-//! rope: | kind | length, 0    | left | right |   flattened: left is the flat text, right is absent
+//! | kind | length, hash | UTF-8 bytes ...
 //! ```
 
-use crate::cell::{ROPE_LEFT as LEFT, ROPE_RIGHT as RIGHT, RawCell, header};
-use crate::layout::WORD;
+use crate::cell::{RawCell, header};
+use crate::layout::{
+    SHORT_TEXT_BYTES as SHORT_BYTES, TEXT_BYTES as BYTES, TEXT_SIZE as SIZE, WORD,
+};
 use crate::limits::MOST_TEXT_BYTES as MOST_BYTES;
 use crate::name::Name;
 use crate::{Exhausted, Heap, Key, Kinds, Value};
-
-/// Its low half is the length. The high half is 0 until the text has served as a key.
-const SIZE: usize = 1;
-const BYTES: usize = 2;
-const ROPE_BYTES: usize = 4 * WORD;
-/// A text up to this long is *short*: it takes no more room than a rope, so a join copies it. Its
-/// bytes are padded with zeros, so that they can be worked on as one number.
-const SHORT_BYTES: usize = size_of::<u128>();
-
-/// Two flat texts that are no longer than this together are copied too. Most such are read soon.
-const COPIED_BYTES: usize = 48;
 
 /// A flat text that has its hash.
 #[derive(Clone, Copy)]
@@ -61,7 +51,7 @@ pub(crate) enum TextKey {
 }
 
 #[inline]
-fn length_of(text: RawCell) -> usize {
+pub(crate) fn length_of(text: RawCell) -> usize {
     text.read::<usize>(SIZE) & u32::MAX as usize
 }
 
@@ -75,13 +65,13 @@ fn set_hash(flat: RawCell, hash: u32) {
 }
 
 #[inline]
-fn cell_of(text: Value) -> RawCell {
+pub(crate) fn cell_of(text: Value) -> RawCell {
     RawCell(text.address(Kinds::TEXT).expect("the value is a text"))
 }
 
 /// The content of a flat text. The result points into the cell and so keeps it alive.
 #[inline]
-fn flat_content<'cell>(flat: RawCell) -> &'cell str {
+pub(crate) fn flat_content<'cell>(flat: RawCell) -> &'cell str {
     // SAFETY: a flat text holds `length` bytes, copied from whole strings, and never changes.
     unsafe {
         let bytes = std::slice::from_raw_parts(flat.pointer(BYTES), length_of(flat));
@@ -91,7 +81,7 @@ fn flat_content<'cell>(flat: RawCell) -> &'cell str {
 
 /// Copies `piece` into a flat text that is being filled.
 #[inline]
-fn fill(flat: RawCell, offset: usize, piece: &str) {
+pub(crate) fn fill(flat: RawCell, offset: usize, piece: &str) {
     assert!(offset + piece.len() <= length_of(flat));
     // SAFETY: the piece fits, and no one else has the new cell yet.
     unsafe {
@@ -99,19 +89,32 @@ fn fill(flat: RawCell, offset: usize, piece: &str) {
     }
 }
 
-/// A digit in each byte, the first in the lowest. It takes no branch: the number is cut in two, in
-/// four and in eight, and each multiplication divides all the parts at once.
+/// The two digits of each number below 100, the first in the lower byte.
+const PAIRS: [u16; 100] = {
+    let (mut pairs, mut number) = ([0; 100], 0);
+    while number < pairs.len() {
+        pairs[number] = u16::from_le_bytes([b'0' + number as u8 / 10, b'0' + number as u8 % 10]);
+        number += 1;
+    }
+    pairs
+};
+
+/// The bytes of an integer that is written with at most eight digits and no sign, and their count.
 #[inline(always)]
-fn eight_digits(integer: u32) -> u64 {
-    let halves = u64::from(integer / 10_000) | u64::from(integer % 10_000) << 32;
-    let hundreds = ((halves * 10_486) >> 20) & 0x7f_0000_007f;
-    let quarters = hundreds | (halves - hundreds * 100) << 16;
-    let tens = ((quarters * 103) >> 10) & 0x000f_000f_000f_000f;
-    tens | (quarters - tens * 10) << 8
+pub(crate) fn short_decimal(integer: i64) -> Option<(u64, usize)> {
+    let four =
+        |it: u32| u64::from(PAIRS[it as usize / 100]) | u64::from(PAIRS[it as usize % 100]) << 16;
+    let (padded, width) = match u32::try_from(integer).ok()? {
+        low @ ..10_000 => (four(low), 4),
+        both @ ..100_000_000 => (four(both / 10_000) | four(both % 10_000) << 32, 8),
+        _ => return None,
+    };
+    let length = (integer as u32 | 1).ilog10() as usize + 1;
+    Some((padded >> (8 * (width - length)), length))
 }
 
 impl Heap {
-    fn allocate_flat(&self, length: usize) -> Result<RawCell, Exhausted> {
+    pub(crate) fn allocate_flat(&self, length: usize) -> Result<RawCell, Exhausted> {
         if length > MOST_BYTES {
             return Err(Exhausted::Text);
         }
@@ -122,7 +125,7 @@ impl Heap {
     }
 
     #[inline(always)]
-    fn new_short_text(&self, bytes: u128, length: usize) -> Value {
+    pub(crate) fn new_short_text(&self, bytes: u128, length: usize) -> Value {
         let flat = self.allocate(BYTES * WORD + SHORT_BYTES);
         flat.write(0, header::FLAT_TEXT);
         flat.write(SIZE, length);
@@ -145,55 +148,10 @@ impl Heap {
     /// An integer's decimal digits as a new string.
     #[inline(always)]
     pub fn new_decimal_text(&self, integer: i64) -> Result<Value, Exhausted> {
-        let Ok(integer @ ..100_000_000) = u32::try_from(integer) else {
-            return self.new_text(itoa::Buffer::new().format(integer));
-        };
-        let digits = eight_digits(integer);
-        let zeros = (digits.trailing_zeros() / u8::BITS).min(7);
-        let text = (digits | u64::from_ne_bytes([b'0'; 8])) >> (zeros * u8::BITS);
-        Ok(self.new_short_text(text.into(), 8 - zeros as usize))
-    }
-
-    /// Two strings joined, in constant time. Panics if either is no string.
-    #[inline(always)]
-    pub fn join_texts(&self, left: Value, right: Value) -> Result<Value, Exhausted> {
-        let cells = [cell_of(left), cell_of(right)];
-        let lengths: [usize; 2] = [length_of(cells[0]), length_of(cells[1])];
-        let length = lengths[0] + lengths[1];
-        match lengths {
-            [0, _] => Ok(right),
-            [_, 0] => Ok(left),
-            _ if length > MOST_BYTES => Err(Exhausted::Text),
-            _ if length <= SHORT_BYTES => {
-                let [first, second] = cells.map(|short| u128::from_le(short.read(BYTES)));
-                Ok(self.new_short_text(first | second << (8 * lengths[0]), length))
-            }
-            _ if length <= COPIED_BYTES
-                && cells.iter().all(|cell| cell.header() == header::FLAT_TEXT) =>
-            {
-                self.join_by_copying(cells, length)
-            }
-            _ => {
-                let rope = self.allocate(ROPE_BYTES);
-                rope.write(0, header::ROPE);
-                rope.write(SIZE, length);
-                rope.write(LEFT, left);
-                rope.write(RIGHT, right);
-                Ok(Value::in_cell(Kinds::TEXT, rope.0))
-            }
+        match short_decimal(integer) {
+            Some((digits, length)) => Ok(self.new_short_text(digits.into(), length)),
+            None => self.new_text(itoa::Buffer::new().format(integer)),
         }
-    }
-
-    #[inline(never)]
-    fn join_by_copying(
-        &self,
-        [left, right]: [RawCell; 2],
-        length: usize,
-    ) -> Result<Value, Exhausted> {
-        let flat = self.allocate_flat(length)?;
-        fill(flat, 0, flat_content(left));
-        fill(flat, length_of(left), flat_content(right));
-        Ok(Value::in_cell(Kinds::TEXT, flat.0))
     }
 
     /// The content of a string. Panics if the value is no string.
@@ -205,13 +163,7 @@ impl Heap {
     #[inline]
     fn flat(&self, text: Value) -> Result<RawCell, Exhausted> {
         let cell = cell_of(text);
-        if cell.header() == header::FLAT_TEXT {
-            return Ok(cell);
-        }
-        if cell.read::<Value>(RIGHT) != Value::ABSENT {
-            self.flatten(cell)?;
-        }
-        Ok(cell_of(cell.read(LEFT)))
+        if cell.header() == header::FLAT_TEXT { Ok(cell) } else { self.flattened(cell) }
     }
 
     #[inline]
@@ -247,37 +199,6 @@ impl Heap {
             ..=SHORT_BYTES => first.read::<u128>(BYTES) == second.read::<u128>(BYTES),
             _ => left == right || self.text(left)? == self.text(right)?,
         })
-    }
-
-    fn flatten(&self, rope: RawCell) -> Result<(), Exhausted> {
-        let flat = self.allocate_flat(length_of(rope))?;
-        let (mut first, mut pending) = (Some((rope, 0)), Vec::new());
-        while let Some((mut piece, mut offset)) = first.take().or_else(|| pending.pop()) {
-            // Flat sides are copied at once, so a chain of appends or prepends needs no list.
-            while piece.header() == header::ROPE {
-                let left = cell_of(piece.read(LEFT));
-                let Some(right) = piece.read::<Value>(RIGHT).address(Kinds::TEXT).map(RawCell)
-                else {
-                    piece = left;
-                    break;
-                };
-                let right_offset = offset + length_of(left);
-                if left.header() == header::FLAT_TEXT {
-                    fill(flat, offset, flat_content(left));
-                    (piece, offset) = (right, right_offset);
-                } else if right.header() == header::FLAT_TEXT {
-                    fill(flat, right_offset, flat_content(right));
-                    piece = left;
-                } else {
-                    pending.push((right, right_offset));
-                    piece = left;
-                }
-            }
-            fill(flat, offset, flat_content(piece));
-        }
-        rope.write_reference(LEFT, Value::in_cell(Kinds::TEXT, flat.0));
-        rope.write(RIGHT, Value::ABSENT);
-        Ok(())
     }
 }
 

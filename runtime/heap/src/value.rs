@@ -161,6 +161,12 @@ impl Value {
         if self.is(kind) { Some((self.0 >> TAG_BITS) as u32) } else { None }
     }
 
+    /// It takes no branch. The tags of cells are odd and below 8, and of the others only a function's is.
+    #[inline(always)]
+    pub(crate) fn may_have_cells<const COUNT: usize>(values: [Self; COUNT]) -> bool {
+        values.iter().fold(0, |any, value| any | value.0 & !(value.0 >> 3)) & 1 != 0
+    }
+
     /// The address of the cell, if this value has one of `kinds` and lives in a cell.
     #[inline]
     pub(crate) fn address(self, kinds: Kinds) -> Option<usize> {

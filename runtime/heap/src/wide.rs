@@ -1,9 +1,5 @@
-//! Integers of up to 256 bits. They lie in their cells, so arithmetic on them allocates nothing
-//! else, and leaves the collector nothing to free. Products of two hashes or moduli are such.
+//! Arithmetic on integers of up to 256 bits, such as the products of two hashes or moduli.
 
-use std::cmp::Ordering;
-
-use dashu_int::{IBig, Sign, UBig};
 use ethnum::U256;
 
 /// An operation on two integers of any size.
@@ -30,25 +26,18 @@ pub(crate) struct Wide {
 }
 
 impl Wide {
+    pub(crate) const WORDS: usize = 4;
+
     #[inline(always)]
     pub(crate) fn of_small(integer: i64) -> Self {
         Self { is_negative: integer < 0, magnitude: integer.unsigned_abs().into() }
     }
 
-    pub(crate) fn of_big(integer: &IBig) -> Option<Self> {
-        let (sign, digits) = integer.as_sign_words();
-        let mut words = [0; 4];
+    pub(crate) fn of_words(is_negative: bool, digits: &[u64]) -> Option<Self> {
+        let mut words = [0; Self::WORDS];
         words.get_mut(..digits.len())?.copy_from_slice(digits);
         let [low, high] = [0, 2].map(|at| u128::from(words[at]) | u128::from(words[at + 1]) << 64);
-        Some(Self { is_negative: sign == Sign::Negative, magnitude: U256::from_words(high, low) })
-    }
-
-    pub(crate) fn to_big(self) -> IBig {
-        let magnitude = match self.magnitude.into_words() {
-            (0, low) => UBig::from(low),
-            _ => UBig::from_le_bytes(&self.magnitude.to_le_bytes()),
-        };
-        IBig::from_parts(if self.is_negative { Sign::Negative } else { Sign::Positive }, magnitude)
+        Some(Self { is_negative, magnitude: U256::from_words(high, low) })
     }
 
     #[inline(always)]
@@ -63,6 +52,7 @@ impl Wide {
     pub(crate) fn calculate(self, operation: IntegerOperation, other: Self) -> Option<Self> {
         let (x, y) = (self.magnitude, other.magnitude);
         let signs_differ = self.is_negative != other.is_negative;
+        let is_narrow = x.high() | y.high() == 0;
         let is_power_of_two =
             || matches!(y.into_words(), (0, half) | (half, 0) if half.is_power_of_two());
         let (is_negative, magnitude) = match operation {
@@ -75,25 +65,19 @@ impl Wide {
                     (!self.is_negative, y - x)
                 }
             }
-            IntegerOperation::Multiply if x.high() | y.high() == 0 => {
-                (signs_differ, x.wrapping_mul(y))
-            }
+            IntegerOperation::Multiply if is_narrow => (signs_differ, x.wrapping_mul(y)),
             IntegerOperation::Multiply => (signs_differ, x.checked_mul(y)?),
             IntegerOperation::Divide if is_power_of_two() => {
                 (signs_differ, x >> y.trailing_zeros())
             }
+            IntegerOperation::Divide if is_narrow => (signs_differ, (x.low() / y.low()).into()),
             IntegerOperation::Divide => (signs_differ, x / y),
             IntegerOperation::Remainder if is_power_of_two() => (self.is_negative, x & (y - 1)),
+            IntegerOperation::Remainder if is_narrow => {
+                (self.is_negative, (x.low() % y.low()).into())
+            }
             IntegerOperation::Remainder => (self.is_negative, x % y),
         };
         Some(Self { is_negative, magnitude })
-    }
-
-    /// Neither is a negative zero.
-    #[inline(always)]
-    pub(crate) fn compare(self, other: Self) -> Ordering {
-        let by_magnitude = self.magnitude.cmp(&other.magnitude);
-        let by_sign = other.is_negative.cmp(&self.is_negative);
-        by_sign.then(if self.is_negative { by_magnitude.reverse() } else { by_magnitude })
     }
 }

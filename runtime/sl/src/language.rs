@@ -45,13 +45,14 @@ impl SimpleLanguage {
         Self::new(BufReader::new(io::stdin()), io::stdout())
     }
 
-    /// Short literals that are equal are one string, so a table finds such a key by its address.
+    /// Short literals that are equal are one string, so a cache finds such a key by its address.
     pub(crate) fn text_literal(&self, engine: &Engine, text: &str) -> Result<Value, Exhausted> {
         if let Some(known) = self.names.borrow().get(text) {
             return Ok(known.get());
         }
         let (value, mut names) = (engine.heap().new_text(text)?, self.names.borrow_mut());
         if text.len() <= LONGEST_NAME && names.len() < MOST_NAMES {
+            engine.heap().declare_name(text);
             names.insert(text.into(), engine.heap().root(value));
         }
         Ok(value)

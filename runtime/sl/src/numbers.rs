@@ -13,19 +13,20 @@ type Outcome = Result<Value, GuestError>;
 pub(crate) type Operator = RuntimeFunction<2>;
 
 pub(crate) static ADD: Operator =
-    Operator::new("add", Effects::Pure, Kinds::INTEGER.union(Kinds::TEXT), add);
+    Operator::quick("add", Effects::Pure, Kinds::INTEGER.union(Kinds::TEXT), add);
 pub(crate) static SUBTRACT: Operator =
-    Operator::new("subtract", Effects::Pure, Kinds::INTEGER, subtract);
+    Operator::quick("subtract", Effects::Pure, Kinds::INTEGER, subtract);
 pub(crate) static MULTIPLY: Operator =
-    Operator::new("multiply", Effects::Pure, Kinds::INTEGER, multiply);
-pub(crate) static DIVIDE: Operator = Operator::new("divide", Effects::Pure, Kinds::INTEGER, divide);
+    Operator::quick("multiply", Effects::Pure, Kinds::INTEGER, multiply);
+pub(crate) static DIVIDE: Operator =
+    Operator::quick("divide", Effects::Pure, Kinds::INTEGER, divide);
 /// Null unless both are numbers, and the divisor is not zero.
 pub(crate) static REMAINDER: Operator =
-    Operator::new("remainder", Effects::Pure, Kinds::INTEGER.union(Kinds::NULL), remainder);
-pub(crate) static LESS: Operator = Operator::new("less", Effects::Pure, Kinds::BOOLEAN, less);
+    Operator::quick("remainder", Effects::Pure, Kinds::INTEGER.union(Kinds::NULL), remainder);
+pub(crate) static LESS: Operator = Operator::quick("less", Effects::Pure, Kinds::BOOLEAN, less);
 pub(crate) static LESS_OR_EQUAL: Operator =
-    Operator::new("lessOrEqual", Effects::Pure, Kinds::BOOLEAN, less_or_equal);
-pub(crate) static EQUAL: Operator = Operator::new("equal", Effects::Pure, Kinds::BOOLEAN, equal);
+    Operator::quick("lessOrEqual", Effects::Pure, Kinds::BOOLEAN, less_or_equal);
+pub(crate) static EQUAL: Operator = Operator::quick("equal", Effects::Pure, Kinds::BOOLEAN, equal);
 
 /// Anything but two numbers is a type error of `operator`.
 #[inline(always)]
@@ -39,11 +40,13 @@ fn calculate(
     Ok(result.ok_or_else(|| errors::type_error(engine, operator, &operands))??)
 }
 
+#[inline]
 fn compare(engine: &Engine, operator: &str, operands: [Value; 2]) -> Result<Ordering, GuestError> {
     let order = engine.heap().compare_integers(operands[0], operands[1]);
     order.ok_or_else(|| errors::type_error(engine, operator, &operands))
 }
 
+#[inline(always)]
 fn add(engine: &Engine, [left, right]: [Value; 2]) -> Outcome {
     #[inline(never)]
     fn join(engine: &Engine, left: Value, right: Value) -> Outcome {
@@ -51,15 +54,13 @@ fn add(engine: &Engine, [left, right]: [Value; 2]) -> Outcome {
         Ok(engine.heap().join_texts(left, values::to_string_value(engine, right)?)?)
     }
 
-    #[inline(never)]
-    fn sum(engine: &Engine, left: Value, right: Value) -> Outcome {
-        calculate(engine, "+", IntegerOperation::Add, [left, right])
-    }
-
-    if left.is(Kinds::TEXT) || right.is(Kinds::TEXT) {
-        join(engine, left, right)
-    } else {
-        sum(engine, left, right)
+    let heap = engine.heap();
+    match (left.is(Kinds::TEXT), right.is(Kinds::TEXT)) {
+        (true, true) => Ok(heap.join_texts(left, right)?),
+        (true, _) if right.is_small() => Ok(heap.append_decimal(left, right.untagged())?),
+        (_, true) if left.is_small() => Ok(heap.prepend_decimal(left.untagged(), right)?),
+        (false, false) => calculate(engine, "+", IntegerOperation::Add, [left, right]),
+        _ => join(engine, left, right),
     }
 }
 

@@ -9,9 +9,9 @@ use crate::{errors, values};
 type Outcome = Result<Value, GuestError>;
 
 pub(crate) static READ: RuntimeFunction<2> =
-    RuntimeFunction::new("readProperty", Effects::Pure, Kinds::PRESENT, read);
+    RuntimeFunction::quick("readProperty", Effects::Pure, Kinds::PRESENT, read);
 pub(crate) static WRITE: RuntimeFunction<3> =
-    RuntimeFunction::new("writeProperty", Effects::Writes, Kinds::PRESENT, write);
+    RuntimeFunction::quick("writeProperty", Effects::Writes, Kinds::PRESENT, write);
 /// For a name that is written in the program, and so deserves a place in the object's shape.
 pub(crate) static WRITE_NAMED: RuntimeFunction<3> =
     RuntimeFunction::new("writeNamedProperty", Effects::Writes, Kinds::PRESENT, write_named);

@@ -6,19 +6,29 @@ use seaglass_heap::layout::WORD;
 use seaglass_heap::{Kinds, Value};
 
 use super::emit::Emitter;
-use super::site;
+use super::records::Store;
 use crate::ir::{Callee, CalleeAddress, NodeId};
 use crate::linkage::{ARGUMENT_REGISTERS, FIXED_WORDS};
 
 impl Emitter<'_> {
-    pub(super) fn fill_record(&mut self, node: NodeId) {
-        let (site, recorded) = site::describe(self.graph, node);
+    /// Returns the tail that has yet to write some of it, if any.
+    pub(super) fn fill_record(&mut self, node: NodeId) -> Option<usize> {
+        let (site, writing) = self.records.sites.remove(&node).expect("the node is a site");
         let header = self.word(self.linkage.record_tag + self.sites.len() as u64);
         self.sites.push(site);
         self.store(self.record, 0, header);
-        for (index, value) in (self.graph.reserved_words as usize..).zip(recorded) {
+        self.write_record(&writing.stores);
+        writing.tail
+    }
+
+    pub(super) fn write_record(&mut self, stores: &[Store]) {
+        for &(index, value) in stores {
             let value = self.value(value);
-            self.store(self.record, FIXED_WORDS + index, value);
+            self.store(
+                self.record,
+                FIXED_WORDS + self.graph.reserved_words as usize + index,
+                value,
+            );
         }
     }
 

@@ -8,12 +8,14 @@ use cranelift_codegen::ir::{
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_entity::SecondaryMap;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
+use rustc_hash::FxHashMap;
 use seaglass_heap::layout::WORD;
 
+use super::records::Records;
 use super::{Site, host, keeper};
-use crate::Schedule;
 use crate::ir::{BlockId, Cases, Division, Graph, NodeId, Op, Stamp};
 use crate::linkage::{FIXED_WORDS, Linkage};
+use crate::{Optimization, Schedule, Settings};
 
 const CALLER_WORD: usize = 1;
 /// A block this much rarer than the branch before it is moved out of the way.
@@ -30,6 +32,11 @@ pub(super) struct Emitter<'a> {
     blocks: SecondaryMap<BlockId, Option<clif::Block>>,
     /// Where every way out to the interpreter ends.
     hand_over: clif::Block,
+    pub(super) records: Records,
+    /// The block of each tail, and the first way out that uses it, which its instructions count for.
+    tails: FxHashMap<usize, (clif::Block, SourceLoc)>,
+    /// That of the node which is being translated.
+    place: SourceLoc,
     pub(super) signature: SigRef,
     /// Where the code is that rare calls go through, and how it is called.
     pub(super) keeper: (usize, SigRef),
@@ -43,7 +50,7 @@ pub(super) fn emit(
     graph: &Graph,
     schedule: &Schedule,
     linkage: &Linkage,
-    exit_word: Option<usize>,
+    settings: &Settings,
     keeper: usize,
     isa: &dyn TargetIsa,
 ) -> (clif::Function, Vec<Site>) {
@@ -62,7 +69,14 @@ pub(super) fn emit(
     let mut emitter = Emitter {
         graph,
         linkage,
-        exit_word,
+        exit_word: settings.exit_word,
+        records: Records::new(
+            graph,
+            schedule,
+            !settings.disabled.contains(&Optimization::RecordSharing),
+        ),
+        tails: FxHashMap::default(),
+        place: SourceLoc::default(),
         values: SecondaryMap::new(),
         blocks: SecondaryMap::new(),
         arguments: Vec::new(),
@@ -82,11 +96,13 @@ pub(super) fn emit(
             emitter.enter();
         }
         for &node in schedule.nodes(block) {
-            emitter.builder.set_srcloc(SourceLoc::new(scheduled));
+            emitter.place = SourceLoc::new(scheduled);
+            emitter.builder.set_srcloc(emitter.place);
             emitter.node(node, block);
             scheduled += 1;
         }
     }
+    emitter.fill_tails();
     emitter.builder.set_srcloc(SourceLoc::new(scheduled));
     emitter.builder.switch_to_block(emitter.hand_over);
     let result = emitter.call(&linkage.deoptimize, &[]);
@@ -239,12 +255,30 @@ impl Emitter<'_> {
                 let result = self.value(graph.input(node, 0));
                 self.builder.ins().return_(&[result]);
             }
+            Op::Unwind => self.leave_through(None),
             _ => {
-                if graph[node].op != Op::Unwind {
-                    self.fill_record(node);
-                }
-                self.builder.ins().jump(self.hand_over, &[]);
+                let tail = self.fill_record(node);
+                self.leave_through(tail);
             }
+        }
+    }
+
+    fn leave_through(&mut self, tail: Option<usize>) {
+        let new = || (self.builder.create_block(), self.place);
+        let next = tail.map_or(self.hand_over, |tail| self.tails.entry(tail).or_insert_with(new).0);
+        self.builder.set_cold_block(next);
+        self.builder.ins().jump(next, &[]);
+    }
+
+    /// The last first, since a tail goes on in an earlier one.
+    fn fill_tails(&mut self) {
+        for (index, writing) in std::mem::take(&mut self.records.tails).iter().enumerate().rev() {
+            let (block, place) = self.tails[&index];
+            self.place = place;
+            self.builder.set_srcloc(place);
+            self.builder.switch_to_block(block);
+            self.write_record(&writing.stores);
+            self.leave_through(writing.tail);
         }
     }
 

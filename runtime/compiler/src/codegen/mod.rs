@@ -19,6 +19,7 @@ mod expressions;
 mod floats;
 mod host;
 mod keeper;
+mod records;
 mod refutation;
 mod shapes;
 mod site;
@@ -96,8 +97,7 @@ pub(crate) fn generate(
     settings: &Settings,
 ) -> Result<Code, Bailout> {
     let isa = host::isa()?;
-    let (function, sites) =
-        emit::emit(graph, schedule, linkage, settings.exit_word, keeper::address()?, isa);
+    let (function, sites) = emit::emit(graph, schedule, linkage, settings, keeper::address()?, isa);
     if settings.verify {
         cranelift_codegen::verify_function(&function, isa).map_err(host::failed)?;
     }

@@ -41,3 +41,16 @@ pub enum Effects {
     /// It may also run guest code, invalidate code, or look at its callers' frames.
     Reenters,
 }
+
+/// The usual case of a runtime function, which compiled code can do without calling it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Shortcut {
+    /// The function gives what [`Object::get_by`](seaglass_heap::Object::get_by) finds for (object, key).
+    /// The first is known to have the kind `OBJECT`.
+    ReadByKey,
+    /// It does [`Object::set_by`](seaglass_heap::Object::set_by) with (object, key, value), and gives the value.
+    WriteByKey,
+    /// It says whether (x, y), which are known to be strings, have the same content.
+    EqualTexts,
+}

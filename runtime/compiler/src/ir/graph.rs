@@ -93,7 +93,7 @@ impl Graph {
 
     /// Makes a node, with no simplification. A fixed one must then be put in a block.
     pub fn add(&mut self, op: Op, inputs: &[NodeId]) -> NodeId {
-        let inputs: Inputs = inputs.iter().map(|&input| self.resolve(input)).collect();
+        let inputs = self.resolved(inputs);
         let stamp = infer::stamp(&op, &self.stamps(&inputs));
         let position = self.position.filter(|_| !op.is_constant());
         self.nodes.push(Node { op, stamp, position, inputs, state: None })
@@ -113,6 +113,7 @@ impl Graph {
     }
 
     /// The node that stands for `node` now.
+    #[inline]
     pub fn resolve(&self, mut node: NodeId) -> NodeId {
         while let Some(replacement) = self.replacement(node) {
             node = replacement;
@@ -137,7 +138,15 @@ impl Graph {
 
     /// The inputs of a node.
     pub fn inputs(&self, node: NodeId) -> Inputs {
-        self.nodes[node].inputs.iter().map(|&input| self.resolve(input)).collect()
+        self.resolved(&self.nodes[node].inputs)
+    }
+
+    /// Copying and then mending takes half the time of collecting.
+    #[inline]
+    pub(super) fn resolved(&self, nodes: &[NodeId]) -> Inputs {
+        let mut resolved = Inputs::from_slice(nodes);
+        resolved.iter_mut().for_each(|node| *node = self.resolve(*node));
+        resolved
     }
 
     /// The inputs of a node, to change. Not for pure nodes, which may be shared.
@@ -171,7 +180,9 @@ impl Graph {
         let mut reached = EntitySet::with_capacity(self.nodes.len());
         while let Some(node) = roots.pop() {
             if reached.insert(node) {
-                roots.extend(self.operands(node));
+                let Node { inputs, state, .. } = &self.nodes[node];
+                let operands = inputs.iter().chain(state).map(|&operand| self.resolve(operand));
+                roots.extend(operands.filter(|&operand| !reached.contains(operand)));
             }
         }
         reached

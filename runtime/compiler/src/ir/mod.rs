@@ -29,7 +29,7 @@ mod traits;
 pub use belief::Belief;
 pub(crate) use belief::Claim;
 pub use block::Block;
-pub use callee::{Callee, CalleeAddress, Effects};
+pub use callee::{Callee, CalleeAddress, Effects, Shortcut};
 pub use cases::Cases;
 pub use control::OpenBlock;
 pub use graph::{Graph, Inputs, Node};

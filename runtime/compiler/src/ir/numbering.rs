@@ -8,7 +8,7 @@ use super::{Graph, Inputs, NodeId, Op, infer, simplify};
 impl Graph {
     /// The simplest node for a pure operation: one that exists already, if possible.
     pub fn pure(&mut self, op: Op, inputs: &[NodeId]) -> NodeId {
-        let inputs: Inputs = inputs.iter().map(|&input| self.resolve(input)).collect();
+        let inputs = self.resolved(inputs);
         if let Some(simpler) = simplify::simplify(self, &op, &inputs) {
             return simpler;
         }

@@ -6,7 +6,7 @@ use seaglass_heap::{Family, Field, Kinds, Member, Shape, ShapeId, Value};
 
 use super::{
     Arithmetic, Belief, Callee, Cases, Comparison, Division, FloatArithmetic, FloatComparison,
-    FloatFunction, NodeId, Probability, Range,
+    FloatFunction, NodeId, Probability, Range, Shortcut,
 };
 
 /// The operation of a node. Each variant's comment lists the node's inputs in brackets.
@@ -105,7 +105,7 @@ pub enum Op {
     Safepoint,
     /// (x, y): the quotient, rounded toward zero. `y` is not zero.
     Divide(Division),
-    /// A new object, record or vector with (fields), or a box for (float).
+    /// A new object, record or vector with (fields), by slot, or a box for (float).
     NewInstance(Shape),
     /// The shape of (object).
     LoadShape,
@@ -209,6 +209,15 @@ pub enum Op {
     Switch(Arc<Cases>),
     /// A [`Call`](Self::Call) of the runtime that keeps every register, and is the slower for it.
     RareCall(Arc<Callee>),
+    /// A [`Call`](Self::Call) of the runtime that is only made where the shortcut does not apply.
+    ShortcutCall {
+        /// What is tried first.
+        shortcut: Shortcut,
+        /// The address of the heap's [key cache](seaglass_heap::Heap::key_cache).
+        key_cache: usize,
+        /// What is called otherwise.
+        callee: Arc<Callee>,
+    },
 }
 
 impl Op {
@@ -218,7 +227,8 @@ impl Op {
             Self::Call(callee)
             | Self::CachedCall(callee)
             | Self::IndirectCall(callee)
-            | Self::RareCall(callee) => Some(callee),
+            | Self::RareCall(callee)
+            | Self::ShortcutCall { callee, .. } => Some(callee),
             _ => None,
         }
     }
@@ -248,6 +258,8 @@ pub enum Reason {
     Forced,
     /// Calls nest so deeply that only the interpreter can count the last ones.
     CallDepth,
+    /// A test that was taken out of a loop fails before it.
+    LoopInvariant,
 }
 
 impl Reason {
@@ -263,6 +275,7 @@ impl Reason {
         Self::LoopExit,
         Self::Forced,
         Self::CallDepth,
+        Self::LoopInvariant,
     ];
 
     /// Whether the code rests on a wrong guess, and should be compiled again.

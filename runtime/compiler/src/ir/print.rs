@@ -118,6 +118,7 @@ impl fmt::Display for Op {
             Self::StoreFieldAt(name) => write!(out, "StoreFieldAt[{name}]"),
             Self::Call(callee) => write!(out, "Call[{}]", callee.name),
             Self::RareCall(callee) => write!(out, "RareCall[{}]", callee.name),
+            Self::ShortcutCall { callee, .. } => write!(out, "ShortcutCall[{}]", callee.name),
             Self::CachedCall(callee) => write!(out, "CachedCall[{}]", callee.name),
             Self::IndirectCall(_) => out.write_str("IndirectCall"),
             Self::Read(access) => write!(out, "Read[{}]", access.location),

@@ -99,7 +99,8 @@ impl Op {
             Self::Call(callee)
             | Self::CachedCall(callee)
             | Self::IndirectCall(callee)
-            | Self::RareCall(callee) => match callee.effects {
+            | Self::RareCall(callee)
+            | Self::ShortcutCall { callee, .. } => match callee.effects {
                 Effects::Pure => (Kept, Writes::Nothing, Grows),
                 Effects::Writes | Effects::Reenters => (Kept, Writes::Anything, Grows),
             },

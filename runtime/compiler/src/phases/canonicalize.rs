@@ -30,9 +30,10 @@ pub(super) struct Refresher {
 impl Refresher {
     pub(super) fn refresh(&mut self, graph: &mut Graph, node: NodeId) -> NodeId {
         let node = graph.resolve(node);
-        if !graph[node].op.is_floating() || !self.done.insert(node) {
+        if self.done.contains(node) || !graph[node].op.is_floating() {
             return node;
         }
+        self.done.insert(node);
         self.refresh_operands(graph, node);
         if graph[node].op.is_pure() { graph.revisit(node) } else { node }
     }
@@ -44,8 +45,11 @@ impl Refresher {
     }
 
     pub(super) fn refresh_operands(&mut self, graph: &mut Graph, node: NodeId) {
-        for operand in graph.operands(node) {
-            self.refresh(graph, operand);
+        for index in 0..graph.original_inputs(node).len() {
+            self.refresh(graph, graph.original_inputs(node)[index]);
+        }
+        if let Some(state) = graph.state(node) {
+            self.refresh(graph, state);
         }
     }
 }

@@ -24,32 +24,51 @@ pub(crate) fn run(graph: &mut Graph) {
     let variables = LoopVariables::new(graph, &cfg);
     for header in cfg.loops.iter().map(|each| each.header) {
         let block = graph[header].clone();
-        let ([before, _], Some(&safepoint)) = (&block.predecessors[..], block.body.first()) else {
-            continue;
-        };
-        let Some(state) = graph.state(safepoint).filter(|_| graph[safepoint].op == Op::Safepoint)
-        else {
-            continue;
-        };
-        if !counts_to_constant(graph, header) {
+        let Some(entrance) = Entrance::of(graph, header) else { continue };
+        if block.predecessors.len() != 2 || !counts_to_constant(graph, header) {
             continue;
         }
-        let mut on_entry = block.phis.iter().map(|&phi| (phi, graph.input(phi, 0))).collect();
+        let mut state = None;
         for &phi in &block.phis {
             let first = graph.input(phi, 0);
             let Stamp::Integer(start) = graph[first].stamp else { continue };
             if variables.is_sum(graph, phi) && !FAR_FROM_OVERFLOW.contains(start) {
-                let state = graph.substitute(state, &mut on_entry);
-                graph.position = graph[safepoint].position;
+                let state = *state.get_or_insert_with(|| entrance.state(graph));
+                graph.position = graph[entrance.safepoint].position;
                 let is_far = graph.pure(Op::InRange(FAR_FROM_OVERFLOW), &[first]);
                 let guard = graph.append(
-                    *before,
+                    entrance.before,
                     Op::Guard { expected: true, reason: Reason::LoopLimit },
                     &[is_far],
                 );
                 graph.set_state(guard, Some(state));
             }
         }
+    }
+}
+
+/// Where a guard can stand before a loop: at the end of the block `before`.
+#[derive(Clone, Copy)]
+pub(super) struct Entrance {
+    pub(super) before: BlockId,
+    header: BlockId,
+    safepoint: NodeId,
+}
+
+impl Entrance {
+    pub(super) fn of(graph: &Graph, header: BlockId) -> Option<Self> {
+        let safepoint = graph.work(header).next().filter(|&it| graph[it].op == Op::Safepoint)?;
+        Some(Self { before: graph[header].predecessors[0], header, safepoint })
+    }
+
+    /// The state in which the first round would begin.
+    pub(super) fn state(self, graph: &mut Graph) -> NodeId {
+        let phis = graph[self.header].phis.iter();
+        let mut on_entry = phis.map(|&phi| (phi, graph.input(phi, 0))).collect();
+        graph.substitute(
+            graph.state(self.safepoint).expect("a safepoint has a state"),
+            &mut on_entry,
+        )
     }
 }
 

@@ -19,13 +19,13 @@ impl Lowered {
     }
 }
 
-pub(crate) fn run(graph: &mut Graph, linkage: &Linkage) -> Lowered {
+pub(crate) fn run(graph: &mut Graph, linkage: &Linkage, makes_small_objects: bool) -> Lowered {
     untag_states(graph);
     let mut lowered = Vec::new();
     for block in graph.reverse_postorder() {
         let body = std::mem::take(&mut graph[block].body);
         let end = graph.open(block);
-        let mut lowering = Lowering { graph, linkage, block };
+        let mut lowering = Lowering { graph, linkage, makes_small_objects, block };
         for node in body {
             let first = lowering.graph.nodes_made();
             lowering.lower(node);
@@ -54,6 +54,7 @@ fn untag_states(graph: &mut Graph) {
 pub(super) struct Lowering<'a> {
     pub(super) graph: &'a mut Graph,
     pub(super) linkage: &'a Linkage,
+    pub(super) makes_small_objects: bool,
     /// The unfinished block that nodes are added to.
     pub(super) block: BlockId,
 }
@@ -75,6 +76,9 @@ impl Lowering<'_> {
                 self.deoptimize_if(past_limit, true, Reason::Interrupt, node);
             }
             Op::CachedCall(callee) => self.lower_cached_call(node, callee),
+            Op::ShortcutCall { shortcut, key_cache, callee } => {
+                self.lower_shortcut(node, shortcut, key_cache, callee);
+            }
             Op::Call(callee) | Op::IndirectCall(callee) if self.graph.state(node).is_some() => {
                 self.graph[self.block].body.push(node);
                 let unwinding = self.graph.pure(Op::Unwinding, &[node]);

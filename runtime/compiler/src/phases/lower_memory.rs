@@ -13,12 +13,12 @@ use crate::ir::{Arithmetic, Callee, Comparison, NodeId, Op, Probability};
 const FLOAT_LOCATION: &str = "Float.value";
 
 /// The offset of a word from an untagged address.
-fn word(index: usize) -> i32 {
+pub(super) fn word(index: usize) -> i32 {
     (index * WORD) as i32
 }
 
 /// The offset of an object's word from the object as a value, which makes untagging free.
-fn object_word(index: usize) -> i32 {
+pub(super) fn object_word(index: usize) -> i32 {
     word(index) - Kinds::OBJECT.tag() as i32
 }
 
@@ -91,7 +91,12 @@ impl Lowering<'_> {
         self.graph.replace(node, value);
     }
 
-    fn with_constant(&mut self, operation: Arithmetic, x: NodeId, constant: usize) -> NodeId {
+    pub(super) fn with_constant(
+        &mut self,
+        operation: Arithmetic,
+        x: NodeId,
+        constant: usize,
+    ) -> NodeId {
         let y = self.graph.integer(constant as i64);
         self.graph.pure(Op::Arithmetic(operation), &[x, y])
     }
@@ -107,7 +112,7 @@ impl Lowering<'_> {
 
     /// The address of a field. It takes no branch: where an
     /// object has no overflow array, that word is read but not followed.
-    fn slot_address(&mut self, object: NodeId, slot: NodeId) -> NodeId {
+    pub(super) fn slot_address(&mut self, object: NodeId, slot: NodeId) -> NodeId {
         let overflow = self.read(object, "Header.overflow", object_word(OVERFLOW));
         let firsts = [(object, object_word(FIELDS)), (overflow, word(ITEMS) - word(INLINE_FIELDS))];
         let [inside, outside] =
@@ -116,36 +121,6 @@ impl Lowering<'_> {
         let is_inside = self.graph.pure(Op::Compare(Comparison::Less), &[slot, inline_fields]);
         let first = self.graph.pure(Op::Conditional, &[is_inside, inside, outside]);
         self.item_address(first, slot)
-    }
-
-    /// Looks in the row of the object's shape, and only calls if that is another's.
-    pub(super) fn lower_cached_call(&mut self, node: NodeId, callee: Arc<Callee>) {
-        let shape = self.read(self.graph.input(node, 0), "Header.shape", object_word(SHAPE));
-        let hash =
-            self.with_constant(Arithmetic::Multiply, shape, layout::SHAPE_HASH_FACTOR as usize);
-        let unused_bits = usize::BITS - layout::SHAPE_ROWS.ilog2();
-        let row = self.with_constant(Arithmetic::ShiftRightUnsigned, hash, unused_bits as usize);
-        let offset = self.with_constant(Arithmetic::Multiply, row, 2 * WORD);
-        let table = self.graph.pure(Op::Address("shape cache", callee.data), &[]);
-        let row = self.graph.pure(Op::Arithmetic(Arithmetic::Add), &[table, offset]);
-        let cached = self.read(row, "ShapeCache.shape", word(0));
-        let is_cached = self.graph.pure(Op::Compare(Comparison::Equal), &[shape, cached]);
-        let [hit, miss] = self.graph.branch(self.block, is_cached, Probability::RARE.complement());
-
-        self.block = hit;
-        let found = self.read(row, "ShapeCache.value", word(1));
-        self.graph[found].stamp = self.graph[node].stamp;
-
-        self.block = miss;
-        let call = self.graph.add(Op::Call(callee), &self.graph.inputs(node));
-        self.graph.set_state(call, self.graph.state(node));
-        self.lower(call);
-
-        let merge = self.graph.new_block();
-        [hit, self.block].into_iter().for_each(|from| self.graph.jump(from, merge));
-        self.block = merge;
-        let value = self.graph.merge_values(merge, &[found, call]);
-        self.graph.replace(node, value);
     }
 
     /// An object's elements are known by their address, and a vector by its value.
@@ -165,7 +140,7 @@ impl Lowering<'_> {
     }
 
     /// Tells the collector that a cell, which may be old, may now point to a young one.
-    fn write_barrier(&mut self, holder: NodeId, value: NodeId) {
+    pub(super) fn write_barrier(&mut self, holder: NodeId, value: NodeId) {
         if self.graph[value].stamp.kinds().intersects(Kinds::IN_CELL) {
             let block = self.with_constant(Arithmetic::And, holder, !(layout::BLOCK_BYTES - 1));
             let yes = self.graph.integer(1);
@@ -189,16 +164,16 @@ impl Lowering<'_> {
     }
 
     fn new_instance(&mut self, shape: &Shape, values: &[NodeId]) -> NodeId {
-        if let (Some((smaller, _)), [first @ .., last]) = (shape.last_step(), values)
+        if let (Some((smaller, _)), [.., last]) = (shape.last_step(), values)
             && values.len() > INLINE_FIELDS
         {
-            let object = self.new_instance(smaller, first);
+            let object = self.new_instance(smaller, &values[..smaller.id().field_count()]);
             self.add_field(object, shape, *last);
             return object;
         }
-        let cell = self.allocate_cell(layout::OBJECT_BYTES, Arc::clone(&self.linkage.allocate));
-        let object = self.graph.pure(Op::TagObject, &[cell]);
-        self.set_shape(object, shape);
+        let is_small = self.makes_small_objects && shape.claim_small_cells();
+        let bytes = if is_small { layout::SMALL_OBJECT_BYTES } else { layout::OBJECT_BYTES };
+        let object = self.new_cell(shape, bytes);
         let no_elements = Op::Address("no elements", self.linkage.allocator.no_elements);
         let no_elements = self.graph.pure(no_elements, &[]);
         self.write(object, "Header.elements", object_word(ELEMENTS), no_elements);
@@ -209,10 +184,9 @@ impl Lowering<'_> {
         object
     }
 
-    /// A cell of a fixed shape, whose other words the caller writes.
+    /// A cell of a shape, whose other words the caller writes.
     fn new_cell(&mut self, shape: &Shape, bytes: usize) -> NodeId {
-        let refill = Callee { data: bytes, ..Callee::clone(&self.linkage.allocate) };
-        let cell = self.allocate_cell(bytes, Arc::new(refill));
+        let cell = self.allocate_cell(bytes);
         let object = self.graph.pure(Op::TagObject, &[cell]);
         self.set_shape(object, shape);
         object
@@ -239,7 +213,8 @@ impl Lowering<'_> {
     }
 
     /// Bumps the heap's pointer, and only calls the runtime when the run of free cells is used up.
-    fn allocate_cell(&mut self, bytes: usize, refill: Arc<Callee>) -> NodeId {
+    fn allocate_cell(&mut self, bytes: usize) -> NodeId {
+        let refill = Arc::new(Callee { data: bytes, ..Callee::clone(&self.linkage.allocate) });
         let (allocator, cell_bytes) = self.linkage.allocator.for_size(bytes);
         let cursor = self.graph.pure(Op::Address("allocator", allocator.top), &[]);
         let top = self.read(cursor, "Allocator.top", 0);

@@ -124,8 +124,9 @@ fn learn(graph: &mut Graph, node: NodeId, op: Op, memory: &mut Memory) {
             memory.extend(members.zip(inputs));
         }
         Op::NewInstance(shape) => {
-            let fields = shape.fields().into_iter().cloned();
-            memory.extend(fields.map(|field| Location::Field(node, field)).zip(inputs));
+            for field in shape.fields() {
+                memory.insert(Location::Field(node, field.clone()), inputs[field.slot]);
+            }
             memory.insert(Location::Shape(node), graph.pure(Op::Shape(shape), &[]));
         }
         // Past a shape check, the shape that was loaded is a constant.

@@ -10,7 +10,7 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
-use seaglass_compiler::{Reason, Site};
+use seaglass_compiler::{Optimization, Reason, Site};
 
 use super::{CodeCache, Compiled};
 use crate::Definition;
@@ -110,9 +110,14 @@ impl CodeCache {
         match site.reason {
             Some(reason) if reason.invalidates() => {
                 self.journal.trace_deoptimization(&code.report, site, reason);
-                code.slot
-                    .has_passed_loop_limit
-                    .update(|passed| passed || reason == Reason::LoopLimit);
+                let failed = match reason {
+                    Reason::LoopLimit => Some(Optimization::LoopLimits),
+                    Reason::LoopInvariant => Some(Optimization::LoopInvariants),
+                    _ => None,
+                };
+                let mut phases = code.slot.failed_phases.borrow_mut();
+                let is_new = failed.filter(|phase| !phases.contains(phase));
+                phases.extend(is_new);
                 self.retire(code, Cause::WrongGuess(reason));
             }
             // These are how the code is meant to end, or are asked for from outside.

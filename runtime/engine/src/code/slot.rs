@@ -1,9 +1,11 @@
 //! Where a function or a loop keeps its machine code, and how hot it is.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
+
+use seaglass_compiler::Optimization;
 
 use crate::native;
 
@@ -34,8 +36,8 @@ pub(crate) struct CodeSlot {
     pub(crate) heat: Cell<u64>,
     /// The same while it waits for its code. The compiler's thread reads this.
     demand: OnceCell<Arc<AtomicU32>>,
-    /// No profile records this guess, so its failure is remembered here.
-    pub(crate) has_passed_loop_limit: Cell<bool>,
+    /// The phases whose guesses have failed. No profile records those.
+    pub(crate) failed_phases: RefCell<Vec<Optimization>>,
     wrong_guesses: Cell<u32>,
     invalidations: Cell<u32>,
 }
@@ -58,7 +60,7 @@ impl CodeSlot {
             state,
             heat: Cell::new(0),
             demand: OnceCell::new(),
-            has_passed_loop_limit: Cell::new(false),
+            failed_phases: RefCell::default(),
             wrong_guesses: Cell::new(0),
             invalidations: Cell::new(0),
         })

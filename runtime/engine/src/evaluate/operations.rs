@@ -16,7 +16,7 @@ use crate::machine::{MOST_VIRTUAL_ITEMS, fill_vector};
 use crate::{
     Bitwise, BranchProfile, CallSite, Child, Class, Engine, Exit, FloatArithmetic, FloatComparison,
     FloatFunction, GuestError, InlineCache, KindProfile, Loop, Machine, RangeProfile,
-    RuntimeFunction, ShapeCache, SlowPath, Switch, native,
+    RuntimeFunction, ShapeCache, Shortcut, SlowPath, Switch, native,
 };
 
 impl Evaluator<'_> {
@@ -256,6 +256,23 @@ impl Machine for Evaluator<'_> {
         let call = self.call_runtime(function, arguments)?;
         if let Op::Call(callee) = &self.graph[call].op {
             self.slow_paths.push((callee.clone(), why));
+        }
+        Ok(call)
+    }
+
+    fn call_with_shortcut<const N: usize>(
+        &mut self,
+        why: SlowPath,
+        shortcut: Shortcut,
+        function: &'static RuntimeFunction<N>,
+        arguments: [NodeId; N],
+    ) -> Reached {
+        let call = self.call_slow_path(why, function, arguments)?;
+        if let Op::Call(callee) = self.graph[call].op.clone()
+            && self.engine.options.shortcuts
+        {
+            let key_cache = self.engine.heap().key_cache();
+            self.graph[call].op = Op::ShortcutCall { shortcut, key_cache, callee };
         }
         Ok(call)
     }

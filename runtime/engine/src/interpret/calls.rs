@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use seaglass_heap::{Exhausted, Value};
+use seaglass_heap::{Exhausted, Slots, Value};
 
 use super::{Afresh, Called, Ending, Frame, Mode, Outcome, Past, Runner, Unwinding};
 use crate::code::Unit;
@@ -65,21 +65,39 @@ pub(crate) fn call_target(
     kind: CallKind,
     arguments: impl Iterator<Item = Value>,
 ) -> Outcome {
+    call_on_row(engine, target, kind, row_of(engine, arguments)?)
+}
+
+#[inline]
+fn row_of(engine: &Engine, values: impl Iterator<Item = Value>) -> Result<Slots<'_>, Exhausted> {
+    let mut row = engine.heap().slots(0)?;
+    for value in values {
+        row.resize(row.len() + 1, value)?;
+    }
+    Ok(row)
+}
+
+/// The row of arguments becomes the callee's variables.
+fn call_on_row(
+    engine: &Engine,
+    target: &Rc<CallTarget>,
+    kind: CallKind,
+    mut slots: Slots<'_>,
+) -> Outcome {
     safepoint(engine)?;
     let depth = engine.stack.call_depth();
     if depth >= MOST_CALLS {
         return Err(Exhausted::Stack.into());
     }
     let signature = target.signature();
-    let slots = engine.heap().slots(signature.variables.len())?;
-    let parameters = &slots[..signature.parameters];
-    for (slot, argument) in parameters.iter().zip(arguments.chain(std::iter::repeat(Value::NULL))) {
-        slot.set(argument);
+    if slots.len() != signature.parameters {
+        slots.resize(signature.parameters, Value::NULL)?;
     }
     let unit = Unit::called(target, kind);
     if depth < MOST_COMPILED_CALLS && engine.jit.is_compiled_after_call(engine, target, unit) {
-        return engine.stack.run_compiled(unit.slot(target), parameters);
+        return engine.stack.run_compiled(unit.slot(target), &slots);
     }
+    slots.resize(signature.variables.len(), Value::ABSENT)?;
     in_function(engine, target, &slots, |frame| {
         Runner::new(engine, frame, Afresh).run_root(&target.root)
     })
@@ -144,7 +162,7 @@ impl<M: Mode> Runner<'_, M> {
         for (slot, argument) in values.iter().zip(arguments) {
             slot.set(self.run_child(argument)?);
         }
-        self.call_with_values(site, callee, values.iter().map(Cell::get))
+        self.call_with_row(site, callee, values)
     }
 
     #[inline]
@@ -154,6 +172,12 @@ impl<M: Mode> Runner<'_, M> {
         callee: Value,
         arguments: impl Iterator<Item = Value>,
     ) -> Ending {
+        let row = row_of(self.engine, arguments).map_err(|full| self.throw(full.into()))?;
+        self.call_with_row(site, callee, row)
+    }
+
+    #[inline]
+    fn call_with_row(&mut self, site: &CallSite, callee: Value, arguments: Slots<'_>) -> Ending {
         let engine = self.engine;
         if let Past::Finished(result) = self.mode.past() {
             return if tail_calls::pending(result).is_some() {
@@ -181,22 +205,19 @@ impl<M: Mode> Runner<'_, M> {
     }
 
     #[inline]
-    fn begin_call(
-        &self,
-        site: &CallSite,
-        callee: Value,
-        arguments: impl Iterator<Item = Value>,
-    ) -> Outcome {
+    fn begin_call(&self, site: &CallSite, callee: Value, arguments: Slots<'_>) -> Outcome {
         let (engine, caller) = (self.engine, self.frame.target);
         let target = match site.direct_call(engine, caller, callee) {
             Some(direct) => direct.target(engine, caller),
             None => target_of(engine, callee)?,
         };
         if site.kind != CallKind::Tail {
-            return call_target(engine, &target, site.kind, arguments);
+            return call_on_row(engine, &target, site.kind, arguments);
         }
         let shape = engine.tail_calls.shape(engine.heap(), target.signature().parameters)?;
-        let members = [engine.tail_calls.number_of(&target)].into_iter().chain(arguments);
+        let members = [engine.tail_calls.number_of(&target)]
+            .into_iter()
+            .chain(arguments.iter().map(Cell::get));
         Ok(engine.heap().new_record(&shape, members).value())
     }
 

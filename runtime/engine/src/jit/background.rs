@@ -67,6 +67,8 @@ pub(super) struct CompilerThread {
     listener: Cell<Listener>,
     running: RefCell<Option<Running>>,
     cancelled: Arc<AtomicBool>,
+    /// Set after each result is sent. The interpreter reads this far more quickly than the channel.
+    has_news: Arc<AtomicBool>,
 }
 
 impl CompilerThread {
@@ -76,6 +78,7 @@ impl CompilerThread {
             listener: Cell::new(listener),
             running: RefCell::new(None),
             cancelled: Arc::default(),
+            has_news: Arc::default(),
         }
     }
 
@@ -108,7 +111,7 @@ impl CompilerThread {
     fn start(&self) -> std::io::Result<Running> {
         let ((jobs, arriving), (results, finished)) = (mpsc::channel::<Job>(), mpsc::channel());
         let mut listener = self.listener.take();
-        let cancelled = Arc::clone(&self.cancelled);
+        let (cancelled, has_news) = (Arc::clone(&self.cancelled), Arc::clone(&self.has_news));
         let thread = std::thread::Builder::new()
             .name("compiler".to_owned())
             .stack_size(STACK_BYTES)
@@ -119,9 +122,16 @@ impl CompilerThread {
                     {
                         break;
                     }
+                    has_news.store(true, Ordering::Release);
                 }
             })?;
         Ok(Running { jobs, finished, thread })
+    }
+
+    /// After a yes, the caller has to take all that there is.
+    #[inline]
+    pub(super) fn may_have_finished(&self) -> bool {
+        self.has_news.load(Ordering::Relaxed) && self.has_news.swap(false, Ordering::Acquire)
     }
 
     pub(super) fn next_finished(&self, wait: bool) -> Option<Finished> {

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use seaglass_compiler::{Bailout, Optimization};
+use seaglass_compiler::Bailout;
 
 use self::background::{CompilerThread, Job, catch_faults};
 use self::details::details;
@@ -107,7 +107,14 @@ impl Jit {
         match slot.state.get() {
             State::Installed => return true,
             State::NeverCompiled => return false,
-            State::Compiling => _ = slot.demand().fetch_add(1, Ordering::Relaxed),
+            State::Compiling => {
+                // The compiler's thread only resets the count, and a reset that is lost does no harm.
+                let demand = slot.demand().load(Ordering::Relaxed).wrapping_add(1);
+                slot.demand().store(demand, Ordering::Relaxed);
+                if !self.thread.may_have_finished() {
+                    return false;
+                }
+            }
             State::Interpreted => {
                 slot.heat.update(|heat| heat + 1);
                 if !slot.is_hot(threshold)
@@ -194,9 +201,7 @@ impl Jit {
 
         let mut settings = engine.options.compiler();
         settings.interruptible = !engine.hooks.interrupt_handlers.is_empty();
-        settings
-            .disabled
-            .extend(slot.has_passed_loop_limit.get().then_some(Optimization::LoopLimits));
+        settings.disabled.extend(slot.failed_phases.borrow().iter());
         settings.allow_escapes = dependencies.has_instruments()
             || evaluated.iter().any(|target| target.definition.exposes_frames());
         settings.call_depth_limit = Some(MOST_COMPILED_CALLS as u32);

@@ -13,6 +13,7 @@ use crate::code::Unit;
 use crate::function::CallTarget;
 use crate::instrument::Attachment;
 use crate::interpret::{self, Outcome};
+use crate::runtime_function::RunFn;
 use crate::tree::ShapeRows;
 use crate::{CallKind, Engine, RuntimeFunction, ShapeCache};
 
@@ -209,7 +210,37 @@ pub(crate) fn runtime_callee<const N: usize>(function: &'static RuntimeFunction<
     let data = function.address();
     let entry =
         if function.effects == Effects::Reenters { entry::<N, true> } else { entry::<N, false> };
+    let entry = function.own_entry.unwrap_or(entry);
     runtime(function.name, entry, data, function.effects, Some(function.result))
+}
+
+/// A function that captures nothing: as a pointer, and as an entry that has it inlined.
+pub(crate) const fn specialized<const N: usize, Run>(_: Run) -> (RunFn<N>, Entry)
+where
+    Run: Fn(&Engine, [Value; N]) -> Outcome + Copy + Sync + 'static,
+{
+    #[inline(always)]
+    fn run<const N: usize, Run>(engine: &Engine, arguments: [Value; N]) -> Outcome
+    where
+        Run: Fn(&Engine, [Value; N]) -> Outcome,
+    {
+        const { assert!(size_of::<Run>() == 0, "a quick function captures nothing") };
+        // SAFETY: the type has no bytes, and `specialized` was given a value of it that any thread may copy.
+        (unsafe { ptr::dangling::<Run>().read() })(engine, arguments)
+    }
+
+    unsafe extern "C" fn entry<const N: usize, Run: Fn(&Engine, [Value; N]) -> Outcome>(
+        _: *const u64,
+        _: usize,
+        a: Value,
+        b: Value,
+        c: Value,
+        d: Value,
+    ) -> Value {
+        run::<N, Run>(current(), std::array::from_fn(|index| [a, b, c, d][index]))
+            .unwrap_or_else(|error| hold(current(), Err(error)))
+    }
+    (run::<N, Run>, entry::<N, Run>)
 }
 
 /// The same, for a function whose results go into a cache.

@@ -69,11 +69,13 @@ pub(super) fn rebuild(
         Source::Object(index) => objects[index].get(),
         _ => read(record, source).expect("only a removed object is not in the record"),
     };
-    for ((_, fields), object) in site.objects.iter().zip(&objects) {
+    for ((shape, sources), object) in site.objects.iter().zip(&objects) {
         let object = object.get();
-        let fields = fields.iter().map(value).enumerate();
+        let fields = sources.iter().map(value).enumerate();
         if let Some(object) = object.as_object() {
-            fields.for_each(|(slot, field)| object.set_field(slot, field));
+            for field in shape.fields() {
+                object.set_field(field.slot, value(&sources[field.slot]));
+            }
         } else if let Some(record) = object.as_record() {
             fields.for_each(|(slot, member)| record.set(slot, member));
         } else if let Some(vector) = object.as_vector() {

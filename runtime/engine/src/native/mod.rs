@@ -33,7 +33,7 @@ use seaglass_heap::{Root, Value, stack_pointer};
 
 pub(crate) use self::callees::{
     Notice, cached_callee, dispatcher, finisher, guest_callee, instrument_callee,
-    interpreter_entry, runtime_callee, vector_callee,
+    interpreter_entry, runtime_callee, specialized, vector_callee,
 };
 pub(crate) use self::entry_table::EntryTables;
 pub use self::frames::{FrameRef, Frames};

@@ -2,7 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-const SWITCHES: [&str; 19] = [
+const SWITCHES: [&str; 23] = [
+    "SmallObjects",
+    "RecordSharing",
+    "LoopInvariants",
+    "Shortcuts",
     "RareCalls",
     "KindProfiles",
     "Fusion",

@@ -1,6 +1,6 @@
 //! `a == b` and `a != b`, on any two values.
 
-use seaglass_engine::{BranchProfile, Description, Flow, Kinds, Machine, Node, SlowPath};
+use seaglass_engine::{BranchProfile, Description, Flow, Kinds, Machine, Node, Shortcut, SlowPath};
 
 use super::Operands;
 use super::compare::{answer, is_true};
@@ -14,11 +14,14 @@ pub(crate) struct Equal {
     operands: Operands,
     negated: bool,
     by_identity: BranchProfile,
+    left_is_text: BranchProfile,
+    right_is_text: BranchProfile,
 }
 
 impl Equal {
     pub(crate) fn new(operands: Operands, negated: bool) -> Self {
-        Self { operands, negated, by_identity: BranchProfile::default() }
+        let (by_identity, left_is_text, right_is_text) = Default::default();
+        Self { operands, negated, by_identity, left_is_text, right_is_text }
     }
 }
 
@@ -34,11 +37,25 @@ impl Node for Equal {
             let same = m.identical(left, right);
             Ok(answer(m, same, self.negated))
         };
-        let contents = |m: &mut M| {
-            let result =
-                m.call_slow_path(SlowPath::OperandKinds, &numbers::EQUAL, [left, right])?;
+        let (why, equal) = (SlowPath::OperandKinds, &numbers::EQUAL);
+        let texts = |m: &mut M| {
+            let both = |m: &mut M| {
+                let result =
+                    m.call_with_shortcut(why, Shortcut::EqualTexts, equal, [left, right])?;
+                let equal = is_true(m, result);
+                Ok(answer(m, equal, self.negated))
+            };
+            let is_text = m.is_kind(right, Kinds::TEXT);
+            m.branch(is_text, &self.right_is_text, both, identities)
+        };
+        let others = |m: &mut M| {
+            let result = m.call_slow_path(why, equal, [left, right])?;
             let equal = is_true(m, result);
             Ok(answer(m, equal, self.negated))
+        };
+        let contents = |m: &mut M| {
+            let is_text = m.is_kind(left, Kinds::TEXT);
+            m.branch(is_text, &self.left_is_text, texts, others)
         };
         m.on_small_integers([left, right], &self.operands.both_small, integers, |m| {
             let by_identity = m.is_kind(left, BY_IDENTITY);

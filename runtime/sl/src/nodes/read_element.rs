@@ -1,7 +1,7 @@
 //! `receiver[key]`, with a key that is computed.
 
 use seaglass_engine::{
-    BranchProfile, Child, Description, Flow, KindProfile, Kinds, Machine, Node, SlowPath,
+    BranchProfile, Child, Description, Flow, KindProfile, Kinds, Machine, Node, Shortcut, SlowPath,
 };
 
 use super::subscript::Subscript;
@@ -27,9 +27,11 @@ impl Node for ReadElement {
     fn execute<M: Machine>(&self, m: &mut M) -> Flow<M> {
         let receiver = m.execute(&self.subscript.receiver)?;
         let key = m.execute(&self.subscript.key)?;
-        let read = |m: &mut M, why| m.call_slow_path(why, &properties::READ, [receiver, key]);
-        let missing = |m: &mut M| read(m, SlowPath::MissingElement);
-        let general = |m: &mut M| read(m, SlowPath::ComputedKey);
+        let (read, operands) = (&properties::READ, [receiver, key]);
+        let missing = |m: &mut M| m.call_slow_path(SlowPath::MissingElement, read, operands);
+        let general = |m: &mut M| {
+            m.call_with_shortcut(SlowPath::ComputedKey, Shortcut::ReadByKey, read, operands)
+        };
         let fast = |m: &mut M, elements, index| {
             let element = m.load_element(elements, index);
             m.profile_kind(element, &self.kinds)?;

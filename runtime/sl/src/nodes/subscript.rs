@@ -1,7 +1,7 @@
 //! What `receiver[key]` and `receiver[key] = value` share.
 //!
 //! SL has no arrays, so programs use objects with integer keys. Those go straight to the object's
-//! elements; any other key goes to the runtime.
+//! elements; any other key goes to the runtime, unless the heap's key cache knows its field.
 
 use seaglass_engine::{BranchProfile, Child, Description, Flow, Kinds, Machine};
 

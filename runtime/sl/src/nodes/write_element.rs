@@ -1,6 +1,6 @@
 //! `receiver[key] = value`, with a key that is computed. It yields the value.
 
-use seaglass_engine::{Child, Description, Flow, Machine, Node, SlowPath};
+use seaglass_engine::{Child, Description, Flow, Machine, Node, Shortcut, SlowPath};
 
 use super::subscript::Subscript;
 use crate::properties;
@@ -25,10 +25,11 @@ impl Node for WriteElement {
             m.store_element(elements, index, value);
             Ok(value)
         };
-        let write =
-            |m: &mut M, why| m.call_slow_path(why, &properties::WRITE, [receiver, key, value]);
-        let grow = |m: &mut M| write(m, SlowPath::Growth);
-        let general = |m: &mut M| write(m, SlowPath::ComputedKey);
+        let (write, operands) = (&properties::WRITE, [receiver, key, value]);
+        let grow = |m: &mut M| m.call_slow_path(SlowPath::Growth, write, operands);
+        let general = |m: &mut M| {
+            m.call_with_shortcut(SlowPath::ComputedKey, Shortcut::WriteByKey, write, operands)
+        };
         self.subscript.on_element(m, [receiver, key], fast, grow, general)?;
         Ok(value)
     }

@@ -16,6 +16,7 @@ mod objects;
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
+use seaglass_heap::Value;
 
 use self::liveness::Liveness;
 use self::loops::Expectation;
@@ -209,6 +210,8 @@ impl<'a> Walk<'a> {
             Op::AddField(grown)
                 if grown.last_step().is_some_and(|(old, _)| *old == object.shape) =>
             {
+                let null = self.graph.constant(Value::NULL);
+                object.fields.resize(grown.id().field_count() - 1, null);
                 object.shape = grown;
                 object.fields.push(inputs[1]);
             }

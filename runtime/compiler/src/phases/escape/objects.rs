@@ -44,12 +44,15 @@ impl Virtual {
         if self.is_box() || self.shape.id().is_vector() {
             return vec![None; self.fields.len()];
         }
-        let fields =
-            self.shape.fields().into_iter().map(|field| Some(Op::StoreField(field.clone())));
+        let mut fields = Vec::new();
+        for field in self.shape.fields() {
+            fields.resize(field.slot, None);
+            fields.push(Some(Op::StoreField(field.clone())));
+        }
         let members = self.shape.members().iter().map(|member| {
             (member.mutability() != Mutability::Final).then(|| Op::StoreMember(member.clone()))
         });
-        fields.chain(members).collect()
+        fields.into_iter().chain(members).collect()
     }
 }
 
