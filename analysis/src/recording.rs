@@ -8,7 +8,8 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use seaglass_formats::{Dump, Happening, Log, Progress, TraceEvent, dump_files, map_in_order};
+use rustc_hash::FxHashSet;
+use seaglass_formats::{Dump, Happening, Log, Progress, dump_files, map_in_order};
 
 use crate::compilation::Compilation;
 use crate::dialect;
@@ -37,14 +38,21 @@ impl TraceOutline {
     pub fn of(file: &Path) -> Self {
         let Ok(log) = Log::open(file, &Progress::default()) else { return Self::default() };
         let topics = log.trace().topics();
-        let change = |event: &TraceEvent| match topics[event.topic()].happening {
-            Happening::Queued => 1,
-            Happening::Done | Happening::Failed | Happening::Dequeued => -1,
-            _ => 0,
-        };
+        // Counting would not do, since a compilation that is cancelled may be said to end twice.
+        let mut waiting = FxHashSet::default();
+        for topic in log.trace().events().map(|event| &topics[event.topic()]) {
+            let target = (topic.engine, topic.target);
+            match topic.happening {
+                Happening::Queued => _ = waiting.insert(target),
+                Happening::Done | Happening::Failed | Happening::Dequeued => {
+                    waiting.remove(&target);
+                }
+                _ => {}
+            }
+        }
         let mut engines = topics.iter().filter_map(|topic| topic.engine);
         Self {
-            is_behind: log.trace().events().map(change).sum::<i64>() > 0,
+            is_behind: !waiting.is_empty(),
             has_several_engines: engines.next().is_some_and(|first| engines.any(|it| it != first)),
         }
     }

@@ -70,6 +70,10 @@ impl Relay {
     }
 }
 
+fn position(line: &[u8], wanted: &[u8]) -> Option<usize> {
+    line.windows(wanted.len()).position(|part| part == wanted)
+}
+
 /// Drops the sampler's line that says where in the run's folder it writes.
 pub(super) struct Notices {
     start: Vec<u8>,
@@ -88,8 +92,7 @@ impl Filter for Notices {
         let mut kept = Vec::with_capacity(chunk.len());
         for line in chunk.split_inclusive(|&byte| byte == b'\n') {
             // It follows at once if the program's last line has no end.
-            let found = || line.windows(self.start.len()).position(|part| part == self.start);
-            let start = if self.is_within { Some(0) } else { found() };
+            let start = if self.is_within { Some(0) } else { position(line, &self.start) };
             kept.extend(&line[..start.unwrap_or(line.len())]);
             self.is_within = start.is_some() && !line.ends_with(b"\n");
         }
@@ -97,8 +100,8 @@ impl Filter for Notices {
     }
 }
 
-/// Moves a native image's deoptimisations to a file. Each is a block of indented lines, from a
-/// line that starts with the mark to one that is `]`, and blocks nest.
+/// Moves a native image's deoptimisations to a file. Each is a block of indented lines, from the
+/// mark to a line that is `]`, and blocks nest.
 pub(super) struct Deoptimisations {
     mark: &'static [u8],
     path: PathBuf,
@@ -142,6 +145,13 @@ impl Filter for Deoptimisations {
         for piece in chunk.split_inclusive(|&byte| byte == b'\n') {
             let mut line = std::mem::take(&mut self.held);
             line.extend(piece);
+            // A block follows at once if the program's last line has no end. Its mark is written whole.
+            if !self.may_be_the_vms(&line)
+                && let Some(start) = position(&line, self.mark)
+            {
+                kept.extend(line.drain(..start));
+                self.is_passing = false;
+            }
             let is_whole = line.ends_with(b"\n");
             if !self.may_be_the_vms(&line) {
                 self.is_passing = !is_whole;
@@ -178,6 +188,21 @@ mod tests {
             kept.extend(filter.rest());
             assert_eq!(String::from_utf8(kept).unwrap(), "[Debug] one\n  two\n]\n[Deopt");
             assert_eq!(std::fs::read_to_string(path).unwrap(), block);
+        }
+    }
+
+    #[test]
+    fn a_block_is_taken_out_after_a_line_that_has_no_end() {
+        let rest = "\n    debugId: 1\n[Deoptimization of frame (timestamp 1)\n    name: f\n]\n]\n";
+        for start in [[".", "[Deoptimization initiated"], ["", ".[Deoptimization initiated"]] {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join("log");
+            let mut filter = Deoptimisations::new("[Deoptimization ", path.clone());
+            let chunks = start.into_iter().chain([rest, ".\n"]);
+            let kept: Vec<u8> = chunks.flat_map(|it| filter.filter(it.as_bytes())).collect();
+            assert_eq!(String::from_utf8(kept).unwrap(), "..\n");
+            let logged = std::fs::read_to_string(path).unwrap();
+            assert_eq!(logged, format!("[Deoptimization initiated{rest}"));
         }
     }
 

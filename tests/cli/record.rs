@@ -202,6 +202,7 @@ fn a_compiler_that_was_behind_and_a_profile_of_one_engine_among_several_are_poin
     };
     assert_eq!(said(&["queued engine=2", "start  engine=2", "done   engine=2"]), [false, false]);
     assert_eq!(said(&["queued engine=2", "start  engine=2"]), [true, false]);
+    assert_eq!(said(&["queued", "start ", "unque.", "unque.", "queued"]), [true, false]);
     assert_eq!(said(&["queued engine=1", "unque. engine=1", "inval. engine=2"]), [false, true]);
 }
 

@@ -11,6 +11,7 @@ pub(crate) const MARKERS: [&str; 7] =
     ["opt ", "] split ", "assumption '", TRANSFER, "Uncommon trap ", "UNCOMMON TRAP ", NATIVE];
 const TRANSFER: &str = "transferToInterpreter at";
 const NATIVE: &str = "[Deoptimization initiated";
+const NATIVE_FRAME: &str = "[Deoptimization of frame";
 /// A native image gives the guard's id within this many bytes of its block's start.
 const BLOCK_BYTES: usize = 16 << 10;
 
@@ -153,6 +154,8 @@ pub(super) fn read_pasted(text: &str) -> Trace {
         crate::log::any_of(&["[engine] ", "Uncommon trap ", "UNCOMMON TRAP ", "[Deoptimization "])
     });
     let mut reader = Reader::default();
+    // After a native image's guard come blocks for the frames that it left, which name them again.
+    let mut follows_block = false;
     for (line, text) in (1..).zip(crate::log::without_colours(text).lines()) {
         // A line that was copied out of HotSpot's log has that file's escapes.
         let text = &if text.contains("code name=") {
@@ -164,7 +167,9 @@ pub(super) fn read_pasted(text: &str) -> Trace {
         let cuts: Vec<usize> = std::iter::once(0).chain(starts).chain([text.len()]).collect();
         let pieces = cuts.windows(2).map(|cut| text[cut[0]..cut[1]].trim());
         for piece in pieces.filter(|piece| !piece.is_empty()) {
-            if !reader.take(line, piece) {
+            let is_of_frame = ["name: ", NATIVE_FRAME].iter().any(|it| piece.starts_with(it));
+            follows_block |= piece.starts_with(NATIVE);
+            if !(reader.take(line, piece) || follows_block && is_of_frame) {
                 reader.take_fragment(line, piece);
             }
         }

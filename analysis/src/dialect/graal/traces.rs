@@ -120,6 +120,25 @@ mod tests {
     }
 
     #[test]
+    fn a_native_image_s_block_is_one_event_with_the_frame_s_block_in_it() {
+        let block = "[Deoptimization initiated
+    name: transfers (SubstrateCompilation-2446)
+    sp: 0x7ffc9428ae40  ip: 0x7f7cbd0d64d3
+    reason: TransferToInterpreter  action: None
+    debugId: 2  speculation: jdk.vm.ci.meta.SpeculationLog$NoSpeculationReason@757f675c
+[Deoptimization of frame (timestamp 1798711797863)
+    name: transfers (SubstrateCompilation-2446)
+    sp: 0x00007ffc9428ae40  ip: 0x00007f7cbd0d64d3
+    stack trace where execution continues:
+]
+]
+";
+        let trap = "transfers 2446 0 Trap { guard: 2, resumed_at: None }";
+        check(&block.repeat(2), &[&format!("1 {trap}"), &format!("12 {trap}")]);
+        check(&block.replace('\n', " "), &[&format!("1 {trap}")]);
+    }
+
+    #[test]
     fn reads_both_wordings_of_a_cycle() {
         let cycle = ["1  0 0 Cycle { node: 270 }"];
         check("Deopt taken too many times. Deopt Node: 270|Deopt. This could", &cycle);
