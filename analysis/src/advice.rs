@@ -80,6 +80,11 @@ impl Producer {
         self.making.is_guest == Some(true)
     }
 
+    /// Whether it compiled a guest function within a native image.
+    pub(crate) fn is_native_guest(&self) -> bool {
+        self.making.is_native && self.compiled_guest()
+    }
+
     /// What to put on the command line. Where the release is in doubt, both spellings are given.
     /// It is nothing if this compiler has no such option.
     pub fn option(&self, setting: Setting) -> Option<String> {
@@ -139,6 +144,10 @@ impl Producer {
         const CAUSE: &str = "builtins and some bytecode interpreters have none to give";
         match (self.option(Setting::Positions), self.was_on(Setting::Positions)) {
             (Some(option), Some(false)) => format!("{FACT}: dump with {option}"),
+            _ if self.making.is_native => format!(
+                "{FACT}: a native launcher only has them if it was built with \
+                 -H:+IncludeNodeSourcePositions, so run the language on the JVM for them"
+            ),
             (Some(option), None) => {
                 format!("{FACT}: {CAUSE}, and the dump does not say whether {option} was on")
             }

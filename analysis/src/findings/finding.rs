@@ -132,6 +132,10 @@ impl Finding {
     /// Takes its frames from the node at an index, where that has any.
     pub(super) fn coming_from(self, analysis: &Analysis, index: usize) -> Self {
         let (stacks, dialect) = (analysis.stacks(), dialect::of(&**analysis.graph()));
+        // A native image that was built without positions gives every node a line of the engine's.
+        if analysis.producer().is_native_guest() && !stacks.reaches_function(index) {
+            return self;
+        }
         let is_own =
             |it: &&Frame| it.qualified_method().is_some_and(|it| !dialect.is_in_library(&it));
         let own = stacks.interpreter_frames(index).find(is_own);

@@ -92,6 +92,11 @@ impl Stacks {
             .map(|frame| (&self.frames[frame], self.purposes[frame]))
     }
 
+    /// Whether a node's frames reach into the guest function, and do not stop at the engine's own.
+    pub(crate) fn reaches_function(&self, node: usize) -> bool {
+        self.frames_of(node).any(|(it, purpose)| it.is_guest() || purpose == Purpose::FunctionEntry)
+    }
+
     /// The innermost guest frame of a node. A builtin gives way to the line that called it.
     pub fn guest_frame(&self, node: usize) -> Option<&Frame> {
         Some(&self.frames[self.branches[self.tip(node)?].guest? as usize])

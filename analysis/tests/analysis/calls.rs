@@ -51,6 +51,18 @@ fn a_native_image_s_call_by_address_is_a_guest_call() {
 }
 
 #[test]
+fn a_native_image_without_positions_has_indirect_calls_on_no_line_and_says_why() {
+    let compilation = &compilations_in(&fixture("native"))[0];
+    let report = Report::load(compilation, compilation.landing()).unwrap();
+    let call = report.findings().iter().find(|finding| finding.node == 511).unwrap();
+    assert_eq!(call.explanation(), "a guest call whose callee is not known when compiling");
+    assert!(report.findings().iter().all(|finding| finding.place().is_none()));
+    let analysis = compilation.landing().load().unwrap();
+    let advice = analysis.producer().advice(analysis.lack_of_positions().unwrap());
+    assert!(advice.contains("-H:+IncludeNodeSourcePositions"), "{advice}");
+}
+
+#[test]
 fn both_ways_into_one_callee_lead_to_its_row_and_other_addresses_to_none() {
     let mut ir = Ir::starting_at(0);
     for _ in 0..2 {

@@ -152,21 +152,23 @@ fn own_runtime_s_callee(call: &Node) -> Option<String> {
     }
 }
 
-/// The entries that a call lies directly in, by its position or, with none, by its frame states.
+/// The entries that a call lies directly in, by its position or else by its frame states. A native
+/// image that was built without positions gives a call only the outermost frame.
 fn entries_round(graph: &Graph, call: &Node) -> Vec<&'static str> {
-    let methods: Box<dyn Iterator<Item = String>> = match call.position() {
-        Some(position) => Box::new(position.frames().map(|frame| {
-            format!("{}.{}", frame.method().class.simple_name(), frame.method().name)
-        })),
-        None => {
-            let state = |id: Option<_>| graph.node(id?);
-            let innermost = state(Graal.linked(call, Role::StateAfter));
-            let states =
-                std::iter::successors(innermost, move |it| state(it.linked("outerFrameState")));
-            Box::new(states.map_while(|state| Some(super::guards::resume_point(state)?.0)))
-        }
-    };
-    methods.map_while(|method| entry(&method)).take(ENTRIES.len()).collect()
+    fn leading(methods: impl Iterator<Item = String>) -> Vec<&'static str> {
+        methods.map_while(|method| entry(&method)).take(ENTRIES.len()).collect()
+    }
+    let frames = call.position().into_iter().flat_map(|position| position.frames());
+    let by_position = leading(
+        frames.map(|it| format!("{}.{}", it.method().class.simple_name(), it.method().name)),
+    );
+    if !by_position.is_empty() || call.position().is_some_and(|it| it.frames().nth(1).is_some()) {
+        return by_position;
+    }
+    let state = |id: Option<_>| graph.node(id?);
+    let innermost = state(Graal.linked(call, Role::StateAfter));
+    let states = std::iter::successors(innermost, |it| state(it.linked("outerFrameState")));
+    leading(states.map_while(|state| Some(super::guards::resume_point(state)?.0)))
 }
 
 /// A call target prints as its function's name, where the compiler could ask it.
