@@ -103,17 +103,18 @@ fn a_call_to_the_runtime_says_why_it_is_there() {
     let shapes = ["a", "b", "c", "d", "e"]
         .map(|name| format!("p = new(); p.{name} = 0; p.x = 1; shapes(p);"))
         .concat();
+    let crowd: String = (0..12).map(|index| format!("table.f{index} = 0;")).collect();
     let program = format!(
         r#"function shapes(o) {{ return o.x; }}
-        function outside(o) {{ return o.x; }}
+        function outside(o) {{ return o.xy; }}
         function computed(o, key) {{ return o[key]; }}
         function grows(o, i) {{ o[i] = i; }}
         function overflows(x) {{ return x + x; }}
         function joins(x) {{ return x + x; }}
         function main() {{
-          table = new(); table["" + "x"] = 1; list = new(); i = 0;
+          table = new(); {crowd} table["x" + "y"] = 1; list = new(); i = 0;
           while (i < 40) {{
-            {shapes} outside(table); computed(table, "x"); grows(list, i);
+            {shapes} outside(table); computed(table, "xy"); grows(list, i);
             overflows(4000000000000000000); joins("a"); i = i + 1;
           }}
         }}"#

@@ -83,6 +83,9 @@ const fn ctrl_shift(key: Key) -> KeyboardShortcut {
     KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
 }
 
+/// macOS keeps Cmd+H for hiding the application.
+const CONTROL_H: KeyboardShortcut = KeyboardShortcut::new(Modifiers::CTRL, Key::H);
+
 const fn bind(command: Command, label: &'static str, keys: &'static [KeyboardShortcut]) -> Binding {
     Binding { command, label, keys }
 }
@@ -134,7 +137,7 @@ pub(crate) const GROUPS: &[(&str, &[Binding])] = {
             "Showing less, and more",
             &[
                 bind(Extract, "Extract selection", &[bare(Key::X), ctrl(Key::X)]),
-                bind(Hide, "Hide selection", &[bare(Key::H), ctrl(Key::H)]),
+                bind(Hide, "Hide selection", &[bare(Key::H), CONTROL_H]),
                 bind(ShowAll, "Show all", &[bare(Key::A)]),
                 bind(ExpandInputs, "Expand inputs", &[bare(Key::I)]),
                 bind(ExpandUsers, "Expand users", &[bare(Key::U)]),
@@ -251,6 +254,12 @@ pub(crate) fn key_text(context: &egui::Context, shortcut: &KeyboardShortcut) -> 
     let is_mac = context.os() == egui::os::OperatingSystem::Mac;
     let modifiers = egui::ModifierNames::NAMES.format(&shortcut.modifiers, is_mac);
     if modifiers.is_empty() { key.to_owned() } else { format!("{modifiers}+{key}") }
+}
+
+/// A sentence that is written with "Ctrl", as this platform calls that key.
+pub(crate) fn with_platform_keys(context: &egui::Context, text: &str) -> String {
+    let is_mac = context.os() == egui::os::OperatingSystem::Mac;
+    text.replace("Ctrl", &egui::ModifierNames::NAMES.format(&Modifiers::COMMAND, is_mac))
 }
 
 #[cfg(test)]

@@ -33,9 +33,16 @@ pub fn open(options: Options) -> Result<(), Error> {
         .with_min_inner_size(SMALLEST_WINDOW)
         .with_icon(icon.unwrap_or_default());
     let native = eframe::NativeOptions { viewport, ..eframe::NativeOptions::default() };
+    #[cfg(target_os = "macos")]
+    let finder = crate::finder::Finder::listen();
     let create: eframe::AppCreator = Box::new(|creation| {
         let window = Window::with_settings(&creation.egui_ctx, options, settings, complaint);
-        Ok(Box::new(App { window, size: None }))
+        Ok(Box::new(App {
+            window,
+            size: None,
+            #[cfg(target_os = "macos")]
+            finder,
+        }))
     });
     eframe::run_native("Seaglass", native, create).map_err(|error| Error::Refused(cause_of(&error)))
 }
@@ -50,11 +57,15 @@ fn cause_of(error: &eframe::Error) -> String {
 struct App {
     window: Window,
     size: Option<egui::Vec2>,
+    #[cfg(target_os = "macos")]
+    finder: crate::finder::Finder,
 }
 
 impl eframe::App for App {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         self.size = Some(ui.ctx().viewport_rect().size() * ui.ctx().zoom_factor());
+        #[cfg(target_os = "macos")]
+        self.window.open_paths(self.finder.take(ui.ctx()));
         self.window.ui(ui);
     }
 

@@ -16,6 +16,8 @@ mod canvas;
 mod chrome;
 mod command;
 mod dialogs;
+#[cfg(target_os = "macos")]
+mod finder;
 mod jobs;
 mod launch;
 mod options;

@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+/// Elsewhere the dialog is a program that may not be installed.
+pub(crate) const MAY_LACK_FILE_DIALOG: bool = !cfg!(any(windows, target_os = "macos"));
+
 /// Whether there may be a display. Only X11 and Wayland can be seen to be missing.
 pub(crate) fn has_display() -> bool {
     cfg!(any(windows, target_os = "macos"))

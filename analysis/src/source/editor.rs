@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::{env, fs, io, thread};
 
-use super::SourceFile;
+use super::{SourceFile, platform};
 
 /// The variables that name an editor; the first that is set wins.
 const EDITOR_VARIABLES: [&str; 3] = ["SEAGLASS_EDITOR", "VISUAL", "EDITOR"];
@@ -13,7 +13,6 @@ const EDITOR_VARIABLES: [&str; 3] = ["SEAGLASS_EDITOR", "VISUAL", "EDITOR"];
 const USUAL_EDITORS: [&str; 8] = ["code", "codium", "idea", "zed", "subl", "kate", "gedit", "gvim"];
 /// These need a terminal, and the window has none to give them.
 const TERMINAL_EDITORS: [&str; 8] = ["vi", "vim", "nvim", "nano", "pico", "hx", "micro", "kak"];
-const USUAL_TERMINALS: [&str; 4] = ["x-terminal-emulator", "konsole", "alacritty", "xterm"];
 
 /// Why the editor did not start.
 #[derive(Debug, thiserror::Error)]
@@ -53,7 +52,7 @@ impl Editor {
     /// The editor that `SEAGLASS_EDITOR`, `VISUAL` or `EDITOR` names, or else a usual one.
     pub fn from_environment() -> Result<Self, EditorError> {
         let command = (EDITOR_VARIABLES.into_iter().find_map(variable))
-            .or_else(|| first_installed(&USUAL_EDITORS))
+            .or_else(|| platform::first_installed(&USUAL_EDITORS).map(String::from))
             .ok_or(EditorError::NoEditor)?;
         Self::parse(&command)
     }
@@ -65,7 +64,7 @@ impl Editor {
         let mut words = if Path::new(command).is_file() {
             vec![command.to_owned()].into_iter()
         } else {
-            shlex::split(command).unwrap_or_default().into_iter()
+            platform::split_command(command).unwrap_or_default().into_iter()
         };
         let program = words.next().ok_or_else(|| EditorError::Malformed(command.to_owned()))?;
         Ok(Self { program, arguments: words.collect() })
@@ -73,9 +72,16 @@ impl Editor {
 
     /// Opens the file at a line and returns at once. A file in an archive is copied out first.
     pub fn open(&self, file: &SourceFile, line: u32) -> Result<(), EditorError> {
-        let mut command = self.command_without_terminal()?;
-        command.stdin(Stdio::null()).stdout(Stdio::null());
-        let mut child = self.start(command, file, line)?;
+        let (program, arguments) = (self.found_program(), self.arguments_at(file, line)?);
+        let mut command = if TERMINAL_EDITORS.contains(&self.name().as_str()) {
+            let command = platform::in_new_terminal(program, arguments);
+            command.ok_or_else(|| EditorError::NoTerminal(self.program.clone()))?
+        } else {
+            let mut command = Command::new(program);
+            command.args(arguments).stdin(Stdio::null()).stdout(Stdio::null());
+            command
+        };
+        let mut child = self.start(&mut command)?;
         // Reaps the editor when it ends.
         thread::spawn(move || child.wait());
         Ok(())
@@ -83,40 +89,32 @@ impl Editor {
 
     /// Opens the file at a line in this process's terminal, and waits for the editor to end.
     pub fn run(&self, file: &SourceFile, line: u32) -> Result<(), EditorError> {
-        match self.start(Command::new(&self.program), file, line)?.wait() {
+        let arguments = self.arguments_at(file, line)?;
+        match self.start(Command::new(self.found_program()).args(arguments))?.wait() {
             Ok(status) if status.success() => Ok(()),
             Ok(status) => Err(EditorError::Failed(self.program.clone(), status)),
             Err(error) => Err(EditorError::Start(self.program.clone(), error)),
         }
     }
 
-    fn start(
-        &self,
-        mut command: Command,
-        file: &SourceFile,
-        line: u32,
-    ) -> Result<Child, EditorError> {
+    fn start(&self, command: &mut Command) -> Result<Child, EditorError> {
+        command.spawn().map_err(|error| EditorError::Start(self.program.clone(), error))
+    }
+
+    /// Windows does not find `code.cmd` by the name `code`.
+    fn found_program(&self) -> PathBuf {
+        which::which(&self.program).unwrap_or_else(|_| self.program.clone().into())
+    }
+
+    fn arguments_at(&self, file: &SourceFile, line: u32) -> Result<Vec<OsString>, EditorError> {
         if seaglass_formats::is_folder(file.place().path()) {
             return Err(EditorError::InBundle);
         }
-        let path = path_on_disk(file).map_err(EditorError::Extract)?;
-        let started = command.args(self.arguments_for(&path, line.max(1))).spawn();
-        started.map_err(|error| EditorError::Start(self.program.clone(), error))
+        Ok(self.arguments_for(&path_on_disk(file).map_err(EditorError::Extract)?, line.max(1)))
     }
 
     fn name(&self) -> String {
         Path::new(&self.program).file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
-    }
-
-    fn command_without_terminal(&self) -> Result<Command, EditorError> {
-        if !TERMINAL_EDITORS.contains(&self.name().as_str()) {
-            return Ok(Command::new(&self.program));
-        }
-        let terminal = (variable("TERMINAL").or_else(|| first_installed(&USUAL_TERMINALS)))
-            .ok_or_else(|| EditorError::NoTerminal(self.program.clone()))?;
-        let mut command = Command::new(terminal);
-        command.arg("-e").arg(&self.program);
-        Ok(command)
     }
 
     fn arguments_for(&self, path: &Path, line: u32) -> Vec<OsString> {
@@ -157,12 +155,6 @@ fn path_on_disk(file: &SourceFile) -> io::Result<PathBuf> {
 
 fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.trim().is_empty())
-}
-
-/// Its whole path, since Windows does not find `code.cmd` by the name `code`.
-fn first_installed(programs: &[&str]) -> Option<String> {
-    let found = programs.iter().find_map(|program| which::which(program).ok())?;
-    found.into_os_string().into_string().ok()
 }
 
 #[cfg(test)]

@@ -12,6 +12,7 @@ pub(crate) mod frame;
 mod jvm;
 mod name;
 mod place;
+mod platform;
 mod root;
 mod text;
 

@@ -167,7 +167,7 @@ fn memory_that_was_given_back_can_be_taken_again() {
 #[test]
 fn arithmetic_is_exact_on_both_sides_of_every_form() {
     use IntegerOperation::{Add, Divide, Multiply, Remainder, Subtract};
-    let powers = [0, 1, 31, 62, 63, 64, 127, 128, 129, 192, 255, 256, 300]
+    let powers = [0, 1, 31, 62, 63, 64, 127, 128, 129, 192, 255, 256, 300, 512, 1100, 1600, 1700]
         .map(|bits| BigInteger::ONE << bits);
     let near = powers.iter().flat_map(|power| [power - 1, power.clone(), power + 1, power * 5 / 7]);
     let integers: Vec<BigInteger> = near.flat_map(|integer| [-&integer, integer]).collect();
@@ -274,4 +274,106 @@ fn collections_are_rarer_where_young_cells_survive() {
         count
     };
     assert!(collections(true) * 2 < collections(false));
+}
+
+#[test]
+fn a_text_is_the_same_however_it_was_joined() {
+    for collect_always in [false, true] {
+        with_heap(collect_always, |heap| {
+            let pieces = [
+                "",
+                "a",
+                "é",
+                "abc",
+                "four",
+                "\0seven\0",
+                "eight ch",
+                "nine char",
+                "a piece of twenty by",
+            ];
+            let (mut text, mut expected) = (heap.new_text("").unwrap(), String::new());
+            for step in 0..6000_usize {
+                let choice = step * step / 7 + step / 3;
+                let piece = pieces[choice % pieces.len()];
+                let number = (step as i64 - 500).pow(choice as u32 % 4);
+                (text, expected) = match choice / 9 % 4 {
+                    0 => (
+                        heap.join_texts(text, heap.new_text(piece).unwrap()).unwrap(),
+                        expected + piece,
+                    ),
+                    1 => (
+                        heap.join_texts(heap.new_text(piece).unwrap(), text).unwrap(),
+                        format!("{piece}{expected}"),
+                    ),
+                    2 => {
+                        (heap.append_decimal(text, number).unwrap(), format!("{expected}{number}"))
+                    }
+                    _ => {
+                        (heap.prepend_decimal(number, text).unwrap(), format!("{number}{expected}"))
+                    }
+                };
+                if step % 13 == 0 {
+                    let (twice, copy) =
+                        (heap.join_texts(text, text).unwrap(), heap.new_text(&expected).unwrap());
+                    assert_eq!(heap.text(twice).unwrap(), expected.repeat(2));
+                    assert_eq!(heap.texts_equal(text, copy), Ok(true));
+                }
+                if step % 39 == 0 {
+                    (text, expected) = (heap.new_text("").unwrap(), String::new());
+                }
+            }
+        });
+    }
+}
+
+#[test]
+fn a_small_difference_of_large_integers_keeps_no_large_cell() {
+    with_heap(false, |heap| {
+        let (large, small) = (BigInteger::ONE << 100_000, BigInteger::ONE << 400);
+        let [x, y] = [&large + &small, large].map(|integer| heap.new_integer(integer).unwrap());
+        let subtract = |_| heap.calculate(IntegerOperation::Subtract, x, y).unwrap().unwrap();
+        let kept: Vec<Root> = (0..200).map(subtract).map(|it| heap.root(it)).collect();
+        heap.collect();
+        assert!(heap.surviving_bytes() < 200_000, "{} bytes survive", heap.surviving_bytes());
+        assert_eq!(*heap.integer(kept[0].get()).unwrap(), small);
+    });
+}
+
+#[test]
+fn only_a_few_declared_names_become_fields_as_computed_keys() {
+    with_heap(false, |heap| {
+        let (object, names) = (heap.new_empty_object(), (0..40).map(|index| format!("n{index}")));
+        names.clone().step_by(2).for_each(|name| heap.declare_name(&name));
+        for (name, index) in names.clone().zip(0..) {
+            object.set_by(heap, heap.new_text(&name).unwrap(), small(index)).unwrap();
+        }
+        for (name, index) in names.zip(0..) {
+            assert_eq!(object.get(heap, Key::Name(&name)), Some(small(index)));
+            assert_eq!(object.slot_of(heap, &name).is_some(), index % 2 == 0 && index < 24);
+        }
+    });
+}
+
+#[test]
+fn a_shape_that_grows_from_one_with_small_cells_skips_what_those_lack() {
+    with_heap(true, |heap| {
+        let slots = |first: &str, claims_first: bool| {
+            let object = heap.new_empty_object();
+            object.set_named(heap, first, Value::NULL).unwrap();
+            let shape = heap.shape(object.shape());
+            assert!(!claims_first || shape.claim_small_cells());
+            let names = ["b", "c", "d", "e"];
+            names.iter().for_each(|name| {
+                object.set_named(heap, name, heap.new_text(name).unwrap()).unwrap()
+            });
+            assert_eq!(shape.claim_small_cells(), claims_first);
+            assert_eq!(
+                names.map(|name| heap.text(object.get(heap, Key::Name(name)).unwrap()).unwrap()),
+                names
+            );
+            names.map(|name| object.slot_of(heap, name).unwrap())
+        };
+        assert_eq!(slots("small", true), [1, 2, 5, 6]);
+        assert_eq!(slots("whole", false), [1, 2, 3, 4]);
+    });
 }

@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use super::subheading;
-use crate::command::{GROUPS, key_text};
+use crate::command::{GROUPS, key_text, with_platform_keys};
 use crate::theme;
 use crate::widgets::{Line, ROW_HEIGHT};
 
@@ -34,7 +34,8 @@ pub(super) fn ui(ui: &mut Ui) {
             .map(|binding| (binding.label.trim_end_matches('…'), keys_of(binding.keys)));
         groups.push((title, rows.collect()));
     }
-    groups.push(("Mouse", MOUSE.iter().map(|(what, how)| (*what, (*how).to_owned())).collect()));
+    let mouse = MOUSE.iter().map(|(what, how)| (*what, with_platform_keys(ui.ctx(), how)));
+    groups.push(("Mouse", mouse.collect()));
 
     let count = ((ui.available_width() / NARROWEST_COLUMN) as usize).clamp(1, 3);
     ui.spacing_mut().item_spacing = egui::vec2(32.0, 0.0);

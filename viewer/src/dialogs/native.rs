@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::action::Purpose;
 use crate::jobs::{Job, Jobs, Outcome};
+use crate::platform;
 
 /// Where there is no file dialog, `rfd` answers as if the user had cancelled, but at once.
 const QUICKER_THAN_A_PERSON: Duration = Duration::from_millis(500);
@@ -39,8 +40,14 @@ impl NativeDialog {
     ) -> Self {
         Self(jobs.spawn(|_| {
             let started = Instant::now();
-            let paths = ask(rfd::FileDialog::new());
-            (!paths.is_empty() || started.elapsed() > QUICKER_THAN_A_PERSON).then_some(paths)
+            let dialog = std::env::current_dir()
+                .into_iter()
+                .fold(rfd::FileDialog::new(), rfd::FileDialog::set_directory);
+            let paths = ask(dialog);
+            let is_missing = paths.is_empty()
+                && platform::MAY_LACK_FILE_DIALOG
+                && started.elapsed() < QUICKER_THAN_A_PERSON;
+            (!is_missing).then_some(paths)
         }))
     }
 

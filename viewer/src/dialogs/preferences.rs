@@ -6,6 +6,7 @@ use egui::Ui;
 
 use super::subheading;
 use crate::action::{Action, Purpose};
+use crate::command::with_platform_keys;
 use crate::settings::ThemeChoice;
 use crate::state::Workspace;
 use crate::widgets;
@@ -23,8 +24,12 @@ pub(super) fn ui(ui: &mut Ui, workspace: &mut Workspace) {
         }
     });
     ui.checkbox(&mut settings.skip_unchanged, "Stepping skips phases that change nothing");
-    ui.checkbox(&mut settings.scroll_zooms, "The wheel zooms without Ctrl");
-    ui.weak("Ctrl++ and Ctrl+− make the whole window larger and smaller.");
+    let label = with_platform_keys(ui.ctx(), "The wheel zooms without Ctrl");
+    ui.checkbox(&mut settings.scroll_zooms, label);
+    ui.weak(with_platform_keys(
+        ui.ctx(),
+        "Ctrl++ and Ctrl+− make the whole window larger and smaller.",
+    ));
 
     subheading(ui, "Editor");
     let field = widgets::text_field(&mut settings.editor, "From SEAGLASS_EDITOR, VISUAL or EDITOR");

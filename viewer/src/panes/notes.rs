@@ -4,16 +4,15 @@ use egui::{RichText, Ui};
 use seaglass_analysis::notebook::{Placed, Standing};
 
 use crate::action::Action;
+use crate::command::with_platform_keys;
 use crate::state::{Selection, Workspace};
 use crate::{theme, widgets};
 
 pub(super) fn list_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let shelf = workspace.notes.shelf().clone();
     if shelf.notes.is_empty() {
-        return widgets::hint(
-            ui,
-            "No bookmarks yet. B marks the selected node, Shift+B the line of source and Ctrl+B the function.",
-        );
+        let hint = "No bookmarks yet. B marks the selected node, Shift+B the line of source and Ctrl+B the function.";
+        return widgets::hint(ui, &with_platform_keys(ui.ctx(), hint));
     }
     widgets::List::new("notes", shelf.notes.len()).tall().show(ui, |ui, index| {
         let placed = &shelf.notes[index];

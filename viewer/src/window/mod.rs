@@ -8,6 +8,8 @@ mod saved_tab;
 mod session;
 mod sharing;
 
+use std::path::PathBuf;
+
 use egui::{Frame, Margin, Panel, Ui};
 use seaglass_analysis::notebook;
 
@@ -136,10 +138,13 @@ impl Window {
         self.session.save_soon(&context, &mut self.workspace, &self.pages);
     }
 
+    pub(crate) fn open_paths(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        self.workspace.ask_all(paths.into_iter().map(|path| Action::UsePath(Purpose::Files, path)));
+    }
+
     fn take_input(&mut self, context: &egui::Context) {
-        for file in context.input(|input| input.raw.dropped_files.clone()) {
-            self.workspace.ask(Action::UsePath(Purpose::Files, file.path().to_owned()));
-        }
+        let dropped = context.input(|input| input.raw.dropped_files.clone());
+        self.open_paths(dropped.iter().map(|file| file.path().to_owned()));
         self.take_native_answer();
         if self.dialog.is_some() {
             return;

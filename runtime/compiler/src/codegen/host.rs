@@ -1,4 +1,4 @@
-//! Cranelift for this processor, and memory that can run what it makes.
+//! Cranelift for this processor.
 
 use std::fmt::Display;
 use std::sync::LazyLock;
@@ -9,8 +9,8 @@ use cranelift_codegen::ir::{AbiParam, Function, Signature};
 use cranelift_codegen::isa::{OwnedTargetIsa, TargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_codegen::{Context, Final, MachBufferFinalized};
-use memmap2::{Mmap, MmapMut};
 
+use super::memory::Executable;
 use crate::Bailout;
 use crate::linkage::{ARGUMENT_REGISTERS, FIXED_WORDS};
 
@@ -21,9 +21,14 @@ pub(super) fn failed(error: impl Display) -> Bailout {
 pub(super) fn isa() -> Result<&'static dyn TargetIsa, Bailout> {
     static HOST: LazyLock<Result<OwnedTargetIsa, Bailout>> = LazyLock::new(|| {
         let mut flags = settings::builder();
-        for (name, value) in
-            [("opt_level", "none"), ("enable_verifier", "false"), ("unwind_info", "false")]
-        {
+        for (name, value) in [
+            ("opt_level", "none"),
+            ("enable_verifier", "false"),
+            ("unwind_info", "false"),
+            // Windows grows a stack only page by page, so a larger frame has to touch each.
+            ("enable_probestack", if cfg!(windows) { "true" } else { "false" }),
+            ("probestack_strategy", "inline"),
+        ] {
             flags.set(name, value).map_err(failed)?;
         }
         let builder = cranelift_native::builder().map_err(failed)?;
@@ -45,14 +50,12 @@ pub(super) fn entry_signature(isa: &dyn TargetIsa) -> Signature {
 pub(super) fn assemble<T>(
     function: Function,
     read: impl FnOnce(&MachBufferFinalized<Final>) -> T,
-) -> Result<(Mmap, T), Bailout> {
+) -> Result<(Executable, T), Bailout> {
     let mut context = Context::for_function(function);
     let compiled = context.compile(isa()?, &mut ControlPlane::default());
     let compiled = compiled.map_err(|error| failed(error.inner))?;
     if !compiled.buffer.relocs().is_empty() {
         return Err(failed("this processor lacks an instruction that the code needs"));
     }
-    let mut memory = MmapMut::map_anon(compiled.code_buffer().len()).map_err(failed)?;
-    memory.copy_from_slice(compiled.code_buffer());
-    Ok((memory.make_exec().map_err(failed)?, read(&compiled.buffer)))
+    Ok((Executable::new(compiled.code_buffer()).map_err(failed)?, read(&compiled.buffer)))
 }

@@ -11,10 +11,10 @@ use cranelift_codegen::ir::{
 };
 use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
-use memmap2::Mmap;
 use seaglass_heap::layout::WORD;
 
 use super::host;
+use super::memory::Executable;
 use crate::Bailout;
 
 pub(super) fn signature() -> Signature {
@@ -22,11 +22,11 @@ pub(super) fn signature() -> Signature {
 }
 
 pub(super) fn address() -> Result<usize, Bailout> {
-    static CODE: LazyLock<Result<Mmap, Bailout>> = LazyLock::new(generate);
-    CODE.as_ref().map(|code| code.as_ptr().expose_provenance()).map_err(Bailout::clone)
+    static CODE: LazyLock<Result<Executable, Bailout>> = LazyLock::new(generate);
+    CODE.as_ref().map(|code| code.bytes().as_ptr().expose_provenance()).map_err(Bailout::clone)
 }
 
-fn generate() -> Result<Mmap, Bailout> {
+fn generate() -> Result<Executable, Bailout> {
     let isa = host::isa()?;
     let mut function = clif::Function::with_name_signature(UserFuncName::default(), signature());
     let mut context = FunctionBuilderContext::new();

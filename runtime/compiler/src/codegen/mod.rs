@@ -19,6 +19,7 @@ mod expressions;
 mod floats;
 mod host;
 mod keeper;
+mod memory;
 mod records;
 mod refutation;
 mod shapes;
@@ -27,8 +28,7 @@ mod spans;
 
 use std::ops::Range;
 
-use memmap2::Mmap;
-
+use self::memory::Executable;
 pub use self::refutation::Refutation;
 pub use self::site::{FrameLayout, Site, Source};
 use self::spans::Tables;
@@ -39,7 +39,7 @@ use crate::{Bailout, Linkage, Schedule, Settings};
 
 /// Executable machine code. Dropping it frees it.
 pub struct Code {
-    memory: Mmap,
+    memory: Executable,
     sites: Vec<Site>,
     tables: Tables,
 }
@@ -47,12 +47,12 @@ pub struct Code {
 impl Code {
     /// The address of its [`Entry`](crate::linkage::Entry).
     pub fn address(&self) -> usize {
-        self.memory.as_ptr().expose_provenance()
+        self.bytes().as_ptr().expose_provenance()
     }
 
     /// The instructions.
     pub fn bytes(&self) -> &[u8] {
-        &self.memory
+        self.memory.bytes()
     }
 
     /// The places where it can hand over to the interpreter.

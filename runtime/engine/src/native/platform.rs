@@ -128,7 +128,69 @@ mod threads {
     }
 }
 
-#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+#[cfg(all(windows, target_arch = "x86_64"))]
+mod threads {
+    use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
+    use std::{io, mem};
+
+    use windows_sys::Win32::System::Diagnostics::Debug::{
+        CONTEXT, CONTEXT_CONTROL_AMD64, CONTEXT_INTEGER_AMD64, GetThreadContext,
+    };
+    use windows_sys::Win32::System::Threading::{
+        GetCurrentThreadId, OpenThread, ResumeThread, SuspendThread, THREAD_GET_CONTEXT,
+        THREAD_SUSPEND_RESUME,
+    };
+
+    use super::Registers;
+
+    /// The system needs more alignment than the declaration has.
+    #[repr(C, align(16))]
+    struct Context(CONTEXT);
+
+    /// A thread that others can stop.
+    pub(in crate::native) struct Thread(OwnedHandle);
+
+    impl Thread {
+        /// The running thread.
+        pub(in crate::native) fn current() -> io::Result<Self> {
+            // SAFETY: a handle that is not null is new, and ours to close.
+            unsafe {
+                match OpenThread(
+                    THREAD_SUSPEND_RESUME | THREAD_GET_CONTEXT,
+                    0,
+                    GetCurrentThreadId(),
+                ) {
+                    handle if handle.is_null() => Err(io::Error::last_os_error()),
+                    handle => Ok(Self(OwnedHandle::from_raw_handle(handle))),
+                }
+            }
+        }
+
+        /// Runs `look` while the thread stands still between any two of its instructions.
+        ///
+        /// # Safety
+        /// The thread must not be looked at by another. `look` must not allocate, lock or panic.
+        pub(in crate::native) unsafe fn look(&self, look: &mut (dyn FnMut(Registers) + Send)) {
+            let thread = self.0.as_raw_handle();
+            // SAFETY: zeros are a valid context. Asking for it waits until the thread has really stopped.
+            unsafe {
+                let mut context: Context = mem::zeroed();
+                context.0.ContextFlags = CONTEXT_CONTROL_AMD64 | CONTEXT_INTEGER_AMD64;
+                if SuspendThread(thread) == u32::MAX {
+                    return;
+                }
+                if GetThreadContext(thread, &raw mut context.0) != 0 {
+                    let [instruction, stack, frame] =
+                        [context.0.Rip, context.0.Rsp, context.0.Rbp].map(|word| word as usize);
+                    look(Registers { instruction, stack, frame });
+                }
+                ResumeThread(thread);
+            }
+        }
+    }
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos", all(windows, target_arch = "x86_64"))))]
 mod threads {
     use std::io;
 
@@ -137,7 +199,10 @@ mod threads {
 
     impl Thread {
         pub(in crate::native) fn current() -> io::Result<Self> {
-            Err(io::Error::new(io::ErrorKind::Unsupported, "sampling needs Linux or macOS"))
+            Err(io::Error::new(
+                io::ErrorKind::Unsupported,
+                "sampling needs Linux, macOS, or Windows on x86-64",
+            ))
         }
 
         /// # Safety

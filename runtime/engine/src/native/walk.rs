@@ -25,6 +25,8 @@ const WORD: usize = size_of::<usize>();
 /// Takes samples of the thread that made it.
 pub(crate) struct Walker {
     thread: Thread,
+    /// The address of that thread's `CURRENT`.
+    current: usize,
     codes: CodeMap,
 }
 
@@ -37,7 +39,8 @@ impl Walker {
     /// # Safety
     /// It must not take a sample after this thread has ended.
     pub(crate) unsafe fn of_this_thread() -> io::Result<Self> {
-        Ok(Self { thread: Thread::current()?, codes: CodeMap::default() })
+        let current = CURRENT.with(|cell| cell.as_ptr().expose_provenance());
+        Ok(Self { thread: Thread::current()?, current, codes: CodeMap::default() })
     }
 
     /// It has to know of all code before that runs.
@@ -50,10 +53,11 @@ impl Walker {
         // One more than is wanted shows that there are more.
         let mut found = Vec::with_capacity(most_frames + 1);
         let mut activity = None;
-        let codes = &self.codes;
+        let (codes, current) = (&self.codes, self.current);
         let mut look = |registers: Registers| {
-            // SAFETY: this runs on the program's thread, and the engine outlives its being current.
-            if let Some(engine) = unsafe { CURRENT.get().as_ref() } {
+            let current = ptr::with_exposed_provenance::<*const Engine>(current);
+            // SAFETY: the program's thread stands still, and the engine outlives its being current.
+            if let Some(engine) = unsafe { current.read().as_ref() } {
                 let mut walk = Walk { engine, codes, registers, found: &mut found };
                 activity = walk.all().map(|()| engine.sampling.activity(engine.heap()));
             }

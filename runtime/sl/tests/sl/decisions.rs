@@ -145,3 +145,63 @@ fn a_large_loop_is_not_peeled_if_each_round_runs_little_of_it() {
     assert!(peels(&work));
     assert!(!peels(&|k| format!("if (k == {k}) {{ {} continue; }}", work(k))));
 }
+
+#[test]
+fn a_computed_key_and_a_comparison_of_strings_take_a_shortcut() {
+    let text = r#"function f(key, other) { scope = new(); scope[key] = 1; scope[other] = 2; return scope[key] + ":" + (key == other); }
+        function main() { keys = new(); keys[0] = "a"; keys[1] = "b"; keys[2] = "a" + "b"; keys[3] = "" + "ab";
+          keys[4] = "more than sixteen bytes: 1"; keys[5] = "more than sixteen bytes: " + 1; keys[6] = "more than sixteen bytes: 2";
+          i = 0; while (i < 490) { println(f(keys[i - i / 7 * 7], keys[i / 7 - i / 49 * 7])); i = i + 1; } }"#;
+    let [before, after] = before_and_after(text, "Shortcuts");
+    for callee in ["readProperty", "writeProperty", "equal"] {
+        assert!(before.contains(&format!(" Call[{callee}]")), "{before}");
+        assert!(after.contains(&format!("ShortcutCall[{callee}]")), "{after}");
+    }
+    run(text, "CompilationThreshold=100 CollectAlways");
+}
+
+#[test]
+fn a_row_is_loaded_before_a_loop_that_writes_to_it_until_the_arrays_are_one() {
+    let text = "function f(rows, k) { i = 0; while (i < 9) { if (i > 0) { rows[k][i] = rows[k]; } i = i + 1; } }
+        function nine() { r = new(); i = 0; while (i < 9) { r[i] = r; i = i + 1; } return r; }
+        function main() { i = 0; while (i < LIMIT) {
+          rows = nine(); if (i < 250) { rows[1] = nine(); } f(rows, 1); println(rows[2] == rows[1]); i = i + 1; } }";
+    let in_loop =
+        |graph: String| graph.split_once("loop of").unwrap().1.matches("LoadIndexed").count();
+    assert_eq!(
+        before_and_after(&text.replace("LIMIT", "200"), "LoopInvariants").map(in_loop),
+        [1, 0]
+    );
+    let run = run(&text.replace("LIMIT", "400"), "CompilationThreshold=100");
+    assert_eq!(run.traces(&["opt deopt", "LoopInvariant"]).len(), 1);
+    assert_eq!(run.traces(&["opt done"]).len(), 2);
+}
+
+#[test]
+fn a_small_object_has_a_small_cell_and_can_still_grow() {
+    let text = r#"function f(n) { o = new(); o.a = n; o.b = "b" + n; return o; }
+        function main() { all = new(); i = 0; while (i < 300) { all[i] = f(i); i = i + 1; }
+          while (i > 0) { i = i - 1; o = all[i]; o.c = 3; o.d = "d" + i; o.e = o; o.f = 6; }
+          while (i < 300) { o = all[i].e; println(o.a + o.b + o.c + o.d + o.f); i = i + 1; } }"#;
+    let [before, after] = before_and_after_at(text, "SmallObjects", "After low tier");
+    assert!(before.contains(" 64") && !before.contains(" 48"), "{before}");
+    assert!(after.contains(" 48") && !after.contains(" 64"), "{after}");
+    run(text, "CompilationThreshold=100 CollectAlways");
+}
+
+#[test]
+fn calls_and_ways_out_share_the_stores_of_what_has_not_changed() {
+    let text = format!(
+        "function g(n) {{ if (n == 7000) {{ println(stacktrace()); }} return n + 1; }}
+        function f(n) {{ a = n * 3; b = n * 5; c = n * 7; d = n - 9; {} return n + a + b + c + d; }}
+        function main() {{ i = 0; while (i < 200) {{ println(f(i)); i = i + 1; }} println(f(6990)); }}",
+        "n = g(n);".repeat(20)
+    );
+    let [before, after] = ["false", "true"].map(|value| {
+        let run =
+            run(&text, &format!("CompilationThreshold=100 Inlining=false RecordSharing={value}"));
+        let done = run.traces(&["opt done"])[0].split("CodeSize").nth(1).unwrap().to_owned();
+        done.split('|').next().unwrap().trim().parse::<u32>().unwrap()
+    });
+    assert!(after * 10 < before * 9, "{after} bytes, and {before} without");
+}

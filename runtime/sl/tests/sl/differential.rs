@@ -5,13 +5,13 @@
 //!
 //!     FUZZ_SECONDS=3600 FUZZ_SEED=1000 cargo test --release -p seaglass-sl -- --ignored --nocapture
 //!
-//! `FUZZ_FAMILY=loops`, `arithmetic` or `general` keeps to one maker of programs.
+//! `FUZZ_FAMILY=loops`, `arithmetic`, `collections` or `general` keeps to one maker of programs.
 
 use std::ops::Range;
 
 use self::common::{faults_in, one_switch_off, seeds_of_long_run};
 use crate::harness::{AT_ONCE, EAGER, INTERPRETED, Program};
-use crate::{arithmetic, generator, loops};
+use crate::{arithmetic, collections, generator, loops};
 
 #[path = "../../../engine/tests/differential/mod.rs"]
 mod common;
@@ -67,6 +67,22 @@ const LOOPS: Family = Family {
     share: 40,
 };
 
+const COLLECTIONS: Family = Family {
+    name: "collections",
+    program: collections::program,
+    modes: |seed| {
+        let other = match seed % 4 {
+            0 => "CompileImmediately".to_owned(),
+            1 => "CompilationThreshold=300 OSRCompilationThreshold=100 ForceGuardFailures=200"
+                .to_owned(),
+            2 => "CompilationThreshold=150 CollectAlways".to_owned(),
+            _ => format!("CompilationThreshold=150 {}", one_switch_off(seed / 4)),
+        };
+        vec!["CompilationThreshold=150 CompileOnly=f".to_owned(), other]
+    },
+    share: 3,
+};
+
 #[derive(Debug, Default)]
 struct Tally {
     programs: usize,
@@ -118,6 +134,12 @@ fn random_loops_come_out_the_same_when_compiled() {
 }
 
 #[test]
+fn random_work_on_collections_comes_out_the_same_when_compiled() {
+    let tally = COLLECTIONS.check_briefly(0..8);
+    assert!(tally.finished >= 5, "most programs should not end in an error: {tally:?}");
+}
+
+#[test]
 fn random_programs_behave_alike_in_every_mode() {
     let tally = GENERAL.check_briefly(0..10);
     assert!(tally.finished >= 6, "most programs should not end in an error: {tally:?}");
@@ -126,8 +148,9 @@ fn random_programs_behave_alike_in_every_mode() {
 #[test]
 #[ignore = "runs for as long as FUZZ_SECONDS says"]
 fn many_random_programs_behave_alike_in_every_mode() {
-    let mut families =
-        Vec::from([LOOPS, ARITHMETIC, GENERAL].map(|family| (family, Tally::default())));
+    let mut families = Vec::from(
+        [LOOPS, ARITHMETIC, COLLECTIONS, GENERAL].map(|family| (family, Tally::default())),
+    );
     if let Ok(only) = std::env::var("FUZZ_FAMILY") {
         families.retain(|(family, _)| family.name == only);
         assert!(!families.is_empty(), "there is no family {only}");
