@@ -132,7 +132,6 @@ fn insight_sees_reads_and_writes_and_can_change_a_variable() {
     assert_eq!(stdout, "6: total = 8.75\n9: total is 8.75\n11: total is 8.75\n8.75\n");
 }
 
-#[cfg(any(target_os = "linux", target_os = "macos"))]
 #[test]
 fn the_sampler_names_the_function_that_takes_the_time() {
     let text = "spin end = if System.nano_time > end then Nothing else @Tail_Call spin end\nmain = spin System.nano_time+200000000";

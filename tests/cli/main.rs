@@ -18,7 +18,7 @@ mod release;
 mod render;
 #[cfg(feature = "runtime")]
 mod run;
-#[cfg(all(feature = "runtime", any(target_os = "linux", target_os = "macos")))]
+#[cfg(feature = "runtime")]
 mod sampler;
 mod samples;
 #[cfg(feature = "runtime")]

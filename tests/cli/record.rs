@@ -233,7 +233,7 @@ fn a_signal_to_seaglass_alone_reaches_the_program() {
     assert_eq!(bench.interrupted(&["./waits"], "TERM", false).code(), Some(9));
 }
 
-#[cfg(all(feature = "runtime", any(target_os = "linux", target_os = "macos")))]
+#[cfg(feature = "runtime")]
 mod own_runtime {
     use super::*;
     use crate::sampler::BUSY;

@@ -124,7 +124,7 @@ fn a_limit_on_file_size_is_an_error_that_leaves_the_old_file() {
         let out = folder.path().join(name);
         fs::write(&out, "precious").unwrap();
         let mut limited = std::process::Command::new("sh");
-        limited.args(["-c", r#"ulimit -f 8 && exec "$@""#, "sh", env!("CARGO_BIN_EXE_seaglass")]);
+        limited.args(["-c", r#"ulimit -f 8 && exec "$@""#, "sh", &crate::common::binary()]);
         limited.args([command, &address(&real_dump(), "3"), "--out"]).arg(&out);
         crate::common::Outcome::of(&mut limited).fails_with(&format!("{name}: File too large"));
         assert_eq!(fs::read_to_string(&out).unwrap(), "precious");

@@ -36,9 +36,14 @@ pub(crate) fn write_dump(path: &Path, group: &str, graphs: &[Graph]) {
     writer.finish().unwrap();
 }
 
+/// The binary under test. `SEAGLASS_BINARY` can name another, such as a script that starts an emulator.
+pub(crate) fn binary() -> String {
+    std::env::var("SEAGLASS_BINARY").unwrap_or(env!("CARGO_BIN_EXE_seaglass").to_owned())
+}
+
 /// The binary, not yet started, with no colour settings from the environment and none of the user's notes.
 pub(crate) fn command() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_seaglass"));
+    let mut command = Command::new(binary());
     command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
     command.env("SEAGLASS_SETTINGS", Path::new(env!("CARGO_TARGET_TMPDIR")).join("settings.json"));
     command

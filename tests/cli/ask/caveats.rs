@@ -2,8 +2,13 @@
 
 use seaglass_formats::{Graph, Node, NodeClass};
 
-use super::constructed::{Ir, write_compilation};
-use super::{ask, columns, rows};
+use super::ask;
+#[cfg(unix)]
+use super::{
+    columns,
+    constructed::{Ir, write_compilation},
+    rows,
+};
 use crate::common::{address, real_dump, sample, write_dump};
 
 #[test]

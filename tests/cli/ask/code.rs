@@ -39,7 +39,7 @@ fn each_callee_of_one_site_has_its_name_and_each_line_its_time() {
         function main() { o = new(); o.a = 1; o.b = 2; n = 0; while (n < 9000) { sum(half, third, o); n = n + 1; } }";
     std::fs::write(&program, text).unwrap();
     let [seaglass_itself, only, in_turn] = [
-        env!("CARGO_BIN_EXE_seaglass"),
+        &crate::common::binary(),
         "--engine.CompileOnly=sum",
         "--engine.BackgroundCompilation=false",
     ];

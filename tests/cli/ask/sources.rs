@@ -9,7 +9,7 @@ use tempfile::{TempDir, tempdir};
 
 use super::constructed::{java_frame, write_compilation, write_file};
 use super::{ask, columns, rows};
-use crate::common::{Outcome, address, command, fixture, real_dump, sample};
+use crate::common::{Outcome, address, fixture, real_dump, sample};
 
 /// A folder with a dump whose node 1 has a position.
 struct Scene {
@@ -241,7 +241,7 @@ fn the_editor_gets_the_file_and_the_line_with_no_shell() {
     let name = "a b;$(echo x).toy";
     let scene = Scene::of_guest(&format!("file:///gone/{name}"), 2, [-1, -1]);
     scene.write(&format!("dumps/{name}"), "one\ntwo");
-    let mut command = command();
+    let mut command = crate::common::command();
     command.args(["stack", "--edit", &scene.node]).env("SEAGLASS_EDITOR", "printf [%s]");
     let expected = format!("[+2][{}]", scene.folder.path().join("dumps").join(name).display());
     let outcome = Outcome::of(&mut command).exits(0);

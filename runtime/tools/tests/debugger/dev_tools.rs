@@ -208,7 +208,6 @@ fn objects_are_not_found_once_the_program_has_moved_on() {
 }
 
 #[test]
-#[cfg(any(target_os = "linux", target_os = "macos"))]
 fn a_profile_is_taken_of_code_that_is_already_running() {
     let served = serve(ENDLESS, Start::WhenAttached);
     let mut client = Client::attach(&served);

@@ -7,7 +7,6 @@ mod graphs;
 mod harness;
 mod insight;
 mod instruments;
-#[cfg(any(target_os = "linux", target_os = "macos"))]
 mod profiler;
 mod value_cache;
 mod value_cache_edits;
