@@ -20,7 +20,7 @@ from pathlib import Path
 PROGRAMS = Path(__file__).resolve().parent / "programs"
 GROUPS = {
     "Small SL program": [f"{name}.sl" for name in "sieve fib intloop escape trees split strings bigint".split()],
-    "Larger SL program": ["align.sl", "avl.sl", "cache.sl", "queens.sl"],
+    "Larger SL program": [f"{name}.sl" for name in "align avl bank cache lexer life queens spigot".split()],
     "Enso program": ["atoms.enso", "closures.enso", "floats.enso", "vectors.enso"],
 }
 TAKES = 3

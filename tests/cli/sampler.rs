@@ -81,6 +81,7 @@ fn statistics_divide_the_time() {
     assert!(waiting_more > waiting);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_perf_map_names_each_compilation() {
     let folder = tempdir().unwrap();
