@@ -33,8 +33,8 @@ const HIGH_TIER: [Optimization; 14] = [
     Optimization::LoopUnrolling,
 ];
 
-/// These have changed nothing unless they have made nodes, and then leave nothing to clean up.
-const ONLY_ADDING: [Optimization; 6] = [
+/// These have changed nothing unless they have made or replaced a node, and then leave nothing to clean up.
+const ONLY_EDITING: [Optimization; 6] = [
     Optimization::LoopPeeling,
     Optimization::Unboxing,
     Optimization::LoopLimits,
@@ -107,7 +107,7 @@ fn run_phases(
 
     for optimization in HIGH_TIER.into_iter().filter(|each| !settings.disabled.contains(each)) {
         blame(&format_args!("{optimization:?}"), graph);
-        let nodes_before = graph.nodes_made();
+        let edits_before = graph.edits();
         match optimization {
             Optimization::ReadElimination => read_elimination::run(graph),
             Optimization::ConditionalElimination => conditions::run(graph, Tracking::Kinds),
@@ -139,8 +139,10 @@ fn run_phases(
                 continue;
             }
         }
+        let may_have_changed =
+            graph.edits() > edits_before || !ONLY_EDITING.contains(&optimization);
         blame(&format_args!("Canonicalizer after {optimization:?}"), graph);
-        if graph.nodes_made() > nodes_before || !ONLY_ADDING.contains(&optimization) {
+        if may_have_changed {
             clean_up(graph);
         }
         show(&format!("After phase {optimization:?}"), graph)?;

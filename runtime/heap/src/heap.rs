@@ -11,11 +11,11 @@ use crate::key_cache::KeyCache;
 use crate::layout::{
     Allocator, Cursor, LARGEST_SMALL_CELL, OBJECT_BYTES, SHAPE, SIZE_CLASSES, size_class,
 };
+use crate::name::KeyNames;
 use crate::owners::Owners;
 use crate::pacing::{LEAST_BUDGET, Pacing};
 use crate::root_tables::{RootTable, ValueStack};
 use crate::shape::Shapes;
-use crate::shaping::KeyNames;
 use crate::space::Space;
 use crate::{Exhausted, native_stack};
 

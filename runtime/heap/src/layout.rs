@@ -17,8 +17,6 @@
 
 use std::cell::Cell;
 
-use crate::shape_id::NUMBER_SHIFT;
-
 /// The size of a value or a pointer, in bytes.
 pub const WORD: usize = 8;
 /// How many low bits of a value are its tag.
@@ -64,10 +62,13 @@ pub const BLOCK_BYTES: usize = 64 * 1024;
 /// stored in one of the block's cells, unless that cell has only just been allocated.
 pub const DIRTY: usize = 0;
 
+/// How many bits of a shape's word lie below its number.
+pub(crate) const SHAPE_NUMBER_SHIFT: u32 = 18;
+
 /// A table with a row for each of this many hashes of a shape has `[shape, value]` in each row.
 pub const SHAPE_ROWS: usize = 128;
 /// A shape's row is the top bits of its word times this: its number times the golden ratio.
-pub const SHAPE_HASH_FACTOR: i64 = (0x9e37_79b9_7f4a_7c15_u64 >> NUMBER_SHIFT) as i64;
+pub const SHAPE_HASH_FACTOR: i64 = (0x9e37_79b9_7f4a_7c15_u64 >> SHAPE_NUMBER_SHIFT) as i64;
 
 /// The row of the shape with this word.
 #[inline]

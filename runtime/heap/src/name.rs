@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::Value;
 
@@ -39,4 +39,12 @@ impl<'text> Name<'text> {
     pub(crate) fn new(text: &'text str) -> Self {
         Self { text, hash: FxBuildHasher.hash_one(text) as u32 | 1 }
     }
+}
+
+/// The names that get a field even as computed keys.
+#[derive(Default)]
+pub(crate) struct KeyNames {
+    /// Another name with the same hash gets a field too, which does no harm.
+    pub(crate) hashes: FxHashSet<u32>,
+    pub(crate) shapes_made: usize,
 }

@@ -8,13 +8,13 @@
 
 use std::fmt;
 
-use crate::layout::{INLINE_FIELDS, SMALL_OBJECT_FIELDS};
+use crate::layout::{INLINE_FIELDS, SHAPE_NUMBER_SHIFT as NUMBER_SHIFT, SMALL_OBJECT_FIELDS};
 
 const COUNT_BITS: u32 = 10;
 const HAS_GAP: u64 = 1 << COUNT_BITS;
 const FORM_SHIFT: u32 = COUNT_BITS + 1;
 const FAMILY_SHIFT: u32 = FORM_SHIFT + 2;
-pub(crate) const NUMBER_SHIFT: u32 = FAMILY_SHIFT + 5;
+const _: () = assert!(NUMBER_SHIFT == FAMILY_SHIFT + 5);
 
 /// A coarse class of shapes, such as all closures, that one test tells from the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

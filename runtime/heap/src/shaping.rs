@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::layout::{INLINE_FIELDS, SMALL_OBJECT_FIELDS};
 use crate::limits::{MOST_FIXED_SHAPES, MOST_MEMBERS};
@@ -22,14 +22,6 @@ const LONGEST_NAME: usize = 256;
 const MOST_FIELDS_BY_KEY: usize = 12;
 /// Maps that get their keys in ever new orders must leave shapes for the program's other objects.
 const MOST_SHAPES_BY_KEY: usize = MOST_SHAPES / 20;
-
-/// The names that get a field even as computed keys.
-#[derive(Default)]
-pub(crate) struct KeyNames {
-    /// Another name with the same hash gets a field too, which does no harm.
-    hashes: FxHashSet<u32>,
-    shapes_made: usize,
-}
 
 impl Heap {
     /// Says that a string is written in the program. As a computed key it then gets a field, where

@@ -33,6 +33,7 @@ pub struct Graph {
     nodes: PrimaryMap<NodeId, Node>,
     /// Apart from the nodes, so that following them stays in the processor's cache in a large graph.
     replacements: SecondaryMap<NodeId, PackedOption<NodeId>>,
+    replacements_made: usize,
     pub(super) blocks: PrimaryMap<BlockId, Block>,
     /// The pure nodes, by what makes them equal.
     pub(super) numbered: FxHashMap<(Op, Inputs), NodeId>,
@@ -63,6 +64,7 @@ impl Graph {
         let mut graph = Self {
             nodes: PrimaryMap::new(),
             replacements: SecondaryMap::new(),
+            replacements_made: 0,
             blocks: PrimaryMap::new(),
             numbered: FxHashMap::default(),
             parameters,
@@ -91,6 +93,11 @@ impl Graph {
         self.nodes.len()
     }
 
+    /// Grows whenever a node is made or replaced.
+    pub(crate) fn edits(&self) -> usize {
+        self.nodes.len() + self.replacements_made
+    }
+
     /// Makes a node, with no simplification. A fixed one must then be put in a block.
     pub fn add(&mut self, op: Op, inputs: &[NodeId]) -> NodeId {
         let inputs = self.resolved(inputs);
@@ -109,6 +116,7 @@ impl Graph {
         let new = self.resolve(new);
         if old != new {
             self.replacements[old] = new.into();
+            self.replacements_made += 1;
         }
     }
 

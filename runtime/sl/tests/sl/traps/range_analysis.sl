@@ -74,3 +74,10 @@ function trapInequalityAtTheEndOfARange(x, y) {
   if (x >= 0 && x != 0 && y <= 0 && y != 0) { return (x - 1) / (0 - y) + (y + 1) / 2; }
   return x - y;
 }
+
+// Dividing by one makes no node, and still takes the place of one whose range was narrowed.
+function trapQuotientThatIsItsDividend(x, y) {
+  s = 0;
+  if (x < 3) { s = y / 1 * (0 - 1); }
+  return s + y / 1 * (0 - 1) + y / 1 * (0 - 1);
+}
