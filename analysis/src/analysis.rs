@@ -11,7 +11,7 @@ use crate::advice::{Lack, Producer};
 use crate::dialect;
 use crate::flow::{Flow, Kind};
 use crate::origin::origin;
-use crate::stack::{BytecodeIndex, Bytecodes, Stacks};
+use crate::stack_tree::{BytecodeIndex, Bytecodes, Stacks};
 
 /// A graph and its derived facts. Keep one for as long as a graph is open: later questions about
 /// it then cost a fraction of the first.

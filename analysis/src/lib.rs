@@ -45,6 +45,7 @@ pub mod run;
 pub mod simplify;
 pub mod source;
 pub mod stack;
+mod stack_tree;
 pub mod timeline;
 
 pub use analysis::Analysis;

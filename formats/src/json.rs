@@ -13,7 +13,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::json;
 
 use crate::inert::InertJson;
-use crate::text::special_name;
+use crate::model::text::special_name;
 use crate::{Dump, Edge, Graph, Length, Location, Node, Properties, SourcePosition, Value};
 
 /// Writes a value on one line. Any character that a terminal would act on is an escape in it.

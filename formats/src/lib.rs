@@ -32,6 +32,7 @@ mod bgv;
 mod bundle;
 mod cfg;
 mod dump;
+mod entry;
 mod error;
 mod export;
 mod folder;
@@ -47,19 +48,21 @@ mod platform;
 mod profile;
 mod progress;
 mod source;
-mod text;
+mod stored_file;
 mod trace;
+mod version;
 mod whole_file;
 pub mod xml;
 
 pub use address::{Address, GraphSelector};
-pub use bgv::{Version, Writer};
-pub use bundle::{Bundle, BundlePart, StoredFile, is_folder};
+pub use bgv::Writer;
+pub use bundle::{Bundle, BundlePart, is_folder};
 pub use cfg::{
     CodeFile, CodeSamples, CodeTable, CodeUnit, HexCode, HirNode, LirBlock, LirOperation, Stage,
     write_code, write_code_samples,
 };
-pub use dump::{Dump, GraphEntry, GraphReader, GroupEntry};
+pub use dump::{Dump, GraphReader};
+pub use entry::{GraphEntry, GroupEntry};
 pub use error::{Error, Warning, WarningKind};
 pub use export::{ExportFormat, Exporter};
 pub use folder::{
@@ -69,12 +72,13 @@ pub use folder::{
 pub use inert::escaped;
 pub use log::Log;
 pub use model::{
-    Block, Class, Edge, EdgeKind, EnumValue, Field, Graph, Group, Location, Method, Node,
+    Block, Class, Edge, EdgeKind, EnumValue, Field, Graph, Group, Length, Location, Method, Node,
     NodeClass, NodeId, Port, Properties, Signature, SourcePosition, Title, Value,
 };
 pub use parallel::map_in_order;
 pub use profile::{Profile, ProfiledCall, ProfiledFunction};
 pub use progress::Progress;
-pub use text::Length;
+pub use stored_file::StoredFile;
 pub use trace::{Happening, Topic, Trace, TraceEvent};
+pub use version::Version;
 pub use whole_file::WholeFile;

@@ -14,7 +14,7 @@ use seaglass_analysis::source::Sources;
 use seaglass_formats::{Progress, open_logs};
 use walkdir::{DirEntry, WalkDir};
 
-use super::remarks::Remarks;
+use super::remarks::{Remarks, SLACK};
 
 const DUMPS_FOLDER: &str = "graal_dumps";
 /// How far below a project's top a run is looked for, and among how many entries.
@@ -27,8 +27,6 @@ const LEAST_PAUSE: Duration = Duration::from_millis(500);
 const PAUSE_PER_WORK: u32 = 30;
 /// A run that never comes to rest is read after so many looks all the same.
 const MOST_RESTLESS_LOOKS: usize = 10;
-/// The files of a run that was copied or checked out get their times in no order.
-pub(super) const SLACK: Duration = Duration::from_secs(2);
 
 pub(super) struct Project {
     pub(super) roots: Vec<PathBuf>,

@@ -5,6 +5,7 @@
 
 mod document;
 mod latest;
+mod offers;
 mod remarks;
 mod server;
 mod show;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use lsp_types::{Diagnostic, DiagnosticSeverity, NumberOrString, Position, Range};
 use seaglass_analysis::numbers::{bytes, percent};
@@ -12,8 +12,10 @@ use seaglass_analysis::source::{SourceFile, Sources};
 use seaglass_analysis::stack::Frame;
 
 use super::document::{Document, column_of};
-use super::latest::SLACK;
 use crate::terminal::{counted, escaped};
+
+/// The files of a run that was copied or checked out get their times in no order.
+pub(super) const SLACK: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub(super) struct Remarks {

@@ -14,18 +14,16 @@ use lsp_types::request::{
     InlayHintRequest, Request as _,
 };
 use lsp_types::{
-    ClientCapabilities, CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams,
-    CodeLens, Command, Diagnostic, DocumentSymbolResponse, ExecuteCommandParams, InlayHint,
-    InlayHintLabel, InlayHintParams, LogMessageParams, MessageType, PublishDiagnosticsParams,
-    Range, Uri,
+    ClientCapabilities, Diagnostic, DocumentSymbolResponse, ExecuteCommandParams, LogMessageParams,
+    MessageType, PublishDiagnosticsParams, Uri,
 };
 use serde_json::{Value, json};
 
 use super::document::Document;
+use super::offers::{self, SHOW};
 use super::remarks::{FileRemarks, Remarks};
 use super::show;
 
-const SHOW: &str = "seaglass.show";
 /// The editor sends a document's whole text at each change.
 const FULL_SYNC: u8 = 1;
 
@@ -185,13 +183,16 @@ impl Server {
         self.documents.get(uri.as_str()).map(|(_, document)| document)
     }
 
-    fn remarks_of(&self, uri: &Uri) -> impl Iterator<Item = &FileRemarks> {
-        self.document(uri).into_iter().flat_map(|document| self.remarks.of(document))
+    fn remarks_of(&self, uri: &Uri) -> Vec<&FileRemarks> {
+        self.document(uri).into_iter().flat_map(|document| self.remarks.of(document)).collect()
     }
 
     fn publish(&self, uri: &Uri) {
-        let problems =
-            self.remarks_of(uri).flat_map(|file| &file.problems).map(|it| it.content.clone());
+        let problems = self
+            .remarks_of(uri)
+            .into_iter()
+            .flat_map(|file| &file.problems)
+            .map(|it| it.content.clone());
         let document = self.document(uri);
         let diagnostics = document.and_then(syntax_error).into_iter().chain(problems).collect();
         let parameters =
@@ -210,14 +211,15 @@ impl Server {
                 Response::new_ok(request.id, ())
             }
             CodeLensRequest::METHOD => respond::<CodeLensRequest>(request, |it| {
-                Ok(Some(self.lenses(&it.text_document.uri)))
+                Ok(Some(offers::lenses(&self.remarks_of(&it.text_document.uri))))
             }),
-            InlayHintRequest::METHOD => {
-                respond::<InlayHintRequest>(request, |it| Ok(Some(self.hints(&it))))
-            }
-            CodeActionRequest::METHOD => {
-                respond::<CodeActionRequest>(request, |it| Ok(Some(self.actions(&it))))
-            }
+            InlayHintRequest::METHOD => respond::<InlayHintRequest>(request, |it| {
+                Ok(Some(offers::hints(&self.remarks_of(&it.text_document.uri), &it.range)))
+            }),
+            CodeActionRequest::METHOD => respond::<CodeActionRequest>(request, |it| {
+                let files = self.remarks_of(&it.text_document.uri);
+                Ok(Some(offers::actions(&files, &it.range, has_lenses(&self.client))))
+            }),
             DocumentSymbolRequest::METHOD => respond::<DocumentSymbolRequest>(request, |it| {
                 Ok(self.document(&it.text_document.uri).and_then(outline))
             }),
@@ -226,53 +228,6 @@ impl Server {
             }
             _ => refuse(ErrorCode::MethodNotFound, "Seaglass does not serve this request"),
         }
-    }
-
-    /// A function's facts lead to the report, and the link beside them to its graph.
-    fn lenses(&self, uri: &Uri) -> Vec<CodeLens> {
-        let functions = self.remarks_of(uri).flat_map(|file| &file.functions);
-        let lenses = functions.flat_map(|remark| {
-            let (range, facts) = &remark.content;
-            let commands = [
-                Command::new(facts.clone(), SHOW.to_owned(), None),
-                show_command(remark.address.as_deref()),
-            ];
-            commands.map(|command| CodeLens { range: *range, command: Some(command), data: None })
-        });
-        lenses.collect()
-    }
-
-    fn hints(&self, wanted: &InlayHintParams) -> Vec<InlayHint> {
-        let functions = self.remarks_of(&wanted.text_document.uri).flat_map(|file| &file.functions);
-        let hints =
-            functions.map(|it| &it.content).filter(|(range, _)| meets(range, &wanted.range));
-        let hint = |(range, facts): &(Range, String)| InlayHint {
-            position: range.end,
-            label: InlayHintLabel::String(facts.clone()),
-            padding_left: Some(true),
-            padding_right: None,
-            kind: None,
-            text_edits: None,
-            tooltip: None,
-            data: None,
-        };
-        hints.map(hint).collect()
-    }
-
-    fn actions(&self, wanted: &CodeActionParams) -> Vec<CodeActionOrCommand> {
-        let files = || self.remarks_of(&wanted.text_document.uri);
-        let problems = files()
-            .flat_map(|file| &file.problems)
-            .filter(|it| meets(&it.content.range, &wanted.range));
-        let mut actions: Vec<_> =
-            problems.map(|it| action(it.address.as_deref(), Some(&it.content))).collect();
-        if actions.is_empty() && !has_lenses(&self.client) {
-            let functions = files()
-                .flat_map(|file| &file.functions)
-                .filter(|it| meets(&it.content.0, &wanted.range));
-            actions.extend(functions.map(|it| action(it.address.as_deref(), None)));
-        }
-        actions
     }
 
     /// It opens only what it has offered itself.
@@ -307,28 +262,6 @@ fn respond<R: request::Request>(
             Response::new_err(request.id, ErrorCode::InvalidParams as i32, error.to_string())
         }
     }
-}
-
-/// Whether they have a line in common.
-fn meets(one: &Range, other: &Range) -> bool {
-    one.start.line <= other.end.line && other.start.line <= one.end.line
-}
-
-fn show_command(address: Option<&str>) -> Command {
-    Command::new("Show in Seaglass".to_owned(), SHOW.to_owned(), address.map(|it| vec![it.into()]))
-}
-
-fn action(address: Option<&str>, problem: Option<&Diagnostic>) -> CodeActionOrCommand {
-    let command = show_command(address);
-    let kind = problem.and_then(|it| it.code.as_ref()).map(|code| json!(code));
-    let kind = kind.as_ref().and_then(Value::as_str).map(|kind| format!(": {kind}"));
-    CodeActionOrCommand::CodeAction(CodeAction {
-        title: format!("{}{}", command.title, kind.unwrap_or_default()),
-        kind: Some(CodeActionKind::QUICKFIX),
-        diagnostics: problem.map(|problem| vec![problem.clone()]),
-        command: Some(command),
-        ..CodeAction::default()
-    })
 }
 
 fn syntax_error(document: &Document) -> Option<Diagnostic> {

@@ -3,18 +3,18 @@
 use std::sync::Arc;
 
 use maud::{Markup, html};
-use seaglass_analysis::Analysis;
 use seaglass_analysis::compilation::GraphRef;
 use seaglass_analysis::listing::{Context, Listing};
 use seaglass_analysis::markdown::view_command;
 use seaglass_analysis::numbers::percent;
-use seaglass_analysis::report::Row;
+use seaglass_analysis::report::{Problem, Row};
 use seaglass_analysis::stack::{Frame, WHOLE_FUNCTION_CAVEAT};
 use seaglass_formats::NodeId;
 
+use super::code::Code;
 use super::picture::Drawing;
 use super::source::Excerpts;
-use super::{Material, listing, sentence, summary, text};
+use super::{Material, listing, sentence, text};
 
 #[derive(Default)]
 pub(super) struct Section {
@@ -31,13 +31,6 @@ pub(super) struct Section {
     boxes: std::collections::HashMap<NodeId, NodeId>,
 }
 
-/// A graph, in the two forms that the page gives it.
-pub(super) struct Code {
-    pub(super) analysis: Analysis,
-    pub(super) listing: Listing,
-    pub(super) drawing: Drawing,
-}
-
 impl Section {
     pub(super) fn new(material: &Material<'_>, position: usize, row: &Row) -> Self {
         let (function, mut section) = (&row.function, Self { row: position, ..Self::default() });
@@ -45,12 +38,15 @@ impl Section {
         let code = graph.map(|graph| section.load(material, row, graph)).transpose();
         let trouble = code.as_ref().err().map(ToString::to_string);
         section.has_trouble = trouble.is_some();
-        let code = code.ok().flatten();
+        let (code, drawing) = code.ok().flatten().unzip();
         let excerpts = Excerpts::new(material, function, graph.zip(code.as_ref()));
         let mut left_out = excerpts.left_out.clone();
-        let panes = code.as_ref().map(|code| {
-            left_out.extend(code.drawing.left_out.clone());
-            (listing::rows(code, &excerpts, &mut left_out), code.drawing.figure(code, &excerpts))
+        let panes = code.as_ref().zip(drawing).map(|(code, drawing)| {
+            left_out.extend(drawing.left_out.clone());
+            (
+                listing::rows(code, &drawing, &excerpts, &mut left_out),
+                drawing.figure(code, &excerpts),
+            )
         });
         let places =
             code.iter().flat_map(|code| code.listing.lines()).filter_map(|it| it.place.as_ref());
@@ -69,7 +65,7 @@ impl Section {
                     }
                 }
                 @for problem in &row.problems {
-                    .problem { (summary::link(problem, &section)) (summary::evidence(problem)) }
+                    .problem { (link(problem, &section)) (evidence(problem)) }
                 }
                 .panes.source-only[panes.is_none()] {
                     .pane.source {
@@ -101,7 +97,7 @@ impl Section {
         material: &Material<'_>,
         row: &Row,
         graph: &GraphRef,
-    ) -> Result<Code, seaglass_formats::Error> {
+    ) -> Result<(Code, Drawing), seaglass_formats::Error> {
         let analysis = graph.load()?;
         let sources = material.sources.as_ref().map(Arc::clone).unwrap_or_default();
         let listing = Listing::new(&analysis, &Context::new(material.run, graph, sources)?);
@@ -116,7 +112,7 @@ impl Section {
         let drawing = Drawing::new(&analysis, &listing, &suspects);
         let ids = analysis.graph().nodes().iter().map(|node| node.id());
         self.boxes = ids.filter_map(|id| Some((id, drawing.box_of(id)?))).collect();
-        Ok(Code { analysis, listing, drawing })
+        Ok((Code { analysis, listing }, drawing))
     }
 
     /// Whether it has neither code nor source, as a language's built-in function may.
@@ -137,4 +133,21 @@ fn graph_of(row: &Row) -> Option<&GraphRef> {
     let with_node = row.problems.iter().find_map(|it| it.node.and(it.graph.as_ref()));
     let with_ir = row.function.compilations().iter().rfind(|it| !it.phases().is_empty());
     with_node.or(row.function.current().first().or(with_ir).map(|it| it.landing()))
+}
+
+/// Leads to its function, and there to its node.
+pub(super) fn link(problem: &Problem, section: &Section) -> Markup {
+    html! {
+        a href={ "#f" (section.row) } data-show=[section.node_of(problem.graph.as_ref(), problem.node)] { (text(&problem.text)) }
+    }
+}
+
+pub(super) fn evidence(problem: &Problem) -> Markup {
+    html! {
+        p.advice { (sentence(&problem.advice)) }
+        p.weak {
+            @for detail in &problem.details { (sentence(detail)) " " }
+            @if let Some(cost) = problem.cost { "Its cost is estimated at " (percent(cost)) " of the run." }
+        }
+    }
 }

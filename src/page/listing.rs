@@ -3,7 +3,8 @@
 use maud::{Markup, PreEscaped, html};
 use seaglass_analysis::listing::{Fold, Folding, Line, Row, Token};
 
-use super::function::Code;
+use super::code::Code;
+use super::picture::Drawing;
 use super::source::Excerpts;
 use super::{MOST_CHARACTERS, text};
 use crate::terminal::counted;
@@ -12,7 +13,12 @@ const MOST_ROWS: usize = 2000;
 /// Browsers flatten elements that nest far deeper.
 const DEEPEST: usize = 60;
 
-pub(super) fn rows(code: &Code, excerpts: &Excerpts, left_out: &mut Vec<String>) -> Markup {
+pub(super) fn rows(
+    code: &Code,
+    drawing: &Drawing,
+    excerpts: &Excerpts,
+    left_out: &mut Vec<String>,
+) -> Markup {
     let listing = &code.listing;
     let is_small = listing.lines().len() <= MOST_ROWS;
     let mut rows = listing.rows(&if is_small { Folding::open() } else { Folding::default() });
@@ -29,7 +35,7 @@ pub(super) fn rows(code: &Code, excerpts: &Excerpts, left_out: &mut Vec<String>)
         let fold = row.fold.map(|(fold, is_folded)| (&listing.folds()[fold], is_folded));
         let own = match fold.filter(|_| row.is_title) {
             Some((fold, _)) => title(fold, line),
-            None => line_row(code, excerpts, row),
+            None => line_row(code, drawing, excerpts, row),
         };
         let Some((fold, _)) = fold.filter(|(_, is_folded)| !is_folded && ends.len() < DEEPEST)
         else {
@@ -62,12 +68,12 @@ fn title(fold: &Fold, first: &Line) -> Markup {
     }
 }
 
-fn line_row(code: &Code, excerpts: &Excerpts, row: &Row) -> Markup {
+fn line_row(code: &Code, drawing: &Drawing, excerpts: &Excerpts, row: &Row) -> Markup {
     let line = &code.listing.lines()[row.line];
     let mut nodes = line.node.iter().chain(line.nodes.iter().rev());
     html! {
         .line.suspect[line.problem.is_some()] data-row=(row.line)
-            data-node=[nodes.find_map(|&node| code.drawing.box_of(node))]
+            data-node=[nodes.find_map(|&node| drawing.box_of(node))]
             data-at=[line.place.as_ref().and_then(|place| excerpts.key_of(place))]
             title=[line.problem.as_deref().map(text)] {
             span.number { (row.line + 1) } span.times { (line.frequency_text()) } (indent(line))

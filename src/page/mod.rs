@@ -3,6 +3,7 @@
 //! `maud` escapes all that goes in, and no text of the run is ever part of a script or a style. The
 //! script only ties the panes together, by their `data-` attributes.
 
+mod code;
 mod function;
 mod listing;
 mod picture;

@@ -13,7 +13,7 @@ use seaglass_formats::NodeId;
 use seaglass_layout::paint::{Canvas, Colour, Colouring, Fills, Legend, Painter, Stroke, Theme};
 use seaglass_layout::{Picture, Point, Rect};
 
-use super::function::Code;
+use super::code::Code;
 use super::source::Excerpts;
 use super::text;
 

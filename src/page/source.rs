@@ -8,7 +8,7 @@ use seaglass_analysis::run::Function;
 use seaglass_analysis::source::{SourceError, SourceFile};
 use seaglass_analysis::stack::Frame;
 
-use super::function::Code;
+use super::code::Code;
 use super::{Material, sentence, text};
 use crate::terminal::counted;
 

@@ -3,9 +3,9 @@
 use maud::{Markup, html};
 use seaglass_analysis::notebook::Placed;
 use seaglass_analysis::numbers::{bytes, percent};
-use seaglass_analysis::report::{Problem, Row};
+use seaglass_analysis::report::Row;
 
-use super::function::Section;
+use super::function::{Section, evidence, link};
 use super::{Material, sentence, text};
 use crate::terminal::counted;
 
@@ -97,23 +97,6 @@ fn row(row: &Row, section: Option<&Section>, most: Option<f64>) -> Markup {
                     }
                 }
             }
-        }
-    }
-}
-
-/// Leads to its function, and there to its node.
-pub(super) fn link(problem: &Problem, section: &Section) -> Markup {
-    html! {
-        a href={ "#f" (section.row) } data-show=[section.node_of(problem.graph.as_ref(), problem.node)] { (text(&problem.text)) }
-    }
-}
-
-pub(super) fn evidence(problem: &Problem) -> Markup {
-    html! {
-        p.advice { (sentence(&problem.advice)) }
-        p.weak {
-            @for detail in &problem.details { (sentence(detail)) " " }
-            @if let Some(cost) = problem.cost { "Its cost is estimated at " (percent(cost)) " of the run." }
         }
     }
 }

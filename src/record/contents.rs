@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use seaglass_analysis::recording::{self, Copies, names};
 use seaglass_formats::Progress;
 
-use super::vms::logs_in;
+use super::files::{files_in, logs_in};
 use crate::terminal::Meter;
 
 #[derive(Default)]
@@ -22,12 +22,6 @@ pub(super) struct Contents {
     pub(super) sources: usize,
     /// The source files that could not be copied, each with the reason.
     pub(super) lost_sources: Vec<String>,
-}
-
-/// The files in a folder itself, as they are now.
-pub(super) fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.map(|entry| entry.path()).filter(|path| path.is_file()).collect::<Vec<_>>().into_iter()
 }
 
 impl Contents {

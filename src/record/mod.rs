@@ -2,6 +2,7 @@
 
 mod child;
 mod contents;
+mod files;
 mod folder;
 mod relay;
 mod summary;

@@ -9,8 +9,8 @@ use seaglass_analysis::recording::{self, Plan, TraceOutline, names};
 use serde_json::json;
 
 use super::contents::Contents;
+use super::files::logs_in;
 use super::folder::Folder;
-use super::vms::logs_in;
 use crate::platform;
 use crate::terminal::{counted, escaped, note, warn};
 

@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 
 use seaglass_analysis::recording::{EachVm, names};
 
-use super::contents::{Contents, files_in};
+use super::contents::Contents;
+use super::files::{files_in, logs_in, process_of};
 use super::folder::Folder;
 
 pub(super) struct Vms<'a> {
@@ -94,15 +95,6 @@ impl<'a> Vms<'a> {
         runs.extend(idle.into_iter().filter(|vm| vm.is_dir()));
         runs
     }
-}
-
-/// The logs of the VMs that wrote in a folder.
-pub(super) fn logs_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    files_in(folder).filter(|file| process_of(file, names::VM_LOG).is_some())
-}
-
-fn process_of(file: &Path, start: &str) -> Option<u32> {
-    file.file_stem()?.to_str()?.strip_prefix(start)?.strip_prefix(names::PROCESS)?.parse().ok()
 }
 
 /// A launcher that took options from a variable of its own wrote its profile at the top, and

@@ -11,7 +11,6 @@
 //! the rest off the UI thread. `canvas`, `panes`, `chrome` and `dialogs` draw it, and ask for
 //! changes as `action`s, which `window` carries out.
 
-mod action;
 mod canvas;
 mod chrome;
 mod command;

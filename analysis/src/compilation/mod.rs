@@ -4,6 +4,7 @@
 
 mod gather;
 mod graph_ref;
+pub(crate) mod machine_code;
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -12,10 +13,10 @@ use seaglass_formats::{Dump, Group};
 
 pub use graph_ref::GraphRef;
 
+use self::machine_code::MachineCode;
 use crate::advice::Producer;
 pub use crate::dialect::Ending;
 use crate::dialect::{self, Dialect, Identity};
-use crate::machine::MachineCode;
 // These belong to `run`, and were released under this path.
 pub use crate::run::{Column, Row, RowMatch, Summary, sort_rows, summarise_all};
 
@@ -91,10 +92,6 @@ impl Compilation {
     /// Its machine code, if its [`Run`](crate::run::Run) has a `.cfg` file of it.
     pub fn machine_code(&self) -> Option<&MachineCode> {
         self.0.machine_code.get()
-    }
-
-    pub(crate) fn set_machine_code(&self, code: MachineCode) {
-        _ = self.0.machine_code.set(code);
     }
 
     pub(crate) fn set_in_run(&self, facts: InRun) {

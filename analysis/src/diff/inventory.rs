@@ -6,14 +6,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use seaglass_formats::{Error, Node, NodeId};
 
 use super::ChangeKind;
-use super::pairing::Subject;
 use super::peeling::peeled_blocks;
+use crate::compilation::{Compilation, GraphRef};
 use crate::findings::{CallTree, Report};
 use crate::flow::Kind;
 use crate::stack::Frame;
 use crate::{Analysis, dialect};
 
 type Sort = (ChangeKind, String, Option<String>);
+
+/// A compilation, and the graph of it that is compared.
+pub(super) type Subject = (Compilation, GraphRef);
 
 #[derive(Clone)]
 pub(super) struct Item {

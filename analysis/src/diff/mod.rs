@@ -11,7 +11,6 @@ mod peeling;
 mod replacement;
 mod run;
 mod run_change;
-mod summary;
 mod tally;
 
 use std::hash::{BuildHasher, Hash};
@@ -24,7 +23,6 @@ pub use history::{Event, EventKind, History, phase_steps};
 pub use replacement::Replacement;
 pub use run::{Pair, RunDiff};
 pub use run_change::{ChangeKind, RunChange};
-pub use summary::FunctionChange;
 
 fn hash(value: impl Hash) -> u64 {
     FxBuildHasher.hash_one(value)

@@ -5,13 +5,10 @@ use std::collections::BTreeMap;
 use seaglass_formats::{Error, Progress};
 
 use super::hash;
-use super::inventory::Inventory;
-use crate::compilation::{Compilation, GraphRef};
+use super::inventory::{Inventory, Subject};
+use crate::compilation::Compilation;
 use crate::dialect;
 use crate::parallel::try_map_in_order;
-
-/// A compilation, and the graph of it that is compared.
-pub(super) type Subject = (Compilation, GraphRef);
 
 /// What a compilation's like would share with it, from the most to the least exact.
 type Likeness = [u64; 4];

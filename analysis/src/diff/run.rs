@@ -2,8 +2,8 @@
 
 use seaglass_formats::{Error, Progress};
 
-use super::inventory::Inventory;
-use super::pairing::{Pairing, Subject};
+use super::inventory::{Inventory, Subject};
+use super::pairing::Pairing;
 use super::{Counts, GraphDiff, RunChange, tally};
 use crate::Analysis;
 use crate::compilation::{Compilation, GraphRef};

@@ -2,8 +2,9 @@
 //!
 //! A virtual object that no commit lists is never allocated, and is no finding.
 
-use seaglass_formats::{Graph, Node, NodeId};
+use seaglass_formats::Node;
 
+use super::escape::allocated_object;
 use super::{Detail, Escape, Finding, FindingKind};
 use crate::Analysis;
 use crate::dialect::{self, Kind, Role};
@@ -47,15 +48,5 @@ pub(super) fn findings(analysis: &Analysis, index: usize) -> impl Iterator<Item 
             origins.fold(finding, |finding, origin| finding.coming_from(analysis, origin));
         finding.node = value.unwrap_or(allocator);
         finding
-    })
-}
-
-/// The allocated object that a commit makes of a virtual object. One that only its fellows refer
-/// to has none.
-pub(super) fn allocated_object(graph: &Graph, commit: NodeId, object: NodeId) -> Option<NodeId> {
-    let dialect = dialect::of(graph);
-    let users = graph.users(object).filter(|edge| dialect.role(edge) == Role::VirtualObject);
-    users.map(|edge| edge.to).find(|&user| {
-        graph.node(user).is_some_and(|user| dialect.linked(user, Role::Commit) == Some(commit))
     })
 }

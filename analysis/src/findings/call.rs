@@ -1,52 +1,9 @@
 //! Calls that remain.
 
-use std::fmt;
-
 use super::call_rows::rows_of_calls;
-use super::{CallRow, CallTree, Detail, Finding, FindingKind};
+use super::{CallTree, Detail, Finding, FindingKind};
 use crate::Analysis;
 use crate::dialect::{self, CallKind, CallState, Kind};
-
-/// The row of the call tree that a call is left from. `Display` says what was decided.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Decision {
-    /// The row.
-    pub row: CallRow,
-    /// Whether the two were matched by their source or their order, the dump having no link.
-    pub is_inferred: bool,
-}
-
-impl fmt::Display for Decision {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let CallRow { id, state, recursion_depth, .. } = &self.row;
-        write!(formatter, "{state} (call tree node {id}")?;
-        if self.is_inferred {
-            formatter.write_str(", inferred")?;
-        }
-        if let Some(depth) = recursion_depth.filter(|&depth| depth > 0) {
-            write!(formatter, ", recursion depth {depth}")?;
-        }
-        write!(formatter, "): {}", self.row.explanation())
-    }
-}
-
-pub(super) fn description(kind: CallKind) -> &'static str {
-    match kind {
-        CallKind::Guest => "a guest call that was not inlined",
-        CallKind::IndirectGuest => "a guest call whose callee is not known when compiling",
-        CallKind::Interpreter => {
-            "a method that was not inlined, such as a builtin or a @TruffleBoundary"
-        }
-        CallKind::Direct => "a method that was not inlined",
-        CallKind::Virtual => "a virtual call: the receiver's class is not known when compiling",
-        CallKind::Computed => "a call to an address that is not known when compiling",
-        CallKind::Macro => "a call, unless a later phase has code of its own for this method",
-        CallKind::NextTier => "the first tier's own request for the next tier, made once it is hot",
-        CallKind::Bookkeeping => "the engine's own bookkeeping, such as profiling a guest call",
-        CallKind::Runtime => "a call into the runtime",
-    }
-}
 
 pub(super) fn findings(analysis: &Analysis, tree: Option<&CallTree>) -> Vec<Finding> {
     let graph = &**analysis.graph();

@@ -6,23 +6,36 @@
 //! numbers agree, since the new ids are given in the order of the tree. Where rows that differ
 //! could be meant, a call gets none.
 
-use std::hash::BuildHasher;
+use std::fmt;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use seaglass_formats::Node;
 
-use super::{CallRow, Decision};
+use super::CallRow;
+use super::call_tree::CallSite;
 use crate::dialect::{CallKind, CallState, Callee};
 
-/// A hash of the guest stack at a call.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct CallSite(u64);
+/// The row of the call tree that a call is left from. `Display` says what was decided.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Decision {
+    /// The row.
+    pub row: CallRow,
+    /// Whether the two were matched by their source or their order, the dump having no link.
+    pub is_inferred: bool,
+}
 
-impl CallSite {
-    pub(super) fn of(call: &Node) -> Option<Self> {
-        let mut guest_stack: Vec<_> = call.position()?.locations().get(1..)?.iter().collect();
-        guest_stack.dedup();
-        (!guest_stack.is_empty()).then(|| Self(FxBuildHasher.hash_one(guest_stack)))
+impl fmt::Display for Decision {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let CallRow { id, state, recursion_depth, .. } = &self.row;
+        write!(formatter, "{state} (call tree node {id}")?;
+        if self.is_inferred {
+            formatter.write_str(", inferred")?;
+        }
+        if let Some(depth) = recursion_depth.filter(|&depth| depth > 0) {
+            write!(formatter, ", recursion depth {depth}")?;
+        }
+        write!(formatter, "): {}", self.row.explanation())
     }
 }
 

@@ -1,9 +1,10 @@
 //! Truffle's call tree as a table: each guest call, and what the inliner decided about it.
 
-use rustc_hash::FxHashSet;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use seaglass_formats::{Error, Graph, Node, NodeId};
 
-use super::call_rows::CallSite;
 use crate::advice::{Producer, Setting};
 use crate::compilation::{Compilation, GraphRef};
 use crate::dialect::{self, CallState, Kind};
@@ -200,4 +201,16 @@ fn rows(graph: &Graph) -> Vec<CallRow> {
         pending.extend(children.map(|child| (child, depth + 1, ir_of(node))));
     }
     rows
+}
+
+/// A hash of the guest stack at a call.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct CallSite(u64);
+
+impl CallSite {
+    pub(super) fn of(call: &Node) -> Option<Self> {
+        let mut guest_stack: Vec<_> = call.position()?.locations().get(1..)?.iter().collect();
+        guest_stack.dedup();
+        (!guest_stack.is_empty()).then(|| Self(FxBuildHasher.hash_one(guest_stack)))
+    }
 }

@@ -9,7 +9,6 @@ use std::fmt;
 use rustc_hash::FxHashMap;
 use seaglass_formats::{Edge, EdgeKind, Graph, Node, NodeId};
 
-use super::allocation::allocated_object;
 use crate::dialect::{self, CallKind, Kind, Op, Role};
 
 /// How many uses are looked at for one object, so that a graph's objects take linear time.
@@ -177,4 +176,14 @@ impl fmt::Display for Escape {
         let path: Vec<String> = self.path.iter().map(NodeId::to_string).collect();
         write!(formatter, "{how} {} (inferred path: {})", self.end, path.join(" > "))
     }
+}
+
+/// The allocated object that a commit makes of a virtual object. One that only its fellows refer
+/// to has none.
+pub(super) fn allocated_object(graph: &Graph, commit: NodeId, object: NodeId) -> Option<NodeId> {
+    let dialect = dialect::of(graph);
+    let users = graph.users(object).filter(|edge| dialect.role(edge) == Role::VirtualObject);
+    users.map(|edge| edge.to).find(|&user| {
+        graph.node(user).is_some_and(|user| dialect.linked(user, Role::Commit) == Some(commit))
+    })
 }

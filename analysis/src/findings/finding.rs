@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use seaglass_formats::NodeId;
 
-use super::{Decision, Escape, call, cost};
+use super::{Decision, Escape};
 use crate::Analysis;
 use crate::dialect::{self, CallKind, Errand};
 use crate::flow::Heat;
@@ -175,28 +175,10 @@ impl Finding {
             .then((self.kind, self.node).cmp(&(other.kind, other.node)))
     }
 
-    /// Its estimated cost for each entry to the compilation, in rough cycles.
-    pub fn cost(&self) -> f64 {
-        cost::weight(self.heat) * cost::of_finding(self.kind, &self.detail)
-    }
-
     /// Its estimated share of the run's time, if that has a profile: its function's share, times
     /// its own part of the [cost](Self::cost) of the whole graph.
     pub fn share(&self) -> Option<f64> {
         self.share
-    }
-
-    /// Its [share](Self::share) if that is known, and else its [cost](Self::cost).
-    pub fn cost_text(&self) -> String {
-        self.share.map_or_else(|| numbers::brief(self.cost().round() as usize), numbers::percent)
-    }
-
-    /// Orders by falling [share](Self::share), then by falling [cost](Self::cost), and then as
-    /// [`hottest_first`](Self::hottest_first) does.
-    pub fn costliest_first(&self, other: &Self) -> Ordering {
-        (other.share.unwrap_or(0.0).total_cmp(&self.share.unwrap_or(0.0)))
-            .then(other.cost().total_cmp(&self.cost()))
-            .then_with(|| self.hottest_first(other))
     }
 
     pub(crate) fn errand(&self) -> Option<Errand> {
@@ -239,9 +221,9 @@ impl Finding {
         match &self.detail {
             Detail::Call { decision: Some(decision), .. } => decision.to_string(),
             Detail::Call { kind, reason: Some(reason), .. } => {
-                format!("{}: {reason}", call::description(*kind))
+                format!("{}: {reason}", description_of_call(*kind))
             }
-            Detail::Call { kind, .. } => call::description(*kind).to_owned(),
+            Detail::Call { kind, .. } => description_of_call(*kind).to_owned(),
             Detail::Allocation { escape } => escape.to_string(),
             Detail::Guard { condition, action } => {
                 let condition = condition.as_deref().unwrap_or("control gets here");
@@ -249,5 +231,22 @@ impl Finding {
                 format!("would deoptimise if {condition}{}", action.unwrap_or_default())
             }
         }
+    }
+}
+
+fn description_of_call(kind: CallKind) -> &'static str {
+    match kind {
+        CallKind::Guest => "a guest call that was not inlined",
+        CallKind::IndirectGuest => "a guest call whose callee is not known when compiling",
+        CallKind::Interpreter => {
+            "a method that was not inlined, such as a builtin or a @TruffleBoundary"
+        }
+        CallKind::Direct => "a method that was not inlined",
+        CallKind::Virtual => "a virtual call: the receiver's class is not known when compiling",
+        CallKind::Computed => "a call to an address that is not known when compiling",
+        CallKind::Macro => "a call, unless a later phase has code of its own for this method",
+        CallKind::NextTier => "the first tier's own request for the next tier, made once it is hot",
+        CallKind::Bookkeeping => "the engine's own bookkeeping, such as profiling a guest call",
+        CallKind::Runtime => "a call into the runtime",
     }
 }

@@ -18,7 +18,7 @@ use std::ops::ControlFlow;
 
 use seaglass_formats::{Error, NodeId};
 
-pub use call::Decision;
+pub use call_rows::Decision;
 pub use call_tree::{CallRow, CallTree};
 use caveat::Caveat;
 pub(crate) use cost::plain_work;

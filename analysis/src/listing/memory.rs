@@ -10,11 +10,13 @@ use rustc_hash::FxHashMap;
 use seaglass_formats::{EdgeKind, NodeId};
 
 use super::roles::{Roles, Sort};
-use super::schedule::Point;
 use crate::flow::{Lists, Op};
 
 /// Writes that all wait for reads which need them must not wait for ever.
 const MOST_WAITS: usize = 2;
+
+/// A block, and how many of its control nodes have run.
+pub(super) type Point = (usize, usize);
 
 /// Another order of the nodes with their inputs first, in which a write comes as late as it can,
 /// and after the reads of the memory that it replaces.

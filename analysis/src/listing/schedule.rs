@@ -6,15 +6,12 @@
 
 use seaglass_formats::EdgeKind;
 
-use super::memory::reads_before_writes;
+use super::memory::{Point, reads_before_writes};
 use super::roles::{Roles, Sort};
 use crate::flow::{Lists, Op};
 
 /// How many blocks a floating read is followed down.
 const FARTHEST_SINKING: usize = 64;
-
-/// A block, and how many of its control nodes have run.
-pub(super) type Point = (usize, usize);
 
 /// For each block, the nodes that run in it.
 pub(super) fn blocks(roles: &Roles<'_>) -> Vec<Vec<usize>> {

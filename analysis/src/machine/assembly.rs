@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use seaglass_formats::NodeId;
 
-use super::arrows::{ArrowCell, CELLS};
+use super::arrow_cell::{ArrowCell, CELLS};
 use crate::source::frame::Frame;
 
 /// The lines of a compilation's machine code, or of its LIR after one stage.

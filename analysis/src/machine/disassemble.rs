@@ -12,7 +12,7 @@ use super::{Assembly, Line, LineKind, MachineCode, arrows};
 use crate::dialect::{Dialect, Note};
 
 pub(super) fn read(handle: &MachineCode) -> Result<Assembly, Error> {
-    let (file, unit, dialect) = (&handle.file, handle.unit(), handle.dialect());
+    let (file, unit, dialect) = (&handle.file(), handle.unit(), handle.dialect());
     let code = file.code(unit)?;
     let notes: Vec<_> =
         code.comments.iter().filter_map(|(at, text)| Some((*at, dialect.note(text)?))).collect();

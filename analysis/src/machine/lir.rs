@@ -8,7 +8,7 @@ use super::spans::Generated;
 use super::{Assembly, Line, LineKind, MachineCode};
 
 pub(super) fn read(code: &MachineCode, stage: usize) -> Result<Assembly, Error> {
-    let stage = code.file.stage(code.unit(), stage)?;
+    let stage = code.file().stage(code.unit(), stage)?;
     let mut generated = Generated::read(code)?;
     let mut lines = Vec::new();
     for block in stage.blocks.iter().filter(|block| !block.operations.is_empty()) {

@@ -3,6 +3,7 @@
 //! [`MachineCode`] is a handle, and an [`Assembly`] is the code, or the LIR of one stage, as lines
 //! to read. Blocks are exact. Nodes are exact in our own runtime's code, and inferred in Graal's.
 
+mod arrow_cell;
 mod arrows;
 mod assembly;
 mod decode;
@@ -14,56 +15,29 @@ mod spans;
 mod text;
 mod time;
 
-use std::sync::Arc;
+use seaglass_formats::Error;
 
-use rustc_hash::FxHashMap;
-use seaglass_formats::{CodeFile, CodeUnit, Error};
-
-pub use self::arrows::ArrowCell;
+pub use self::arrow_cell::ArrowCell;
 pub use self::assembly::{Assembly, Line, LineKind};
 pub use self::text::Columns;
 pub use self::time::NodeTime;
 use crate::Analysis;
-use crate::compilation::{Compilation, GraphRef};
-use crate::dialect::{self, Dialect};
+use crate::compilation::GraphRef;
+pub use crate::compilation::machine_code::MachineCode;
 
 /// How to get machine code, for whoever has none.
 pub const NO_MACHINE_CODE_ADVICE: &str = "record the run with `seaglass record --machine-code`, or \
     dump with -Djdk.graal.PrintBackendCFG=true (-Dgraal.… before GraalVM 24), and keep each .cfg \
     file beside its dump. IGV's XML never holds any";
 
-/// The machine code of one compilation, not yet read. It is cheap to clone.
-#[derive(Clone, Debug)]
-pub struct MachineCode {
-    file: Arc<CodeFile>,
-    unit: usize,
-    /// The graph that the code was made from, or the nearest to that.
-    last_phase: Option<GraphRef>,
-}
-
 impl MachineCode {
-    /// The code of each compilation in a file, with no dump to tell of its nodes.
-    pub fn all_in(file: &Arc<CodeFile>) -> impl Iterator<Item = Self> {
-        (0..file.units().len()).map(|unit| Self { file: Arc::clone(file), unit, last_phase: None })
-    }
-
-    /// The file that it is in.
-    pub fn file(&self) -> &Arc<CodeFile> {
-        &self.file
-    }
-
-    /// What the file has of it.
-    pub fn unit(&self) -> &CodeUnit {
-        &self.file.units()[self.unit]
-    }
-
     /// Disassembles it. The lines' nodes are those of `shown`, which may be any phase of its
     /// compilation, and by default is the last.
     pub fn assembly(&self, shown: Option<&Analysis>) -> Result<Assembly, Error> {
         self.completed(disassemble::read(self)?, shown)
     }
 
-    /// The same for the LIR after one of its [stages](CodeUnit::stages).
+    /// The same for the LIR after one of its [stages](seaglass_formats::CodeUnit::stages).
     pub fn lir(&self, stage: usize, shown: Option<&Analysis>) -> Result<Assembly, Error> {
         self.completed(lir::read(self, stage)?, shown)
     }
@@ -73,50 +47,9 @@ impl MachineCode {
         mut assembly: Assembly,
         shown: Option<&Analysis>,
     ) -> Result<Assembly, Error> {
-        if let Some(last) = self.last_phase.as_ref().map(GraphRef::load).transpose()? {
+        if let Some(last) = self.last_phase().map(GraphRef::load).transpose()? {
             nodes::tie(&mut assembly.lines, &last, shown.unwrap_or(&last));
         }
         Ok(assembly)
-    }
-
-    fn dialect(&self) -> &'static dyn Dialect {
-        dialect::of(&*self.file)
-    }
-}
-
-/// Equal while the file is unchanged.
-impl PartialEq for MachineCode {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.file, &other.file)
-            && (self.unit, &self.last_phase) == (other.unit, &other.last_phase)
-    }
-}
-
-/// Gives each compilation its code. That has its number and its function, and of several such is
-/// the one beside its dump. Runs reuse numbers, so code is never taken from another folder.
-pub(crate) fn join<'a>(files: impl Iterator<Item = &'a Arc<CodeFile>>, all: &[Compilation]) {
-    let mut by_owner = FxHashMap::<_, Vec<MachineCode>>::default();
-    for file in files {
-        for code in MachineCode::all_in(file) {
-            let owner = code.dialect().owner_of_code(code.unit().name());
-            by_owner.entry((file.path().parent(), owner)).or_default().push(code);
-        }
-    }
-    for compilation in all.iter().filter(|it| !it.phases().is_empty()) {
-        let (folder, _, target) = compilation.target();
-        let dump = compilation.landing().dump().path();
-        let candidates = |owner| by_owner.get(&(folder, owner)).map_or(&[][..], Vec::as_slice);
-        let named = candidates(compilation.id().map(|id| (id, target.to_owned())));
-        let is_beside = |code: &&MachineCode| code.file.is_beside(dump);
-        let is_stray = |code: &&MachineCode| named.len() == 1 && code.file.dump_beside().is_none();
-        let found = (named.iter().find(is_beside))
-            .or_else(|| named.first().filter(is_stray).filter(|_| compilation.id().is_some()))
-            .or_else(|| {
-                candidates(None).iter().filter(is_beside).find(|it| it.file.units().len() == 1)
-            });
-        if let Some(code) = found {
-            let last_phase = compilation.phases().last().cloned();
-            compilation.set_machine_code(MachineCode { last_phase, ..code.clone() });
-        }
     }
 }

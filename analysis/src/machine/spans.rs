@@ -34,7 +34,7 @@ impl Generated {
     pub(super) fn read(code: &MachineCode) -> Result<Self, Error> {
         let mut blocks = Vec::new();
         for position in 0..code.unit().stages().count().min(2) {
-            blocks = code.file.stage(code.unit(), position)?.blocks;
+            blocks = code.file().stage(code.unit(), position)?.blocks;
             blocks.retain(|block| !block.nodes.is_empty());
             if !blocks.is_empty() {
                 break;

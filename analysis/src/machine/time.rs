@@ -1,6 +1,4 @@
-//! The time of instructions, summed by node and by guest line.
-
-use std::collections::BTreeMap;
+//! The time of instructions, summed by node.
 
 use rustc_hash::FxHashMap;
 use seaglass_formats::NodeId;
@@ -8,8 +6,6 @@ use seaglass_formats::NodeId;
 use super::{Assembly, MachineCode};
 use crate::Analysis;
 use crate::compilation::Compilation;
-use crate::run::Run;
-use crate::source::SourceName;
 
 /// Where in one graph the time of its compilation's code went. All times are shares of the whole
 /// run, from 0 to 1, and each sample counts for one node.
@@ -48,7 +44,7 @@ impl NodeTime {
 }
 
 impl MachineCode {
-    fn sampled(&self, shown: Option<&Analysis>) -> Option<Assembly> {
+    pub(crate) fn sampled(&self, shown: Option<&Analysis>) -> Option<Assembly> {
         let assembly = self.unit().has_samples().then(|| self.assembly(shown))?;
         assembly.ok().filter(|assembly| assembly.samples > 0)
     }
@@ -74,25 +70,5 @@ impl Compilation {
     /// The [`MachineCode::node_time`] of its code.
     pub fn node_time(&self, phase: &Analysis) -> Option<NodeTime> {
         self.machine_code()?.node_time(phase)
-    }
-}
-
-impl Run {
-    /// The share of the run that went to the compiled code of each line of a file, in all
-    /// compilations. It reads the code of each that was sampled.
-    pub fn line_time(&self, source: &SourceName) -> BTreeMap<u32, f64> {
-        let mut shares = BTreeMap::new();
-        let all = self.compilations().iter().filter_map(|it| it.machine_code()?.sampled(None));
-        for assembly in all {
-            for line in assembly.lines.iter().filter(|line| line.samples > 0) {
-                let place = line.place.as_ref().filter(|place| place.source().may_be(source));
-                if let Some((number, share)) =
-                    place.and_then(|it| it.line()).zip(assembly.share_of(line))
-                {
-                    *shares.entry(number).or_default() += share;
-                }
-            }
-        }
-        shares
     }
 }

@@ -1,36 +1,15 @@
 //! Notices when a query asks for what the graphs do not have: a misspelt key or file, or lines that
 //! the dump does not record. Finding nothing must not then pass for there being nothing.
 
-use std::fmt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::premise::{Evidence, Premise};
-use super::{Hit, Query};
+use super::{Caveat, Hit, Query};
 use crate::Analysis;
 use crate::stack::WHOLE_FUNCTION_CAVEAT;
 
 const NO_GRAPH: &str = "no graph passes the query's function:, compilation: and phase: tests; \
     `seaglass compilations` shows what there is, and quotes keep a name with spaces whole";
-
-/// A reason not to take a search's result at its word. `Display` gives it in a line.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Caveat {
-    pub(super) text: String,
-    pub(super) leaves_answer_open: bool,
-}
-
-impl Caveat {
-    /// Whether the graphs cannot answer the query, so that finding nothing proves nothing.
-    pub fn leaves_answer_open(&self) -> bool {
-        self.leaves_answer_open
-    }
-}
-
-impl fmt::Display for Caveat {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.text)
-    }
-}
 
 /// Checks a query against each graph that it is run on. One audit may serve several searches.
 #[derive(Debug)]

@@ -8,6 +8,7 @@
 //! ```
 
 mod audit;
+mod caveat;
 mod evaluate;
 mod lexer;
 mod parser;
@@ -25,7 +26,8 @@ use seaglass_formats::NodeId;
 
 use crate::Analysis;
 use crate::stack::BytecodeIndex;
-pub use audit::{Audit, Caveat};
+pub use audit::Audit;
+pub use caveat::Caveat;
 use evaluate::Evaluator;
 use premise::Premise;
 use rank::Rank;

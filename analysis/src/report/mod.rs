@@ -3,6 +3,7 @@
 //! A function's life comes from the trace and the profile, and costs nothing to judge. What is left
 //! in its code takes decoding, which is only done for the last code of the functions that matter.
 
+mod change;
 mod code;
 mod evidence;
 mod history;
@@ -17,8 +18,8 @@ use std::time::{Duration, Instant};
 
 use seaglass_formats::{Error, Progress};
 
+pub use self::change::FunctionChange;
 use self::history::History;
-pub(crate) use self::notes::unexamined;
 pub use self::problem::{Problem, ProblemKind};
 use self::suspects::{Callees, Suspects};
 use crate::Analysis;

@@ -8,6 +8,7 @@ mod export;
 mod files;
 mod functions;
 mod journal;
+mod line_time;
 mod open;
 mod overlay;
 mod scope;
@@ -31,7 +32,7 @@ pub use self::overlay::Overlay;
 pub use self::scope::Scope;
 pub use self::summary::{Summary, summarise_all};
 pub use self::table::{Column, Order, Row, RowMatch, has_every_word, sort_rows};
-use crate::compilation::{Compilation, GraphRef};
+use crate::compilation::{Compilation, GraphRef, machine_code};
 use crate::source::SourceName;
 
 /// Some files as they were at one moment, joined into compilations and functions.
@@ -49,7 +50,7 @@ impl Run {
     /// Joins what the files hold.
     pub fn new(files: Files) -> Self {
         let compilations = Compilation::find_all(&files.dumps().cloned().collect::<Vec<_>>());
-        crate::machine::join(files.code_files(), &compilations);
+        machine_code::join(files.code_files(), &compilations);
         let owned = compilations.iter().enumerate().flat_map(|(position, compilation)| {
             compilation.graphs().iter().map(move |graph| (graph.clone(), position))
         });

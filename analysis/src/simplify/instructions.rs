@@ -8,7 +8,7 @@ use super::Fold;
 use super::draft::Draft;
 use super::fold::Target;
 use crate::flow::{Kind, Lists};
-use crate::stack::{Bytecodes, Stacks};
+use crate::stack_tree::{Bytecodes, Stacks};
 
 impl Draft<'_> {
     /// Peeling and unrolling copy an instruction. Each copy is a run of control nodes that hang

@@ -10,9 +10,9 @@ use std::sync::Arc;
 use seaglass_formats::NodeId;
 
 use super::Frame;
-use super::tree::TreeOrder;
 use crate::Analysis;
 use crate::source::{Misfit, SourceFile, SourceName};
+use crate::stack_tree::TreeOrder;
 
 /// The nodes that came from a line or an expression.
 #[derive(Debug, Clone)]

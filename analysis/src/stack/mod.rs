@@ -3,23 +3,18 @@
 //! A dump gives a chain of interpreter frames, and repeats at each of them the whole guest stack
 //! from there outwards. Here each guest location appears once, at the frame that enters it.
 
-mod builder;
-mod bytecode;
 mod flame;
 mod lines;
-mod tree;
 
 use seaglass_formats::{Node, NodeId};
 
-pub use bytecode::BytecodeIndex;
-pub(crate) use bytecode::Bytecodes;
 pub use flame::{Flame, FlameBar, FlameLevels};
 pub use lines::{InlinedNodes, LineIndex, LineNodes};
-pub use tree::Stacks;
 
 use crate::Analysis;
 use crate::dialect::Purpose;
 pub use crate::source::frame::Frame;
+pub use crate::stack_tree::{BytecodeIndex, Stacks};
 
 /// What to say when nodes have no stack.
 pub const NO_POSITIONS_ADVICE: &str = "this graph has no source positions: dump with \

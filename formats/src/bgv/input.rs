@@ -5,9 +5,9 @@ use std::sync::Arc;
 use byteorder::{BigEndian, ByteOrder};
 
 use crate::bgv::fault::{Fault, Parsed, malformed};
-use crate::bgv::wire::{LONG_PROPERTY_COUNT, Version};
+use crate::bgv::wire::LONG_PROPERTY_COUNT;
 use crate::source::{Handle, Source};
-use crate::{Error, Progress, limits};
+use crate::{Error, Progress, Version, limits};
 
 /// A scan only looks back at the record in hand.
 const SCAN_CACHE_CHUNKS: usize = 2;

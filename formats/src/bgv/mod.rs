@@ -15,5 +15,4 @@ pub(crate) use decode::{Cache, Decoder};
 pub(crate) use fault::{Fault, Parsed, malformed};
 pub(crate) use input::Input;
 pub(crate) use scan::{Index, fatal};
-pub use wire::Version;
 pub use write::Writer;

@@ -6,6 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use flate2::read::DeflateDecoder;
 use zip::{CompressionMethod, ZipArchive};
 
 use crate::limits;
@@ -60,5 +61,18 @@ impl Entry {
         let mut file = File::open(&self.archive)?;
         file.seek(SeekFrom::Start(self.start))?;
         Ok(file.take(self.len))
+    }
+
+    /// All of its content, which the caller knows to be small.
+    pub(super) fn read(&self) -> io::Result<Vec<u8>> {
+        let (stored, mut bytes) = (self.open()?, Vec::new());
+        match self.is_deflated {
+            true => DeflateDecoder::new(stored).take(self.size).read_to_end(&mut bytes)?,
+            false => stored.take(self.size).read_to_end(&mut bytes)?,
+        };
+        if crc32fast::hash(&bytes) != self.checksum {
+            return Err(io::Error::other("it is damaged: its checksum is wrong"));
+        }
+        Ok(bytes)
     }
 }

@@ -5,7 +5,6 @@
 
 mod entry;
 mod paths;
-mod stored_file;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::fs::{File, Metadata};
@@ -21,9 +20,7 @@ use zip::ZipArchive;
 pub(crate) use self::entry::Entry;
 pub use self::paths::is_folder;
 pub(crate) use self::paths::{exists, is_file};
-pub use self::stored_file::StoredFile;
 use crate::kind::{Kind, without_bom};
-use crate::source::{Source, Stored};
 use crate::{Error, limits};
 
 const VERSION: u64 = 1;
@@ -97,9 +94,7 @@ impl Bundle {
             let reason = format!("it is larger than {} MiB", limits::BUNDLED_JSON_BYTES >> 20);
             return Err(Error::NotFound { path, reason });
         }
-        let source = Source::new(Stored::of_entry(&path, entry, None)?)?;
-        let mut bytes = vec![0; entry.size as usize];
-        StoredFile(source).copy_to(&mut &mut bytes[..]).map(|()| Some(bytes))
+        entry.read().map(Some).map_err(Error::io(&path))
     }
 
     pub(crate) fn entry(&self, path: &Path) -> Option<&Entry> {

@@ -3,7 +3,8 @@
 use std::io::Write;
 
 use super::text::{Cursor, LineIndex};
-use super::{Log, follows, without_colours};
+use super::{Log, follows};
+use crate::trace::raw_text::without_colours;
 use crate::{Error, Progress, TraceEvent};
 
 impl Log {

@@ -4,18 +4,15 @@ mod excerpt;
 mod scan;
 mod text;
 
-use std::borrow::Cow;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
-
-use regex::Regex;
+use std::sync::Arc;
 
 use self::scan::Scan;
-pub(crate) use self::scan::unescaped;
 use self::text::{Cursor, LineIndex};
 use crate::kind::Kind;
 use crate::source::{Source, Stored};
+use crate::trace::raw_text::{unescaped, without_colours};
 use crate::{Error, Profile, Progress, Trace, WarningKind};
 
 /// How many lines of an event's stack are given.
@@ -137,16 +134,4 @@ impl fmt::Debug for Log {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_tuple("Log").field(&self.path()).finish()
     }
-}
-
-/// A search for whichever of some texts comes first.
-pub(crate) fn any_of(texts: &[&str]) -> Regex {
-    let escaped: Vec<_> = texts.iter().map(|text| regex::escape(text)).collect();
-    Regex::new(&escaped.join("|")).expect("escaped text is a pattern")
-}
-
-pub(crate) fn without_colours(text: &str) -> Cow<'_, str> {
-    static CODE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\x1b\[[0-?]*[ -/]*[@-~]").expect("the pattern is fixed"));
-    if text.contains('\x1b') { CODE.replace_all(text, "") } else { text.into() }
 }

@@ -8,8 +8,9 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 
 use super::text::Cursor;
-use super::{Contents, Mark, any_of, without_colours};
+use super::{Contents, Mark};
 use crate::profile::{self, Step};
+use crate::trace::raw_text::{any_of, unescaped, without_colours};
 use crate::trace::{MARKERS, Reader};
 use crate::{Error, WarningKind, limits};
 
@@ -145,11 +146,4 @@ impl<'a> Scan<'a> {
             self.contents.flaws.push((kind, format!("line {}: {message}", self.cursor.line())));
         }
     }
-}
-
-/// HotSpot writes only these five entities.
-pub(crate) fn unescaped(text: &str) -> String {
-    let entities =
-        [("&lt;", "<"), ("&gt;", ">"), ("&apos;", "'"), ("&quot;", "\""), ("&amp;", "&")];
-    entities.iter().fold(text.to_owned(), |text, (entity, sign)| text.replace(entity, sign))
 }

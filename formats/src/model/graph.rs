@@ -27,7 +27,7 @@ impl Title {
 
     /// The formatted text without the number, such as `After phase Canonicalizer`.
     pub fn text(&self) -> String {
-        crate::text::title_text(self)
+        super::text::title_text(self)
     }
 
     /// What IGV calls a graph with this title and these properties.

@@ -8,6 +8,7 @@ mod node;
 mod node_class;
 mod position;
 mod properties;
+pub(crate) mod text;
 mod value;
 
 pub use graph::{Block, Graph, Title};
@@ -19,4 +20,5 @@ pub use node_class::{EdgeKind, NodeClass, Port};
 pub use position::{Location, SourcePosition};
 pub(crate) use properties::Keys;
 pub use properties::Properties;
+pub use text::Length;
 pub use value::Value;

@@ -128,7 +128,7 @@ impl Node {
 
     /// The name that IGV gives it, such as `LoadField#Object.prime`.
     pub fn name(&self) -> Cow<'_, str> {
-        crate::text::node_name(self)
+        super::text::node_name(self)
     }
 
     /// Whether the dump says that it is another node's successor.

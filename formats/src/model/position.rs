@@ -88,7 +88,7 @@ impl SourcePosition {
 
     /// This frame's line of the text that IGV shows for a stack: `a.B.c(B.java:7) [bci:3]`.
     pub fn frame_text(&self) -> String {
-        crate::text::frame_text(self)
+        super::text::frame_text(self)
     }
 
     /// This frame and its callers, innermost first.

@@ -37,8 +37,7 @@ pub(crate) struct Stored {
 enum Keeping {
     File,
     Memory(SharedBytes),
-    /// The bundle is not known yet while its manifest is read.
-    Bundled(Entry, Option<Arc<Bundle>>),
+    Bundled(Entry, Arc<Bundle>),
 }
 
 #[derive(Default, PartialEq)]
@@ -65,7 +64,7 @@ impl Stored {
             && let Some(bundle) = Bundle::around(path)?
             && let Some(entry) = bundle.entry(path)
         {
-            return Self::of_entry(path, entry, Some(Arc::clone(&bundle)));
+            return Self::of_entry(path, entry, Arc::clone(&bundle));
         }
         let open = || {
             let mut file = File::open(path)?;
@@ -85,11 +84,7 @@ impl Stored {
         Ok(Self { path, keeping: Keeping::Memory(SharedBytes(Arc::new(bytes))), len, sample })
     }
 
-    pub(crate) fn of_entry(
-        path: &Path,
-        entry: &Entry,
-        bundle: Option<Arc<Bundle>>,
-    ) -> Result<Self, Error> {
+    fn of_entry(path: &Path, entry: &Entry, bundle: Arc<Bundle>) -> Result<Self, Error> {
         let sample = entry.open().and_then(|mut handle| Sample::take(&mut handle, entry.len));
         let (sample, keeping) =
             (sample.map_err(Error::io(path))?, Keeping::Bundled(entry.clone(), bundle));
@@ -101,7 +96,7 @@ impl Stored {
     }
 
     pub(crate) fn bundle(&self) -> Option<&Arc<Bundle>> {
-        if let Keeping::Bundled(_, bundle) = &self.keeping { bundle.as_ref() } else { None }
+        if let Keeping::Bundled(_, bundle) = &self.keeping { Some(bundle) } else { None }
     }
 
     pub(crate) fn path(&self) -> &Path {

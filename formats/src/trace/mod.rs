@@ -4,6 +4,7 @@
 //! its numbers, and shares its words with the others in a [`Topic`].
 
 mod engine;
+pub(crate) mod raw_text;
 mod reader;
 mod trap;
 

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::raw_text::{any_of, unescaped, without_colours};
 use super::{Happening, Topic, Trace, TraceEvent, after, engine, trap};
 
 /// Every event's first line has one of these.
@@ -15,7 +16,7 @@ const NATIVE_FRAME: &str = "[Deoptimization of frame";
 /// A native image gives the guard's id within this many bytes of its block's start.
 const BLOCK_BYTES: usize = 16 << 10;
 
-static MARKER: LazyLock<Regex> = LazyLock::new(|| crate::log::any_of(&MARKERS));
+static MARKER: LazyLock<Regex> = LazyLock::new(|| any_of(&MARKERS));
 
 /// An event of which more lines may come.
 #[derive(Clone, Copy, PartialEq)]
@@ -151,18 +152,14 @@ impl Reader {
 /// Text that was pasted into one line of a window is cut where each event begins.
 pub(super) fn read_pasted(text: &str) -> Trace {
     static START: LazyLock<Regex> = LazyLock::new(|| {
-        crate::log::any_of(&["[engine] ", "Uncommon trap ", "UNCOMMON TRAP ", "[Deoptimization "])
+        any_of(&["[engine] ", "Uncommon trap ", "UNCOMMON TRAP ", "[Deoptimization "])
     });
     let mut reader = Reader::default();
     // After a native image's guard come blocks for the frames that it left, which name them again.
     let mut follows_block = false;
-    for (line, text) in (1..).zip(crate::log::without_colours(text).lines()) {
+    for (line, text) in (1..).zip(without_colours(text).lines()) {
         // A line that was copied out of HotSpot's log has that file's escapes.
-        let text = &if text.contains("code name=") {
-            crate::log::unescaped(text)
-        } else {
-            text.to_owned()
-        };
+        let text = &if text.contains("code name=") { unescaped(text) } else { text.to_owned() };
         let starts = START.find_iter(text).map(|start| start.start());
         let cuts: Vec<usize> = std::iter::once(0).chain(starts).chain([text.len()]).collect();
         let pieces = cuts.windows(2).map(|cut| text[cut[0]..cut[1]].trim());

@@ -10,11 +10,13 @@ use seaglass_analysis::numbers::percent;
 use seaglass_analysis::simplify::{UnknownName, times};
 use seaglass_formats::{Graph, Node, NodeId};
 
-use super::painter::FAINTNESS;
 use super::palette::{AMBER, GREEN, GREY, PINK, PLAIN, PURPLE, SKY, Tone, VERMILION};
 use super::{Colour, Palette, Theme};
 use crate::NodeBox;
 use crate::picture::content::SetRow;
+
+/// How far the neighbours of an extract fade towards the background.
+pub(super) const FAINTNESS: f32 = 0.55;
 
 /// What the colour of a node says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use seaglass_formats::NodeId;
 
+use super::fills::FAINTNESS;
 use super::{Canvas, Colour, Fills, Palette, Stroke};
 use crate::geometry::{Point, Rect};
 use crate::{EdgeClass, Picture, Transition};
@@ -24,8 +25,6 @@ const COARSE_MARK: f32 = 5.0;
 const COARSE_SHADE: f32 = 0.25;
 /// Nothing reaches further than this beyond the rectangle that it is filed under.
 const OVERHANG: f32 = 16.0;
-/// How far the neighbours of an extract fade towards the background.
-pub(super) const FAINTNESS: f32 = 0.55;
 const REGION_RADIUS: f32 = 10.0;
 
 /// Draws a picture.

@@ -1,8 +1,8 @@
 //! Differences as lines of JSON.
 
 use seaglass_analysis::compilation::GraphRef;
-use seaglass_analysis::diff::{FunctionChange, RunDiff};
-use seaglass_analysis::report::Problem;
+use seaglass_analysis::diff::RunDiff;
+use seaglass_analysis::report::{FunctionChange, Problem};
 use seaglass_analysis::run::Function;
 use seaglass_analysis::stack::Frame;
 use serde_json::{Value, json};

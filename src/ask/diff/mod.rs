@@ -9,8 +9,8 @@ use std::ops::ControlFlow;
 use std::{io, slice};
 
 use anyhow::bail;
-use seaglass_analysis::diff::{FunctionChange, RunDiff};
-use seaglass_analysis::report::Report;
+use seaglass_analysis::diff::RunDiff;
+use seaglass_analysis::report::{FunctionChange, Report};
 use seaglass_analysis::stack::WHOLE_FUNCTION_CAVEAT;
 use seaglass_formats::Progress;
 

@@ -3,7 +3,8 @@
 use std::io;
 
 use seaglass_analysis::compilation::{Compilation, GraphRef, plain_name};
-use seaglass_analysis::diff::{FunctionChange, RunChange, RunDiff};
+use seaglass_analysis::diff::{RunChange, RunDiff};
+use seaglass_analysis::report::FunctionChange;
 use seaglass_analysis::stack::Frame;
 
 use super::nodes::NodeChange;

@@ -5,8 +5,7 @@ use seaglass_analysis::simplify::Fold;
 use seaglass_layout::Hit;
 
 use super::{Canvas, menu, surface, tooltip};
-use crate::action::Action;
-use crate::state::{Aim, Scene, Selection, Tab, Workspace};
+use crate::state::{Action, Aim, Scene, Selection, Tab, Workspace};
 use crate::theme;
 
 /// How near the pointer must be to an edge, on the screen.

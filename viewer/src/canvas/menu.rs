@@ -4,10 +4,9 @@ use egui::Ui;
 use seaglass_formats::NodeId;
 use seaglass_layout::Hit;
 
-use crate::action::Action;
 use crate::chrome::command_item;
 use crate::command::Command;
-use crate::state::{Aim, Scene, Selection, Tab, Workspace};
+use crate::state::{Action, Aim, Scene, Selection, Tab, Workspace};
 use crate::widgets;
 
 /// Of folds, and of subgraphs. A deep stack would give a menu taller than the screen.

@@ -3,9 +3,8 @@
 use egui::Ui;
 
 use super::{command_item, marked_item};
-use crate::action::{Action, Purpose};
 use crate::command::Command;
-use crate::state::Workspace;
+use crate::state::{Action, Purpose, Workspace};
 use crate::widgets;
 
 pub(crate) fn ui(ui: &mut Ui, workspace: &mut Workspace) {

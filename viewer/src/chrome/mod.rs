@@ -8,9 +8,8 @@ pub(crate) mod welcome;
 
 use egui::Ui;
 
-use crate::action::Action;
 use crate::command::Command;
-use crate::state::Workspace;
+use crate::state::{Action, Workspace};
 
 /// A menu item that runs a command and shows its key.
 pub(crate) fn command_item(ui: &mut Ui, workspace: &mut Workspace, command: Command) {

@@ -2,8 +2,7 @@
 
 use egui::{Color32, Frame, Margin, RichText, Ui};
 
-use crate::action::Action;
-use crate::state::{Tab, Workspace};
+use crate::state::{Action, Tab, Workspace};
 use crate::{theme, widgets};
 
 /// `tab` comes with the zoom of its canvas.

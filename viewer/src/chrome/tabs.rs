@@ -2,9 +2,8 @@
 
 use egui::{Role, Sense, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 
-use crate::action::Action;
 use crate::command::Command;
-use crate::state::Workspace;
+use crate::state::{Action, Workspace};
 use crate::theme;
 use crate::widgets::{self, Line};
 

@@ -6,11 +6,10 @@ use seaglass_analysis::simplify::{Style, Switch};
 use seaglass_layout::paint::Colouring;
 
 use super::{command_button, command_item};
-use crate::action::Action;
 use crate::command::Command;
 use crate::panes::PhasesPane;
 use crate::reading::Reading;
-use crate::state::{Aim, Showing, Tab, Workspace};
+use crate::state::{Action, Aim, Showing, Tab, Workspace};
 use crate::{theme, widgets};
 
 /// In a narrower bar, only what has no other place is shown.

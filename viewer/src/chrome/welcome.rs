@@ -3,9 +3,8 @@
 use egui::{RichText, Ui};
 use seaglass_analysis::advice::{Producer, recipes};
 
-use crate::action::{Action, Purpose};
 use crate::command::Command;
-use crate::state::Workspace;
+use crate::state::{Action, Purpose, Workspace};
 use crate::{theme, widgets};
 
 const WIDTH: f32 = 720.0;

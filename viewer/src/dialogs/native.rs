@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use crate::action::Purpose;
 use crate::jobs::{Job, Jobs, Outcome};
 use crate::platform;
+use crate::state::Purpose;
 
 /// Where there is no file dialog, `rfd` answers as if the user had cancelled, but at once.
 const QUICKER_THAN_A_PERSON: Duration = Duration::from_millis(500);

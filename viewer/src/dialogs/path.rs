@@ -6,9 +6,8 @@ use egui::Ui;
 use seaglass_formats::Address;
 
 use super::{NativeDialog, complain, main_button};
-use crate::action::{Action, Purpose};
 use crate::jobs::{Jobs, Outcome};
-use crate::state::Workspace;
+use crate::state::{Action, Purpose, Workspace};
 use crate::{platform, widgets};
 
 /// A text field for a path, with a button for the desktop's dialog.

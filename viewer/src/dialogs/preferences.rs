@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use egui::Ui;
 
 use super::subheading;
-use crate::action::{Action, Purpose};
 use crate::command::with_platform_keys;
 use crate::settings::ThemeChoice;
-use crate::state::Workspace;
+use crate::state::{Action, Purpose, Workspace};
 use crate::widgets;
 
 pub(super) fn ui(ui: &mut Ui, workspace: &mut Workspace) {

@@ -6,9 +6,8 @@ use egui::Ui;
 use seaglass_analysis::method_code::{Instruction, MethodCode};
 use seaglass_formats::{NodeId, SourcePosition};
 
-use crate::action::Action;
 use crate::jobs::{Derived, Shared};
-use crate::state::{Aim, Selection, Subject, Tab, Workspace};
+use crate::state::{Action, Aim, Selection, Subject, Tab, Workspace};
 use crate::{theme, widgets};
 
 const INDEX_WIDTH: f32 = 40.0;

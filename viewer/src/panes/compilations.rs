@@ -4,9 +4,8 @@ use egui::{Id, Sense, Ui, vec2};
 use seaglass_analysis::compilation::{Ending, plain_name};
 use seaglass_analysis::run::{Column, Order, Row, RowMatch, Run};
 
-use crate::action::Action;
 use crate::jobs::Shared;
-use crate::state::{Library, Place, Tab, Workspace};
+use crate::state::{Action, Library, Place, Tab, Workspace};
 use crate::theme;
 use crate::widgets::{self, Line, ROW_HEIGHT};
 

@@ -6,9 +6,8 @@ use std::ops::Range;
 use egui::{Color32, Ui};
 use seaglass_analysis::stack::{Flame, FlameBar, FlameLevels, Frame, WHOLE_FUNCTION_CAVEAT};
 
-use crate::action::Action;
 use crate::jobs::{Derived, Shared};
-use crate::state::{Aim, Scene, Subject, Workspace};
+use crate::state::{Action, Aim, Scene, Subject, Workspace};
 use crate::{theme, widgets};
 
 type FlameKey = (Shared<Subject>, Option<FlameLevels>);

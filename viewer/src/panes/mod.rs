@@ -33,8 +33,7 @@ pub(crate) use self::search::query_error_ui;
 pub(crate) use self::source::MarkedLine;
 use self::source::{Side, SourcePane};
 use self::stack::StackPane;
-use crate::action::Action;
-use crate::state::{Tab, Workspace};
+use crate::state::{Action, Tab, Workspace};
 use crate::widgets;
 
 /// What the table of compilations needs for its counts.

@@ -3,9 +3,8 @@
 use egui::{RichText, Ui};
 use seaglass_analysis::notebook::{Placed, Standing};
 
-use crate::action::Action;
 use crate::command::with_platform_keys;
-use crate::state::{Selection, Workspace};
+use crate::state::{Action, Selection, Workspace};
 use crate::{theme, widgets};
 
 pub(super) fn list_ui(ui: &mut Ui, workspace: &mut Workspace) {

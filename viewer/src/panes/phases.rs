@@ -7,9 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use seaglass_analysis::compilation::{Compilation, GraphRef, plain_name};
 use seaglass_analysis::diff::{Counts, phase_steps};
 
-use crate::action::Action;
 use crate::jobs::Streamed;
-use crate::state::{CompilationKey, Place, Tab, Workspace};
+use crate::state::{Action, CompilationKey, Place, Tab, Workspace};
 use crate::{theme, widgets};
 
 #[derive(Default)]

@@ -5,9 +5,8 @@ use seaglass_analysis::markdown;
 use seaglass_analysis::stack::{Frame, Stack, StackRow, WHOLE_FUNCTION_CAVEAT};
 use seaglass_formats::NodeId;
 
-use crate::action::Action;
 use crate::jobs::{Derived, Shared};
-use crate::state::{Subject, Tab, Workspace};
+use crate::state::{Action, Subject, Tab, Workspace};
 use crate::{theme, widgets};
 
 const HOW_INFERRED: &str = "Taken from the constant in frame states that behaves like a bytecode \

@@ -11,10 +11,9 @@ use seaglass_analysis::source::Sources;
 use seaglass_formats::NodeId;
 
 use super::listing_row::{Click, RowLook};
-use crate::action::Action;
 use crate::command::Command;
 use crate::jobs::{Derived, Shared};
-use crate::state::{Aim, Place, Selection, Subject, Tab, Workspace};
+use crate::state::{Action, Aim, Place, Selection, Subject, Tab, Workspace};
 use crate::{theme, widgets};
 
 /// How many lines that both listings have are shown round a difference.

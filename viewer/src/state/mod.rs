@@ -1,5 +1,6 @@
 //! What the window knows and shows, apart from how it is drawn.
 
+mod action;
 mod library;
 mod notes;
 mod place;
@@ -7,12 +8,14 @@ mod reporting;
 mod scene;
 mod scene_builder;
 mod selection;
+mod showing;
 mod subject;
 mod tab;
 mod undo;
 mod watch;
 mod workspace;
 
+pub(crate) use action::{Action, Purpose};
 pub(crate) use library::{Arrival, CompilationKey, Library};
 pub(crate) use notes::{Notes, Shelf};
 pub(crate) use place::Place;
@@ -20,6 +23,7 @@ pub(crate) use reporting::Reporting;
 pub(crate) use scene::Scene;
 pub(crate) use scene_builder::narrowed_by_rules;
 pub(crate) use selection::Selection;
+pub(crate) use showing::Showing;
 pub(crate) use subject::Subject;
-pub(crate) use tab::{Aim, Showing, Tab};
+pub(crate) use tab::{Aim, Tab};
 pub(crate) use workspace::Workspace;

@@ -7,8 +7,7 @@ use seaglass_analysis::source::Sources;
 use seaglass_formats::{Address, Listener};
 use seaglass_layout::paint::Theme;
 
-use super::{Library, Notes};
-use crate::action::Action;
+use super::{Action, Library, Notes};
 use crate::jobs::{Jobs, Shared};
 use crate::settings::Settings;
 

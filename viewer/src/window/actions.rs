@@ -8,9 +8,8 @@ use seaglass_formats::Address;
 
 use super::Window;
 use super::pages::Pages;
-use crate::action::{Action, Purpose};
 use crate::dialogs::{Dialog, NoteDialog, PathDialog};
-use crate::state::{Aim, Library, Place, Selection, Showing};
+use crate::state::{Action, Aim, Library, Place, Purpose, Selection, Showing};
 
 impl Window {
     pub(super) fn apply(&mut self, context: &egui::Context, action: Action) {

@@ -6,12 +6,11 @@ use seaglass_layout::Step;
 use super::Window;
 use super::edits::{self, Edited};
 use super::pages::Page;
-use crate::action::Purpose;
 use crate::command::Command;
 use crate::dialogs::{Dialog, ExportDialog, NativeDialog, PathDialog};
 use crate::reading::Reading;
 use crate::settings::ThemeChoice;
-use crate::state::{Aim, Scene, Showing};
+use crate::state::{Aim, Purpose, Scene, Showing};
 
 const ZOOM_STEP: f32 = 1.5;
 

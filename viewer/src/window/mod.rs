@@ -16,7 +16,6 @@ use seaglass_analysis::notebook;
 use self::pages::Pages;
 use self::session::Session;
 use crate::Options;
-use crate::action::{Action, Purpose};
 use crate::chrome::status::Banners;
 use crate::chrome::{menus, status, welcome};
 use crate::command::Command;
@@ -25,7 +24,7 @@ use crate::jobs::Outcome;
 use crate::panes::{self, Panes};
 use crate::reading::Reading;
 use crate::settings::{SettingsFile, ThemeChoice};
-use crate::state::Workspace;
+use crate::state::{Action, Purpose, Workspace};
 use crate::{theme, widgets};
 
 const MENU_BAR_HEIGHT: f32 = 38.0;

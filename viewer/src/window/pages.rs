@@ -1,8 +1,8 @@
 //! The open tabs, each with its canvas, and which of them are on the screen.
 
 use egui::Ui;
+use seaglass_analysis::listing::Folding;
 
-use super::saved_tab::RestoredTab;
 use crate::canvas::Canvas;
 use crate::chrome::{tabs, toolbar};
 use crate::panes::PhasesPane;
@@ -29,6 +29,17 @@ pub(super) enum Standing {
     BehindReport,
     Beside,
     Hidden,
+}
+
+/// A saved tab, with its graphs found.
+pub(super) struct RestoredTab {
+    pub(super) showing: Showing,
+    pub(super) standing: Standing,
+    pub(super) reading: Reading,
+    pub(super) folding: Folding,
+    pub(super) camera: Option<[f32; 3]>,
+    /// Whether its graph has been made anew since, so that its ids and places mean nothing.
+    pub(super) is_renewed: bool,
 }
 
 #[derive(Default)]

@@ -9,7 +9,7 @@ use seaglass_analysis::simplify::SavedView;
 use seaglass_formats::NodeId;
 use serde::{Deserialize, Serialize};
 
-use super::pages::{Page, Standing};
+use super::pages::{Page, RestoredTab, Standing};
 use crate::reading::Reading;
 use crate::state::{Place, Selection, Shelf, Showing};
 
@@ -37,17 +37,6 @@ pub(super) struct SavedTab {
 struct SavedPlace {
     graph: GraphKey,
     subgraphs: Vec<(NodeId, String)>,
-}
-
-/// A saved tab, with its graphs found.
-pub(super) struct RestoredTab {
-    pub(super) showing: Showing,
-    pub(super) standing: Standing,
-    pub(super) reading: Reading,
-    pub(super) folding: Folding,
-    pub(super) camera: Option<[f32; 3]>,
-    /// Whether its graph has been made anew since, so that its ids and places mean nothing.
-    pub(super) is_renewed: bool,
 }
 
 impl SavedTab {

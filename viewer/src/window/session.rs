@@ -9,8 +9,8 @@ use std::time::{Duration, Instant, SystemTime};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::pages::Pages;
-use super::saved_tab::{RestoredTab, SavedTab};
+use super::pages::{Pages, RestoredTab};
+use super::saved_tab::SavedTab;
 use crate::jobs::{Job, Outcome};
 use crate::state::{Shelf, Workspace};
 use crate::widgets;

@@ -10,8 +10,8 @@ use crate::bgv::definitions::Stream;
 use crate::bgv::fault::{Fault, Parsed, malformed, unknown_tag};
 use crate::bgv::wire::{MAGIC, record};
 use crate::error::unreadable_version;
+use crate::model::text::arguments_fit;
 use crate::source::Source;
-use crate::text::arguments_fit;
 use crate::{
     GraphEntry, GroupEntry, Properties, Title, Value, Version, Warning, WarningKind, limits,
 };

@@ -6,8 +6,7 @@ use seaglass_analysis::compilation::plain_name;
 use seaglass_analysis::findings::{CallRow, CallTree};
 
 use super::FindingsPane;
-use crate::action::Action;
-use crate::state::{Aim, Selection, Tab, Workspace};
+use crate::state::{Action, Aim, Selection, Tab, Workspace};
 use crate::{theme, widgets};
 
 const INDENT: f32 = 11.0;

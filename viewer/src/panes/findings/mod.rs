@@ -13,9 +13,8 @@ use seaglass_formats::NodeId;
 pub(super) use self::rows::kind_colour;
 use self::rows::{finding_row, guards_row};
 use super::node_row::node_row;
-use crate::action::Action;
 use crate::jobs::{Derived, Shared};
-use crate::state::{Aim, Scene, Selection, Subject, Tab, Workspace};
+use crate::state::{Action, Aim, Scene, Selection, Subject, Tab, Workspace};
 use crate::{theme, widgets};
 
 struct Findings {

@@ -5,9 +5,8 @@ use seaglass_analysis::compilation::Compilation;
 use seaglass_analysis::diff::{Event, EventKind, History};
 use seaglass_formats::NodeId;
 
-use crate::action::Action;
 use crate::jobs::Derived;
-use crate::state::{CompilationKey, Place, Scene, Selection, Workspace};
+use crate::state::{Action, CompilationKey, Place, Scene, Selection, Workspace};
 use crate::{theme, widgets};
 
 #[derive(Default)]

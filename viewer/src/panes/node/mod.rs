@@ -9,8 +9,7 @@ use self::history::HistoryList;
 use self::sheet::Sheet;
 use super::node_row::node_row;
 use super::notes;
-use crate::action::Action;
-use crate::state::{Aim, Scene, Selection, Tab, Workspace};
+use crate::state::{Action, Aim, Scene, Selection, Tab, Workspace};
 use crate::{theme, widgets};
 
 const SELECTED_ROWS_IN_VIEW: usize = 7;

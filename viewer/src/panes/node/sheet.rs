@@ -4,10 +4,9 @@ use egui::Ui;
 use seaglass_analysis::glossary;
 use seaglass_formats::{Edge, Length, Node, NodeId, Properties, Value};
 
-use crate::action::Action;
 use crate::jobs::Shared;
 use crate::panes::node_row::node_row;
-use crate::state::{Aim, Scene, Selection, Subject, Workspace};
+use crate::state::{Action, Aim, Scene, Selection, Subject, Workspace};
 use crate::{theme, widgets};
 
 /// A tooltip shows this much of a value. A click copies all of it.

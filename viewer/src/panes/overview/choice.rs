@@ -6,8 +6,7 @@ use seaglass_analysis::report::{Problem, Report};
 use seaglass_analysis::run::{Event, Function};
 use seaglass_analysis::stack::Frame;
 
-use crate::action::Action;
-use crate::state::{Selection, Workspace};
+use crate::state::{Action, Selection, Workspace};
 
 #[derive(Clone)]
 pub(super) struct Choice {

@@ -8,11 +8,10 @@ use seaglass_analysis::run::Function;
 use super::choice::Choice;
 use super::events::Events;
 use super::tiers;
-use crate::action::Action;
 use crate::panes::panel::{Edge, panel, rest};
 use crate::panes::source::Excerpt;
 use crate::panes::{MarkedLine, notes};
-use crate::state::Workspace;
+use crate::state::{Action, Workspace};
 use crate::{theme, widgets};
 
 const EVIDENCE_SHARE: f32 = 0.56;

@@ -8,9 +8,8 @@ use seaglass_analysis::run::{Event, EventKind, Function};
 
 use super::choice::Choice;
 use super::tiers;
-use crate::action::Action;
 use crate::jobs::Derived;
-use crate::state::{Selection, Workspace};
+use crate::state::{Action, Selection, Workspace};
 use crate::{theme, widgets};
 
 const TIME_WIDTH: f32 = 62.0;

@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use seaglass_analysis::compilation::Compilation;
-use seaglass_analysis::diff::{FunctionChange, RunDiff};
-use seaglass_analysis::report::{Problem, Report};
+use seaglass_analysis::diff::RunDiff;
+use seaglass_analysis::report::{FunctionChange, Problem, Report};
 use seaglass_analysis::run::Run;
 use seaglass_formats::Progress;
 

@@ -11,9 +11,8 @@ use seaglass_analysis::stack::WHOLE_FUNCTION_CAVEAT;
 
 use self::comparison::{Comparison, Request};
 use self::rows::entry_ui;
-use crate::action::{Action, Purpose};
 use crate::jobs::Derived;
-use crate::state::Workspace;
+use crate::state::{Action, Purpose, Workspace};
 use crate::widgets;
 
 /// A section, and one of its entries or none for its title.

@@ -2,13 +2,12 @@
 
 use egui::Ui;
 use seaglass_analysis::compilation::plain_name;
-use seaglass_analysis::diff::{ChangeKind, FunctionChange, Pair, RunChange, RunDiff};
-use seaglass_analysis::report::Problem;
+use seaglass_analysis::diff::{ChangeKind, Pair, RunChange, RunDiff};
+use seaglass_analysis::report::{FunctionChange, Problem};
 
 use super::comparison::{Entry, Fate};
-use crate::action::Action;
 use crate::panes::findings::kind_colour;
-use crate::state::{Place, Selection};
+use crate::state::{Action, Place, Selection};
 use crate::{theme, widgets};
 
 pub(super) fn entry_ui(

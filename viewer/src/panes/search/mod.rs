@@ -10,9 +10,8 @@ use seaglass_analysis::run::Run;
 use self::find::{Found, MOST_RESULTS, Request, Scope, is_trace};
 pub(crate) use self::rows::query_error_ui;
 use self::rows::result_ui;
-use crate::action::Action;
 use crate::jobs::{Shared, Streamed};
-use crate::state::{CompilationKey, Scene, Selection, Subject, Tab, Workspace};
+use crate::state::{Action, CompilationKey, Scene, Selection, Subject, Tab, Workspace};
 use crate::{theme, widgets};
 
 const BOX_WIDTH: f32 = 300.0;

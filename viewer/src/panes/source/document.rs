@@ -9,9 +9,8 @@ use seaglass_analysis::stack::Frame;
 
 use super::costs::Costs;
 use super::{MarkedLine, Side, syntax};
-use crate::action::{Action, Purpose};
 use crate::jobs::{Derived, Shared};
-use crate::state::{Subject, Workspace};
+use crate::state::{Action, Purpose, Subject, Workspace};
 use crate::widgets;
 
 /// How many different files are looked for before the pane says that the first is missing.

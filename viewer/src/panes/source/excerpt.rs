@@ -9,9 +9,8 @@ use seaglass_analysis::stack::Frame;
 use super::MarkedLine;
 use super::code::Code;
 use super::document::{Document, Trimmings, missing_ui};
-use crate::action::Action;
 use crate::jobs::{Derived, Shared};
-use crate::state::Workspace;
+use crate::state::{Action, Workspace};
 use crate::widgets;
 
 type Wanted = (Shared<Sources>, PathBuf, Frame);

@@ -5,10 +5,9 @@ use seaglass_analysis::stack::{LineIndex, LineNodes};
 use seaglass_formats::NodeId;
 
 use super::document::Document;
-use crate::action::Action;
 use crate::command::Command;
 use crate::panes::node_row::node_row;
-use crate::state::{Aim, Scene, Tab, Workspace};
+use crate::state::{Action, Aim, Scene, Tab, Workspace};
 use crate::widgets;
 
 /// In a narrower pane, the file's name needs the room of the editor's button.

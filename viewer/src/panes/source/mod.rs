@@ -18,9 +18,8 @@ use self::code::{Code, Picked};
 use self::document::{Document, Lookup, Trimmings, Wish, missing_ui};
 pub(super) use self::excerpt::Excerpt;
 use self::heading::Heading;
-use crate::action::Action;
 use crate::jobs::{Derived, Shared};
-use crate::state::{Aim, Scene, Selection, Subject, Tab, Workspace};
+use crate::state::{Action, Aim, Scene, Selection, Subject, Tab, Workspace};
 use crate::widgets;
 
 #[derive(Clone, Copy, PartialEq, Debug)]

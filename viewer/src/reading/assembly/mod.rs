@@ -8,9 +8,8 @@ use seaglass_analysis::machine::{Assembly, MachineCode, NO_MACHINE_CODE_ADVICE};
 use seaglass_formats::NodeId;
 
 use self::row::{LINE_HEIGHT, Rows};
-use crate::action::Action;
 use crate::jobs::{Derived, Shared};
-use crate::state::{Aim, Selection, Subject, Tab, Workspace};
+use crate::state::{Action, Aim, Selection, Subject, Tab, Workspace};
 use crate::{theme, widgets};
 
 const CODE_NAME: &str = "Machine code";

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
+use super::notes::unexamined;
+use super::{Problem, Report, Row};
 use crate::numbers::percent;
-use crate::report::{Problem, Report, Row, unexamined};
 use crate::run::{Function, Run};
 
 /// Shares of the time that are closer than this are as alike as two runs of one program.

@@ -4,14 +4,13 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Bundle;
 use crate::kind::Kind;
 use crate::source::Source;
-use crate::{CodeFile, Dump, Error, Log};
+use crate::{Bundle, CodeFile, Dump, Error, Log};
 
 /// A file as it was when it was opened, wherever it is kept.
 #[derive(Clone)]
-pub struct StoredFile(pub(super) Arc<Source>);
+pub struct StoredFile(Arc<Source>);
 
 impl StoredFile {
     /// The path as it was given.

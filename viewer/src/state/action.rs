@@ -12,8 +12,8 @@ use seaglass_analysis::stack::Frame;
 use seaglass_formats::NodeId;
 use seaglass_layout::paint::Colouring;
 
+use super::{Aim, Place, Selection};
 use crate::command::Command;
-use crate::state::{Aim, Place, Selection};
 
 pub(crate) enum Action {
     Run(Command),

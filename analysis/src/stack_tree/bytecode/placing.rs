@@ -14,7 +14,8 @@ use super::states::States;
 use super::{Bytecodes, Placing, Site};
 use crate::dialect::Purpose;
 use crate::flow::{Block, Flow};
-use crate::stack::{Frame, Stacks};
+use crate::source::frame::Frame;
+use crate::stack_tree::Stacks;
 
 pub(super) fn place(graph: &Graph, flow: &Flow, stacks: &Stacks, states: &States<'_>) -> Bytecodes {
     let before = states.before_each_node(flow);

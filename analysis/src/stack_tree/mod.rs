@@ -3,44 +3,49 @@
 //! Stacks are deep and mostly alike, so a question about them is asked once for each distinct
 //! frame, and its answer handed down the tree. A parent always comes before its children.
 
+mod builder;
+mod bytecode;
+
 use std::ops::Range;
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
 use seaglass_formats::{Graph, Node};
 
-use super::Frame;
-use super::builder::Builder;
+use self::builder::Builder;
+pub use self::bytecode::BytecodeIndex;
+pub(crate) use self::bytecode::Bytecodes;
 use crate::dialect::Purpose;
 use crate::source::Sources;
+use crate::source::frame::Frame;
 
 /// A frame at one place in the tree.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Branch {
+pub(crate) struct Branch {
     /// An index into [`Stacks::distinct_frames`].
-    pub(super) frame: u32,
-    pub(super) parent: Option<u32>,
+    pub(crate) frame: u32,
+    pub(crate) parent: Option<u32>,
     /// The frame that stands for the guest line from here outwards.
-    pub(super) guest: Option<u32>,
+    pub(crate) guest: Option<u32>,
 }
 
 /// The inlining stacks of all nodes of a graph. Nodes are given by their index in the graph.
 #[derive(Debug, Default)]
 pub struct Stacks {
-    pub(super) frames: Vec<Frame>,
+    pub(crate) frames: Vec<Frame>,
     /// What the method of each frame is for.
-    pub(super) purposes: Vec<Purpose>,
-    pub(super) branches: Vec<Branch>,
+    pub(crate) purposes: Vec<Purpose>,
+    pub(crate) branches: Vec<Branch>,
     /// Each node's innermost branch.
     tips: Vec<Option<u32>>,
 }
 
 /// An order of the nodes that have a stack, in which those under any one branch are neighbours.
-pub(super) struct TreeOrder<'a> {
+pub(crate) struct TreeOrder<'a> {
     /// Each branch's frame, and the places of the nodes under it.
-    pub(super) extents: Vec<(&'a Frame, Range<usize>)>,
+    pub(crate) extents: Vec<(&'a Frame, Range<usize>)>,
     /// Each node's place.
-    pub(super) places: Vec<Option<usize>>,
+    pub(crate) places: Vec<Option<usize>>,
 }
 
 impl Stacks {
@@ -85,7 +90,7 @@ impl Stacks {
     }
 
     /// A node's frames, innermost first. A guest frame follows the interpreter frames that ran it.
-    pub(super) fn frames_of(&self, node: usize) -> impl Iterator<Item = (&Frame, Purpose)> {
+    pub(crate) fn frames_of(&self, node: usize) -> impl Iterator<Item = (&Frame, Purpose)> {
         let innermost = self.tip(node).map(|tip| &self.branches[tip]);
         std::iter::successors(innermost, |branch| Some(&self.branches[branch.parent? as usize]))
             .map(|branch| branch.frame as usize)
@@ -138,7 +143,7 @@ impl Stacks {
         self.tips.get(node)?.map(|tip| tip as usize)
     }
 
-    pub(super) fn in_tree_order(&self) -> TreeOrder<'_> {
+    pub(crate) fn in_tree_order(&self) -> TreeOrder<'_> {
         // One more entry, the last, stands for the root.
         let root = self.branches.len();
         let parent_of = |branch: &Branch| branch.parent.map_or(root, |parent| parent as usize);

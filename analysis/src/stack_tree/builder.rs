@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use seaglass_formats::{Location, Method, Node, SourcePosition, Value};
 
-use super::tree::Branch;
-use super::{Frame, Stacks};
+use super::{Branch, Stacks};
 use crate::dialect::{self, Dialect, Purpose};
 use crate::source::SourceName;
+use crate::source::frame::Frame;
 
 /// The addresses of what a dumped frame points to, and its numbers. The dump shares these, so this
 /// finds most frames again without hashing their text.
