@@ -3,6 +3,7 @@
 use seaglass_formats::{Graph, Length, Node, NodeId, Value};
 
 use super::Graal;
+use super::java::items;
 use super::java::without_packages;
 use super::nodes::bare_name;
 use super::stamp::Stamp;
@@ -75,13 +76,13 @@ impl CodeWords for Graal {
     }
 
     fn case_keys(&self, _: &Graph, switch: &Node) -> Option<Vec<Vec<String>>> {
-        let (keys, ways) =
-            (items(switch.property("keys")?)?, items(switch.property("keySuccessors")?)?);
+        let keys: Vec<String> = items(&switch.property("keys")?.text())?;
+        let ways: Vec<usize> = items(&switch.property("keySuccessors")?.text())?;
         let mut cases = vec![Vec::new(); switch.ids_at("successors").len()];
         for (key, way) in keys.iter().zip(&ways) {
-            cases.get_mut(way.parse::<usize>().ok()?)?.push(without_packages(key));
+            cases.get_mut(*way)?.push(without_packages(key));
         }
-        cases.get_mut(ways.last()?.parse::<usize>().ok()?)?.clear();
+        cases.get_mut(*ways.last()?)?.clear();
         Some(cases)
     }
 
@@ -191,10 +192,4 @@ fn address(node: &Node) -> Option<Address> {
         _ => false,
     };
     is_known.then_some(Address { base, index, scale, displacement })
-}
-
-fn items(list: &Value) -> Option<Vec<String>> {
-    let text = list.text();
-    let inner = text.strip_prefix('[')?.strip_suffix(']')?;
-    Some(inner.split_terminator(", ").map(str::to_owned).collect())
 }

@@ -15,3 +15,9 @@ pub(super) fn without_packages(text: &str) -> String {
     }
     short
 }
+
+/// The items of an array, as `[1, 2]`.
+pub(super) fn items<T: std::str::FromStr>(array: &str) -> Option<Vec<T>> {
+    let inner = array.strip_prefix('[')?.strip_suffix(']')?;
+    inner.split_terminator(", ").map(|item| item.parse().ok()).collect()
+}

@@ -3,6 +3,7 @@
 use seaglass_formats::{Node, NodeId};
 
 use super::Graal;
+use super::java::items;
 use crate::dialect::{ProfileWords, Rounds};
 
 /// Graal gives a loop with no exit 2^500 rounds, which is no measurement.
@@ -25,17 +26,15 @@ impl ProfileWords for Graal {
     fn case_probabilities(&self, switch: &Node) -> Option<Vec<(NodeId, f64)>> {
         let stated =
             switch.property("profileData").or_else(|| switch.property("keyProbabilities"))?;
-        let (stated, ways) = (stated.text(), switch.property("keySuccessors")?.text());
-        let items = |list: &'_ str| {
-            let inner = list.rsplit_once('[')?.1.strip_suffix(']')?;
-            inner.split(", ").map(|item| item.parse::<f64>().ok()).collect::<Option<Vec<f64>>>()
-        };
+        let stated = stated.text();
+        let probabilities: Vec<f64> = items(&stated[stated.rfind('[')?..])?;
+        let ways: Vec<usize> = items(&switch.property("keySuccessors")?.text())?;
         let successors = switch.ids_at("successors");
-        let case = |(way, probability): (f64, f64)| {
-            Some((*successors.get(way as usize)?, probability))
+        let case = |(way, probability): (usize, f64)| {
+            Some((*successors.get(way)?, probability))
                 .filter(|_| (0.0..=1.0).contains(&probability))
         };
-        items(&ways)?.into_iter().zip(items(&stated)?).map(case).collect()
+        ways.into_iter().zip(probabilities).map(case).collect()
     }
 
     fn is_measured(&self, branch: &Node) -> bool {

@@ -55,15 +55,6 @@ enum Entry {
 
 pub(super) struct ClassPath(Vec<Entry>);
 
-/// The words, with each `@file` replaced by the words in it.
-pub(super) fn with_argument_files(words: impl IntoIterator<Item = String>) -> Vec<String> {
-    let in_file = |word: &str| {
-        let path = Some(Path::new(word.strip_prefix('@')?)).filter(|path| path.is_file())?;
-        shlex::split(&fs::read_to_string(path).ok()?)
-    };
-    words.into_iter().flat_map(|word| in_file(&word).unwrap_or_else(|| vec![word])).collect()
-}
-
 impl ClassPath {
     pub(super) fn of(words: &[String]) -> Self {
         let (mut classes, mut others) = (None, Vec::new());

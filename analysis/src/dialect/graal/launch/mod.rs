@@ -8,13 +8,15 @@ mod flags;
 mod home;
 mod script;
 mod vm_log;
+mod words;
 
 use std::ffi::OsString;
 use std::path::Path;
 
-use self::class_path::{ClassPath, Part, with_argument_files};
+use self::class_path::{ClassPath, Part};
 use self::flags::{Flag, Given, Taker, flag, spell_all};
 use self::home::{Home, Launcher, is_named};
+use self::words::{with_argument_files, words_in};
 use super::Graal;
 use super::options::{COMPILER_GROUP, JDK_PREFIX, Reader};
 use crate::dialect::{LaunchWords, Plan, Wishes, joined, names};
@@ -54,11 +56,6 @@ impl LaunchWords for Graal {
     fn messages(&self, log: &mut dyn Iterator<Item = String>) -> Vec<String> {
         vm_log::messages(log)
     }
-}
-
-fn words_in(variables: &[&str]) -> Vec<String> {
-    let values = variables.iter().filter_map(|name| std::env::var(name).ok());
-    values.flat_map(|value| shlex::split(&value).unwrap_or_default()).collect()
 }
 
 struct Planner<'a> {
