@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 
 use anyhow::bail;
 use seaglass_analysis::query::{Audit, CHEAT_SHEET, Caveat, GraphHits, Query, QueryError, Search};
+use seaglass_analysis::run::Caveats;
 use seaglass_formats::{NodeId, Progress};
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
@@ -64,19 +65,20 @@ pub(super) fn finds_any(arguments: &Arguments) -> anyhow::Result<bool> {
     let audit = Audit::new(&query);
     let mut searcher = Searcher::new(&query, &audit, arguments.json);
     let mut waiting = Scope::default();
-    // Until something is found, all is kept: a compilation that stopped early may be why nothing is.
-    let mut fruitless = Scope::default();
+    // If nothing is found, a compilation that stopped early may be why.
+    let mut unfinished = Caveats::default();
     let mut nodes_to_wait_for = 0_usize;
     let opened = for_each_selection(&arguments.addresses, |selection| {
         let nodes = selection.graphs.iter().map(|&index| selection.dump.graphs()[index].nodes);
         nodes_to_wait_for = nodes_to_wait_for.saturating_sub(nodes.sum());
-        if !searcher.has_found && !query.chooses_graphs() {
-            fruitless.add(selection.clone())?;
-        }
         waiting.add(selection)?;
         // Which compilation is the latest is not known until all are open.
         if nodes_to_wait_for == 0 && !query.chooses_graphs() {
-            searcher.search(&std::mem::take(&mut waiting))?;
+            let opened = std::mem::take(&mut waiting);
+            searcher.search(&opened)?;
+            if !searcher.has_found {
+                opened.add_caveats_to(&mut unfinished);
+            }
             nodes_to_wait_for = if searcher.has_found { NODES_WORTH_SEARCHING } else { 0 };
         }
         Ok(())
@@ -87,7 +89,7 @@ pub(super) fn finds_any(arguments: &Arguments) -> anyhow::Result<bool> {
     searcher.search(&waiting)?;
     opened?;
     if !searcher.has_found {
-        fruitless.warn_of_unfinished();
+        unfinished.warnings().into_iter().for_each(warn);
     }
     let caveats = audit.caveats();
     caveats.iter().for_each(warn);

@@ -1,6 +1,5 @@
 //! What is said of a compilation that did not end as it should, so that it cannot pass for one that did.
 
-use crate::advice::Setting;
 use crate::compilation::{Compilation, Ending};
 
 const UNTOLD: &str = "it failed, was cancelled or is still running";
@@ -39,34 +38,4 @@ impl Compilation {
             ),
         })
     }
-}
-
-/// One warning for each kind of ending, however many compilations have it.
-pub(super) fn warnings<'a>(compilations: impl Iterator<Item = &'a Compilation>) -> Vec<String> {
-    let is_news = |compilation: &&Compilation| match compilation.ending() {
-        Ending::Whole => false,
-        // The warning of a damaged file has said why it stops.
-        Ending::Stopped(_) => compilation.landing().dump().warnings().is_empty(),
-        _ => true,
-    };
-    let mut amiss: Vec<_> = compilations.filter(is_news).collect();
-    amiss.sort_by_key(|compilation| compilation.ending().name());
-    let kinds = amiss.chunk_by(|one, next| one.ending().name() == next.ending().name());
-    kinds.filter_map(|alike| warning(alike[0], alike.len() - 1)).collect()
-}
-
-fn warning(first: &Compilation, others: usize) -> Option<String> {
-    let mut warning = first.caveat()?;
-    if let Ending::Stopped(_) = first.ending()
-        && let Some(trace) = first.producer().option(Setting::TraceCompilation)
-    {
-        warning += &format!("; the log of {trace} says which");
-    }
-    Some(match (others, first.ending()) {
-        (0, _) => warning,
-        (_, Ending::Failed(_)) => {
-            format!("{}; {others} more failed", warning.trim_end_matches('.'))
-        }
-        _ => format!("{warning}; the same holds for {others} more"),
-    })
 }

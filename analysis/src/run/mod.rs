@@ -3,6 +3,7 @@
 //! A command opens addresses once, with [`open_each`], into a [`Scope`]. The window follows
 //! [`Files`] as they change. Both then have a [`Run`], and only show what it says.
 
+mod caveats;
 mod endings;
 mod export;
 mod files;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use seaglass_formats::{Address, Dump, Error, Follower, GraphSelector, Progress};
 
+pub use self::caveats::Caveats;
 pub use self::export::Export;
 use self::files::Contents;
 pub use self::files::Files;
@@ -57,7 +59,7 @@ impl Run {
         let (owners, functions) = (owned.collect(), Functions::new(&files, &compilations));
         let mut run = Self { owners, functions, warnings: files.warnings(), files, compilations };
         let settled = run.compilations.iter().filter(|compilation| !run.is_growing(compilation));
-        let endings = endings::warnings(settled);
+        let endings = Caveats::of(settled).warnings();
         run.warnings.extend(endings);
         run
     }

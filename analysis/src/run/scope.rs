@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use seaglass_formats::{Dump, Log, Progress};
 
 use super::files::Contents;
-use super::{Files, OpenError, Run, Selection, endings};
+use super::{Caveats, Files, OpenError, Run, Selection};
 use crate::compilation::{Compilation, GraphRef};
 
 /// A run, and which of its graphs were asked for.
@@ -81,8 +81,17 @@ impl Scope {
     /// The run's warnings of compilations that did not end as they should. Whoever names a graph
     /// has asked for that one, and is not warned.
     pub fn caveats(&self) -> Vec<String> {
-        let all = self.run().compilations().iter();
-        endings::warnings(all.filter(|compilation| self.implied.contains(compilation.landing())))
+        Caveats::of(self.implied_compilations()).warnings()
+    }
+
+    /// The same, where the other files of its run are in other scopes.
+    pub fn add_caveats_to(&self, caveats: &mut Caveats) {
+        self.run().compilations().iter().for_each(|it| caveats.expect_asts_of(it));
+        self.implied_compilations().for_each(|it| caveats.note(it));
+    }
+
+    fn implied_compilations(&self) -> impl Iterator<Item = &Compilation> {
+        self.run().compilations().iter().filter(|it| self.implied.contains(it.landing()))
     }
 
     /// The graphs that are named, and of each other compilation with IR the one before lowering.

@@ -9,7 +9,7 @@ use super::{
     constructed::{Ir, write_compilation},
     rows,
 };
-use crate::common::{address, real_dump, sample, write_dump};
+use crate::common::{Outcome, address, command, fixture, real_dump, sample, write_dump};
 
 #[test]
 fn a_misspelt_key_file_method_or_prefix_earns_a_warning() {
@@ -78,4 +78,17 @@ fn a_function_s_name_needs_no_quotes() {
             assert_eq!(columns(&found, &["id"]), [id.to_string()], "{query}");
         }
     }
+}
+
+#[test]
+fn a_search_that_finds_nothing_warns_of_the_run_as_a_whole() {
+    let warnings = |paths: &[&str]| {
+        let paths = paths.iter().map(|path| fixture(path));
+        Outcome::of(command().args(["search", "id=99999999"]).args(paths)).exits(1).stderr
+    };
+    let (graphs, asts) = ("orders/7050.bgv.gz", "orders/7050-ast.bgv.gz");
+    assert_eq!(warnings(&[graphs, asts]) + &warnings(&[asts, graphs]), "");
+    assert!(warnings(&[asts, "orders/7073.bgv.gz"]).contains("has no compiler graph"));
+    assert_eq!(warnings(&[asts, asts]), warnings(&[asts]));
+    assert!(warnings(&[asts, "orders/7073-ast.bgv.gz"]).contains("the same holds for 1 more"));
 }
