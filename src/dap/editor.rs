@@ -2,8 +2,8 @@
 
 use std::io;
 
-use seaglass_tools::debugger::adapter::write_message;
-use serde_json::{Value, json};
+use seaglass_tools::debugger::adapter::{event, response, write_message};
+use serde_json::Value;
 
 #[derive(Default)]
 pub(super) struct Editor {
@@ -17,8 +17,8 @@ impl Editor {
         write_message(&mut io::stdout().lock(), &message)
     }
 
-    pub(super) fn emit(&mut self, event: &str, body: Value) -> io::Result<()> {
-        self.send(json!({ "type": "event", "event": event, "body": body }))
+    pub(super) fn emit(&mut self, name: &str, body: Value) -> io::Result<()> {
+        self.send(event(name, body))
     }
 
     pub(super) fn respond(
@@ -26,16 +26,6 @@ impl Editor {
         request: &Value,
         answer: Result<Value, String>,
     ) -> io::Result<()> {
-        let mut response = json!({
-            "type": "response",
-            "request_seq": request["seq"].as_i64().unwrap_or(0),
-            "command": request["command"].as_str().unwrap_or_default(),
-            "success": answer.is_ok(),
-        });
-        match answer {
-            Ok(body) => response["body"] = body,
-            Err(why) => (response["message"], response["body"]) = (why.into(), json!({})),
-        }
-        self.send(response)
+        self.send(response(request, answer))
     }
 }

@@ -15,6 +15,7 @@ use serde_json::Value;
 
 use super::{News, Stream, relay};
 use crate::platform;
+use crate::run::Lifeline;
 
 /// Of one event with the program's output.
 const MOST_TEXT_BYTES: usize = 64 << 10;
@@ -46,6 +47,7 @@ pub(super) struct Program {
     connection: Option<TcpStream>,
     /// How many of its streams are still being read.
     open_streams: usize,
+    _lifeline: Option<Lifeline>,
 }
 
 impl Program {
@@ -61,9 +63,11 @@ impl Program {
         command.arg("run").args((!launch.no_debug).then_some("--dap=0")).args(&launch.options);
         command.arg("--").arg(&launch.program).current_dir(folder).envs(&launch.env);
         command.stdin(input.transpose()?.map_or(Stdio::null(), Stdio::from));
+        // With nowhere to put its file, debugging still works.
+        let _lifeline = Lifeline::tie(&mut command).ok();
         let process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         let process = process.context("cannot start the program")?;
-        let mut program = Self { process, connection: None, open_streams: 0 };
+        let mut program = Self { process, connection: None, open_streams: 0, _lifeline };
         if let Some((output, errors)) =
             program.process.stdout.take().zip(program.process.stderr.take())
         {

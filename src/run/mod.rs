@@ -6,6 +6,7 @@ mod dumps;
 mod engine_options;
 mod failure;
 mod front_end;
+mod lifeline;
 mod output_file;
 mod program;
 mod sampler;
@@ -26,6 +27,7 @@ use self::debug::{DebugOptions, Debugging};
 use self::dumps::Dumps;
 use self::engine_options::EngineOptions;
 pub(crate) use self::front_end::{FrontEnd, Language};
+pub(crate) use self::lifeline::Lifeline;
 use self::tools::{ToolOptions, Tools};
 use self::watch::Watch;
 use crate::terminal::warn;
@@ -101,6 +103,7 @@ pub(crate) fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
 }
 
 fn launch(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    lifeline::follow().context("cannot start a thread")?;
     let wants_window = arguments.wants_window();
     let wants_dumps = arguments.dump_graphs || arguments.dump_path.is_some() || wants_window;
     let program = arguments.program.as_deref().or(arguments.run_file.as_deref());

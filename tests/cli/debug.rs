@@ -110,3 +110,47 @@ fn an_escape_fails_that_compilation_alone_and_says_where() {
         assert!(stderr.contains(&format!("|Node {blamed}|")), "{stderr}");
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_program_ends_when_its_adapter_is_killed() {
+    use std::time::{Duration, Instant};
+
+    use seaglass_tools::debugger::adapter::{read_message, write_message};
+    use serde_json::json;
+
+    let folder = tempfile::tempdir().unwrap();
+    let program = folder.path().join("a-minute.sl");
+    let text = r#"function main() {
+        end = nanoTime() + 60000000000; println("begun"); while (nanoTime() < end) {}
+    }"#;
+    std::fs::write(&program, text).unwrap();
+    let mut adapter = command();
+    adapter.arg("dap").env("TMPDIR", folder.path()).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut adapter = adapter.spawn().unwrap();
+    for name in ["initialize", "launch"] {
+        let arguments = json!({ "program": program, "noDebug": true });
+        let request =
+            json!({ "type": "request", "seq": 1, "command": name, "arguments": arguments });
+        write_message(adapter.stdin.as_mut().unwrap(), &request).unwrap();
+    }
+    let mut answers = BufReader::new(adapter.stdout.take().unwrap());
+    let mut next = || String::from_utf8(read_message(&mut answers, 1 << 20).unwrap().unwrap());
+    while !next().unwrap().contains("begun") {}
+
+    // A process that has ended has no command line.
+    let is_running = || {
+        let processes = std::fs::read_dir("/proc").unwrap().flatten();
+        let mut lines = processes.flat_map(|it| std::fs::read_to_string(it.path().join("cmdline")));
+        lines.any(|line| line.contains(program.to_str().unwrap()))
+    };
+    assert!(is_running());
+    adapter.kill().unwrap();
+    adapter.wait().unwrap();
+    let killed = Instant::now();
+    while is_running() {
+        assert!(killed.elapsed() < Duration::from_secs(30), "the program runs on");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}

@@ -1,12 +1,11 @@
 //! What a process needs that stands between an editor and a [`Server`](super::Server) of the Debug
 //! Adapter Protocol, as one that launches programs does.
 
-use std::io::{self, BufRead, Write};
+use std::io::{self, BufRead};
 use std::net::SocketAddr;
 
-use serde_json::Value as Json;
-
 pub use super::dap::capabilities;
+pub use super::dap::message::{event, response, write_message};
 use super::server::ADAPTER_BANNER;
 use super::wire;
 
@@ -16,13 +15,6 @@ pub const MOST_REQUEST_BYTES: usize = wire::MOST_MESSAGE_BYTES;
 /// The body of a stream's next message, or nothing at its end.
 pub fn read_message(input: &mut impl BufRead, most_bytes: usize) -> io::Result<Option<Vec<u8>>> {
     wire::adapter::read_message_within(input, most_bytes).map_err(io::Error::other)
-}
-
-/// Writes a message in one piece.
-pub fn write_message(output: &mut impl Write, message: &Json) -> io::Result<()> {
-    let body = message.to_string();
-    output.write_all(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes())?;
-    output.flush()
 }
 
 /// Where a server listens, if this is its [banner](super::Server::banner).

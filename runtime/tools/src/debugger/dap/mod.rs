@@ -1,6 +1,7 @@
 //! The Debug Adapter Protocol: a client's way from `initialize` to `disconnect`, and its events.
 
 mod breakpoints;
+pub(super) mod message;
 pub(super) mod socket;
 mod sources;
 mod variables;

@@ -3,9 +3,9 @@
 use std::io::BufReader;
 use std::sync::Arc;
 
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
-use crate::debugger::adapter::write_message;
+use super::message::{event, response, write_message};
 use crate::debugger::server::connection::{OCCUPIED, Peer, Reception};
 use crate::debugger::server::request::{self, Answer, Refusal};
 use crate::debugger::wire::adapter::{FramingError, read_message};
@@ -29,23 +29,11 @@ pub(crate) fn serve(reception: &Reception, peer: &Arc<Peer>) {
 }
 
 pub(super) fn respond(peer: &Peer, request: &Json, answer: Answer) {
-    let mut response = json!({
-        "type": "response",
-        "request_seq": request["seq"].as_i64().unwrap_or(0),
-        "command": request["command"].as_str().unwrap_or_default(),
-        "success": answer.is_ok(),
-    });
-    match answer {
-        Ok(body) => response["body"] = body,
-        Err(refusal) => {
-            (response["message"], response["body"]) = (refusal.message.into(), json!({}))
-        }
-    }
-    send(peer, response);
+    send(peer, response(request, answer.map_err(|refusal| refusal.message)));
 }
 
-pub(super) fn emit(peer: &Peer, event: &str, body: Json) {
-    send(peer, json!({ "type": "event", "event": event, "body": body }));
+pub(super) fn emit(peer: &Peer, name: &str, body: Json) {
+    send(peer, event(name, body));
 }
 
 fn send(mut peer: &Peer, mut message: Json) {
