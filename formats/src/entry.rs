@@ -10,7 +10,7 @@ use crate::{Group, Properties, Version};
 pub struct GroupEntry {
     /// Its names and properties.
     pub group: Group,
-    /// The position in [`Dump::groups`] of the group around it.
+    /// The position in [`Dump::groups`](crate::Dump::groups) of the group around it.
     pub parent: Option<usize>,
 }
 
@@ -24,7 +24,7 @@ pub struct GraphEntry {
     pub name: String,
     /// The name without the number in front.
     pub phase: String,
-    /// The position in [`Dump::groups`] of the innermost group around it.
+    /// The position in [`Dump::groups`](crate::Dump::groups) of the innermost group around it.
     pub group: Option<usize>,
     /// The graph's own properties.
     pub properties: Properties,

@@ -127,7 +127,9 @@ impl<'a> Scan<'a> {
                 Step::Done => break None,
                 Step::Failed(why) => break Some((WarningKind::Damaged, why)),
                 Step::Hungry if self.cursor.rest().len() > limits::LINE_BYTES => {
-                    break Some((WarningKind::Damaged, "a value in it is too long".to_owned()));
+                    let why =
+                        format!("a value in it is longer than {} KiB", limits::LINE_BYTES >> 10);
+                    break Some((WarningKind::Damaged, why));
                 }
                 Step::Hungry if self.cursor.fetch()? => {}
                 Step::Hungry => break Some((WarningKind::CutShort, "it is cut short".to_owned())),

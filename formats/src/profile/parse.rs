@@ -89,6 +89,10 @@ impl Parser {
             if self.within.is_empty() {
                 return (taken, Step::Done);
             }
+            if self.open.len() > limits::PROFILE_DEPTH {
+                let limit = limits::PROFILE_DEPTH;
+                return (taken, Step::Failed(format!("its calls are more than {limit} deep")));
+            }
             if self.profile.calls.len() > limits::PROFILED_CALLS {
                 let limit = limits::PROFILED_CALLS;
                 return (taken, Step::Failed(format!("it has more than {limit} calls")));

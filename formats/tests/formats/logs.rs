@@ -144,3 +144,13 @@ fn a_growing_trace_is_followed_through_lines_that_are_half_written() {
     assert_eq!(events(&log), EVENTS.repeat(3));
     assert_eq!(log.trace().topics().iter().filter(|it| it.happening == Happening::Trap).count(), 1);
 }
+
+#[test]
+fn a_profile_past_a_limit_is_left_out_with_a_warning_that_names_it() {
+    let call = r#"{"self_tier_count":[1],"children":["#;
+    let long = format!(r#"{call}{{"root_name":"{}"#, "f".repeat(200_000));
+    for (calls, limit) in [(call.repeat(1_000_001), "1000000 deep"), (long, "64 KiB")] {
+        let log = read(format!(r#"{{"profile":[{{"samples":[{calls}"#));
+        assert!(log.profiles().is_empty() && log.warnings()[0].1.ends_with(limit), "{limit}");
+    }
+}

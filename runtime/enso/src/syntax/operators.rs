@@ -210,7 +210,8 @@ fn complete(waiting: Waiting, right: Tree) -> Checked<Tree> {
             let mut kind = *function.kind;
             if let Kind::Apply(_, arguments) = &mut kind {
                 if arguments.len() == MOST_ARGUMENTS {
-                    return error(right.span, "This call has too many arguments.");
+                    let why = format!("A call can have at most {MOST_ARGUMENTS} arguments.");
+                    return error(right.span, why);
                 }
                 arguments.push(right);
             }

@@ -46,7 +46,7 @@ fn each_limit_of_size_is_named() {
     let many = names(1000);
     for (text, limit) in [
         (format!("f {} = 1", names(300).join(" ")), "at most 250 parameters"),
-        (format!("main = identity{}", " 1".repeat(300)), "too many arguments"),
+        (format!("main = identity{}", " 1".repeat(251)), "at most 250 arguments"),
         (format!("main = {}", "9".repeat(200_000)), "at most 100000 digits"),
         (
             format!("main =\n {} = 1\n _-> [{}]", many.join(" = 1\n "), many.join(", ")),
