@@ -47,5 +47,6 @@ pub mod source;
 pub mod stack;
 mod stack_tree;
 pub mod timeline;
+pub mod words;
 
 pub use analysis::Analysis;

@@ -7,6 +7,7 @@ use seaglass_analysis::stack::{Flame, FlameLevels, WHOLE_FUNCTION_CAVEAT};
 use serde_json::json;
 
 use super::one_of;
+use super::percentage;
 use super::scope::Scope;
 use crate::terminal::{Cell, Output, Table, warn};
 
@@ -78,9 +79,4 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     }
     table.print(&mut output)?;
     Ok(output.flush()?)
-}
-
-fn percentage(text: &str) -> Result<f64, &'static str> {
-    let number = text.strip_suffix('%').unwrap_or(text).parse().ok();
-    number.filter(|number| (0.0..=100.0).contains(number)).ok_or("it takes a number from 0 to 100")
 }

@@ -60,3 +60,9 @@ fn one_of<T: Copy + Send + Sync + 'static>(
         values.iter().copied().find(|&value| name(value) == chosen).ok_or("not a possible value")
     })
 }
+
+/// Reads `5` or `5%` as 5.
+fn percentage(text: &str) -> Result<f64, &'static str> {
+    let number = text.strip_suffix('%').unwrap_or(text).parse().ok();
+    number.filter(|number| (0.0..=100.0).contains(number)).ok_or("it takes a number from 0 to 100")
+}

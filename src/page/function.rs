@@ -13,7 +13,7 @@ use seaglass_formats::NodeId;
 
 use super::code::Code;
 use super::picture::Drawing;
-use super::source::Excerpts;
+use super::source::{Content, Excerpts};
 use super::{Material, listing, sentence, text};
 
 #[derive(Default)]
@@ -21,7 +21,8 @@ pub(super) struct Section {
     /// The position of its row.
     pub(super) row: usize,
     pub(super) markup: Markup,
-    pub(super) quoted: Vec<String>,
+    /// The source files that it has lines of, and where each was found.
+    pub(super) quoted: Vec<(Content, String)>,
     pub(super) left_out: Vec<String>,
     /// Whether its graph could not be read.
     has_trouble: bool,

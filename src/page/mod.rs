@@ -19,6 +19,7 @@ use seaglass_analysis::notebook::Placed;
 use seaglass_analysis::report::{Report, Row};
 use seaglass_analysis::run::Run;
 use seaglass_analysis::source::Sources;
+use seaglass_analysis::words;
 use seaglass_formats::{Progress, escaped};
 
 use self::function::Section;
@@ -56,6 +57,7 @@ pub(crate) struct Page {
 
 pub(crate) fn write(material: &Material<'_>, progress: &Progress) -> Page {
     let (mut left_out, mut quoted) = (Vec::new(), BTreeSet::new());
+    let mut contents = BTreeSet::new();
     let timeline = timeline::section(material, &[], &mut Vec::new());
     let overview = summary::table(material, &[], &mut Vec::new()).0.len() + timeline.0.len();
     let sections = sections(material, MOST_BYTES.saturating_sub(overview), progress, &mut left_out);
@@ -64,7 +66,8 @@ pub(crate) fn write(material: &Material<'_>, progress: &Progress) -> Page {
     let notes = summary::notes(material, &sections, &mut left_out);
     for section in &sections {
         left_out.extend_from_slice(&section.left_out);
-        quoted.extend(section.quoted.iter().cloned());
+        let new = section.quoted.iter().filter(|(content, _)| contents.insert(*content));
+        quoted.extend(new.map(|(_, place)| place.clone()));
     }
     left_out.extend(material.sources.is_none().then(|| "all source text, as was asked".to_owned()));
     left_out.push(
@@ -161,20 +164,9 @@ fn footer(left_out: &[String], quoted: &BTreeSet<String>) -> Markup {
 
 /// Text of the run, cut to a sane length, with nothing in it that would reorder or hide other text.
 fn text(raw: &str) -> String {
-    let mut letters = raw.chars();
-    let start: String = letters.by_ref().take(MOST_CHARACTERS).collect();
-    format!(
-        "{}{}",
-        escaped(&start.replace('\t', "    ")),
-        if letters.next().is_some() { "…" } else { "" }
-    )
+    escaped(&words::shortened(raw, MOST_CHARACTERS).replace('\t', "    ")).into_owned()
 }
 
-/// One that opens with a name keeps its case.
 fn sentence(raw: &str) -> String {
-    let mut text = text(raw);
-    if text.split(' ').next().is_some_and(|word| word.bytes().all(|it| it.is_ascii_lowercase())) {
-        text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-    }
-    if text.ends_with(['.', '…']) { text } else { text + "." }
+    words::sentence(&text(raw))
 }

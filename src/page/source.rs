@@ -1,6 +1,7 @@
 //! The lines of source round those that a function's code comes from.
 
 use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use maud::{Markup, html};
 use seaglass_analysis::compilation::GraphRef;
@@ -18,6 +19,9 @@ const MOST_LINES: usize = 300;
 const CONTEXT: u32 = 3;
 /// How much of a function is shown whose end is not known.
 const USUAL_LENGTH: u32 = 15;
+
+/// A hash of a file's name and text. A bundle has a copy for each path by which a file is cited.
+pub(super) type Content = u64;
 
 pub(super) struct Excerpts {
     files: Vec<Excerpt>,
@@ -98,8 +102,13 @@ impl Excerpts {
         Some(format!("{}:{}", self.position_of(frame)?, frame.line()?))
     }
 
-    pub(super) fn quoted(&self) -> Vec<String> {
-        self.files.iter().map(|it| it.file.place().to_string()).collect()
+    pub(super) fn quoted(&self) -> Vec<(Content, String)> {
+        let quoted = |Excerpt { frame, file, .. }: &Excerpt| {
+            let mut hasher = DefaultHasher::new();
+            (frame.source().file_name(), file.text().as_str()).hash(&mut hasher);
+            (hasher.finish(), file.place().to_string())
+        };
+        self.files.iter().map(quoted).collect()
     }
 
     pub(super) fn markup(&self) -> Markup {

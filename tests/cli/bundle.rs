@@ -208,3 +208,16 @@ fn a_strangers_bundle_reaches_nothing_outside_itself() {
     }
     assert_eq!(fs::read_dir(desk.0.path()).unwrap().count(), 3);
 }
+
+#[test]
+fn a_page_lists_a_source_once_though_it_has_two_copies() {
+    let desk = Desk::with(&fixture("orders"));
+    // A function that the profile lacks has only the trace's name for its file, and no path.
+    let profile = desk.path("run/cpusampler.json");
+    fs::write(&profile, fs::read_to_string(&profile).unwrap().replace("scaled", "other")).unwrap();
+    desk.run("export run --out run.zip").exits(0);
+    let copies = desk.entries("run.zip").into_iter().filter(|name| name.ends_with("orders.py"));
+    assert_eq!(copies.count(), 2);
+    let said = desk.run("report run.zip --out page.html").exits(0).stdout;
+    assert!(said.contains("lines of 1 source\n"), "{said}");
+}

@@ -133,7 +133,7 @@ impl RunDiff {
     }
 
     fn sorted(mut self) -> Self {
-        // With nothing else to show, start-up code and first tiers are what the runs are about.
+        // With nothing else to show, cold code and first tiers are what the runs are about.
         if self.pairs.iter().all(|pair| pair.is_incidental) {
             self.pairs.iter_mut().for_each(|pair| pair.is_incidental = false);
         }

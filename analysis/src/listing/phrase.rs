@@ -370,9 +370,6 @@ impl<'a> Phraser<'a> {
     }
 }
 
-fn shortened(mut text: String) -> String {
-    if let Some((cut, _)) = text.char_indices().nth(MOST_CHARACTERS) {
-        text.replace_range(cut.., "…");
-    }
-    text
+fn shortened(text: String) -> String {
+    crate::words::shortened(&text, MOST_CHARACTERS)
 }

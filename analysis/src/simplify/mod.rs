@@ -8,12 +8,14 @@ mod draft;
 mod extract;
 mod finish;
 mod fold;
+mod folding;
 mod instructions;
 mod listing;
 mod names;
 mod passes;
 mod saved;
 mod scene;
+mod stages;
 mod switch;
 mod view;
 

@@ -3,13 +3,12 @@
 use std::fmt;
 
 use rustc_hash::FxHashMap;
-use seaglass_formats::{EdgeKind, Graph, NodeId};
+use seaglass_formats::{EdgeKind, NodeId};
 
-use super::draft::Draft;
-use super::{Fold, Style, View};
-use crate::flow::{Flow, Kind};
+use super::Fold;
+use crate::flow::Kind;
 
-/// A graph as a [`View`] shows it.
+/// A graph as a [`View`](super::View) shows it.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Scene {
@@ -50,7 +49,7 @@ pub struct SceneNode {
 /// How a box is tied to control flow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tie {
-    /// Control passes through it. The number orders such boxes as [`Flow::position`] does.
+    /// Control passes through it. The number orders such boxes as [`position`](crate::flow::Flow::position) does.
     Control(usize),
     /// It belongs to this box, as a phi to its merge.
     Pinned(usize),
@@ -129,33 +128,5 @@ impl fmt::Display for Counts {
             }
         }
         Ok(())
-    }
-}
-
-impl Scene {
-    /// Applies a view to a graph. `flow` must be that graph's.
-    pub fn new(graph: &Graph, flow: &Flow, view: &View) -> Scene {
-        let scene = Scene::as_asked(graph, flow, view);
-        if !scene.nodes.is_empty() {
-            return scene;
-        }
-        // The style hides all that was asked for, so the style gives way.
-        let mut view = view.clone();
-        let ids = graph.nodes().iter().map(|node| node.id()).filter(|id| !view.hidden.contains(id));
-        let asked = ids.filter(|id| view.extracted.is_empty() || view.extracted.contains(id));
-        view.revealed = asked.collect();
-        Scene::as_asked(graph, flow, &view)
-    }
-
-    fn as_asked(graph: &Graph, flow: &Flow, view: &View) -> Scene {
-        let mut draft = Draft::new(graph, flow, view);
-        draft.simplify();
-        draft.hide_by_request();
-        draft.fold();
-        if view.style() == Style::Blocks {
-            draft.list_blocks();
-        }
-        let faint = draft.extract();
-        draft.finish(&faint)
     }
 }

@@ -13,7 +13,7 @@ use crate::terminal::{Cell, Output, Table, counted, style};
 
 /// How many changes in plain nodes are printed. They come last, the largest first.
 const MAX_NODE_CHANGES: usize = 20;
-/// How many changes, and how many compilations, of start-up code and first tiers are printed.
+/// How many of the less important changes, and of their compilations, are printed.
 const MAX_INCIDENTAL: usize = 10;
 
 /// Prints those that have rows, with an empty line between two.

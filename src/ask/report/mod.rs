@@ -40,18 +40,13 @@ pub(crate) struct Arguments {
     #[arg(long, conflicts_with = "function")]
     all: bool,
     /// Exit with 1 if a function with this share of the time has a problem. With no profile, any function counts
-    #[arg(long, value_name = "PERCENT", value_parser = percentage)]
+    #[arg(long, value_name = "PERCENT", value_parser = share)]
     threshold: Option<f64>,
     /// Print one JSON object per function
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     page: page::Options,
-}
-
-fn percentage(text: &str) -> Result<f64, &'static str> {
-    let number = text.trim_end_matches('%').parse().ok().filter(|it| (0.0..=100.0).contains(it));
-    number.map(|it: f64| it / 100.0).ok_or("expected a number from 0 to 100")
 }
 
 pub(super) fn passes(arguments: &Arguments) -> anyhow::Result<bool> {
@@ -124,4 +119,8 @@ pub(super) fn problem_json(problem: &Problem) -> Value {
         "address": problem.address(),
         "event": event.map(|it| json!({"file": it.path().to_string_lossy(), "line": it.line()})),
     })
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    super::percentage(text).map(|percent| percent / 100.0)
 }

@@ -3,6 +3,7 @@
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{PopupCloseBehavior, RichText, Ui};
 use seaglass_analysis::simplify::{Style, Switch};
+use seaglass_analysis::words;
 use seaglass_layout::paint::Colouring;
 
 use super::{command_button, command_item};
@@ -122,11 +123,7 @@ fn phase_buttons(
 }
 
 fn shortened(text: &str, most_characters: usize) -> String {
-    let text = widgets::one_line(text);
-    match text.char_indices().nth(most_characters) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text,
-    }
+    words::shortened(&widgets::one_line(text), most_characters)
 }
 
 fn style_menu(ui: &mut Ui, workspace: &mut Workspace, showing: &Showing) {

@@ -48,7 +48,7 @@ impl FlamePane {
             return widgets::hint(ui, "No node of this graph has such a frame.");
         };
         if flame.bars().iter().filter_map(|bar| bar.frame.as_ref()).any(Frame::is_whole_function) {
-            widgets::brief_warning(ui, &widgets::sentence(WHOLE_FUNCTION_CAVEAT));
+            widgets::caveats(ui, [WHOLE_FUNCTION_CAVEAT]);
         }
         self.zoomed.take_if(|(zoomed, _)| *zoomed != flame);
         let span = self.zoomed.as_ref().map_or(&root.extent, |(_, span)| span).clone();

@@ -66,7 +66,7 @@ impl StackPane {
         if tab.selection().focus() != Some(node.id()) {
             let borrowed =
                 format!("From node {} {}, as this one has no guest line.", node.id(), node.name());
-            widgets::brief_warning(ui, &borrowed);
+            widgets::caveats(ui, [borrowed]);
         }
         let language = self.language.as_deref().filter(|language| languages.contains(language));
         let narrowed = language.map(|language| stack.narrowed_to(language));

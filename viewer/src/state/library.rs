@@ -8,9 +8,10 @@ use seaglass_analysis::compilation::{Compilation, GraphRef};
 use seaglass_analysis::machine::MachineCode;
 use seaglass_analysis::markdown;
 use seaglass_analysis::run::{Files, Run, Summary, summarise_all};
-use seaglass_formats::{Address, Listener, NodeId, Progress};
+use seaglass_formats::{Address, Listener, Progress};
 
 use super::Place;
+use super::opened::{Arrival, Opened};
 use super::watch::{Event, Watch};
 use crate::jobs::{Derived, Jobs, Shared, Streamed};
 
@@ -20,29 +21,6 @@ pub(crate) struct CompilationKey {
     landing: GraphRef,
     graphs: usize,
     revision: u64,
-}
-
-/// Paths that the user opened together. They share a thread, since a shell's `*` can name thousands.
-struct Opened {
-    paths: Vec<PathBuf>,
-    watch: Watch,
-    is_scanned: bool,
-    /// What is still to be shown in a tab.
-    awaited: Vec<Address>,
-    /// Whether it is a run as a whole, which is first seen through its report.
-    is_folder: bool,
-    /// Whether the report may still come to the front for it.
-    awaits_report: bool,
-}
-
-/// A graph that was asked for by its address, with the node that the address names.
-pub(crate) struct Arrival {
-    pub(crate) place: Place,
-    pub(crate) node: Option<NodeId>,
-    /// Whether the user named this very graph.
-    pub(crate) is_named: bool,
-    /// Whether it stands for a folder, and so waits behind the report.
-    pub(crate) is_of_folder: bool,
 }
 
 #[derive(Default)]
@@ -64,18 +42,10 @@ pub(crate) struct Library {
 }
 
 impl Library {
-    pub(super) fn open(&mut self, mut addresses: Vec<Address>, jobs: &Jobs) -> std::io::Result<()> {
-        for address in &mut addresses {
-            // One spelling for each file, or opening it twice would list it twice.
-            address.path = std::path::absolute(&address.path)?;
-        }
-        let paths: Vec<PathBuf> = addresses.iter().map(|address| address.path.clone()).collect();
-        let watch = Watch::start(paths.clone(), jobs)?;
-        self.opened.retain(|opened| opened.paths != paths);
-        let awaits_report = addresses.iter().all(|address| address.graph.is_none());
-        let is_folder = awaits_report && paths.iter().any(|path| seaglass_formats::is_folder(path));
-        let (is_scanned, awaited) = (false, addresses);
-        self.opened.push(Opened { paths, watch, is_scanned, awaited, is_folder, awaits_report });
+    pub(super) fn open(&mut self, addresses: Vec<Address>, jobs: &Jobs) -> std::io::Result<()> {
+        let new = Opened::start(addresses, jobs)?;
+        self.opened.retain(|opened| opened.paths != new.paths);
+        self.opened.push(new);
         Ok(())
     }
 
@@ -154,31 +124,7 @@ impl Library {
             return arrivals;
         }
         for opened in self.opened.iter_mut().filter(|opened| opened.is_scanned) {
-            // Each graph that is named gets a tab, and of the plain paths only the first.
-            let (named, mut plain): (Vec<_>, Vec<_>) =
-                opened.awaited.drain(..).partition(|address| address.graph.is_some());
-            // A folder is only opened as the run round a graph that is named in it.
-            plain.retain(|run| {
-                !named.iter().any(|it| it.path != run.path && it.path.starts_with(&run.path))
-            });
-            let is_of_folder = opened.is_folder;
-            let arrival = |address: &Address| {
-                let (node, is_named) = (address.node, address.graph.is_some());
-                let graph = self.run.resolve(address)?.map_err(|error| error.to_string());
-                let place =
-                    graph.map(|graph| Place { graph, subgraphs: address.subgraphs.clone() });
-                Some(place.map(|place| Arrival { place, node, is_named, is_of_folder }))
-            };
-            match plain.iter().find_map(arrival) {
-                Some(first) => arrivals.push(first),
-                None => opened.awaited = plain,
-            }
-            for address in named {
-                match arrival(&address) {
-                    Some(found) => arrivals.push(found),
-                    None => opened.awaited.push(address),
-                }
-            }
+            opened.take_arrivals(&self.run, &mut arrivals);
         }
         arrivals
     }
@@ -188,15 +134,8 @@ impl Library {
     pub(crate) fn take_call_for_report(&mut self) -> bool {
         let (is_settled, run) = (self.is_settled(), &self.run);
         let mut is_called_for = false;
-        for opened in self.opened.iter_mut().filter(|opened| opened.awaits_report) {
-            let is_within = |it: &Compilation| {
-                opened.paths.iter().any(|path| it.landing().dump().path().starts_with(path))
-            };
-            let has_graphs = || run.compilations().iter().any(is_within);
-            if (opened.is_folder || is_settled) && !run.functions().is_empty() {
-                is_called_for |= opened.is_folder || !has_graphs();
-                opened.awaits_report = false;
-            }
+        for opened in &mut self.opened {
+            is_called_for |= opened.take_call_for_report(run, is_settled);
         }
         is_called_for
     }
@@ -208,10 +147,7 @@ impl Library {
 
     /// The user has found something to look at, so a folder that is still opening is not to take over.
     pub(crate) fn stop_awaiting(&mut self) {
-        for opened in &mut self.opened {
-            opened.awaited.retain(|address| address.graph.is_some());
-            opened.awaits_report = false;
-        }
+        self.opened.iter_mut().for_each(Opened::stop_awaiting);
     }
 
     pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {

@@ -37,3 +37,16 @@ impl Showing {
         (self.place, self.baseline) = (place, None);
     }
 }
+
+/// Where the camera is to go once the picture is ready.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(crate) enum Aim {
+    Hold,
+    /// The first look at a graph: all of it if it is small, and else its top.
+    Start,
+    Fit,
+    /// Puts the selection in the middle.
+    Centre,
+    /// Moves only if the focused node is out of view.
+    IntoView,
+}

@@ -4,20 +4,7 @@ use seaglass_formats::Node;
 
 use super::scene_builder::SceneBuilder;
 use super::undo::Undoable;
-use super::{Scene, Selection, Showing, Workspace};
-
-/// Where the camera is to go once the picture is ready.
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub(crate) enum Aim {
-    Hold,
-    /// The first look at a graph: all of it if it is small, and else its top.
-    Start,
-    Fit,
-    /// Puts the selection in the middle.
-    Centre,
-    /// Moves only if the focused node is out of view.
-    IntoView,
-}
+use super::{Aim, Scene, Selection, Showing, Workspace};
 
 #[derive(Clone)]
 pub(crate) struct Tab {

@@ -12,7 +12,8 @@ pub(crate) use flame::{Flame, FlameBar};
 pub(crate) use list::List;
 pub(crate) use row::{Line, PADDING, ROW_HEIGHT, TALL_ROW_HEIGHT, row, tall_row};
 pub(crate) use seaglass_analysis::numbers::{brief, bytes, counted, frequency, grouped, percent};
-pub(crate) use words::{capitalised, one_line, paragraph, sentence};
+pub(crate) use seaglass_analysis::words::{capitalised, sentence};
+pub(crate) use words::{one_line, paragraph};
 
 use crate::jobs::Derived;
 use crate::theme;
@@ -106,11 +107,23 @@ pub(crate) fn warning(ui: &mut Ui, text: &str) {
     padded(ui, |ui| ui.add(egui::Label::new(text).wrap()));
 }
 
-/// A warning that takes one line, with the rest in its tooltip.
-pub(crate) fn brief_warning(ui: &mut Ui, text: &str) {
-    let (response, mut line) = row(ui, text, false);
-    line.left(&format!("⚠ {text}"), theme::SMALL, theme::colours(ui).warning);
-    response.on_hover_text(paragraph(text));
+/// What to bear in mind about the list below. It wraps, and scrolls rather than take the list's room.
+pub(crate) fn caveats(ui: &mut Ui, texts: impl IntoIterator<Item = impl AsRef<str>>) {
+    let texts: Vec<_> = texts.into_iter().map(|text| sentence(text.as_ref())).collect();
+    if texts.is_empty() {
+        return;
+    }
+    let (colour, room) = (theme::colours(ui).warning, ui.available_height() * 0.3);
+    let area = egui::ScrollArea::vertical().id_salt("caveats").auto_shrink([false, true]);
+    area.min_scrolled_height(ROW_HEIGHT).max_height(room).show(ui, |ui| {
+        padded(ui, |ui| {
+            for text in &texts {
+                let marked = RichText::new(format!("⚠ {}", paragraph(text))).small().color(colour);
+                let label = ui.add(egui::Label::new(marked).wrap());
+                label.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, text));
+            }
+        });
+    });
 }
 
 /// A small title inside a list.

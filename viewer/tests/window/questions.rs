@@ -165,3 +165,12 @@ fn what_one_guest_call_became_can_be_isolated() {
     window.key(Key::X);
     assert!((10..whole / 2).contains(&shown(&window)), "{}", window.counts());
 }
+
+#[test]
+fn a_warning_among_the_findings_is_wrapped_and_not_cut() {
+    let mut window = Driver::open(opening(crate::orders()));
+    window.click("Findings");
+    let warning = window.get("A bytecode interpreter puts").rect;
+    let row = window.get("Finding ").rect;
+    assert!(warning.right() <= row.right() && warning.height() > 20.0, "{warning} {row}");
+}

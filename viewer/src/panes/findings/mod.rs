@@ -101,9 +101,7 @@ impl FindingsPane {
             return false;
         }
         widgets::padded(ui, |ui| ui.horizontal_wrapped(|ui| self.kinds_ui(ui, all)));
-        for note in findings.report.advice() {
-            widgets::brief_warning(ui, &widgets::sentence(note));
-        }
+        widgets::caveats(ui, findings.report.advice());
         let groups = self.groups_of(&findings);
         let listed = || groups.iter().flat_map(Group::members);
         let is_on_its_path = |finding: &&Finding| {

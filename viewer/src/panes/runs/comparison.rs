@@ -92,7 +92,7 @@ impl Comparison {
         let sections = vec![
             ("Functions", function_entries([old, new], progress)),
             ("Changes, the most telling first", changes(false)),
-            ("Changes in start-up code and first tiers", changes(true)),
+            ("Less important changes", changes(true)),
             ("Only in the older run", unpaired(diff.only_old())),
             ("Only in the newer run", unpaired(diff.only_new())),
             ("Graphs that differ", differing.collect()),

@@ -80,10 +80,8 @@ impl RunsPane {
             let pairs = widgets::counted(diff.pairs().len(), "compilation");
             widgets::hint(ui, &format!("The two runs do not differ ({pairs} compared)."));
         }
-        if diff.has_whole_functions() {
-            widgets::brief_warning(ui, &widgets::sentence(WHOLE_FUNCTION_CAVEAT));
-        }
-        caveats.iter().for_each(|caveat| widgets::brief_warning(ui, &widgets::sentence(caveat)));
+        let coarse = diff.has_whole_functions().then_some(WHOLE_FUNCTION_CAVEAT);
+        widgets::caveats(ui, coarse.into_iter().chain(caveats.iter().map(String::as_str)));
         self.listed.take_if(|(by, _)| by != filter);
         let (_, listed) =
             self.listed.get_or_insert_with(|| (filter.to_owned(), list(comparison, filter)));

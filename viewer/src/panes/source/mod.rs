@@ -236,7 +236,7 @@ impl SourcePane {
             widgets::warning(ui, &widgets::sentence(&misfit.to_string()));
         }
         if index.is_some_and(LineIndex::has_whole_functions) {
-            widgets::brief_warning(ui, &widgets::sentence(WHOLE_FUNCTION_CAVEAT));
+            widgets::caveats(ui, [WHOLE_FUNCTION_CAVEAT]);
         }
 
         let expression = match &self.picked {

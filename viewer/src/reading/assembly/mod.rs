@@ -58,7 +58,7 @@ impl AssemblyView {
             None => widgets::working(ui, "Reading the code…"),
             Some(Err(error)) => widgets::warning(ui, error),
             Some(Ok(loaded)) => {
-                loaded.assembly.warnings().iter().for_each(|it| widgets::brief_warning(ui, it));
+                widgets::caveats(ui, loaded.assembly.warnings());
                 if let Some(nodes) = self.lines_ui(ui, &loaded.assembly) {
                     workspace.ask(Action::Select(Selection::many(nodes), Aim::IntoView));
                 }
