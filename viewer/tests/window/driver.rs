@@ -63,13 +63,17 @@ impl Driver {
             assert!(started.elapsed() < PATIENCE, "the window never came to rest");
             self.harness.step();
             quiet += 1;
-            if self.harness.state().as_ref().is_some_and(Window::is_busy) {
+            if self.is_busy() {
                 std::thread::sleep(Duration::from_millis(30));
                 quiet = 0;
             }
         }
         self.harness.check_accessibility();
         assert!(self.find("⚠ Internal error").is_none(), "a background job panicked");
+    }
+
+    pub(crate) fn is_busy(&self) -> bool {
+        self.harness.state().as_ref().is_some_and(Window::is_busy)
     }
 
     /// Every widget that has a name, in the order of drawing.

@@ -1,21 +1,19 @@
 //! The machine code beside the listing.
 
-use std::path::Path;
-
 use egui::{Key, Modifiers};
 
 use crate::driver::Driver;
-use crate::opening;
+use crate::{fixture, opening};
 
 fn showing_code(dump: &str) -> Driver {
-    let mut window = Driver::open(opening(Path::new(env!("CARGO_MANIFEST_DIR")).join(dump)));
+    let mut window = Driver::open(opening(fixture(dump)));
     window.press(Modifiers::SHIFT, Key::K);
     window
 }
 
 #[test]
 fn an_instruction_and_its_node_select_each_other_in_the_code_and_in_the_lir() {
-    let mut window = showing_code("../tests/fixtures/switches/hotText.bgv.gz");
+    let mut window = showing_code("switches/hotText.bgv.gz");
     window.click("Instruction call String.length()");
     assert!(window.get("Instruction call String.length()").is_selected);
     window.search("id=37");
@@ -28,6 +26,5 @@ fn an_instruction_and_its_node_select_each_other_in_the_code_and_in_the_lir() {
 
 #[test]
 fn a_graph_with_no_code_says_how_to_get_it() {
-    showing_code("../tests/fixtures/java/work.bgv.gz")
-        .get("This graph has no machine code*--machine-code");
+    showing_code("java/work.bgv.gz").get("This graph has no machine code*--machine-code");
 }

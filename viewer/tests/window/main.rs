@@ -9,6 +9,7 @@ mod files;
 mod handling;
 mod listing;
 mod machine_code;
+mod monkey;
 mod other_languages;
 mod own_dumps;
 mod questions;
@@ -33,9 +34,13 @@ fn sample_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples/graalvm")
 }
 
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures").join(name)
+}
+
 /// Part of a run of GraalPy, with its traces and its profile.
 fn orders() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/orders")
+    fixture("orders")
 }
 
 fn sample_file() -> PathBuf {
@@ -44,8 +49,12 @@ fn sample_file() -> PathBuf {
 
 /// The sample's phases as plain BGV.
 fn sample_bytes() -> Vec<u8> {
+    unpacked(&sample_file())
+}
+
+fn unpacked(gzip: &Path) -> Vec<u8> {
     let mut bytes = Vec::new();
-    let file = std::fs::File::open(sample_file()).unwrap();
+    let file = std::fs::File::open(gzip).unwrap();
     std::io::copy(&mut flate2::read::GzDecoder::new(file), &mut bytes).unwrap();
     bytes
 }

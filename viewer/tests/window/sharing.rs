@@ -1,5 +1,7 @@
 //! What goes to a colleague: bundles, and Markdown.
 
+use std::path::Path;
+
 use egui::{Key, Modifiers};
 use seaglass_formats::Address;
 use seaglass_viewer::Options;
@@ -7,6 +9,17 @@ use seaglass_viewer::Options;
 use crate::driver::Driver;
 use crate::sessions::User;
 use crate::{opening, orders, sample_at};
+
+impl Driver {
+    /// Finishes the open dialog of a bundle.
+    pub(crate) fn export_as(&mut self, bundle: &Path) {
+        let field = self.get("Path").rect;
+        self.click_at(field.center(), 1, Modifiers::NONE);
+        self.press(Modifiers::COMMAND, Key::A);
+        self.type_text(bundle.to_str().unwrap());
+        self.key(Key::Enter);
+    }
+}
 
 #[test]
 fn a_colleague_opens_a_bundle_with_its_notes_and_without_what_was_unticked() {
@@ -17,11 +30,7 @@ fn a_colleague_opens_a_bundle_with_its_notes_and_without_what_was_unticked() {
     window.click("Only this compilation");
     window.get("With 3 notes");
     window.click("Source *block.rs");
-    let field = window.get("Path").rect;
-    window.click_at(field.center(), 1, Modifiers::NONE);
-    window.press(Modifiers::COMMAND, Key::A);
-    window.type_text(bundle.to_str().unwrap());
-    window.key(Key::Enter);
+    window.export_as(&bundle);
     window.get("Exported *1 compilation");
     let notes = window.notes();
     drop((window, user));

@@ -1,14 +1,11 @@
 //! IGV's XML, and the pane of bytecode.
 
-use std::path::Path;
-
 use crate::driver::Driver;
-use crate::opening;
+use crate::{fixture, opening};
 
 #[test]
 fn bytecode_and_nodes_lead_to_each_other() {
-    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/c2/cut-off.xml");
-    let mut window = Driver::open(opening(file));
+    let mut window = Driver::open(opening(fixture("c2/cut-off.xml")));
     window.click("Bytecode");
     window.click("Bytecode 4 invokestatic");
     window.get("Java frame Tiny.inner:9");
