@@ -1,6 +1,6 @@
 #!/bin/bash
 # What the tools cost. Usage: benches/tools.sh BINARY, with a release build.
-# Each figure is the best of a program's own timings, so start-up and warm-up are left out.
+# Each figure is the best of a program's own timings in three runs, so start-up and warm-up are left out.
 set -euo pipefail
 
 seaglass=$(realpath "$1")
@@ -30,7 +30,7 @@ echo "insight.on('enter', () => {}, { roots: true, rootNameFilter: 'step' });" >
 echo "insight.on('enter', (ctx, frame) => frame.n, { roots: true, rootNameFilter: 'step' });" >"$work/reading.js"
 
 best_ms() {
-  "$seaglass" run "$@" | sed -n 's/.*(\([0-9]*\) ms)$/\1/p' | sort -n | sed -n 1p
+  for _ in 1 2 3; do "$seaglass" run "$@"; done | sed -n 's/.*(\([0-9]*\) ms)$/\1/p' | sort -n | sed -n 1p
 }
 
 plain=$(best_ms "$work/sieve.sl")
