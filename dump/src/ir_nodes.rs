@@ -266,6 +266,11 @@ fn with_state(
         }
         Op::Safepoint => graal("SafepointNode", "").edge("stateBefore", EdgeKind::State, state),
         op if let Some(callee) = op.callee() => match callee.address {
+            // It mostly makes no call, so tools must not take it for one.
+            _ if matches!(op, Op::ShortcutCall { .. }) => {
+                own("ShortcutNode", "Shortcut#{p#descriptorName/s}")
+                    .with("descriptorName", &*callee.name)
+            }
             CalleeAddress::Runtime(_) => {
                 let call = graal("extended.ForeignCallNode", "ForeignCall#{p#descriptorName/s}")
                     .with("descriptorName", &*callee.name);
@@ -323,10 +328,14 @@ fn frame_state(
 
 /// Objects, allocated or removed.
 fn object(op: &Op, node: NodeId, inputs: &[bgv::NodeId]) -> Option<Sketch> {
-    let values = |from: usize| inputs[from..].iter().copied();
+    // An object may skip slots.
+    let values = |shape: &Shape, slots: &[bgv::NodeId]| match shape.id().is_fixed() {
+        true => slots.to_vec(),
+        false => shape.fields().iter().map(|field| slots[field.slot]).collect(),
+    };
     Some(match op {
         Op::NewInstance(shape) => graal("java.NewInstanceNode", "New {p#instanceClass/s}")
-            .edges("values", EdgeKind::Value, values(0))
+            .edges("values", EdgeKind::Value, values(shape, inputs))
             .with("instanceClass", object_type(shape)),
         Op::VirtualInstance => {
             graal("virtual.VirtualInstanceNode", "VirtualInstance({p#objectId}) {p#type/s}")
@@ -335,7 +344,7 @@ fn object(op: &Op, node: NodeId, inputs: &[bgv::NodeId]) -> Option<Sketch> {
         }
         Op::VirtualState(shape) => graal("virtual.VirtualObjectState", "")
             .edge("object", EdgeKind::Value, inputs[0])
-            .edges("values", EdgeKind::Value, values(1))
+            .edges("values", EdgeKind::Value, values(shape, &inputs[1..]))
             .with("type", object_type(shape)),
         _ => return None,
     })

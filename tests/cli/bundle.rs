@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use crate::common::{Outcome, command, fixture, sample};
+use crate::common::{Outcome, command, fixture, sample, with_slashes};
 
 struct Desk(TempDir);
 
@@ -40,7 +40,7 @@ impl Desk {
         let answer = |line: &&str| {
             let Outcome { stdout, stderr, .. } = self.run(&line.replace("RUN", run)).exits(0);
             assert!(!stdout.is_empty(), "{line}");
-            (stdout + &stderr).replace(&format!("{run}/"), "RUN/")
+            with_slashes(&(stdout + &stderr)).replace(&format!("{run}/"), "RUN/")
         };
         lines.iter().map(answer).collect()
     }
@@ -113,8 +113,9 @@ fn a_function_takes_its_own_events_and_the_others_do_not_pass_for_healthy() {
             whole.stdout.contains("recompiled")
                 && part.stderr.contains(&format!("of only {function}"))
         );
-        let plain =
-            |text: &str, run: &str| text.replace(run, "").replace("trace.log.gz", "trace.log");
+        let plain = |text: &str, run: &str| {
+            with_slashes(text).replace(run, "").replace("trace.log.gz", "trace.log")
+        };
         assert_eq!(plain(&part.stdout, "part.zip/"), plain(&whole.stdout, "run/"));
     }
     let rows = desk.run("report part.zip --json").json_lines();
@@ -198,7 +199,10 @@ fn a_strangers_bundle_reaches_nothing_outside_itself() {
         &[&entries[..], &[("seaglass-bundle.json", br#"{"version": 1}"#)]].concat(),
     );
     let files = desk.run("show odd.zip --json").succeeds().json_lines();
-    assert_eq!(Vec::from_iter(files.iter().map(|it| &it["file"])), ["odd.zip/inside.bgv.gz"]);
+    assert_eq!(
+        Vec::from_iter(files.iter().map(|it| with_slashes(it["file"].as_str().unwrap()))),
+        ["odd.zip/inside.bgv.gz"]
+    );
 
     for (manifest, cause) in [(r#"{"version": 2}"#, "it has version 2"), ("{", "is damaged")] {
         desk.zip("bad.zip", &[entries[3], ("seaglass-bundle.json", manifest.as_bytes())]);

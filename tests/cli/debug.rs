@@ -39,7 +39,8 @@ fn a_port_in_use_and_bad_flags_are_clear_errors() {
     for flag in ["--inspect", "--dap"] {
         let outcome = run_sample(&[&format!("{flag}={}", address.port())]).exits(1);
         assert!(outcome.stderr.contains(&format!("cannot listen on {address}")), "{outcome:?}");
-        assert!(outcome.stderr.contains("in use") && outcome.stdout.is_empty(), "{outcome:?}");
+        let cause = if cfg!(windows) { "10048" } else { "in use" };
+        assert!(outcome.stderr.contains(cause) && outcome.stdout.is_empty(), "{outcome:?}");
         run_sample(&[&format!("{flag}=70000")]).fails_with("a port from 0 to 65535");
     }
     run_sample(&["--inspect=0", "--dap=0"]).fails_with("cannot be used with");

@@ -142,7 +142,9 @@ fn every_released_json_key_is_still_there() {
 
 #[test]
 fn a_released_dump_reads_as_it_did() {
-    let now = Workplace::new().json("export dump:20 --out out.json");
+    let mut now = Workplace::new().json("export dump:20 --out out.json");
+    let file = &mut now[0]["graphs"][0]["file"];
+    *file = crate::common::with_slashes(file.as_str().unwrap()).into();
     let released = read_json(&fixture("export.json"));
     assert_eq!(without_additions(&now[0], &released), released);
 }

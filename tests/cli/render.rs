@@ -86,9 +86,9 @@ fn a_mistake_is_named_and_writes_nothing() {
 fn a_picture_does_not_replace_its_dump() {
     let folder = tempfile::tempdir().unwrap();
     let dump = folder.path().join("dump.json");
-    let size = std::fs::copy(real_dump(), &dump).unwrap();
+    std::fs::copy(real_dump(), &dump).unwrap();
     seaglass(&[&"render", &address(&dump, "0"), &"--out", &dump]).fails_with("not overwritten");
-    assert_eq!(dump.metadata().unwrap().len(), size);
+    assert_eq!(dump.metadata().unwrap().len(), real_dump().metadata().unwrap().len());
 }
 
 #[test]

@@ -80,7 +80,8 @@ fn json_has_the_functions_that_pass_the_filters() {
         "char_index": 110, "char_end_index": 122, "char_length": 12 } }]);
     assert_eq!((&root["name"], &root["sections"]), (&"square".into(), &expected));
     assert_eq!(json(&["--coverage.FilterFile=*.js"]), serde_json::json!([]));
-    assert_eq!(json(&["--coverage.TrackInternal"])[1]["name"], "SL builtin");
+    let all = json(&["--coverage.TrackInternal"]);
+    assert!(all.as_array().unwrap().iter().any(|source| source["name"] == "SL builtin"), "{all}");
 }
 
 #[test]

@@ -10,12 +10,22 @@ use seaglass_formats::{Graph, Group, Writer};
 
 /// A path under `samples/`.
 pub(crate) fn sample(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("samples").join(name)
+    in_checkout("samples", name)
 }
 
 /// A path under `tests/fixtures/`.
 pub(crate) fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+    in_checkout("tests/fixtures", name)
+}
+
+/// Spelt as this platform does.
+fn in_checkout(folder: &str, name: &str) -> PathBuf {
+    std::path::absolute(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).join(name)).unwrap()
+}
+
+/// Output with `/` between the parts of its paths, in JSON too.
+pub(crate) fn with_slashes(text: &str) -> String {
+    if cfg!(windows) { text.replace(r"\\", "/").replace('\\', "/") } else { text.to_owned() }
 }
 
 /// GraalVM's tier 2 compilation of `primesNext`: two call trees and five phases.

@@ -52,21 +52,22 @@ impl History {
     pub(super) fn of(function: &Function) -> Self {
         let mut history = Self::default();
         let (mut targets, mut by_name) =
-            (FxHashMap::default(), FxHashMap::<Box<str>, _>::default());
+            (FxHashMap::default(), FxHashMap::<Box<str>, (_, String)>::default());
         let mut counts = FxHashMap::<Happening, usize>::default();
         let mut causes = FxHashMap::<usize, (Event, usize)>::default();
         let mut exits = 0;
         for event in function.events() {
             let topic = event.topic();
             let name = topic.name.as_deref().unwrap_or_default();
-            if let Some(key) = event.target().filter(|key| by_name.get(name) != Some(key)) {
-                by_name.insert(name.into(), key);
+            // Our runtime's loops have their function's id.
+            if let Some(id) =
+                event.target().filter(|id| by_name.get(name).map(|(it, _)| it) != Some(id))
+            {
+                by_name.insert(name.into(), (id, dialect::of(topic).target_name(name).part));
             }
             let target = by_name.get(name).map(|key| {
-                targets.entry(*key).or_insert_with(|| {
-                    let is_part = !dialect::of(topic).target_name(name).part.is_empty();
-                    Target { is_part, ..Target::default() }
-                })
+                let new = || Target { is_part: !key.1.is_empty(), ..Target::default() };
+                targets.entry(key.clone()).or_insert_with(new)
             });
             // A compiled loop may end by deoptimising, each time that it runs.
             let may_be_exit = dialect::of(topic).keeps_code(topic)

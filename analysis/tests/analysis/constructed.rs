@@ -137,7 +137,8 @@ pub(super) fn write_compilation(
 
 /// Writes a file, and the folders that lead to it.
 pub(super) fn write_file(root: &Path, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
-    let path = root.join(name);
+    let path =
+        root.join(if cfg!(windows) { name.replace(['<', '>', '*'], "_") } else { name.into() });
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(&path, contents).unwrap();
     path

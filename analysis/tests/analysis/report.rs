@@ -70,6 +70,7 @@ fn warming_up_is_no_problem() {
     check(&[], Some([30, 0, 0]), &[]);
     let exits = [&["done 2 f<OSR@7> 2 n/a"][..], &["deopt 2 f<OSR@7> - n/a"; 500]].concat();
     check(&exits, None, &[]);
+    check(&["done 1 f<OSR@2> 2 a.js:2", "done 1 f<OSR@5> 2 a.js:5", LAST, DEOPT, LAST], None, &[]);
 }
 
 #[test]

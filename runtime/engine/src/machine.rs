@@ -228,18 +228,16 @@ pub trait Machine: Sized + sealed::Sealed {
     }
 
     /// Like [`Machine::call_slow_path`], for a function that does what the shortcut says. Compiled code
-    /// only calls it where the shortcut does not apply.
+    /// tries that first, if the profile has mostly seen it apply.
     #[track_caller]
-    #[inline(always)]
     fn call_with_shortcut<const N: usize>(
         &mut self,
         why: SlowPath,
-        _shortcut: Shortcut,
+        shortcut: Shortcut,
+        applies: &BranchProfile,
         function: &'static RuntimeFunction<N>,
         arguments: [Self::Value; N],
-    ) -> Flow<Self> {
-        self.call_slow_path(why, function, arguments)
-    }
+    ) -> Flow<Self>;
 
     /// Like [`Machine::call_slow_path`], for a pure function whose first argument is known to have
     /// the kind `OBJECT`. Its result depends on that one's shape alone and lives in no cell, so it

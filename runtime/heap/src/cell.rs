@@ -8,7 +8,7 @@ use crate::{Kinds, Value};
 pub(crate) mod header {
     pub(crate) const FLAT_TEXT: u64 = 1;
     pub(crate) const ROPE: u64 = 2;
-    pub(crate) const ARRAY: u64 = 3;
+    pub(crate) const ARRAY: u64 = crate::layout::ARRAY_KIND;
     pub(crate) const BIG_INTEGER: u64 = 4;
     pub(crate) const TABLE: u64 = 5;
     pub(crate) const APPENDED: u64 = 6;

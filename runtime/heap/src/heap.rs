@@ -17,7 +17,7 @@ use crate::pacing::{LEAST_BUDGET, Pacing};
 use crate::root_tables::{RootTable, ValueStack};
 use crate::shape::Shapes;
 use crate::space::Space;
-use crate::{Exhausted, native_stack};
+use crate::{Exhausted, Value, native_stack};
 
 /// When every allocation collects, one in this many collects old cells too.
 const STRESS_PERIOD: u64 = 4;
@@ -120,6 +120,12 @@ impl Heap {
     /// [`Object::get_by`](crate::Object::get_by) and [`Object::set_by`](crate::Object::set_by) fill them.
     pub fn key_cache(&self) -> usize {
         self.key_cache.address()
+    }
+
+    /// Whether those rows know the field just now, for a read or for a write.
+    #[inline]
+    pub fn is_key_cached(&self, object: Value, key: Value, for_write: bool) -> bool {
+        object.shape().is_some_and(|shape| self.key_cache.has(shape, key, for_write))
     }
 
     /// The address of an empty object, for an inline allocation that found no room.

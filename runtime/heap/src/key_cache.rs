@@ -51,6 +51,13 @@ impl KeyCache {
         self.is_used.set(true);
     }
 
+    #[inline]
+    pub(crate) fn has(&self, shape: ShapeId, key: Value, for_write: bool) -> bool {
+        let row =
+            self.rows[usize::from(for_write)][layout::key_row(shape.bits(), key.bits())].get();
+        row.shape == shape.bits() && row.key == key
+    }
+
     pub(crate) fn clear(&self) {
         if self.is_used.take() {
             self.rows.as_flattened().iter().for_each(|row| row.set(NO_ROW));

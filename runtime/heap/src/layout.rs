@@ -49,6 +49,8 @@ pub const fn record_bytes(members: usize) -> usize {
     (MEMBERS + members) * WORD
 }
 
+/// The first word of an array that is no vector.
+pub const ARRAY_KIND: u64 = 3;
 /// The index of the word that holds the length of an array.
 pub const LENGTH: usize = 1;
 /// The index of the word of an array that points to its object's hash table, or is 0.
@@ -133,7 +135,8 @@ pub(crate) struct Cursor {
     pub(crate) end: Cell<usize>,
 }
 
-const FIRST_OVERFLOW_LENGTH: usize = 4;
+/// How many items an object's first overflow array has. They are absent until they are written.
+pub const FIRST_OVERFLOW_LENGTH: usize = 4;
 
 /// How long the overflow array becomes when `slot` is added, if it has to grow for that.
 pub fn overflow_growth(slot: usize) -> Option<usize> {

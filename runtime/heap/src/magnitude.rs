@@ -41,9 +41,12 @@ fn with_carry(
             (result[index], carry) = step(x[index], y[index], carry);
         }
     }
-    for index in runs.len() * RUN..long.len() {
+    let mut index = runs.len() * RUN;
+    while index < long.len() && (carry || index < short.len()) {
         (result[index], carry) = step(long[index], short.get(index).copied().unwrap_or(0), carry);
+        index += 1;
     }
+    result[index..long.len()].copy_from_slice(&long[index..]);
     carry
 }
 

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::Value;
+use crate::{ShapeId, Value};
 
 /// The key of a property.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,5 +46,6 @@ impl<'text> Name<'text> {
 pub(crate) struct KeyNames {
     /// Another name with the same hash gets a field too, which does no harm.
     pub(crate) hashes: FxHashSet<u32>,
-    pub(crate) shapes_made: usize,
+    /// The shapes that such keys have led to.
+    pub(crate) shapes: FxHashSet<ShapeId>,
 }

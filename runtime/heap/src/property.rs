@@ -67,7 +67,7 @@ impl Object {
     }
 
     /// Like [`Object::set`], for a key as [`Object::get_by`] takes it. A new
-    /// [declared name](Heap::declare_name) gets a field, if the object has few.
+    /// [declared name](Heap::declare_name) gets a field, if the object has only a few, and all by such keys.
     #[inline]
     pub fn set_by(self, heap: &Heap, key: Value, value: Value) -> Result<(), Exhausted> {
         match resolve(heap, key)? {

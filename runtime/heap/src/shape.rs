@@ -104,11 +104,12 @@ impl Shape {
     }
 
     /// Says whether objects of this shape may be given cells of [`SMALL_OBJECT_BYTES`](crate::layout::SMALL_OBJECT_BYTES).
-    /// They may if no shape that has grown from it needs more, and from then on none will.
+    /// They may if no shape that has grown from it needs more, and from then on none will. A shape of one
+    /// field may not, since objects of many sorts begin with the same `kind` or `next`.
     pub fn claim_small_cells(&self) -> bool {
         let id = self.id();
         !id.is_fixed()
-            && (1..=SMALL_OBJECT_FIELDS).contains(&id.field_count())
+            && (2..=SMALL_OBJECT_FIELDS).contains(&id.field_count())
             && *self.0.allows_small_cells.get_or_init(|| true)
     }
 

@@ -19,9 +19,9 @@ const MOST_SHAPES: usize = 100_000;
 const LONGEST_NAME: usize = 256;
 
 /// An object with more computed keys than this serves as a map, and a table suits it better.
-const MOST_FIELDS_BY_KEY: usize = 12;
-/// Maps that get their keys in ever new orders must leave shapes for the program's other objects.
-const MOST_SHAPES_BY_KEY: usize = MOST_SHAPES / 20;
+const MOST_FIELDS_BY_KEY: usize = 8;
+/// Maps that get their keys in ever new orders would have more shapes than any cache holds.
+const MOST_SHAPES_BY_KEY: usize = 64;
 
 impl Heap {
     /// Says that a string is written in the program. As a computed key it then gets a field, where
@@ -30,18 +30,21 @@ impl Heap {
         self.key_names.borrow_mut().hashes.insert(Name::new(name).hash);
     }
 
-    /// Like `id_with`, if this computed key deserves a field.
+    /// Like `id_with`, if this computed key deserves a field. It does not in an object that has named
+    /// fields, since that would split the one shape which their accesses count on.
     pub(crate) fn id_with_key(&self, from: ShapeId, name: Name<'_>) -> Option<ShapeId> {
         let mut names = self.key_names.borrow_mut();
-        if from.field_count() >= MOST_FIELDS_BY_KEY || !names.hashes.contains(&name.hash) {
+        if from.field_count() >= MOST_FIELDS_BY_KEY
+            || from != ShapeId::EMPTY && !names.shapes.contains(&from)
+            || !names.hashes.contains(&name.hash)
+        {
             return None;
         }
-        let known = self.shapes.borrow().0[from.number()].1.get(name.text).copied();
-        if known.is_some() || names.shapes_made == MOST_SHAPES_BY_KEY {
-            return known;
+        if names.shapes.len() == MOST_SHAPES_BY_KEY {
+            let known = self.shapes.borrow().0[from.number()].1.get(name.text).copied();
+            return known.filter(|known| names.shapes.contains(known));
         }
-        names.shapes_made += 1;
-        self.id_with(from, name.text)
+        self.id_with(from, name.text).inspect(|&grown| _ = names.shapes.insert(grown))
     }
 
     /// The shape with this id.

@@ -349,8 +349,13 @@ fn only_a_few_declared_names_become_fields_as_computed_keys() {
         }
         for (name, index) in names.zip(0..) {
             assert_eq!(object.get(heap, Key::Name(&name)), Some(small(index)));
-            assert_eq!(object.slot_of(heap, &name).is_some(), index % 2 == 0 && index < 24);
+            assert_eq!(object.slot_of(heap, &name).is_some(), index % 2 == 0 && index < 16);
         }
+        let record = heap.new_empty_object();
+        record.set_named(heap, "count", Value::NULL).unwrap();
+        let shape = record.shape();
+        record.set_by(heap, heap.new_text("n0").unwrap(), Value::NULL).unwrap();
+        assert_eq!(record.shape(), shape, "an object with named fields keeps its shape");
     });
 }
 
@@ -360,6 +365,7 @@ fn a_shape_that_grows_from_one_with_small_cells_skips_what_those_lack() {
         let slots = |first: &str, claims_first: bool| {
             let object = heap.new_empty_object();
             object.set_named(heap, first, Value::NULL).unwrap();
+            object.set_named(heap, "second", Value::NULL).unwrap();
             let shape = heap.shape(object.shape());
             assert!(!claims_first || shape.claim_small_cells());
             let names = ["b", "c", "d", "e"];
@@ -373,7 +379,7 @@ fn a_shape_that_grows_from_one_with_small_cells_skips_what_those_lack() {
             );
             names.map(|name| object.slot_of(heap, name).unwrap())
         };
-        assert_eq!(slots("small", true), [1, 2, 5, 6]);
-        assert_eq!(slots("whole", false), [1, 2, 3, 4]);
+        assert_eq!(slots("small", true), [2, 5, 6, 7]);
+        assert_eq!(slots("whole", false), [2, 3, 4, 5]);
     });
 }

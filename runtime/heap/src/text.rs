@@ -190,6 +190,12 @@ impl Heap {
         Ok(HashedText(flat))
     }
 
+    /// Whether a string is [short](crate::layout::SHORT_TEXT_BYTES). Panics if the value is no string.
+    #[inline]
+    pub fn is_short_text(&self, text: Value) -> bool {
+        length_of(cell_of(text)) <= SHORT_BYTES
+    }
+
     /// Whether two strings have the same content. Panics if either is no string.
     #[inline]
     pub fn texts_equal(&self, left: Value, right: Value) -> Result<bool, Exhausted> {

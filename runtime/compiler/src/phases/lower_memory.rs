@@ -5,7 +5,7 @@ use std::sync::Arc;
 use seaglass_heap::layout::{
     self, ELEMENTS, FIELDS, INLINE_FIELDS, ITEMS, LENGTH, MEMBERS, OVERFLOW, SHAPE, TABLE, WORD,
 };
-use seaglass_heap::{Field, Kinds, Member, Shape};
+use seaglass_heap::{Field, Kinds, Member, Shape, Value};
 
 use super::lower::Lowering;
 use crate::ir::{Arithmetic, Callee, Comparison, NodeId, Op, Probability};
@@ -142,10 +142,14 @@ impl Lowering<'_> {
     /// Tells the collector that a cell, which may be old, may now point to a young one.
     pub(super) fn write_barrier(&mut self, holder: NodeId, value: NodeId) {
         if self.graph[value].stamp.kinds().intersects(Kinds::IN_CELL) {
-            let block = self.with_constant(Arithmetic::And, holder, !(layout::BLOCK_BYTES - 1));
-            let yes = self.graph.integer(1);
-            self.write(block, "Block.dirty", word(layout::DIRTY), yes);
+            self.mark_dirty(holder);
         }
+    }
+
+    fn mark_dirty(&mut self, holder: NodeId) {
+        let block = self.with_constant(Arithmetic::And, holder, !(layout::BLOCK_BYTES - 1));
+        let yes = self.graph.integer(1);
+        self.write(block, "Block.dirty", word(layout::DIRTY), yes);
     }
 
     fn set_shape(&mut self, object: NodeId, shape: &Shape) {
@@ -155,12 +159,32 @@ impl Lowering<'_> {
 
     fn add_field(&mut self, object: NodeId, shape: &Shape, value: NodeId) {
         let (_, field) = shape.last_step().expect("a shape that adds a field has one");
-        if layout::overflow_growth(field.slot).is_some() {
+        if field.slot == INLINE_FIELDS {
+            self.add_overflow_array(object);
+        } else if layout::overflow_growth(field.slot).is_some() {
             let reserve = Op::Call(Arc::clone(&self.linkage.reserve_field));
             self.graph.append(self.block, reserve, &[object]);
         }
         self.set_shape(object, shape);
         self.store_field(object, field, value);
+    }
+
+    fn add_overflow_array(&mut self, object: NodeId) {
+        let length = layout::FIRST_OVERFLOW_LENGTH;
+        let array = self.allocate_cell((ITEMS + length) * WORD);
+        let header = [
+            ("Array.kind", SHAPE, layout::ARRAY_KIND as usize),
+            ("Array.length", LENGTH, length),
+            ("Array.table", TABLE, 0),
+        ];
+        for (location, index, content) in header {
+            let content = self.graph.integer(content as i64);
+            self.write(array, location, word(index), content);
+        }
+        let absent = self.graph.constant(Value::ABSENT);
+        (0..length).for_each(|index| self.write(array, "Array.item", word(ITEMS + index), absent));
+        self.write(object, "Header.overflow", object_word(OVERFLOW), array);
+        self.mark_dirty(object);
     }
 
     fn new_instance(&mut self, shape: &Shape, values: &[NodeId]) -> NodeId {

@@ -264,11 +264,14 @@ impl Machine for Evaluator<'_> {
         &mut self,
         why: SlowPath,
         shortcut: Shortcut,
+        applies: &BranchProfile,
         function: &'static RuntimeFunction<N>,
         arguments: [NodeId; N],
     ) -> Reached {
         let call = self.call_slow_path(why, function, arguments)?;
+        let [hits, misses] = applies.counts();
         if let Op::Call(callee) = self.graph[call].op.clone()
+            && hits > misses
             && self.engine.options.shortcuts
         {
             let key_cache = self.engine.heap().key_cache();

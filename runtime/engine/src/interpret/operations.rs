@@ -14,7 +14,7 @@ use crate::tree::Variety;
 use crate::{
     Bitwise, BranchProfile, CallSite, Child, Class, Engine, Exit, FloatArithmetic, FloatComparison,
     FloatFunction, GuestError, InlineCache, KindProfile, Loop, Machine, RangeProfile,
-    RuntimeFunction, ShapeCache, SlowPath, Switch, splitting,
+    RuntimeFunction, ShapeCache, Shortcut, SlowPath, Switch, splitting,
 };
 
 #[inline]
@@ -269,6 +269,23 @@ impl<M: Mode> Machine for Runner<'_, M> {
         self.call_once(Called::Runtime(function.address()), |engine| {
             (function.run)(engine, arguments)
         })
+    }
+
+    #[inline]
+    fn call_with_shortcut<const N: usize>(
+        &mut self,
+        _: SlowPath,
+        shortcut: Shortcut,
+        applies: &BranchProfile,
+        function: &'static RuntimeFunction<N>,
+        arguments: [Value; N],
+    ) -> Ending {
+        let heap = self.engine.heap();
+        applies.record(match shortcut {
+            Shortcut::EqualTexts => heap.is_short_text(arguments[0]),
+            _ => heap.is_key_cached(arguments[0], arguments[1], shortcut == Shortcut::WriteByKey),
+        });
+        self.call_runtime(function, arguments)
     }
 
     #[inline]

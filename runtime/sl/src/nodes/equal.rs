@@ -16,12 +16,13 @@ pub(crate) struct Equal {
     by_identity: BranchProfile,
     left_is_text: BranchProfile,
     right_is_text: BranchProfile,
+    is_short: BranchProfile,
 }
 
 impl Equal {
     pub(crate) fn new(operands: Operands, negated: bool) -> Self {
-        let (by_identity, left_is_text, right_is_text) = Default::default();
-        Self { operands, negated, by_identity, left_is_text, right_is_text }
+        let (by_identity, left_is_text, right_is_text, is_short) = Default::default();
+        Self { operands, negated, by_identity, left_is_text, right_is_text, is_short }
     }
 }
 
@@ -40,8 +41,13 @@ impl Node for Equal {
         let (why, equal) = (SlowPath::OperandKinds, &numbers::EQUAL);
         let texts = |m: &mut M| {
             let both = |m: &mut M| {
-                let result =
-                    m.call_with_shortcut(why, Shortcut::EqualTexts, equal, [left, right])?;
+                let result = m.call_with_shortcut(
+                    why,
+                    Shortcut::EqualTexts,
+                    &self.is_short,
+                    equal,
+                    [left, right],
+                )?;
                 let equal = is_true(m, result);
                 Ok(answer(m, equal, self.negated))
             };

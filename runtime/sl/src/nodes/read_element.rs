@@ -30,7 +30,13 @@ impl Node for ReadElement {
         let (read, operands) = (&properties::READ, [receiver, key]);
         let missing = |m: &mut M| m.call_slow_path(SlowPath::MissingElement, read, operands);
         let general = |m: &mut M| {
-            m.call_with_shortcut(SlowPath::ComputedKey, Shortcut::ReadByKey, read, operands)
+            m.call_with_shortcut(
+                SlowPath::ComputedKey,
+                Shortcut::ReadByKey,
+                &self.subscript.is_cached,
+                read,
+                operands,
+            )
         };
         let fast = |m: &mut M, elements, index| {
             let element = m.load_element(elements, index);

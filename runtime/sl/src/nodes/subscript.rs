@@ -11,6 +11,7 @@ use crate::errors;
 pub(super) struct Subscript {
     pub(super) receiver: Child,
     pub(super) key: Child,
+    pub(super) is_cached: BranchProfile,
     is_index: BranchProfile,
     is_within: BranchProfile,
 }
@@ -20,6 +21,7 @@ impl Subscript {
         Self {
             receiver,
             key,
+            is_cached: BranchProfile::default(),
             is_index: BranchProfile::default(),
             is_within: BranchProfile::default(),
         }

@@ -28,7 +28,13 @@ impl Node for WriteElement {
         let (write, operands) = (&properties::WRITE, [receiver, key, value]);
         let grow = |m: &mut M| m.call_slow_path(SlowPath::Growth, write, operands);
         let general = |m: &mut M| {
-            m.call_with_shortcut(SlowPath::ComputedKey, Shortcut::WriteByKey, write, operands)
+            m.call_with_shortcut(
+                SlowPath::ComputedKey,
+                Shortcut::WriteByKey,
+                &self.subscript.is_cached,
+                write,
+                operands,
+            )
         };
         self.subscript.on_element(m, [receiver, key], fast, grow, general)?;
         Ok(value)
