@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
-use std::process::Stdio;
 
 use tempfile::tempdir;
 
@@ -87,8 +86,12 @@ fn a_perf_map_names_each_compilation() {
     let folder = tempdir().unwrap();
     fs::write(folder.path().join("test.sl"), "function f() {} function main() { f(); }").unwrap();
     let options = ["run", "--engine.PerfMap", "--engine.CompileImmediately", "test.sl"];
-    let mut child =
-        command().current_dir(&folder).args(options).stdout(Stdio::null()).spawn().unwrap();
+    let mut child = command()
+        .current_dir(&folder)
+        .args(options)
+        .stdout(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
     assert!(child.wait().unwrap().success());
     let path = format!("/tmp/perf-{}.map", child.id());
     let map = fs::read_to_string(&path).unwrap();
