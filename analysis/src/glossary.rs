@@ -1,8 +1,16 @@
 //! Plain words for what a dump takes as known: node classes, properties and stamps.
 
+use std::borrow::Cow;
+
 use seaglass_formats::{Node, NodeClass, Value};
 
 use crate::dialect;
+
+/// A node's name. In a call tree that is the function's as a person would say it: `total_tax` for
+/// `<bytecode total_tax at 7ee3a2ed>`.
+pub fn name_of(node: &Node) -> Cow<'_, str> {
+    dialect::of(node).function_title(node).map_or_else(|| node.name(), Cow::Owned)
+}
 
 /// What nodes of a class do.
 pub fn explain_class(class: &NodeClass) -> Option<&'static str> {

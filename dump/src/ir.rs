@@ -48,11 +48,14 @@ pub(crate) fn graph(
                 .position
                 .map(|at| context.positions.get(at, context.compilation, context.sources));
             let blame = snapshot.bailout.filter(|bailout| bailout.node == Some(node));
+            let stores = snapshot.records.and_then(|records| records.stores_at(node));
             let sketch = sketch
                 .with("category", category(graph, block, node))
                 .with_any("stamp", (!op.is_state()).then(|| stamp.to_string()))
                 .with("relativeFrequency", schedule.frequencies()[block])
                 .with_any("nodeToBlock", is_scheduled.then(|| format!("B{}", block.as_u32())))
+                .with_any("stateWords", stores.map(|stores| stores.words as i32))
+                .with_any("stateStores", stores.map(|stores| stores.own as i32))
                 .with_any("bailout", blame.map(|bailout| bailout.reason.as_str()))
                 .with_any(bgv::Node::POSITION_KEY, position.transpose()?);
             let has_predecessor = if node == begin {

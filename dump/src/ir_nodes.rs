@@ -9,6 +9,7 @@ use seaglass_compiler::{
     Arithmetic, CalleeAddress, Comparison, Division, FloatArithmetic, FloatComparison,
     FloatFunction, Graph, NodeId, Op, PointId, Range, Reason, Shortcut, Stamp,
 };
+use seaglass_engine::SlowPath;
 use seaglass_engine::report::Compilation;
 use seaglass_formats::{self as bgv, Class, EdgeKind, EnumValue, Field};
 use seaglass_heap::{Kinds, Shape, ShapeId, Value};
@@ -272,12 +273,8 @@ fn with_state(
                     .with("descriptorName", &*callee.name)
             }
             CalleeAddress::Runtime(_) => {
-                let call = graal("extended.ForeignCallNode", "ForeignCall#{p#descriptorName/s}")
-                    .with("descriptorName", &*callee.name);
-                match compilation.slow_path(callee) {
-                    Some(why) => call.with("slowPath", why.words()),
-                    None => call,
-                }
+                graal("extended.ForeignCallNode", "ForeignCall#{p#descriptorName/s}")
+                    .with("descriptorName", &*callee.name)
             }
             _ => graal("InvokeNode", "Invoke#{p#targetMethod/s}")
                 .with("targetMethod", guest_method(compilation, &callee.name)),
@@ -285,6 +282,8 @@ fn with_state(
         .edge("stateDuring", EdgeKind::State, state)
         .edges("arguments", EdgeKind::Value, inputs.iter().copied())
         .with("effects", format!("{:?}", callee.effects))
+        .with_any("slowPath", compilation.slow_path(callee).map(SlowPath::words))
+        .with_any("directEntry", compilation.is_direct(callee).then_some(true))
         .with_any("lookUp", table_of(op))
         .with_any("keepsRegisters", matches!(op, Op::RareCall(_)).then_some(true)),
         Op::FrameState { point, values } => {

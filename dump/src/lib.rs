@@ -138,7 +138,10 @@ impl CompilationFile<'_> {
         (self.path, file) = self.dumper.folder.create_file(&identifier)?;
         let mut writer = Writer::new(file)?;
         let properties = Properties::new().with("compilationId", identifier).with("tier", TIER);
-        let properties = properties.with("version.seaglass", env!("CARGO_PKG_VERSION"));
+        let mut properties = properties.with("version.seaglass", env!("CARGO_PKG_VERSION"));
+        if !compilation.changed_options().is_empty() {
+            properties.insert("engineOptions", compilation.changed_options().join(" "));
+        }
         writer.begin_group(
             &Group::new(format!("TruffleIR::{}", compilation.name())).with_properties(properties),
         )?;

@@ -62,6 +62,11 @@ impl SourceCopies {
         }
         let stem = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy();
         let stem: String = stem.chars().filter(|c| c.is_alphanumeric()).collect();
+        // A file of the language's library has a name but no path.
+        let named = self.folder.join(format!("{stem}.{language}"));
+        if named.file_name().is_some_and(|it| it == source.name()) && write_once(&named, &text)? {
+            return absolute_uri(&named);
+        }
         loop {
             self.numbered += 1;
             let copy = self.folder.join(format!("{stem}-{}.{language}", self.numbered));

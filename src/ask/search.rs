@@ -154,7 +154,7 @@ impl<'a> Searcher<'a> {
             let bytecode = hit.bytecode.as_ref().map(|index| index.beside(line));
             let place = [line.unwrap_or_default()].into_iter().chain(bytecode.as_deref());
             let place = place.map(|text| Cell::text(text).styled(style::FAINT));
-            table.row([Cell::id(hit.id), Cell::text(&hit.name)].into_iter().chain(place));
+            table.row([Cell::id(hit.id), Cell::text(hit.plain_name())].into_iter().chain(place));
         }
         if !is_first {
             self.output.end_line()?;

@@ -30,8 +30,12 @@ pub(crate) struct Arguments {
 
 pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     let (sources, run) = (open_sources(&arguments.source_roots)?, open_run(&arguments.paths)?);
-    let notes = Notebooks::of_user(&run).notes(&run, &sources, warn);
-    if notes.is_empty() {
+    let mut is_all_read = true;
+    let notes = Notebooks::of_user(&run).notes(&run, &sources, |problem| {
+        is_all_read = false;
+        warn(problem);
+    });
+    if notes.is_empty() && is_all_read {
         note("this run has no notes; B makes one in the window");
     }
     let mut output = Output::new();

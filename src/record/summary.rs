@@ -155,7 +155,7 @@ pub(super) fn lead_on(runs: &[&Path]) {
     for run in runs {
         let run = quoted(&run.to_string_lossy());
         note(format_args!(
-            "`seaglass report {run}` says what was slow, and `seaglass view` opens it"
+            "`seaglass report {run}` says what was slow, and `seaglass view {run}` opens it"
         ));
     }
 }

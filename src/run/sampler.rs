@@ -148,6 +148,13 @@ impl SamplerPlan {
         {
             warn(format_args!("the dumps of machine code lack their samples: {error}"));
         }
+        if let cut @ 1.. = profile.cut_sample_count() {
+            warn(format_args!(
+                "{cut} of {} samples lack their outer calls, so callers' total times are too low: \
+                 the stack was deeper than --cpusampler.StackLimit, or there were too many paths of calls",
+                profile.sample_count()
+            ));
+        }
         let Some(path) = &self.file else {
             let mut out = io::BufWriter::new(io::stdout());
             return Ok(profile.write(self.style, &mut out).and_then(|()| out.flush())?);

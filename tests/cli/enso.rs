@@ -81,6 +81,10 @@ fn the_guides_command_line_dumps_the_sieve_under_ensos_names() {
         name.starts_with("TruffleHotSpotCompilation-") && name.ends_with("[Primes.next].bgv")
     };
     assert!(names.iter().any(is_next), "{names:?}");
+
+    // These calls are in the library, so their lines are not the program's.
+    let report = place.run("report graal_dumps --json").exits(0).stdout;
+    assert!(report.contains("Hole.new") && report.contains("Meta.enso:11"), "{report}");
 }
 
 #[test]

@@ -177,3 +177,35 @@ fn the_sieve_is_compiled_and_finds_its_prime() {
         outcome.stderr.lines().any(|line| line.contains("opt done") && line.contains("primesNext"))
     );
 }
+
+#[test]
+fn a_dump_shows_what_a_switch_of_the_code_generator_decides() {
+    let program = "function rest() {}
+        function join(a, b) { rest(); rest(); return a + b; }
+        function main() { i = 0; while (i < 20) { join(\"a\", i); i = i + 1; } }";
+    for (switch, query) in [
+        ("DirectRuntimeCalls", "directEntry=true"),
+        ("RecordSharing", "is:call stateWords>0 stateStores<1"),
+    ] {
+        for is_on in [true, false] {
+            let option = format!("--engine.{switch}={is_on}");
+            let options = [
+                &option,
+                "--engine.Inlining=false",
+                "--engine.CompileOnly=join",
+                "--dump-path=dumps",
+            ];
+            let (outcome, folder) = run(program, &[&SOON[..], &options].concat());
+            outcome.exits(0);
+            let dump = folder.path().join("dumps/TruffleHotSpotCompilation-1[join].bgv");
+            let graph = address(&dump, "After low tier");
+            let found = seaglass(&[&"search", &"--json", &query, &graph]);
+            assert_eq!(!found.stdout.is_empty(), is_on, "{option}: {found:?}");
+            let shown = seaglass(&[&"show", &dump]).exits(0).stdout;
+            assert!(
+                shown.contains("CompileOnly=join") && shown.contains(switch) != is_on,
+                "{shown}"
+            );
+        }
+    }
+}

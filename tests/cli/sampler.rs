@@ -35,6 +35,40 @@ fn the_report_follows_the_program_s_output_or_goes_to_a_file() {
 }
 
 #[test]
+fn a_function_s_time_is_divided_among_its_compilations_by_their_samples() {
+    let folder = tempdir().unwrap();
+    let program = "function sum() { s = 0; i = 0; while (i < 90000) { s = s / 3 + i; i = i + 1; } return s; }
+        function main() { sum(); sum(); end = nanoTime() + 400000000; while (nanoTime() < end) { sum(); } }";
+    let options = [
+        "--dump-path=run",
+        "--cpusampler.Output=json",
+        "--cpusampler.OutputFile=run/profile.json",
+        "--engine.BackgroundCompilation=false",
+        "--engine.CompileOnly=sum",
+    ];
+    fs::create_dir(folder.path().join("run")).unwrap();
+    run(folder.path(), program, &options).exits(0);
+    let listed =
+        Outcome::of(command().current_dir(&folder).args(["compilations", "run", "--json"]));
+    let rows = listed.exits(0).json_lines();
+    let time_of =
+        |name: &str| rows.iter().find(|it| it["name"] == name).unwrap()["share"].as_f64().unwrap();
+    assert!(time_of("sum") > 2.0 * time_of("sum<OSR@1>"), "{rows:?}");
+}
+
+#[test]
+fn a_profile_that_lacks_callers_says_so() {
+    let folder = tempdir().unwrap();
+    let nested = BUSY.replace("function main", "function main() { inner(); } function inner");
+    for (limit, is_cut) in
+        [("--cpusampler.StackLimit=1", true), ("--cpusampler.StackLimit=9", false)]
+    {
+        let said = run(folder.path(), &nested, &[limit]).exits(0).stderr;
+        assert_eq!(said.contains("samples lack their outer calls"), is_cut, "{said}");
+    }
+}
+
+#[test]
 fn a_program_that_fails_keeps_its_status_and_its_profile() {
     let (folder, failing) = (tempdir().unwrap(), BUSY.replace("println(\"done\")", "exit(7)"));
     let options = ["--cpusampler.Output=json", "--cpusampler.GatherHitTimes"];

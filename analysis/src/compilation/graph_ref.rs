@@ -73,6 +73,11 @@ impl GraphRef {
         }
     }
 
+    /// Whether it is one of the compiler's phases, and not a syntax tree or a call tree.
+    pub fn is_phase(&self) -> bool {
+        self.shows() == Shows::Ir
+    }
+
     pub(crate) fn shows(&self) -> Shows {
         dialect::of(self.entry()).shows(&self.dump, self.entry())
     }

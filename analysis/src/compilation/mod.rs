@@ -74,7 +74,8 @@ impl Compilation {
     }
 
     /// Its function's own share of the run's time, if there is a profile. Code that was replaced
-    /// has 0, since a profile does not say which of a function's compilations ran.
+    /// has 0, since a profile does not say which of a function's compilations ran. Where the samples of
+    /// its machine code do say, the function's share is divided by those.
     pub fn share(&self) -> Option<f64> {
         self.0.in_run.get()?.share
     }
@@ -92,6 +93,12 @@ impl Compilation {
     /// Its machine code, if its [`Run`](crate::run::Run) has a `.cfg` file of it.
     pub fn machine_code(&self) -> Option<&MachineCode> {
         self.0.machine_code.get()
+    }
+
+    /// How often a sampler found the program in its machine code. Only our own runtime's can tell.
+    pub(crate) fn sample_count(&self) -> u64 {
+        let samples = self.machine_code().and_then(|code| code.file().samples(code.unit()).ok()?);
+        samples.map_or(0, |samples| samples.hits.iter().map(|&(_, hits)| hits).sum())
     }
 
     pub(crate) fn set_in_run(&self, facts: InRun) {

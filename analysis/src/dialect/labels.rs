@@ -8,6 +8,11 @@ pub(crate) trait LabelWords {
     /// A plainer name than the dump's, where there is one.
     fn plain_title(&self, node: &Node, kind: Kind, op: Op) -> Option<String>;
 
+    /// The guest function that a node is named after, as a person would say it.
+    fn function_title(&self, _: &Node) -> Option<String> {
+        None
+    }
+
     /// What to call a node in an expression, if its name will not do: `+`, `P(0)`.
     fn short_title(&self, _: &Node) -> Option<String> {
         None

@@ -69,6 +69,8 @@ pub(crate) enum Failure {
     TooDeep,
     /// The same guard failed in one compilation after another.
     Cycle,
+    /// An object escapes although the program has said that it must not.
+    Escape,
     /// It was cancelled, or overtaken by a change in the program, and may be tried again.
     Passing,
     Other,

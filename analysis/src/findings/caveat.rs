@@ -49,8 +49,8 @@ impl Caveat {
             Self::Lacks(lack) => lack.fact(),
             Self::WholeFunctions => WHOLE_FUNCTION_CAVEAT,
             Self::DoubtedLoop => {
-                "frequencies marked ? may be far too low: their loop's few rounds are a default or \
-                 the interpreter's word, which may not be measured, so they are ranked as if it made 10"
+                "frequencies marked ? may be far too low: their loop's count of rounds may be a guess, \
+                 so they are ranked as if it were 10"
             }
             Self::Lowered => {
                 "this graph is lowered, so allocations, boxes and guards may be hidden in smaller \

@@ -34,6 +34,7 @@ impl<'a> Evaluator<'a> {
             Hit {
                 id: node.id(),
                 name: self.analysis.name(index).into_owned(),
+                function: dialect::of(self.graph).function_title(node),
                 class: node.class().name().to_owned(),
                 rank: rank::of(expression, &|key| self.value(key, index)).unwrap_or_default(),
                 guest_line: None,

@@ -93,6 +93,7 @@ pub struct Hit {
     pub id: NodeId,
     /// Its name, as IGV gives it.
     pub name: String,
+    function: Option<String>,
     /// Its class's full name.
     pub class: String,
     /// How well it matches.
@@ -103,6 +104,13 @@ pub struct Hit {
     pub is_whole_function: bool,
     /// Where it is in the bytecode of a guest function, if frame states tell.
     pub bytecode: Option<BytecodeIndex>,
+}
+
+impl Hit {
+    /// Its [name for people](crate::glossary::name_of).
+    pub fn plain_name(&self) -> &str {
+        self.function.as_ref().unwrap_or(&self.name)
+    }
 }
 
 /// A parsed query.

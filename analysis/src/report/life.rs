@@ -77,6 +77,9 @@ fn failed(function: &Function, history: &History) -> Option<Problem> {
         Failure::TooDeep => {
             "Put a boundary on the interpreter's method that recurses or unrolls without end."
         }
+        Failure::Escape => {
+            "An object that is marked as never to be allocated has escaped. Keep it out of fields and calls."
+        }
         Failure::Cycle => {
             "Find why the same guard fails in each compilation: the interpreter does not learn from it."
         }

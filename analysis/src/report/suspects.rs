@@ -35,6 +35,7 @@ pub(super) struct Suspects {
     /// The other functions that have nodes in the graph.
     pub(super) inlined: FxHashSet<usize>,
     pub(super) has_loop: bool,
+    pub(super) samples: u64,
     pub(super) lacks_lines: bool,
 }
 
@@ -142,6 +143,7 @@ impl Suspects {
             all,
             inlined,
             has_loop: !analysis.flow().loops().is_empty(),
+            samples: compilation.sample_count(),
             lacks_lines,
         }
     }

@@ -25,7 +25,8 @@ pub(super) fn problem(group: &[&Suspect], within: &Suspects, functions: &[Functi
     let names = listed(
         notable.iter().flat_map(|it| it.holder.clone().into_iter().chain([it.finding.title()])),
     );
-    let when = when(&notable, (*owner != within.root).then(|| functions[within.root].label()));
+    let caller = (*owner != within.root).then(|| functions[within.root].label());
+    let when = when(&notable, &lines(&notable, functions[*owner].place()), caller);
     let (text, advice) = match kind {
         ProblemKind::IndirectCall => (
             format!("makes an indirect call {when}"),
@@ -117,15 +118,28 @@ fn about_errand(errand: Option<Errand>) -> (&'static str, &'static str) {
     }
 }
 
-fn when(all: &[&Suspect], caller: Option<&str>) -> String {
+/// ` (lines 3 and 8)`. A line that is not in the file where the function begins has its file's name.
+fn lines(all: &[&Suspect], home: Option<&Frame>) -> String {
     let places =
         all.iter().filter_map(|it| it.finding.place()).filter(|it| !it.is_whole_function());
-    let lines: BTreeSet<u32> = places.filter_map(Frame::line).collect();
-    let line = match lines.len() {
-        0 => String::new(),
-        1 => format!(" (line {})", listed(lines.iter().map(u32::to_string))),
-        _ => format!(" (lines {})", listed(lines.iter().map(u32::to_string))),
+    let located = |place: &Frame| {
+        let is_away = home.is_some_and(|home| !home.source().may_be(place.source()));
+        Some((is_away.then(|| place.source().file_name().to_owned()), place.line()?))
     };
+    let lines: BTreeSet<(Option<String>, u32)> = places.filter_map(located).collect();
+    let word = match lines.iter().filter(|(file, _)| file.is_none()).count() {
+        _ if lines.is_empty() => return String::new(),
+        0 => "",
+        1 => "line ",
+        _ => "lines ",
+    };
+    let text = |(file, line): (Option<String>, u32)| {
+        file.map_or_else(|| line.to_string(), |file| format!("{file}:{line}"))
+    };
+    format!(" ({word}{})", listed(lines.into_iter().map(text)))
+}
+
+fn when(all: &[&Suspect], line: &str, caller: Option<&str>) -> String {
     let looping = match caller {
         Some(caller) => format!("a loop{line}, inlined in {caller}"),
         None => format!("its loop{line}"),

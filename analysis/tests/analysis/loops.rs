@@ -1,4 +1,4 @@
-//! How hot the findings in a loop are, when the compiler may not be measured it or gives no figure.
+//! How hot the findings in a loop are, when the compiler may be a guess it or gives no figure.
 
 use seaglass_analysis::Analysis;
 use seaglass_analysis::findings::{FindingKind, Report};
@@ -12,7 +12,7 @@ fn a_loop_that_was_assumed_cold_outranks_its_peeled_copy_and_says_so() {
     let report = Report::load(compilation, compilation.landing()).unwrap();
     let first = report.findings().iter().find(|it| it.kind == FindingKind::Call).unwrap();
     assert_eq!((first.node, &*first.frequency_text()), (8097, "0.001?"));
-    assert!(report.advice().iter().any(|note| note.contains("may not be measured")));
+    assert!(report.advice().iter().any(|note| note.contains("may be a guess")));
 }
 
 /// A call before a loop, one in it and one after it, with no frequencies, as GraalVM 25 dumps them.

@@ -18,7 +18,7 @@ mod verify;
 
 pub use bailout::Bailout;
 pub use cfg::Cfg;
-pub use codegen::{Code, FrameLayout, JumpTable, Refutation, Site, Source, Span};
+pub use codegen::{Code, FrameLayout, JumpTable, Records, Refutation, Site, Source, Span, Stores};
 pub use frequency::Frequencies;
 pub use ir::{
     Access, Arithmetic, Belief, Block, BlockId, Callee, CalleeAddress, Cases, Comparison, Division,

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::codegen::{self, Code};
+use crate::codegen::{self, Code, Records};
 use crate::ir::Graph;
 use crate::phases::conditions::{self, Tracking};
 use crate::phases::schedule::Schedule;
@@ -33,15 +33,8 @@ const HIGH_TIER: [Optimization; 14] = [
     Optimization::LoopUnrolling,
 ];
 
-/// These have changed nothing unless they have made or replaced a node, and then leave nothing to clean up.
-const ONLY_EDITING: [Optimization; 6] = [
-    Optimization::LoopPeeling,
-    Optimization::Unboxing,
-    Optimization::LoopLimits,
-    Optimization::StrengthReduction,
-    Optimization::IfConversion,
-    Optimization::LoopUnrolling,
-];
+/// Most functions give these nothing to do, and then they have no graph.
+const SELDOM_NEEDED: [Optimization; 2] = [Optimization::GuardFolding, Optimization::LoopInvariants];
 
 /// The graph at one point of a compilation.
 #[derive(Clone, Copy)]
@@ -53,6 +46,8 @@ pub struct Snapshot<'a> {
     pub graph: &'a Graph,
     /// Its schedule, once it has one.
     pub schedule: Option<&'a Schedule>,
+    /// What its calls and ways out store, once it has a schedule.
+    pub records: Option<&'a Records>,
     /// Why the compilation ends here, if it does.
     pub bailout: Option<&'a Bailout>,
 }
@@ -60,7 +55,7 @@ pub struct Snapshot<'a> {
 impl<'a> Snapshot<'a> {
     /// Of a graph that has no schedule.
     pub fn new(title: &'a str, graph: &'a Graph) -> Self {
-        Self { title, graph, schedule: None, bailout: None }
+        Self { title, graph, schedule: None, records: None, bailout: None }
     }
 }
 
@@ -107,40 +102,10 @@ fn run_phases(
 
     for optimization in HIGH_TIER.into_iter().filter(|each| !settings.disabled.contains(each)) {
         blame(&format_args!("{optimization:?}"), graph);
-        let edits_before = graph.edits();
-        match optimization {
-            Optimization::ReadElimination => read_elimination::run(graph),
-            Optimization::ConditionalElimination => conditions::run(graph, Tracking::Kinds),
-            Optimization::LoopPeeling => peel::run(graph),
-            Optimization::PartialEscape => escape::run(graph, !settings.allow_escapes)?,
-            Optimization::Unboxing => {
-                if !settings.disabled.contains(&Optimization::PartialEscape)
-                    && unbox_floats::run(graph)
-                {
-                    clean_up(graph);
-                    escape::run(graph, false)?;
-                }
-                unbox::run(graph);
-            }
-            Optimization::LoopLimits => loop_limits::run(graph),
-            Optimization::RangeAnalysis => conditions::run(graph, Tracking::KindsAndRanges),
-            Optimization::StrengthReduction => division::run(graph),
-            Optimization::IfConversion => if_conversion::run(graph),
-            Optimization::LoopUnrolling => unroll::run(graph),
-            // A graph is only shown if it has done something. The others come later.
-            Optimization::GuardFolding if fold_guards::run(graph) => {}
-            Optimization::LoopInvariants if loop_invariants::run(graph) => {}
-            Optimization::GuardFolding
-            | Optimization::LoopInvariants
-            | Optimization::JumpTables
-            | Optimization::RareCalls
-            | Optimization::RecordSharing
-            | Optimization::SmallObjects => {
-                continue;
-            }
+        let may_have_changed = run_in_high_tier(optimization, graph, settings)?;
+        if !may_have_changed && SELDOM_NEEDED.contains(&optimization) {
+            continue;
         }
-        let may_have_changed =
-            graph.edits() > edits_before || !ONLY_EDITING.contains(&optimization);
         blame(&format_args!("Canonicalizer after {optimization:?}"), graph);
         if may_have_changed {
             clean_up(graph);
@@ -168,6 +133,59 @@ fn run_phases(
     }
 
     let schedule = Schedule::new(graph);
-    observe(Snapshot { schedule: Some(&schedule), ..Snapshot::new("After low tier", graph) });
-    codegen::generate(graph, &schedule, &lowered, linkage, settings)
+    let records = Records::new(graph, &schedule, is_on(Optimization::RecordSharing));
+    let last = Snapshot::new("After low tier", graph);
+    observe(Snapshot { schedule: Some(&schedule), records: Some(&records), ..last });
+    codegen::generate(graph, &schedule, &lowered, records, linkage, settings)
+}
+
+/// Says whether it may have changed the graph, and so left something to clean up.
+fn run_in_high_tier(
+    optimization: Optimization,
+    graph: &mut Graph,
+    settings: &Settings,
+) -> Result<bool, Bailout> {
+    let edits_before = graph.edits();
+    // For the phases that change nothing unless they make or replace a node.
+    let by_edits = |graph: &mut Graph, phase: fn(&mut Graph)| {
+        phase(graph);
+        graph.edits() > edits_before
+    };
+    Ok(match optimization {
+        Optimization::ReadElimination => {
+            read_elimination::run(graph);
+            true
+        }
+        Optimization::ConditionalElimination => {
+            conditions::run(graph, Tracking::Kinds);
+            true
+        }
+        Optimization::RangeAnalysis => {
+            conditions::run(graph, Tracking::KindsAndRanges);
+            true
+        }
+        Optimization::PartialEscape => {
+            escape::run(graph, !settings.allow_escapes)?;
+            true
+        }
+        Optimization::Unboxing => {
+            if !settings.disabled.contains(&Optimization::PartialEscape) && unbox_floats::run(graph)
+            {
+                clean_up(graph);
+                escape::run(graph, false)?;
+            }
+            by_edits(graph, unbox::run)
+        }
+        Optimization::LoopPeeling => by_edits(graph, peel::run),
+        Optimization::LoopLimits => by_edits(graph, loop_limits::run),
+        Optimization::StrengthReduction => by_edits(graph, division::run),
+        Optimization::IfConversion => by_edits(graph, if_conversion::run),
+        Optimization::LoopUnrolling => by_edits(graph, unroll::run),
+        Optimization::GuardFolding => fold_guards::run(graph),
+        Optimization::LoopInvariants => loop_invariants::run(graph),
+        Optimization::JumpTables
+        | Optimization::RareCalls
+        | Optimization::RecordSharing
+        | Optimization::SmallObjects => unreachable!("{optimization:?} is not in the high tier"),
+    })
 }

@@ -1,7 +1,7 @@
 //! What the engine can ask of a compilation.
 
 /// A phase that can be switched off.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Optimization {
     /// Removes loads of what is already known.

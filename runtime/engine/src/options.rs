@@ -32,6 +32,7 @@ pub struct OptionInfo {
 trait OptionValue: Sized {
     const PLACEHOLDER: &'static str;
     fn parse(text: &str) -> Result<Self, InvalidOption>;
+    fn text(&self) -> String;
 }
 
 impl OptionValue for bool {
@@ -39,12 +40,18 @@ impl OptionValue for bool {
     fn parse(text: &str) -> Result<Self, InvalidOption> {
         text.parse().map_err(|_| InvalidOption::Value("true or false"))
     }
+    fn text(&self) -> String {
+        self.to_string()
+    }
 }
 
 impl OptionValue for u32 {
     const PLACEHOLDER: &'static str = "N";
     fn parse(text: &str) -> Result<Self, InvalidOption> {
         text.parse().map_err(|_| InvalidOption::Value("a whole number from 0 to 4294967295"))
+    }
+    fn text(&self) -> String {
+        self.to_string()
     }
 }
 
@@ -57,6 +64,9 @@ impl OptionValue for Vec<String> {
             .filter(|name| !name.is_empty())
             .map(String::from)
             .collect())
+    }
+    fn text(&self) -> String {
+        self.join(",")
     }
 }
 
@@ -90,6 +100,13 @@ macro_rules! options {
                     _ => return Err(InvalidOption::Name(name.to_owned())),
                 }
                 Ok(())
+            }
+
+            /// Those that are not at their defaults, as `NAME=VALUE`.
+            pub(crate) fn changed(&self) -> Vec<String> {
+                let values = Self::ALL.iter().zip([$(self.$field.text(),)+]);
+                let changed = values.filter(|(option, value)| option.default != value);
+                changed.map(|(option, value)| format!("{}={value}", option.name)).collect()
             }
         }
     };
@@ -167,6 +184,14 @@ options! {
     RecordSharing record_sharing: bool = "true";
     /// Give an object a smaller cell if none of its shape has grown to need more
     SmallObjects small_objects: bool = "true";
+    /// Call the runtime's quickest functions with no step between
+    DirectRuntimeCalls direct_runtime_calls: bool = "true";
+    /// Work on integers of up to 256 bits in registers
+    WideIntegers wide_integers: bool = "true";
+    /// Keep the last few bytes that were added to a string in one cell
+    TextPieces text_pieces: bool = "true";
+    /// Collect less often while many new objects survive
+    AdaptiveNursery adaptive_nursery: bool = "true";
     /// Megabytes that the program may keep alive, and again for code that it adds
     HeapLimit heap_limit: u32 = "2048";
 
@@ -202,6 +227,9 @@ impl Options {
         let mut heap = HeapOptions::default();
         heap.limit = (self.heap_limit as usize) << 20;
         heap.collect_always = self.collect_always;
+        heap.wide_integers = self.wide_integers;
+        heap.text_pieces = self.text_pieces;
+        heap.adaptive_nursery = self.adaptive_nursery;
         heap
     }
 

@@ -6,7 +6,10 @@ use std::panic::Location;
 use std::sync::Arc;
 use std::time::Duration;
 
-use seaglass_compiler::{Callee, Code, Graph, NodeId, PointId, PositionId, Snapshot};
+use rustc_hash::FxHashSet;
+use seaglass_compiler::{
+    Callee, CalleeAddress, Code, Graph, NodeId, PointId, PositionId, Snapshot,
+};
 use seaglass_heap::Value;
 
 use crate::code::Unit;
@@ -62,6 +65,8 @@ pub(crate) struct Details {
     pub(crate) states: Vec<StateInfo>,
     pub(crate) constants: HashMap<Value, String>,
     pub(crate) slow_paths: Vec<(Arc<Callee>, SlowPath)>,
+    pub(crate) direct_entries: FxHashSet<CalleeAddress>,
+    pub(crate) changed_options: Vec<String>,
 }
 
 impl Compilation {
@@ -136,6 +141,16 @@ impl Compilation {
     pub fn slow_path(&self, callee: &Arc<Callee>) -> Option<SlowPath> {
         let mut known = self.details.slow_paths.iter();
         known.find(|(own, _)| Arc::ptr_eq(own, callee)).map(|&(_, why)| why)
+    }
+
+    /// Whether a call in a graph goes straight into a [quick](crate::RuntimeFunction::quick) function.
+    pub fn is_direct(&self, callee: &Callee) -> bool {
+        self.details.direct_entries.contains(&callee.address)
+    }
+
+    /// The engine's options that are not at their defaults, as `NAME=VALUE`.
+    pub fn changed_options(&self) -> &[String] {
+        &self.details.changed_options
     }
 
     /// The name and the text of the Rust file that a position cites, if the binary carries it.

@@ -30,17 +30,29 @@ pub struct HeapOptions {
     pub limit: usize,
     /// Whether to collect before every allocation, which finds unrooted values. Off by default.
     pub collect_always: bool,
+    /// Whether integers of up to 256 bits are worked on in registers. On by default.
+    pub wide_integers: bool,
+    /// Whether short pieces that are added to a string share a cell. On by default.
+    pub text_pieces: bool,
+    /// Whether collections come less often while many young cells survive. On by default.
+    pub adaptive_nursery: bool,
 }
 
 impl Default for HeapOptions {
     fn default() -> Self {
-        Self { limit: 2 << 30, collect_always: false }
+        Self {
+            limit: 2 << 30,
+            collect_always: false,
+            wide_integers: true,
+            text_pieces: true,
+            adaptive_nursery: true,
+        }
     }
 }
 
 /// The memory of one running program. It stays on the thread that made it.
 pub struct Heap {
-    options: HeapOptions,
+    pub(crate) options: HeapOptions,
     cursors: Box<[Cursor; SIZE_CLASSES.len()]>,
     /// How many more bytes may be allocated before the next collection.
     budget: Cell<usize>,
@@ -264,7 +276,7 @@ impl Heap {
 
         self.collections.update(|count| count + 1);
         let wanted = match reach {
-            Reach::Young => pacing.after_young_collection(census),
+            Reach::Young => pacing.after_young_collection(census, self.options.adaptive_nursery),
             Reach::All => pacing.after_full_collection(census),
         };
         // Only a collection can tell that the limit has been passed.

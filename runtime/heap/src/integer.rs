@@ -159,8 +159,8 @@ impl Heap {
         }
         let in_registers = |x: Option<Wide>, y: Option<Wide>| x?.calculate(operation, y?);
         match in_registers(as_wide::<2>(x), as_wide::<2>(y)) {
-            Some(result) => Some(Ok(self.new_wide(result))),
-            None => self.calculate_longer(operation, x, y),
+            Some(result) if self.options.wide_integers => Some(Ok(self.new_wide(result))),
+            _ => self.calculate_longer(operation, x, y),
         }
     }
 
@@ -171,7 +171,8 @@ impl Heap {
         x: Value,
         y: Value,
     ) -> Option<Result<Value, Exhausted>> {
-        if let Some(x) = as_wide::<4>(x)
+        if self.options.wide_integers
+            && let Some(x) = as_wide::<4>(x)
             && let Some(y) = as_wide::<4>(y)
             && let Some(result) = x.calculate(operation, y)
         {

@@ -42,4 +42,10 @@ pub enum Exhausted {
     /// The program needs too many kinds of record.
     #[error("A program can have at most {} kinds of record", MOST_FIXED_SHAPES)]
     Shapes,
+    /// Too many of those kinds are for functions that have been given some of their arguments.
+    #[error("A program can have at most {limit} forms of partial application")]
+    PartialApplications {
+        /// How many there may be.
+        limit: usize,
+    },
 }

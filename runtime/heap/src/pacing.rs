@@ -68,10 +68,10 @@ impl Pacing {
     }
 
     /// Returns how much may be allocated before the next.
-    pub(crate) fn after_young_collection(&mut self, census: Census) -> usize {
+    pub(crate) fn after_young_collection(&mut self, census: Census, adapts: bool) -> usize {
         let promoted = census.surviving.saturating_sub(self.surviving);
         let wanted = (promoted * BUDGET_PER_SURVIVOR).min(MOST_BUDGET_FOR_SURVIVORS);
-        self.for_survivors = wanted.max(self.for_survivors / 2);
+        self.for_survivors = if adapts { wanted.max(self.for_survivors / 2) } else { 0 };
         self.budget_after(census)
     }
 

@@ -109,7 +109,7 @@ impl Heap {
             return Err(Exhausted::Text);
         }
         let mut base = Value::in_cell(Kinds::TEXT, text.0);
-        if text.header() == KIND {
+        if text.header() == KIND && self.options.text_pieces {
             let old = Piece::of_extended(text);
             if old.length + piece.length <= WORD {
                 let (first, second) =

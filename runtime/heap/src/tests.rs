@@ -260,20 +260,66 @@ fn a_few_keys_that_lie_far_apart_get_no_elements() {
 
 #[test]
 fn collections_are_rarer_where_young_cells_survive() {
-    let collections = |keeps: bool| {
-        let mut count = 0;
-        with_heap(false, |heap| {
+    let collections = |keeps: bool, adaptive_nursery: bool| {
+        let heap = &Heap::new(HeapOptions { adaptive_nursery, ..HeapOptions::default() }, || {});
+        heap.enter(|| {
             let mut list = Value::NULL;
             for _ in 0..500_000 {
                 let link = heap.new_empty_object();
                 link.set_named(heap, "next", if keeps { list } else { Value::NULL }).unwrap();
                 list = link.value();
             }
-            count = heap.collections();
-        });
-        count
+            heap.collections()
+        })
     };
-    assert!(collections(true) * 2 < collections(false));
+    assert!(collections(true, true) * 2 < collections(false, true));
+    assert!(collections(true, true) * 2 < collections(true, false));
+}
+
+#[test]
+fn pieces_of_a_text_share_their_cells() {
+    let [apart, shared] = [false, true].map(|text_pieces| {
+        let heap = Heap::new(HeapOptions { text_pieces, ..HeapOptions::default() }, || {});
+        heap.enter(|| {
+            let append = |text, digit: i64| heap.append_decimal(text, digit % 10).unwrap();
+            let text = (0..10_000).fold(heap.new_text("").unwrap(), append);
+            heap.collect();
+            let bytes = heap.surviving_bytes();
+            assert_eq!(heap.text(text).unwrap(), "0123456789".repeat(1000));
+            bytes
+        })
+    });
+    assert!(shared * 4 < apart, "{shared} bytes, and {apart} without");
+}
+
+#[test]
+fn wide_integers_come_out_the_same_in_registers_and_in_memory() {
+    use IntegerOperation::{Add, Divide, Multiply, Remainder, Subtract};
+    let edges = [0, 1, 62, 63, 64, 127, 128, 129, 255, 256].map(|bits| BigInteger::ONE << bits);
+    let numbers: Vec<BigInteger> =
+        edges.iter().flat_map(|it| [it.clone(), it + 1, -it, -it - 1]).collect();
+    for wide_integers in [false, true] {
+        let heap = Heap::new(HeapOptions { wide_integers, ..HeapOptions::default() }, || {});
+        heap.enter(|| {
+            for (x, y) in numbers.iter().flat_map(|x| numbers.iter().map(move |y| (x, y))) {
+                for (operation, exact) in [
+                    (Add, x + y),
+                    (Subtract, x - y),
+                    (Multiply, x * y),
+                    (Divide, x / y),
+                    (Remainder, x % y),
+                ] {
+                    let [x, y, exact] =
+                        [x, y, &exact].map(|it| heap.new_integer(it.clone()).unwrap());
+                    let result = heap.calculate(operation, x, y).unwrap().unwrap();
+                    assert_eq!(
+                        (result.kind(), heap.integer(result)),
+                        (exact.kind(), heap.integer(exact))
+                    );
+                }
+            }
+        });
+    }
 }
 
 #[test]

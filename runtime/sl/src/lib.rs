@@ -18,13 +18,14 @@ mod nodes;
 mod numbers;
 mod program;
 mod properties;
+mod state;
 mod syntax;
 mod translate;
 mod values;
 
-pub use language::SimpleLanguage;
 pub use program::{load, run, run_main};
 use seaglass_engine::InterpreterSources;
+pub use state::SimpleLanguage;
 pub use syntax::outline::{check, outline};
 
 static SOURCES: InterpreterSources = InterpreterSources::new(

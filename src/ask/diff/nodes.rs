@@ -1,12 +1,14 @@
 //! The nodes that differ between two graphs.
 
 use seaglass_analysis::diff::{Change, GraphDiff, Status};
+use seaglass_analysis::glossary;
 use seaglass_formats::NodeId;
 
 pub(super) struct NodeChange {
     pub(super) status: Status,
     pub(super) id: NodeId,
     pub(super) name: String,
+    pub(super) plain_name: String,
     pub(super) changes: Vec<String>,
 }
 
@@ -20,7 +22,8 @@ pub(super) fn node_changes(diff: &GraphDiff) -> Vec<NodeChange> {
             let changes =
                 if status == Status::Changed { diff.changes_of(node.id()) } else { Vec::new() };
             let changes = changes.iter().map(Change::to_string).collect();
-            NodeChange { status, id: node.id(), name: node.name().into_owned(), changes }
+            let (name, plain_name) = (node.name().into(), glossary::name_of(node).into());
+            NodeChange { status, id: node.id(), name, plain_name, changes }
         })
         .collect()
 }

@@ -57,7 +57,7 @@ pub(super) fn function_table(functions: &[FunctionChange]) -> Table {
 /// What matters to the runs, and then what is incidental to them.
 pub(super) fn graph_tables(run: &RunDiff, nodes: &[NodeChange]) -> [Table; 4] {
     let mut node_table = Table::new(&["node", "", "name", "changes"]);
-    for NodeChange { status, id, name, changes } in nodes {
+    for NodeChange { status, id, plain_name: name, changes, .. } in nodes {
         let changes = Cell::text(changes.join("; ")).styled(style::FAINT);
         node_table.row([Cell::id(id), Cell::text(status.name()), Cell::text(name), changes]);
     }

@@ -80,6 +80,10 @@ pub(super) fn execute(arguments: &Arguments) -> anyhow::Result<()> {
     if graphs.is_empty() {
         bail!(Producer::default().advice(Lack::Ir));
     }
+    graphs.retain(|(_, graph)| graph.is_phase());
+    if graphs.is_empty() {
+        bail!("a syntax tree or a call tree has no findings: name a phase, or leave out :GRAPH");
+    }
     scope.check_functions(&arguments.function)?;
     graphs.retain(|(compilation, _)| scope.is_of(compilation, &arguments.function));
     let is_abridged =

@@ -122,3 +122,23 @@ fn a_diff_of_two_runs_starts_with_the_problems_that_went() {
     seaglass(&[&"diff", &orders, &mended.path(), &"--function", &"window"]).exits(0);
     seaglass(&[&"diff", &orders, &orders, &"--summary"]).exits(0);
 }
+
+#[test]
+fn a_call_tree_has_plain_names_too() {
+    let tree = format!("{}:After Inline", fixture("orders/7002.bgv.gz").display());
+    let folder = tempfile::tempdir().unwrap();
+    let picture = folder.path().join("tree.svg");
+    seaglass(&[&"render", &tree, &"--out", &picture]).exits(0);
+    let found = seaglass(&[&"search", &"checksum", &tree]).exits(0).stdout;
+    for text in [std::fs::read_to_string(picture).unwrap(), found] {
+        assert!(text.contains("checksum") && !text.contains("checksum at"), "{text}");
+    }
+    let hits = rows(&[&"search", &"checksum", &tree]);
+    assert_eq!(hits[0]["name"], "<bytecode checksum at 361d8567>");
+}
+
+#[test]
+fn a_call_tree_gets_no_clean_bill() {
+    let tree = format!("{}:After Inline", fixture("orders/7002.bgv.gz").display());
+    seaglass(&[&"findings", &tree]).fails_with("a call tree has no findings");
+}

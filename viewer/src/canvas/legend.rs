@@ -9,7 +9,8 @@ use crate::widgets::{self, Line};
 
 pub(super) const HEIGHT: f32 = 24.0;
 const LINE_SAMPLE: f32 = 16.0;
-const LEAST_ENTRY_WIDTH: f32 = 60.0;
+/// An entry's sample and gaps, and the mark that more would follow.
+const ROOM_BESIDE_NAME: f32 = 44.0;
 
 enum Sample {
     Fill(Colour),
@@ -33,7 +34,7 @@ impl Legend {
         ui.painter().hline(strip.x_range(), strip.top() + 0.5, (1.0, colours.border));
         let mut line = Line::new(ui, strip.shrink2(vec2(widgets::PADDING, 0.0)));
         for entry in &self.entries {
-            if line.room().width() < LEAST_ENTRY_WIDTH {
+            if line.room().width() < line.width_of(&entry.0, theme::SMALL) + ROOM_BESIDE_NAME {
                 line.left("…", theme::SMALL, colours.weak);
                 break;
             }

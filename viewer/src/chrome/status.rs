@@ -57,7 +57,7 @@ fn library_ui(ui: &mut Ui, workspace: &mut Workspace) {
     };
     let problems = workspace.library.problems().len();
     if problems > 0
-        && ui.add(warning(format!("⚠ {}", widgets::counted(problems, "problem")))).clicked()
+        && ui.add(warning(format!("⚠ {}", widgets::counted(problems, "warning")))).clicked()
     {
         workspace.ask(Action::ShowProblems);
     }
@@ -100,7 +100,9 @@ impl Banners {
         let open = tab.and_then(|tab| workspace.library.compilation_of(&tab.showing().place));
         let said = open.and_then(|compilation| compilation.caveat());
         let is_news = |problem: &&String| {
-            !self.dismissed_problems.contains(*problem) && said.as_ref() != Some(*problem)
+            let is_said =
+                said.as_ref().is_some_and(|it| problem.starts_with(it.trim_end_matches('.')));
+            !self.dismissed_problems.contains(*problem) && !is_said
         };
         let Some(problem) = problems.iter().find(is_news) else { return };
         let mut wants_all = false;

@@ -39,7 +39,7 @@ impl Dialog {
             Self::Note(_) => ("Bookmark", 520.0),
             Self::Rules => ("Colour and hide rules", 620.0),
             Self::Preferences => ("Settings", 560.0),
-            Self::Problems => ("Problems in the open dumps", 900.0),
+            Self::Problems => ("Warnings about the open files", 900.0),
             Self::Help => ("Keys and mouse", 1000.0),
         }
     }

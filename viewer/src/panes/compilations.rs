@@ -203,7 +203,7 @@ fn row_ui(
     }
     // A compilation that a later one replaced is in the background.
     let ink = if compilation.is_latest() { colours.text } else { colours.faint };
-    line.left(&name, theme::BODY, ink);
+    line.left_keeping_ends(&name, theme::BODY, ink);
     response.on_hover_ui(|ui| describe(ui, row))
 }
 

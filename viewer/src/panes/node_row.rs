@@ -33,7 +33,7 @@ pub(super) fn node_row(
 pub(crate) fn describe_node(ui: &mut Ui, scene: &Scene, id: NodeId) {
     let graph = scene.subject.graph();
     let (Some(node), Some(index)) = (graph.node(id), graph.index_of(id)) else { return };
-    let name = widgets::one_line(&format!("{id} {}", node.name()));
+    let name = widgets::one_line(&format!("{id} {}", glossary::name_of(node)));
     ui.label(egui::RichText::new(name).font(theme::strong(13.0)));
     match glossary::explain_class(node.class()) {
         Some(explanation) => ui.label(explanation),

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use egui::Color32;
 use seaglass_analysis::diff::Status;
+use seaglass_analysis::glossary;
 use seaglass_analysis::simplify::Fold;
 use seaglass_formats::NodeId;
 use seaglass_layout::Picture;
@@ -25,7 +26,7 @@ impl Scene {
     }
 
     pub(crate) fn name_of(&self, id: NodeId) -> Cow<'_, str> {
-        self.subject.graph().node(id).map_or("(not in this graph)".into(), |node| node.name())
+        self.subject.graph().node(id).map_or("(not in this graph)".into(), glossary::name_of)
     }
 
     /// Where the picture starts: the first node of the graph that it shows.

@@ -24,7 +24,7 @@ impl<'a> List<'a> {
         Self { row_height: TALL_ROW_HEIGHT, ..self }
     }
 
-    /// Scrolls to this row whenever it is another than in the frame before.
+    /// Scrolls to this row whenever it is another than in the frame before, or the list's height is.
     pub(crate) fn follow(self, row: Option<usize>) -> Self {
         Self { follow: row, ..self }
     }
@@ -36,10 +36,12 @@ impl<'a> List<'a> {
 
     pub(crate) fn show(self, ui: &mut Ui, mut row_ui: impl FnMut(&mut Ui, usize)) {
         let id = ui.make_persistent_id(self.name).with("followed row");
+        let wanted =
+            self.follow.map(|row| (row, ui.available_height().min(self.most_height) as u32));
         let followed =
-            ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, None), self.follow));
+            ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, None), wanted));
         let rows_ui = |ui: &mut Ui, visible: Range<usize>| {
-            if let Some(row) = self.follow.filter(|_| followed != self.follow) {
+            if let Some(row) = self.follow.filter(|_| followed != wanted) {
                 let top =
                     ui.max_rect().top() + (row as f32 - visible.start as f32) * self.row_height;
                 let rect = egui::Rect::from_x_y_ranges(

@@ -83,6 +83,26 @@ impl Line {
         }
     }
 
+    pub(crate) fn width_of(&self, text: &str, font: FontId) -> f32 {
+        self.painter.layout_no_wrap(one_line(text), font, Color32::PLACEHOLDER).size().x
+    }
+
+    /// A name that is cut in its middle, since related ones often differ only at the end.
+    pub(crate) fn left_keeping_ends(&mut self, text: &str, font: FontId, colour: Color32) {
+        const END_CHARACTERS: usize = 8;
+        let end = text.char_indices().nth_back(END_CHARACTERS - 1).map_or(0, |(at, _)| at);
+        if end == 0 || self.width_of(text, font.clone()) <= self.room.width() {
+            return self.left(text, font, colour);
+        }
+        let (start, end) = text.split_at(end);
+        let end_width = self.width_of(end, font.clone()).ceil() + 1.0;
+        self.room.max.x -= end_width;
+        self.left(start, font.clone(), colour);
+        (self.room.min.x, self.room.max.x) =
+            (self.room.left() - GAP, self.room.right() + end_width);
+        self.left(end, font, colour);
+    }
+
     /// Small code that is cut at its start, as suits `Outer$Inner.method`.
     pub(crate) fn left_keeping_end(&mut self, text: &str, colour: Color32) {
         let fitting = (self.room.width() / (theme::SMALL_CODE.size * theme::CODE_ADVANCE)) as usize;

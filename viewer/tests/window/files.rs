@@ -121,6 +121,6 @@ fn the_window_warns_of_the_endings_that_commands_warn_of() {
             crate::sample_folder().join("../../tests/fixtures").join(fixture),
         ));
         window.get(warning);
-        window.get("*1 problem");
+        window.get("*1 warning");
     }
 }

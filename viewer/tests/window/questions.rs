@@ -52,7 +52,7 @@ fn an_inlined_call_leads_to_the_call_tree() {
     window.click("Inlining");
     window.click("Call *naturalNext Inlined");
     window.click("Show in the call tree");
-    window.get("Focused node * root naturalNext");
+    window.get("Focused node * naturalNext");
     window.click("ir = Open");
     window.get("Tab primesNext · After Inline › *: ir");
     window.get("* nodes shown");

@@ -8,12 +8,13 @@ use super::values::{checked_class, lets_null_pass};
 use crate::dialect::{AstCost, CallWords, Kind, LabelWords, Op, ProfileWords, Remark, ValueWords};
 
 /// Properties that tell one AST node from others of its class.
-const AST_DETAILS: [&str; 4] = ["value", "functionName", "name", "callTarget"];
+const AST_DETAILS: [&str; 3] = ["value", "functionName", "name"];
 
 impl LabelWords for Graal {
     fn plain_title(&self, node: &Node, kind: Kind, op: Op) -> Option<String> {
         let class = bare_name(node.class());
         Some(match (kind, op) {
+            _ if let Some(function) = self.function_title(node) => function,
             (_, Op::Start) => class.to_owned(),
             (_, Op::Constant) => format!("C({})", self.spelling(node)?),
             (_, Op::Phi | Op::Proxy) => class.trim_start_matches("Value").to_owned(),
@@ -30,6 +31,10 @@ impl LabelWords for Graal {
         })
     }
 
+    fn function_title(&self, node: &Node) -> Option<String> {
+        is_in_call_tree(node.class()).then(|| self.spoken_target(&node.name()))
+    }
+
     fn remarks(&self, node: &Node, op: Op) -> Vec<Remark> {
         let mut remarks = Vec::new();
         if op == Op::LoopBegin {
@@ -40,9 +45,12 @@ impl LabelWords for Graal {
             remarks.extend(call.frequency.filter(|times| times.is_finite()).map(Remark::Times));
             remarks.extend(call.size.map(|size| Remark::Text(format!("{size} nodes"))));
         } else if is_in_ast(node.class()) {
-            let mut values = AST_DETAILS.iter().filter_map(|key| node.property(key));
-            let detail = values.find(|value| **value != Value::Null);
-            remarks.extend(detail.map(|value| Remark::Text(value.text_at(Length::Short).into())));
+            let text = |key| {
+                Some(node.property(key).filter(|it| **it != Value::Null)?.text_at(Length::Short))
+            };
+            let detail = AST_DETAILS.into_iter().find_map(text).map(String::from);
+            let target = || text("callTarget").map(|name| self.spoken_target(&name));
+            remarks.extend(detail.or_else(target).map(Remark::Text));
         }
         remarks
     }

@@ -32,7 +32,8 @@ patterns! {
     EXCEPTION = r"^(?:(?:[a-z_][a-z0-9_]*\.)+[A-Z][\w$]*: )+";
 }
 
-const FAILURES: [(Failure, &[&str]); 4] = [
+const FAILURES: [(Failure, &[&str]); 5] = [
+    (Failure::Escape, &["should not be materialized"]),
     (Failure::Cycle, &["taken too many times"]),
     (Failure::TooBig, &["too big", "too large", "toobig"]),
     (Failure::TooDeep, &["too deep inlining", "too many loop explosion"]),
@@ -47,6 +48,16 @@ const FAILURES: [(Failure, &[&str]); 4] = [
         ],
     ),
 ];
+
+impl Graal {
+    /// A split keeps its number, since that is all that tells the copies in one tree apart.
+    pub(super) fn spoken_target(&self, name: &str) -> String {
+        let TargetName { function, part, .. } = self.target_name(name);
+        let Some(function) = function else { return name.to_owned() };
+        let split = names::split_in(name).map(|number| format!(" <split-{number}>"));
+        function + &part + &split.unwrap_or_default()
+    }
+}
 
 impl TargetWords for Graal {
     fn target_name(&self, name: &str) -> TargetName {

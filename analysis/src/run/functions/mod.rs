@@ -194,6 +194,9 @@ fn tell_compilations(
     for &position in dumped {
         by_target.entry(all[position].target()).or_default().push(position);
     }
+    let samples: FxHashMap<usize, f64> =
+        dumped.iter().map(|&it| (it, all[it].sample_count() as f64)).collect();
+    let all_samples: f64 = samples.values().sum();
     let mut current = Vec::new();
     for positions in by_target.into_values() {
         let has_code = |it: &usize| match joins.outcomes[*it] {
@@ -204,12 +207,16 @@ fn tell_compilations(
         let last_code = positions.iter().copied().rfind(has_code);
         for position in positions {
             let (compilation, outcome) = (&all[position], joins.outcomes[position]);
-            let counts = [latest, last_code].contains(&Some(position));
+            let part = if all_samples > 0.0 {
+                samples[&position] / all_samples
+            } else {
+                f64::from([latest, last_code].contains(&Some(position)))
+            };
             compilation.set_in_run(InRun {
                 name: label.to_owned()
                     + &compilation.dialect().target_name(compilation.function()).part,
                 is_latest: latest == Some(position),
-                share: time.map(|time| if counts { time.own } else { 0.0 }),
+                share: time.map(|time| time.own * part),
                 code_size: outcome.and_then(|outcome| outcome.event.code_size()),
                 is_join_inferred: outcome.is_some_and(|outcome| outcome.is_inferred),
             });

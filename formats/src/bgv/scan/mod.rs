@@ -5,6 +5,7 @@
 //! of a growing file can be taken up again from its last whole record.
 
 mod ids;
+mod objects;
 mod pool;
 mod records;
 mod recover;

@@ -1,6 +1,7 @@
 //! Writes BGV, one record at a time.
 
 mod encoder;
+mod objects;
 mod pool;
 
 use std::io::{self, Write};

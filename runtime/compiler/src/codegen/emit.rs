@@ -15,7 +15,7 @@ use super::records::Records;
 use super::{Site, host, keeper};
 use crate::ir::{BlockId, Cases, Division, Graph, NodeId, Op, Stamp};
 use crate::linkage::{FIXED_WORDS, Linkage};
-use crate::{Optimization, Schedule, Settings};
+use crate::{Schedule, Settings};
 
 const CALLER_WORD: usize = 1;
 /// A block this much rarer than the branch before it is moved out of the way.
@@ -49,6 +49,7 @@ pub(super) struct Emitter<'a> {
 pub(super) fn emit(
     graph: &Graph,
     schedule: &Schedule,
+    records: Records,
     linkage: &Linkage,
     settings: &Settings,
     keeper: usize,
@@ -70,11 +71,7 @@ pub(super) fn emit(
         graph,
         linkage,
         exit_word: settings.exit_word,
-        records: Records::new(
-            graph,
-            schedule,
-            !settings.disabled.contains(&Optimization::RecordSharing),
-        ),
+        records,
         tails: FxHashMap::default(),
         place: SourceLoc::default(),
         values: SecondaryMap::new(),

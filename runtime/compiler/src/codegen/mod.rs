@@ -29,6 +29,7 @@ mod spans;
 use std::ops::Range;
 
 use self::memory::Executable;
+pub use self::records::{Records, Stores};
 pub use self::refutation::Refutation;
 pub use self::site::{FrameLayout, Site, Source};
 use self::spans::Tables;
@@ -93,11 +94,13 @@ pub(crate) fn generate(
     graph: &Graph,
     schedule: &Schedule,
     lowered: &Lowered,
+    records: Records,
     linkage: &Linkage,
     settings: &Settings,
 ) -> Result<Code, Bailout> {
     let isa = host::isa()?;
-    let (function, sites) = emit::emit(graph, schedule, linkage, settings, keeper::address()?, isa);
+    let (function, sites) =
+        emit::emit(graph, schedule, records, linkage, settings, keeper::address()?, isa);
     if settings.verify {
         cranelift_codegen::verify_function(&function, isa).map_err(host::failed)?;
     }

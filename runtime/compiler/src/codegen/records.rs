@@ -23,14 +23,27 @@ pub(super) type Store = (usize, NodeId);
 /// What one site writes, or one tail.
 #[derive(Clone, Default)]
 pub(super) struct Writing {
+    /// How many words the site has in all.
+    words: usize,
     pub(super) stores: Vec<Store>,
     /// The index of the tail that writes the rest.
     pub(super) tail: Option<usize>,
 }
 
-pub(super) struct Records {
+/// What each call and each way out stores, so that the interpreter can take over there.
+pub struct Records {
     pub(super) sites: FxHashMap<NodeId, (Site, Writing)>,
     pub(super) tails: Vec<Writing>,
+}
+
+/// How much one call or way out stores.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stores {
+    /// The values that the interpreter would need.
+    pub words: usize,
+    /// Those that it stores itself. The others are in place already, or stored by code that it shares.
+    pub own: usize,
 }
 
 /// The value in each word, where that is known.
@@ -42,11 +55,12 @@ fn is_way_out(op: &Op) -> bool {
 
 impl Records {
     /// Unless `shares`, every site writes all its words.
-    pub(super) fn new(graph: &Graph, schedule: &Schedule, shares: bool) -> Self {
+    pub(crate) fn new(graph: &Graph, schedule: &Schedule, shares: bool) -> Self {
         let nodes = || schedule.cfg.blocks().iter().flat_map(|&block| graph[block].nodes());
         let describe = |node| {
             let (site, values) = site::describe(graph, node);
-            (node, (site, Writing { stores: values.into_iter().enumerate().collect(), tail: None }))
+            let (words, stores) = (values.len(), values.into_iter().enumerate().collect());
+            (node, (site, Writing { words, stores, tail: None }))
         };
         let is_site =
             |&node: &NodeId| graph[node].op.callee().is_some() || is_way_out(&graph[node].op);
@@ -59,6 +73,12 @@ impl Records {
             records.share_tails(&ways_out);
         }
         records
+    }
+
+    /// `None` for a node that is no call and no way out.
+    pub fn stores_at(&self, node: NodeId) -> Option<Stores> {
+        let (_, writing) = self.sites.get(&node)?;
+        Some(Stores { words: writing.words, own: writing.stores.len() })
     }
 
     fn drop_known_words(&mut self, graph: &Graph, schedule: &Schedule) {
@@ -121,7 +141,7 @@ impl Records {
                 if forks && index + 1 - start >= LEAST_SHARED {
                     let tail = *tail_ending_at.entry(at).or_insert_with(|| {
                         let stores = writing.stores[start..=index].to_vec();
-                        self.tails.push(Writing { stores, tail: writing.tail });
+                        self.tails.push(Writing { stores, ..*writing });
                         self.tails.len() - 1
                     });
                     (writing.tail, start) = (Some(tail), index + 1);

@@ -115,9 +115,7 @@ impl CodeCache {
                     Reason::LoopInvariant => Some(Optimization::LoopInvariants),
                     _ => None,
                 };
-                let mut phases = code.slot.failed_phases.borrow_mut();
-                let is_new = failed.filter(|phase| !phases.contains(phase));
-                phases.extend(is_new);
+                code.slot.failed_phases.borrow_mut().extend(failed);
                 self.retire(code, Cause::WrongGuess(reason));
             }
             // These are how the code is meant to end, or are asked for from outside.

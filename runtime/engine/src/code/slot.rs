@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 
+use rustc_hash::FxHashSet;
 use seaglass_compiler::Optimization;
 
 use crate::native;
@@ -37,7 +38,7 @@ pub(crate) struct CodeSlot {
     /// The same while it waits for its code. The compiler's thread reads this.
     demand: OnceCell<Arc<AtomicU32>>,
     /// The phases whose guesses have failed. No profile records those.
-    pub(crate) failed_phases: RefCell<Vec<Optimization>>,
+    pub(crate) failed_phases: RefCell<FxHashSet<Optimization>>,
     wrong_guesses: Cell<u32>,
     invalidations: Cell<u32>,
 }

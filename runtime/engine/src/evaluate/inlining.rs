@@ -17,7 +17,7 @@ use super::positions::Scope;
 use super::tail_calls::Ends;
 use crate::function::CallTarget;
 use crate::interpret::MOST_INLINED_FRAMES;
-use crate::report::Decision;
+use crate::report::{CallNode, Decision};
 
 /// A call that runs less often than this, for each run of the compiled code, stays a call.
 const LEAST_FREQUENCY: f64 = 0.01;
@@ -55,6 +55,11 @@ impl Evaluator<'_> {
             }
             self.inline_round();
         }
+        // An indirect call is never pending, so no round may have come after it.
+        let is_indirect = |call: &CallNode| call.decision == Decision::Indirect;
+        if self.bailout.is_none() && self.calls.iter().any(is_indirect) {
+            self.weigh_calls();
+        }
     }
 
     fn inline_round(&mut self) {
@@ -86,8 +91,8 @@ impl Evaluator<'_> {
         }
     }
 
-    /// The pending calls that are still in the graph.
-    fn hottest_first(&mut self) -> Vec<PendingCall> {
+    /// Brings the frequencies of the calls and the total work up to date. Returns that of each fixed node.
+    fn weigh_calls(&mut self) -> FxHashMap<NodeId, f64> {
         let cfg = Cfg::new(&self.graph);
         let frequencies = Frequencies::new(&self.graph, &cfg);
         let bodies =
@@ -110,6 +115,12 @@ impl Evaluator<'_> {
             call.frequency =
                 call.invoke.and_then(|node| of_node.get(&node).copied()).unwrap_or(call.frequency);
         }
+        of_node
+    }
+
+    /// The pending calls that are still in the graph.
+    fn hottest_first(&mut self) -> Vec<PendingCall> {
+        let of_node = self.weigh_calls();
         let mut pending = std::mem::take(&mut self.pending_calls);
         pending.retain(|call| of_node.contains_key(&call.node));
         pending.sort_by(|a, b| of_node[&b.node].total_cmp(&of_node[&a.node]));

@@ -24,7 +24,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use seaglass_compiler::{Bailout, Callee, Graph, NodeId, Op, Reason, Stamp};
+use seaglass_compiler::{Bailout, Callee, CalleeAddress, Graph, NodeId, Op, Reason, Stamp};
 use seaglass_heap::Kinds;
 
 use self::calls::PendingCall;
@@ -68,6 +68,7 @@ pub(crate) struct Evaluation {
     pub(crate) evaluated: Vec<Rc<CallTarget>>,
     /// Copies of a call share its callee, so that is what has a reason.
     pub(crate) slow_paths: Vec<(Arc<Callee>, SlowPath)>,
+    pub(crate) direct_entries: FxHashSet<CalleeAddress>,
 }
 
 /// Says that no path leads on from here.
@@ -96,6 +97,7 @@ pub(crate) struct Evaluator<'a> {
     evaluated: Vec<Rc<CallTarget>>,
     evaluated_ids: FxHashSet<u32>,
     slow_paths: Vec<(Arc<Callee>, SlowPath)>,
+    direct_entries: FxHashSet<CalleeAddress>,
     values_copied: usize,
     /// How many more nodes may be inlined.
     budget: usize,
@@ -161,6 +163,7 @@ fn attempt(
         evaluated: Vec::new(),
         evaluated_ids: FxHashSet::default(),
         slow_paths: Vec::new(),
+        direct_entries: FxHashSet::default(),
         values_copied: 0,
         budget: engine.options.inlining_budget as usize,
         recursion_budget: engine.options.inlining_budget as usize / inlining::RECURSION_DIVISOR,
@@ -189,8 +192,17 @@ fn attempt(
         return None;
     }
 
-    let Evaluator { graph, dependencies, positions, calls, evaluated, slow_paths, bailout, .. } =
-        evaluator;
+    let Evaluator {
+        graph,
+        dependencies,
+        positions,
+        calls,
+        evaluated,
+        slow_paths,
+        direct_entries,
+        bailout,
+        ..
+    } = evaluator;
     let positions = positions.into_table();
     Some(bailout.map_or(
         Ok(Evaluation {
@@ -201,6 +213,7 @@ fn attempt(
             calls,
             evaluated,
             slow_paths,
+            direct_entries,
         }),
         Err,
     ))

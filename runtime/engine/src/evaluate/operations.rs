@@ -244,7 +244,10 @@ impl Machine for Evaluator<'_> {
     ) -> Reached {
         self.here();
         let called = Called::Runtime(function.address());
-        self.as_one(|this| this.append_call(native::runtime_callee(function), called, &arguments))
+        let direct = function.own_entry.filter(|_| self.engine.options.direct_runtime_calls);
+        let callee = native::runtime_callee(function, direct);
+        self.direct_entries.extend(direct.map(|_| callee.address));
+        self.as_one(|this| this.append_call(callee, called, &arguments))
     }
 
     fn call_slow_path<const N: usize>(

@@ -37,5 +37,7 @@ pub(super) fn details(engine: &Engine, evaluation: &Evaluation) -> Details {
         states: states.collect(),
         constants: constants.collect(),
         slow_paths: evaluation.slow_paths.clone(),
+        direct_entries: evaluation.direct_entries.clone(),
+        changed_options: engine.options.changed(),
     }
 }

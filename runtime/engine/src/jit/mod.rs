@@ -4,7 +4,7 @@ mod background;
 mod details;
 mod numbers;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -40,6 +40,7 @@ pub(crate) struct Jit {
     /// For graphs that wait and for machine code. It is apart from the program's, so that whether
     /// a program meets a limit does not depend on what is compiled.
     budget: Budget,
+    has_said_no_room: Cell<bool>,
     /// By their number.
     requested: RefCell<BTreeMap<u32, Request>>,
 }
@@ -50,6 +51,7 @@ impl Jit {
             numbers: Numbers::new(listener.as_deref()),
             thread: CompilerThread::new(listener),
             budget: Budget::new(heap_limit.max(LEAST_CODE_BUDGET)),
+            has_said_no_room: Cell::new(false),
             requested: RefCell::default(),
         }
     }
@@ -167,6 +169,12 @@ impl Jit {
         let has_room = self.has_room_for_code(engine);
         if !has_room && !self.requested.borrow().is_empty() {
             return slot.heat.set(0);
+        }
+        // One line says why the program is slow. One for each function would bury its output.
+        if !has_room && self.has_said_no_room.replace(true) && !engine.options.traces_compilations()
+        {
+            engine.journal.statistics.borrow_mut().failed += 1;
+            return slot.give_up();
         }
         target.definition.is_compiled.set(true);
         let number = self.numbers.next();

@@ -187,7 +187,11 @@ pub(crate) fn vector_callee(shape: &Rc<Shape>) -> Callee {
     runtime("newVector", entry, data, Effects::Pure, Some(Kinds::OBJECT))
 }
 
-pub(crate) fn runtime_callee<const N: usize>(function: &'static RuntimeFunction<N>) -> Callee {
+/// `direct` is an entry of the function's own, to use instead of the one that all share.
+pub(crate) fn runtime_callee<const N: usize>(
+    function: &'static RuntimeFunction<N>,
+    direct: Option<Entry>,
+) -> Callee {
     unsafe extern "C" fn entry<const N: usize, const REENTERS: bool>(
         record: *const u64,
         function: usize,
@@ -210,8 +214,7 @@ pub(crate) fn runtime_callee<const N: usize>(function: &'static RuntimeFunction<
     let data = function.address();
     let entry =
         if function.effects == Effects::Reenters { entry::<N, true> } else { entry::<N, false> };
-    let entry = function.own_entry.unwrap_or(entry);
-    runtime(function.name, entry, data, function.effects, Some(function.result))
+    runtime(function.name, direct.unwrap_or(entry), data, function.effects, Some(function.result))
 }
 
 /// A function that captures nothing: as a pointer, and as an entry that has it inlined.

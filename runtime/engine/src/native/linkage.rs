@@ -42,8 +42,7 @@ entry!(deoptimize(record, _, _) {
 });
 
 entry!(allocate(_, bytes, _) {
-    let heap = current().heap();
-    let cell = if bytes == 0 { heap.allocate_object_cell() } else { heap.allocate_record_cell(bytes) };
+    let cell = current().heap().allocate_record_cell(bytes);
     // A cell's address is even, so its word passes for the integer of half that size.
     Value::wrapping_small((cell >> 1) as i64)
 });

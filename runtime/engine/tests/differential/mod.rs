@@ -2,7 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-const SWITCHES: [&str; 23] = [
+const SWITCHES: [&str; 27] = [
+    "DirectRuntimeCalls",
+    "WideIntegers",
+    "TextPieces",
+    "AdaptiveNursery",
     "SmallObjects",
     "RecordSharing",
     "LoopInvariants",

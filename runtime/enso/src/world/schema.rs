@@ -86,7 +86,7 @@ impl World {
         self.schema(code, Some(applied.clone()), || {
             self.schemas.partial.update(|count| count + 1);
             if self.schemas.partial.get() > MOST_PARTIAL_SCHEMAS {
-                return Err(Exhausted::Shapes);
+                return Err(Exhausted::PartialApplications { limit: MOST_PARTIAL_SCHEMAS });
             }
             let closure = code.takes_closure().then_some("function");
             let given = code.formals.iter().zip(&applied.parameters).filter(|(_, given)| **given);

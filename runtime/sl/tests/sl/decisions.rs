@@ -205,3 +205,17 @@ fn calls_and_ways_out_share_the_stores_of_what_has_not_changed() {
     });
     assert!(after * 10 < before * 9, "{after} bytes, and {before} without");
 }
+
+#[test]
+fn an_indirect_call_in_a_loop_has_the_loop_s_frequency() {
+    let callees: String = (0..9).map(|k| format!("function g{k}() {{}}")).collect();
+    let table: String = (0..9).map(|k| format!("all[{k}] = g{k};")).collect();
+    let text = format!(
+        "{callees} function f(all) {{ i = 0; while (i < 90) {{ all[i / 10](); i = i + 1; }} }}
+        function main() {{ all = new(); {table} n = 0; while (n < 40) {{ f(all); n = n + 1; }} }}"
+    );
+    let run = run(&text, "CompilationThreshold=2000 CompileOnly=f TraceInlining");
+    let line = run.traces(&["Indirect"])[0].split("Frequency").nth(1).unwrap().to_owned();
+    let frequency: f64 = line.split('|').next().unwrap().trim().parse().unwrap();
+    assert!(frequency > 40.0, "{line}");
+}

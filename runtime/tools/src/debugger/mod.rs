@@ -10,6 +10,7 @@ pub mod adapter;
 mod breakpoint;
 mod breakpoint_table;
 mod cdp;
+mod client;
 mod code;
 mod dap;
 mod halting;

@@ -153,6 +153,13 @@ impl Profile {
         self.calls[0].total.sum()
     }
 
+    /// How many of them lack their outer calls, because the stack was deeper than its limit or
+    /// the profile had too many paths. The total times of those callers are too low.
+    pub fn cut_sample_count(&self) -> u64 {
+        let outer = self.by_caller.get(&(0, Label::OUTER_CALLS));
+        outer.map_or(0, |&call| self.calls[call].total.sum())
+    }
+
     /// How many of them each [instruction](seaglass_engine::Sample::instruction) has.
     pub fn instructions(&self) -> impl Iterator<Item = ((u32, u32), u64)> {
         self.instructions.iter().map(|(&instruction, &count)| (instruction, count))

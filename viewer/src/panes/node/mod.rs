@@ -4,6 +4,7 @@ mod history;
 mod sheet;
 
 use egui::Ui;
+use seaglass_analysis::glossary;
 
 use self::history::HistoryList;
 use self::sheet::Sheet;
@@ -51,11 +52,11 @@ impl NodePane {
             Some(id) if self.page == Page::History => self.history.ui(ui, workspace, scene, id),
             _ => {
                 if let Some((_, node)) = tab.focused_node() {
-                    let name = egui::RichText::new(widgets::one_line(&node.name()))
+                    let name = egui::RichText::new(widgets::one_line(&glossary::name_of(node)))
                         .font(theme::strong(13.5));
                     widgets::padded(ui, |ui| {
                         ui.add(egui::Label::new(name).selectable(true).wrap());
-                        let explanation = seaglass_analysis::glossary::explain_class(node.class());
+                        let explanation = glossary::explain_class(node.class());
                         explanation.map(|text| ui.small(egui::RichText::new(text).weak()));
                         let noted =
                             workspace.notes.on_nodes(&workspace.library, &scene.subject.place);

@@ -142,8 +142,9 @@ impl Request {
 
 fn emit_hits(place: &Place, hits: Vec<Hit>, emit: Emit<Found>) -> ControlFlow<()> {
     hits.into_iter().try_for_each(|hit| {
+        let name = hit.plain_name().to_owned();
         let bytecode = hit.bytecode.map(|index| index.beside(hit.guest_line.as_deref()));
         let note = hit.guest_line.into_iter().chain(bytecode).collect::<Vec<_>>().join(", ");
-        emit(Found::Node { place: place.clone(), id: hit.id, name: hit.name, note })
+        emit(Found::Node { place: place.clone(), id: hit.id, name, note })
     })
 }

@@ -18,6 +18,8 @@ const LINE_HEIGHT: f32 = 18.0;
 const COUNTS_WIDTH: f32 = 66.0;
 const TIME_WIDTH: f32 = 40.0;
 const SIZE_WIDTH: f32 = 46.0;
+/// A narrower pane leaves the size of a function's code to a tooltip.
+const WIDTH_FOR_SIZES: f32 = 440.0;
 const CHARACTER_WIDTH: f32 = theme::CODE_ADVANCE * theme::CODE_SIZE;
 /// The rest of a longer line, as in minified code, is not drawn.
 const MOST_BYTES_A_LINE: usize = 2_000;
@@ -92,7 +94,8 @@ impl Code<'_> {
         let line_count = self.document.file.text().line_count();
         let numbers_width = (line_count.ilog10() + 1) as f32 * CHARACTER_WIDTH + 14.0;
         let counts_width = if self.counts_nodes { COUNTS_WIDTH } else { 6.0 };
-        let costs_width = if self.costs.is_some() { TIME_WIDTH + SIZE_WIDTH } else { 0.0 };
+        let size_width = if room.width() < WIDTH_FOR_SIZES { 0.0 } else { SIZE_WIDTH };
+        let costs_width = self.costs.map_or(0.0, |_| TIME_WIDTH + size_width);
         let gutter_width = costs_width + counts_width + numbers_width;
         let gutter = Rect::from_min_size(room.min, vec2(gutter_width, room.height()));
         let code_width = (self.document.widest.min(MOST_BYTES_A_LINE) + 4) as f32 * CHARACTER_WIDTH;
@@ -114,7 +117,7 @@ impl Code<'_> {
             for number in rows.map(|row| row as u32 + 1) {
                 let size = vec2(room.width().max(gutter.width() + code_width), LINE_HEIGHT);
                 let (_, response) = ui.allocate_exact_size(size, Sense::click());
-                picked = self.line_ui(ui, number, response, gutter).or(picked.take());
+                picked = self.line_ui(ui, number, response, gutter, costs_width).or(picked.take());
             }
         });
         picked
@@ -140,6 +143,7 @@ impl Code<'_> {
         number: u32,
         response: Response,
         gutter: Rect,
+        costs_width: f32,
     ) -> Option<(Picked, Vec<NodeId>)> {
         let (colours, rect) = (theme::colours(ui), response.rect);
         let nodes = self.index.and_then(|index| index.line(number));
@@ -173,7 +177,7 @@ impl Code<'_> {
         let mut margin = Rect::from_x_y_ranges(gutter.x_range(), rect.y_range());
         if let Some(costs) = self.costs {
             let room;
-            (room, margin) = margin.split_left_right_at_x(margin.left() + TIME_WIDTH + SIZE_WIDTH);
+            (room, margin) = margin.split_left_right_at_x(margin.left() + costs_width);
             costs_ui(ui, response.id.with("costs"), room, costs, number);
         }
         paint_gutter(ui, margin, number, nodes, is_current);
@@ -261,7 +265,7 @@ fn costs_ui(ui: &Ui, id: egui::Id, room: Rect, costs: &Costs, number: u32) {
         return;
     };
     let (colours, mut line) = (theme::colours(ui), Line::new(ui, room));
-    line.right_column(SIZE_WIDTH).right(&size, theme::SMALL, colours.faint);
+    line.right_column(room.width() - TIME_WIDTH).right(&size, theme::SMALL, colours.faint);
     line.right(&time, theme::SMALL, colours.removed);
     let response = ui.interact(room, id, Sense::hover());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Mark, true, &words));

@@ -41,7 +41,7 @@ pub(in super::super) fn plain(name: &str) -> String {
     SPLIT.replace(name.strip_prefix("root ").unwrap_or(name), "").into_owned()
 }
 
-pub(super) fn split_in(name: &str) -> Option<String> {
+pub(in super::super) fn split_in(name: &str) -> Option<String> {
     SPLIT.captures(name).map(|found| found[1].to_owned())
 }
 

@@ -9,7 +9,8 @@ use serde_json::{Value as Json, json};
 
 use super::scripts::{self, position_in, script_in};
 use super::{DevTools, done, id_in};
-use crate::debugger::server::request::{Answer, Parameters, Refusal};
+use crate::debugger::client::request::{Answer, Parameters, Refusal};
+use crate::debugger::client::url;
 use crate::debugger::{Breakpoint, BreakpointId, Debugger, Location, LogMessage, Position, Resume};
 
 /// DevTools dresses conditions and log points up as JavaScript.
@@ -40,7 +41,7 @@ fn with_condition(location: Location, parameters: &Json) -> Result<Breakpoint, R
 
 /// Clients differ in what they percent-encode, and some give a plain path.
 fn names_of(source: &Source) -> impl Iterator<Item = String> {
-    let url = scripts::url(source);
+    let url = url(source);
     let decoded = percent_decode_str(&url).decode_utf8_lossy().into_owned();
     [url, decoded].into_iter().chain(source.path().map(|path| path.to_string_lossy().into_owned()))
 }

@@ -3,8 +3,8 @@
 use serde_json::{Value as Json, json};
 
 use super::{CONTEXT_ID, DevTools, done};
-use crate::debugger::server::request::Answer;
-use crate::debugger::server::session::Order;
+use crate::debugger::client::Order;
+use crate::debugger::client::request::Answer;
 use crate::debugger::{Debugger, Resume};
 
 type Method = fn(&mut DevTools, &Debugger<'_>, &Json) -> Answer;

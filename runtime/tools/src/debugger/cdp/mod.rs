@@ -16,12 +16,11 @@ use std::time::SystemTime;
 use serde_json::{Value as Json, json};
 use tungstenite::protocol::frame::coding::CloseCode;
 
-pub(super) use self::scripts::url;
-use super::server::Printer;
-use super::server::connection::Peer;
-use super::server::inspection::Inspection;
-use super::server::request::{self, Answer, Parameters, Refusal};
-use super::server::session::{Client, Order};
+use super::client::Printer;
+use super::client::connection::Peer;
+use super::client::inspection::Inspection;
+use super::client::request::{self, Answer, Parameters, Refusal};
+use super::client::{Client, Order};
 use super::{Debugger, Notice, Position, Reason};
 
 /// The one execution context.

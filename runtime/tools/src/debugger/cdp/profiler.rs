@@ -5,7 +5,8 @@ use std::time::{Duration, SystemTime};
 use serde_json::{Value as Json, json};
 
 use super::{DevTools, done, scripts};
-use crate::debugger::server::request::{Answer, Parameters, Refusal};
+use crate::debugger::client::request::{Answer, Parameters, Refusal};
+use crate::debugger::client::url;
 use crate::debugger::{Debugger, Position};
 use crate::profiler::tree::Label;
 use crate::profiler::{CpuSampler, Profile, Settings};
@@ -94,6 +95,6 @@ fn call_frame(debugger: &Debugger<'_>, label: &Label) -> Json {
             scripts::location(debugger, &section.source, Position::start_of(section))
         });
     frame["functionName"] = label.name().into();
-    frame["url"] = section.map(|section| scripts::url(&section.source)).unwrap_or_default().into();
+    frame["url"] = section.map(|section| url(&section.source)).unwrap_or_default().into();
     frame
 }

@@ -4,17 +4,13 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use regex::RegexBuilder;
-use seaglass_engine::{Source, file_uri};
+use seaglass_engine::Source;
 use serde_json::{Value as Json, json};
 
 use super::{CONTEXT_ID, DevTools, id_in};
-use crate::debugger::server::request::{Answer, Parameters, Refusal};
+use crate::debugger::client::request::{Answer, Parameters, Refusal};
+use crate::debugger::client::url;
 use crate::debugger::{Debugger, Position};
-
-/// A `file:` URL, or the name of a source that has no file.
-pub(crate) fn url(source: &Source) -> String {
-    source.path().map_or_else(|| source.name().to_owned(), file_uri)
-}
 
 pub(super) fn location(debugger: &Debugger<'_>, source: &Arc<Source>, position: Position) -> Json {
     json!({

@@ -9,8 +9,8 @@ use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tungstenite::{Error, Message, WebSocket};
 
 use super::discovery;
-use crate::debugger::server::connection::{OCCUPIED, Peer, Reception, Seat};
-use crate::debugger::server::request::Refusal;
+use crate::debugger::client::connection::{OCCUPIED, Peer, Reception, Seat};
+use crate::debugger::client::request::Refusal;
 use crate::debugger::wire::MOST_MESSAGE_BYTES;
 use crate::debugger::wire::http::{self, NOT_FOUND, Verdict};
 

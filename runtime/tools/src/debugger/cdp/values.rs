@@ -4,8 +4,9 @@ use seaglass_engine::{BigInteger, Engine, Kinds, Value};
 use serde_json::{Value as Json, json};
 
 use super::{DevTools, done, id_in, scripts};
-use crate::debugger::server::inspection::{self, Holder};
-use crate::debugger::server::request::{Answer, Parameters, Refusal};
+use crate::debugger::client::inspection::{self, Holder};
+use crate::debugger::client::request::{Answer, Parameters, Refusal};
+use crate::debugger::client::url;
 use crate::debugger::{Debugger, Position, StackFrame};
 use crate::values::{self, Parts};
 
@@ -152,7 +153,7 @@ impl DevTools {
             "functionName": *frame.name,
             "functionLocation": location(Position::start_of(&frame.function)),
             "location": location(self.inspection.position_of(frame)),
-            "url": scripts::url(&frame.place.source),
+            "url": url(&frame.place.source),
             "scopeChain": chain,
             "this": { "type": "undefined" },
         });

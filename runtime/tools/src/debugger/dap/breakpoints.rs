@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::Adapter;
 use super::sources::SourceName;
-use crate::debugger::server::request::{Answer, Parameters, Refusal};
+use crate::debugger::client::request::{Answer, Parameters, Refusal};
 use crate::debugger::{Breakpoint, BreakpointId, Debugger, Location, LogMessage, Position};
 
 /// Each breakpoint with what the client wrote for it.

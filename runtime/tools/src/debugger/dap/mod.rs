@@ -11,11 +11,11 @@ use std::sync::Arc;
 use serde_json::{Value as Json, json};
 
 use self::sources::Conventions;
-use super::server::Printer;
-use super::server::connection::Peer;
-use super::server::inspection::Inspection;
-use super::server::request::{self, Answer, Parameters, Refusal};
-use super::server::session::{Client, Order};
+use super::client::Printer;
+use super::client::connection::Peer;
+use super::client::inspection::Inspection;
+use super::client::request::{self, Answer, Parameters, Refusal};
+use super::client::{Client, Order};
 use super::{Debugger, Notice, Reason, Resume};
 
 /// A program has one thread.

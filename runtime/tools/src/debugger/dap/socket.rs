@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::message::{event, response, write_message};
-use crate::debugger::server::connection::{OCCUPIED, Peer, Reception};
-use crate::debugger::server::request::{self, Answer, Refusal};
+use crate::debugger::client::connection::{OCCUPIED, Peer, Reception};
+use crate::debugger::client::request::{self, Answer, Refusal};
 use crate::debugger::wire::adapter::{FramingError, read_message};
 
 /// A connection becomes the client with its first message, so a probe of the port starts nothing.

@@ -8,8 +8,9 @@ use seaglass_engine::Source;
 use serde_json::{Value as Json, json};
 
 use super::Adapter;
-use crate::debugger::server::request::{Answer, Parameters, Refusal};
-use crate::debugger::{Debugger, Position, cdp};
+use crate::debugger::client::request::{Answer, Parameters, Refusal};
+use crate::debugger::client::url;
+use crate::debugger::{Debugger, Position};
 
 #[derive(Default)]
 pub(super) struct Conventions {
@@ -80,7 +81,7 @@ impl Conventions {
     pub(super) fn describe(&self, debugger: &Debugger<'_>, source: &Arc<Source>) -> Json {
         let mut described = json!({ "name": source.name() });
         match source.path() {
-            Some(_) if self.paths_are_uris => described["path"] = cdp::url(source).into(),
+            Some(_) if self.paths_are_uris => described["path"] = url(source).into(),
             Some(path) => described["path"] = path.to_string_lossy().into(),
             None => described["sourceReference"] = debugger.source_number(source).into(),
         }

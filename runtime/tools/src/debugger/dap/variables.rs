@@ -5,8 +5,8 @@ use serde_json::{Value as Json, json};
 
 use super::Adapter;
 use crate::debugger::Debugger;
-use crate::debugger::server::inspection::{self, Holder};
-use crate::debugger::server::request::{Answer, Parameters, Refusal};
+use crate::debugger::client::inspection::{self, Holder};
+use crate::debugger::client::request::{Answer, Parameters, Refusal};
 use crate::values;
 
 /// How many frames a client gets that does not ask for them page by page.

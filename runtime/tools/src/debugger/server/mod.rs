@@ -1,13 +1,10 @@
-//! What the two protocols share: the listening socket, the one client, and its session.
+//! The listening socket, and the session of its one client, in either protocol.
 //!
-//! Threads of the `connection` module read messages, queue them and interrupt the engine.
+//! Threads of `client::connection` read messages, queue them and interrupt the engine.
 //! The `session` answers them on the program's thread, where alone guest values may be touched.
 
 mod address;
-pub(super) mod connection;
-pub(super) mod inspection;
-pub(super) mod request;
-pub(super) mod session;
+mod session;
 
 use std::io::{self, Write};
 use std::net::{SocketAddr, TcpListener};
@@ -18,6 +15,7 @@ use seaglass_engine::Engine;
 pub use self::address::{Address, InvalidAddress, exposure_warning};
 pub use self::session::Session;
 use super::cdp;
+use super::client::Printer;
 
 pub(super) const ADAPTER_BANNER: &str = "Debug adapter listening on ";
 
@@ -60,9 +58,6 @@ pub enum Start {
     /// When a client is ready, and then it halts at its first statement.
     Suspended,
 }
-
-/// Sends a piece of the program's output to a client.
-pub(super) type Printer = Box<dyn Fn(&str) + Send>;
 
 /// Where the program's output is copied to, while there is a client that wants it.
 #[derive(Clone, Default)]

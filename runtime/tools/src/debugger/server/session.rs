@@ -3,42 +3,17 @@
 use std::cell::RefCell;
 use std::io;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::Instant;
 
 use seaglass_engine::{Engine, GuestError};
 
-use super::connection::{Accepting, GRACE, Incoming};
-use super::{Console, Dialect, Printer, Server, Start};
+use super::{Console, Dialect, Server, Start};
+use crate::debugger::client::connection::{Accepting, GRACE, Incoming, Peer, Reception};
+use crate::debugger::client::{Client, Order};
 use crate::debugger::halting::termination;
 use crate::debugger::{Debugger, Frontend, Notice, Reason, Resume, cdp, dap};
-
-/// One client's conversation, in its protocol.
-pub(crate) trait Client {
-    /// Answers a message.
-    fn receive(&mut self, debugger: &Debugger<'_>, message: &[u8]) -> Option<Order>;
-
-    /// Reports a halt, unless the client has not asked to hear of any.
-    fn report_halt(&mut self, debugger: &Debugger<'_>, reason: Reason) -> bool;
-
-    fn report_resumption(&mut self);
-
-    fn report_notice(&mut self, debugger: &Debugger<'_>, notice: Notice);
-
-    fn report_exit(&mut self, status: i32);
-
-    /// How to send it the program's output, if it wants that.
-    fn printer(&self) -> Option<Printer>;
-}
-
-/// What a message means for the program.
-pub(crate) enum Order {
-    /// The client is ready, and may have a wish of its own about halting on entry.
-    Start {
-        halts: Option<bool>,
-    },
-    Resume(Resume),
-}
 
 struct Host {
     dialect: Dialect,
@@ -128,7 +103,13 @@ pub struct Session<'engine> {
 
 impl<'engine> Session<'engine> {
     pub(super) fn open(server: &Server, engine: &'engine Engine, start: Start) -> io::Result<Self> {
-        let (accepting, incoming) = Accepting::start(server, engine.interrupter())?;
+        let dialect = server.dialect.clone();
+        let read = move |reception: &Reception, peer: &Arc<Peer>| match &dialect {
+            Dialect::DevTools { path } => cdp::socket::serve(reception, peer, path),
+            Dialect::Adapter => dap::socket::serve(reception, peer),
+        };
+        let (accepting, incoming) =
+            Accepting::start(&server.listener, Box::new(read), engine.interrupter())?;
         let host = Rc::new(Host {
             dialect: server.dialect.clone(),
             incoming,

@@ -10,14 +10,12 @@ use std::time::Duration;
 
 use seaglass_engine::Interrupter;
 
-use super::{Dialect, Server};
 use crate::debugger::wire::MOST_MESSAGE_BYTES;
-use crate::debugger::{cdp, dap};
 
 /// Why a second client is turned away.
 pub(crate) const OCCUPIED: &str = "Another debugger is attached";
 /// How long the other side gets to hang up by itself.
-pub(super) const GRACE: Duration = Duration::from_secs(1);
+pub(crate) const GRACE: Duration = Duration::from_secs(1);
 
 const MOST_CONNECTIONS: usize = 32;
 /// Past this many unanswered messages, a client has to wait.
@@ -26,7 +24,7 @@ const MOST_QUEUED: usize = 64;
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// What the program's thread hears. One client has left before the next one joins.
-pub(super) enum Incoming {
+pub(crate) enum Incoming {
     Joined(Arc<Peer>),
     Message(Vec<u8>),
     Left,
@@ -83,9 +81,12 @@ impl Write for &Peer {
     }
 }
 
+/// Reads a connection to its end, in some protocol.
+pub(crate) type Reader = Box<dyn Fn(&Reception, &Arc<Peer>) + Send + Sync>;
+
 /// What all connections share.
 pub(crate) struct Reception {
-    dialect: Dialect,
+    read: Reader,
     inbox: SyncSender<Incoming>,
     interrupter: Interrupter,
     is_occupied: Mutex<bool>,
@@ -136,10 +137,7 @@ impl Reception {
         stream.set_read_timeout(Some(PATIENCE))?;
         stream.set_write_timeout(Some(PATIENCE))?;
         let peer = Arc::new(Peer { stream, writing: Mutex::new(()), messages_sent: 0.into() });
-        match &self.dialect {
-            Dialect::DevTools { path } => cdp::socket::serve(self, &peer, path),
-            Dialect::Adapter => dap::socket::serve(self, &peer),
-        }
+        (self.read)(self, &peer);
         peer.part().map(drop)
     }
 }
@@ -159,30 +157,31 @@ impl Drop for Seat<'_> {
 }
 
 /// Connections are accepted for as long as this exists.
-pub(super) struct Accepting {
+pub(crate) struct Accepting {
     reception: Arc<Reception>,
     address: SocketAddr,
 }
 
 impl Accepting {
-    pub(super) fn start(
-        server: &Server,
+    pub(crate) fn start(
+        listener: &TcpListener,
+        read: Reader,
         interrupter: Interrupter,
     ) -> io::Result<(Self, Receiver<Incoming>)> {
         let (inbox, incoming) = mpsc::sync_channel(MOST_QUEUED);
         let reception = Arc::new(Reception {
-            dialect: server.dialect.clone(),
+            read,
             inbox,
             interrupter,
             is_occupied: Mutex::new(false),
             on_vacancy: Condvar::new(),
             is_closed: AtomicBool::new(false),
         });
-        let listener = server.listener.try_clone()?;
+        let (address, listener) = (listener.local_addr()?, listener.try_clone()?);
         let shared = Arc::clone(&reception);
         let thread = thread::Builder::new().name("debugger".to_owned());
         thread.spawn(move || shared.accept_all(&listener))?;
-        Ok((Self { reception, address: server.address }, incoming))
+        Ok((Self { reception, address }, incoming))
     }
 }
 
