@@ -39,7 +39,7 @@ impl Scope {
     pub(super) fn open_any(addresses: &[OsString]) -> anyhow::Result<Self> {
         let (mut scope, progress) = (Self::default(), Progress::default());
         let meter = Meter::start("Reading", &progress);
-        let mut of_dumps = Vec::new();
+        let (mut of_dumps, mut has_profile) = (Vec::new(), false);
         for address in addresses {
             let path = Address::parse(address).map(|address| address.path).unwrap_or_default();
             let logs = open_logs(&path, &progress);
@@ -48,11 +48,16 @@ impl Scope {
             }
             for log in logs {
                 meter.suspend(|| log.warnings().into_iter().for_each(|(_, warning)| warn(warning)));
+                has_profile |= !log.profiles().is_empty();
                 scope.0.add_log(log);
             }
         }
         drop(meter);
         for_each_selection(&of_dumps, |selection| scope.add(selection))?;
+        // Its samples say which of a function's compilations had the profile's time.
+        if has_profile {
+            scope.add_machine_code();
+        }
         Ok(scope)
     }
 

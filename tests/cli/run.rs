@@ -209,3 +209,23 @@ fn a_dump_shows_what_a_switch_of_the_code_generator_decides() {
         }
     }
 }
+
+#[test]
+fn each_case_of_a_switch_has_its_own_copy_of_what_they_share() {
+    let cases: String =
+        (0..8).map(|key| format!("if (op == {key}) {{ return n * 7 + {key}; }}")).collect();
+    let program = format!(
+        "function f(op, n) {{ if (n < 0 || n > 999 || op < 0) {{ return 0; }} {cases} return 0; }}
+        function main() {{ i = 0; while (i < 300) {{ f(i - i / 9 * 9, i); i = i + 1; }} }}"
+    );
+    let products = [false, true].map(|is_on| {
+        let switch = format!("--engine.Rematerialization={is_on}");
+        let options = [&switch, SOON[1], "--engine.CompilationThreshold=100", "--dump-path=dumps"];
+        let (outcome, folder) = run(&program, &options);
+        outcome.exits(0);
+        let dump = folder.path().join("dumps/TruffleHotSpotCompilation-1[f].bgv");
+        let graph = address(&dump, "After low tier");
+        seaglass(&[&"search", &"--json", &"class=MulNode", &graph]).json_lines().len()
+    });
+    assert_eq!(products, [1, 8]);
+}

@@ -217,7 +217,10 @@ fn watch_runs_at_each_save_through_syntax_errors_and_endless_loops() {
     let folder = TempDir::new().unwrap();
     let text = fs::read_to_string(sample("live.sl")).unwrap().replace("10000000", "1000");
     let program = file(&folder, "live.sl", &text);
-    let save = |text: String| fs::rename(file(&folder, "draft", &text), &program).unwrap();
+    // Windows refuses for the moment in which the watcher looks at the file.
+    let save = |text: String| {
+        assert!((0..1000).any(|_| fs::rename(file(&folder, "draft", &text), &program).is_ok()))
+    };
     let mut watching = command();
     watching.args(["run", "--watch"]).arg(&program).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut process = watching.spawn().unwrap();

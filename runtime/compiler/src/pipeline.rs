@@ -9,7 +9,7 @@ use crate::phases::schedule::Schedule;
 use crate::phases::{
     call_depth, canonicalize, check_beliefs, clean_up, dead_code, division, escape, fold_guards,
     force_failures, if_conversion, jump_tables, loop_invariants, loop_limits, lower, peel,
-    rare_calls, read_elimination, safepoints, unbox, unbox_floats, unroll,
+    rare_calls, read_elimination, rematerialize, safepoints, unbox, unbox_floats, unroll,
 };
 use crate::verify::verify;
 use crate::{Bailout, Linkage, Optimization, Settings};
@@ -100,7 +100,7 @@ fn run_phases(
     dead_code::run(graph);
     show("After TruffleTier", graph)?;
 
-    for optimization in HIGH_TIER.into_iter().filter(|each| !settings.disabled.contains(each)) {
+    for optimization in HIGH_TIER.into_iter().filter(|each| settings.is_on(*each)) {
         blame(&format_args!("{optimization:?}"), graph);
         let may_have_changed = run_in_high_tier(optimization, graph, settings)?;
         if !may_have_changed && SELDOM_NEEDED.contains(&optimization) {
@@ -118,22 +118,24 @@ fn run_phases(
     if settings.force_failures {
         force_failures::run(graph, &linkage.force_failure);
     }
-    let is_on = |optimization| !settings.disabled.contains(&optimization);
-    if is_on(Optimization::JumpTables) && jump_tables::run(graph) {
+    if settings.is_on(Optimization::JumpTables) && jump_tables::run(graph) {
         show("After phase JumpTables", graph)?;
     }
     show("Before lowering", graph)?;
     if let Some(limit) = settings.call_depth_limit {
         call_depth::run(graph, limit);
     }
-    let lowered = lower::run(graph, linkage, is_on(Optimization::SmallObjects));
+    let lowered = lower::run(graph, linkage, settings);
     show("After phase Lowering", graph)?;
-    if is_on(Optimization::RareCalls) && rare_calls::run(graph) {
+    if settings.is_on(Optimization::RareCalls) && rare_calls::run(graph) {
         show("After phase RareCalls", graph)?;
+    }
+    if settings.is_on(Optimization::Rematerialization) && rematerialize::run(graph) {
+        show("After phase Rematerialization", graph)?;
     }
 
     let schedule = Schedule::new(graph);
-    let records = Records::new(graph, &schedule, is_on(Optimization::RecordSharing));
+    let records = Records::new(graph, &schedule, settings.is_on(Optimization::RecordSharing));
     let last = Snapshot::new("After low tier", graph);
     observe(Snapshot { schedule: Some(&schedule), records: Some(&records), ..last });
     codegen::generate(graph, &schedule, &lowered, records, linkage, settings)
@@ -169,8 +171,7 @@ fn run_in_high_tier(
             true
         }
         Optimization::Unboxing => {
-            if !settings.disabled.contains(&Optimization::PartialEscape) && unbox_floats::run(graph)
-            {
+            if settings.is_on(Optimization::PartialEscape) && unbox_floats::run(graph) {
                 clean_up(graph);
                 escape::run(graph, false)?;
             }
@@ -186,6 +187,8 @@ fn run_in_high_tier(
         Optimization::JumpTables
         | Optimization::RareCalls
         | Optimization::RecordSharing
+        | Optimization::BarrierElimination
+        | Optimization::Rematerialization
         | Optimization::SmallObjects => unreachable!("{optimization:?} is not in the high tier"),
     })
 }

@@ -36,6 +36,10 @@ pub enum Optimization {
     RecordSharing,
     /// Gives an object a smaller cell if none of its shape has grown to need more.
     SmallObjects,
+    /// Tells the collector nothing of a store whose value a guard has shown to be no reference.
+    BarrierElimination,
+    /// Gives each case of a switch its own copy of the arithmetic that the cases share.
+    Rematerialization,
 }
 
 /// How to compile. The default has every optimisation on and everything else off.
@@ -60,4 +64,10 @@ pub struct Settings {
     /// If set, the address of a word in which the code leaves its record before each call that is
     /// not to a guest function. A sampler finds the code's frames from there.
     pub exit_word: Option<usize>,
+}
+
+impl Settings {
+    pub(crate) fn is_on(&self, optimization: Optimization) -> bool {
+        !self.disabled.contains(&optimization)
+    }
 }

@@ -184,6 +184,10 @@ options! {
     RecordSharing record_sharing: bool = "true";
     /// Give an object a smaller cell if none of its shape has grown to need more
     SmallObjects small_objects: bool = "true";
+    /// Tell the collector nothing of a store whose value a guard has shown to be no reference
+    BarrierElimination barrier_elimination: bool = "true";
+    /// Let each case of a switch work out the arithmetic that it shares with other cases
+    Rematerialization rematerialization: bool = "true";
     /// Call the runtime's quickest functions with no step between
     DirectRuntimeCalls direct_runtime_calls: bool = "true";
     /// Work on integers of up to 256 bits in registers
@@ -254,6 +258,8 @@ impl Options {
             (Optimization::LoopUnrolling, self.loop_unrolling),
             (Optimization::GuardFolding, self.guard_folding),
             (Optimization::JumpTables, self.jump_tables),
+            (Optimization::BarrierElimination, self.barrier_elimination),
+            (Optimization::Rematerialization, self.rematerialization),
             (Optimization::RareCalls, self.rare_calls),
         ];
         let mut settings = Settings::default();

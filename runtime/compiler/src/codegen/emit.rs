@@ -1,5 +1,6 @@
 //! Translates blocks and fixed nodes into Cranelift's IR.
 
+use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F64, I32, I64};
 use cranelift_codegen::ir::{
     self as clif, BlockArg, InstBuilder, MemFlagsData, SigRef, SourceLoc, StackSlot, StackSlotData,
@@ -290,8 +291,12 @@ impl Emitter<'_> {
         if tag_bits != 0 {
             index = self.builder.ins().rotr_imm_u(index, tag_bits);
         }
-        let past_end = self.word(entries);
-        let index = self.builder.ins().umin(index, past_end);
+        // A table only looks at 32 bits. This branch is predicted, where a minimum would delay the jump.
+        let (in_table, default) = (self.builder.create_block(), successors[cases.keys.len()]);
+        let is_past =
+            self.builder.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, index, entries as i64);
+        self.builder.ins().brif(is_past, default, &[], in_table, &[]);
+        self.builder.switch_to_block(in_table);
         let index = self.builder.ins().ireduce(I32, index);
 
         let mut way = |key: Option<i64>| {

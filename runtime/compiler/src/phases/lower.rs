@@ -5,8 +5,11 @@
 
 use std::ops::Range;
 
-use crate::Linkage;
+use rustc_hash::FxHashSet;
+
+use super::barriers;
 use crate::ir::{Access, BlockId, Comparison, Effects, Graph, NodeId, Op, Probability, Reason};
+use crate::{Linkage, Optimization, Settings};
 
 /// Each node that was lowered, in turn, with the range of the ids of those that were made for it.
 pub(crate) struct Lowered(Vec<(Range<usize>, NodeId)>);
@@ -19,15 +22,23 @@ impl Lowered {
     }
 }
 
-pub(crate) fn run(graph: &mut Graph, linkage: &Linkage, makes_small_objects: bool) -> Lowered {
+pub(crate) fn run(graph: &mut Graph, linkage: &Linkage, settings: &Settings) -> Lowered {
+    let makes_small_objects = settings.is_on(Optimization::SmallObjects);
+    let without_barrier = if settings.is_on(Optimization::BarrierElimination) {
+        barriers::needless(graph)
+    } else {
+        FxHashSet::default()
+    };
     untag_states(graph);
     let mut lowered = Vec::new();
     for block in graph.reverse_postorder() {
         let body = std::mem::take(&mut graph[block].body);
         let end = graph.open(block);
-        let mut lowering = Lowering { graph, linkage, makes_small_objects, block };
+        let mut lowering =
+            Lowering { graph, linkage, makes_small_objects, needs_barrier: true, block };
         for node in body {
             let first = lowering.graph.nodes_made();
+            lowering.needs_barrier = !without_barrier.contains(&node);
             lowering.lower(node);
             lowered.push((first..lowering.graph.nodes_made(), node));
         }
@@ -55,6 +66,8 @@ pub(super) struct Lowering<'a> {
     pub(super) graph: &'a mut Graph,
     pub(super) linkage: &'a Linkage,
     pub(super) makes_small_objects: bool,
+    /// False for a store whose value a guard has shown to be no reference.
+    pub(super) needs_barrier: bool,
     /// The unfinished block that nodes are added to.
     pub(super) block: BlockId,
 }

@@ -141,7 +141,7 @@ impl Lowering<'_> {
 
     /// Tells the collector that a cell, which may be old, may now point to a young one.
     pub(super) fn write_barrier(&mut self, holder: NodeId, value: NodeId) {
-        if self.graph[value].stamp.kinds().intersects(Kinds::IN_CELL) {
+        if self.needs_barrier && self.graph[value].stamp.kinds().intersects(Kinds::IN_CELL) {
             self.mark_dirty(holder);
         }
     }

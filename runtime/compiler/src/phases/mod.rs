@@ -1,5 +1,6 @@
 //! The phases. Each file opens with what its phase does and why that is right.
 
+mod barriers;
 pub(crate) mod call_depth;
 pub(crate) mod canonicalize;
 pub(crate) mod check_beliefs;
@@ -22,6 +23,7 @@ mod lower_shortcuts;
 pub(crate) mod peel;
 pub(crate) mod rare_calls;
 pub(crate) mod read_elimination;
+pub(crate) mod rematerialize;
 pub(crate) mod safepoints;
 pub(crate) mod schedule;
 mod thread_jumps;

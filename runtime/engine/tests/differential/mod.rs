@@ -2,7 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-const SWITCHES: [&str; 27] = [
+const SWITCHES: [&str; 29] = [
+    "BarrierElimination",
+    "Rematerialization",
     "DirectRuntimeCalls",
     "WideIntegers",
     "TextPieces",

@@ -219,3 +219,17 @@ fn an_indirect_call_in_a_loop_has_the_loop_s_frequency() {
     let frequency: f64 = line.split('|').next().unwrap().trim().parse().unwrap();
     assert!(frequency > 40.0, "{line}");
 }
+
+#[test]
+fn an_integer_that_is_copied_between_arrays_is_not_reported_to_the_collector() {
+    let text = r#"function f(from, to, i) { to[i] = from[i]; }
+        function main() { from = new(); to = new(); i = 0;
+          while (i < 300) { from[i] = i; to[i] = 0; i = i + 1; }
+          while (i > 0) { i = i - 1; f(from, to, i); } println(to[7]); }"#;
+    let [before, after] = before_and_after_at(text, "BarrierElimination", "After phase Lowering");
+    assert!(before.contains("Block.dirty") && !after.contains("Block.dirty"), "{before}\n{after}");
+
+    let strings = text.replace("from[i] = i;", r#"from[i] = "s" + i;"#);
+    let [_, after] = before_and_after_at(&strings, "BarrierElimination", "After phase Lowering");
+    assert!(after.contains("Block.dirty"), "{after}");
+}

@@ -3,15 +3,15 @@
 //!
 //! For a long run, from a seed of your choice:
 //!
-//!     FUZZ_SECONDS=3600 FUZZ_SEED=1000 cargo test --release -p seaglass-sl -- --ignored --nocapture
+//!     FUZZ_SECONDS=3600 FUZZ_SEED=1000 cargo test --workspace --test sl -- --ignored --nocapture many_random
 //!
-//! `FUZZ_FAMILY=loops`, `arithmetic`, `collections` or `general` keeps to one maker of programs.
+//! `FUZZ_FAMILY=loops`, `arithmetic`, `collections`, `machines` or `general` keeps to one maker of programs.
 
 use std::ops::Range;
 
 use self::common::{faults_in, one_switch_off, seeds_of_long_run};
 use crate::harness::{AT_ONCE, EAGER, INTERPRETED, Program};
-use crate::{arithmetic, collections, generator, loops};
+use crate::{arithmetic, collections, generator, loops, machines};
 
 #[path = "../../../engine/tests/differential/mod.rs"]
 mod common;
@@ -83,6 +83,9 @@ const COLLECTIONS: Family = Family {
     share: 3,
 };
 
+const MACHINES: Family =
+    Family { name: "machines", program: machines::program, share: 2, ..COLLECTIONS };
+
 #[derive(Debug, Default)]
 struct Tally {
     programs: usize,
@@ -140,6 +143,18 @@ fn random_work_on_collections_comes_out_the_same_when_compiled() {
 }
 
 #[test]
+fn random_interpreters_come_out_the_same_when_compiled() {
+    assert_eq!(MACHINES.check_briefly(0..4).finished, 4);
+    let copies_into_cases = |seed| {
+        let text = machines::program(seed);
+        let run = Program { keeps_graphs: true, ..Program::new(&text) }
+            .run("CompilationThreshold=150 CompileOnly=f");
+        run.graphs.iter().any(|[_, title, _]| title == "After phase Rematerialization")
+    };
+    assert!((0..4).any(copies_into_cases));
+}
+
+#[test]
 fn random_programs_behave_alike_in_every_mode() {
     let tally = GENERAL.check_briefly(0..10);
     assert!(tally.finished >= 6, "most programs should not end in an error: {tally:?}");
@@ -149,7 +164,8 @@ fn random_programs_behave_alike_in_every_mode() {
 #[ignore = "runs for as long as FUZZ_SECONDS says"]
 fn many_random_programs_behave_alike_in_every_mode() {
     let mut families = Vec::from(
-        [LOOPS, ARITHMETIC, COLLECTIONS, GENERAL].map(|family| (family, Tally::default())),
+        [LOOPS, ARITHMETIC, COLLECTIONS, MACHINES, GENERAL]
+            .map(|family| (family, Tally::default())),
     );
     if let Ok(only) = std::env::var("FUZZ_FAMILY") {
         families.retain(|(family, _)| family.name == only);

@@ -13,5 +13,6 @@ mod generator;
 mod harness;
 mod limits;
 mod loops;
+mod machines;
 mod phases;
 mod traps;
