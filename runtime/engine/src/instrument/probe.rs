@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use super::Attachments;
 use crate::assumption::Assumption;
-use crate::interpret::Entrance;
 use crate::{Engine, Section, Signature, Span, Tags};
 
 /// The variable that a node reads or writes.
@@ -20,10 +19,8 @@ pub(crate) enum Accessed {
 /// One node of a function's definition, in all the trees that are built from it.
 pub struct Probe {
     /// The one thing that the interpreter looks at for each node.
-    entrance: Cell<Entrance>,
-    /// What that is while nothing is attached.
-    usual_entrance: Cell<Option<Entrance>>,
-    /// Never empty, and replaced as a whole, so that a running node keeps the list that it started with.
+    has_attachments: Cell<bool>,
+    /// Replaced as a whole, so that a running node keeps the list that it started with.
     attachments: RefCell<Option<Attachments>>,
     node_type: &'static str,
     /// The function, and the assumption that its instruments stay as they are.
@@ -59,8 +56,7 @@ impl Probe {
 
     fn blank(node_type: &'static str) -> Self {
         Self {
-            entrance: Cell::new(Entrance::GENERAL),
-            usual_entrance: Cell::new(None),
+            has_attachments: Cell::new(false),
             attachments: RefCell::new(None),
             node_type,
             function: None,
@@ -111,60 +107,19 @@ impl Probe {
     }
 
     #[inline(always)]
-    pub(crate) fn entrance(&self) -> Entrance {
-        self.entrance.get()
-    }
-
-    /// Takes on one more node, which has this entrance. A language may build another type of node in the
-    /// same place of another tree.
-    pub(crate) fn admit(&self, own: Entrance) {
-        let suits_all = self.usual_entrance.get().is_none_or(|usual| usual.is(own));
-        self.usual_entrance.set(Some(if suits_all { own } else { Entrance::GENERAL }));
-        self.choose_entrance();
-    }
-
-    fn choose_entrance(&self) {
-        let usual = self.usual_entrance.get().filter(|_| self.attachments.borrow().is_none());
-        self.entrance.set(usual.unwrap_or(Entrance::GENERAL));
-    }
-
     pub(crate) fn attachments(&self) -> Option<Attachments> {
-        self.attachments.borrow().clone()
+        #[cold]
+        fn list(probe: &Probe) -> Option<Attachments> {
+            probe.attachments.borrow().clone()
+        }
+        if self.has_attachments.get() { list(self) } else { None }
     }
 
     pub(super) fn set_attachments(&self, engine: &Engine, attachments: Attachments) {
-        self.attachments.replace(Some(attachments).filter(|all| !all.is_empty()));
-        self.choose_entrance();
+        self.has_attachments.set(!attachments.is_empty());
+        self.attachments.replace(Some(attachments));
         if let Some((_, same_instruments)) = &self.function {
             engine.invalidate(same_instruments);
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{Description, Flow, Machine, Node, Value};
-
-    struct Always<const TRUTH: bool>;
-
-    impl<const TRUTH: bool> Node for Always<TRUTH> {
-        fn execute<M: Machine>(&self, m: &mut M) -> Flow<M> {
-            Ok(m.constant(Value::boolean(TRUTH)))
-        }
-
-        fn describe<'node>(&'node self, _: &mut Description<'node>) {}
-    }
-
-    #[test]
-    fn nodes_of_two_types_in_one_place_are_both_entered_the_general_way() {
-        let [one, other] = [Entrance::of::<Always<true>>(), Entrance::of::<Always<false>>()];
-        let probe = Probe::nowhere("");
-        for (admitted, expected) in
-            [(one, one), (one, one), (other, Entrance::GENERAL), (one, Entrance::GENERAL)]
-        {
-            probe.admit(admitted);
-            assert!(probe.entrance().is(expected));
         }
     }
 }

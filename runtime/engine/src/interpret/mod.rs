@@ -4,7 +4,6 @@
 //! for a child or makes a call.
 
 mod calls;
-mod entrance;
 mod loops;
 mod operations;
 mod probes;
@@ -19,7 +18,6 @@ pub(crate) use self::calls::{
     MOST_CALLS, MOST_COMPILED_CALLS, MOST_INLINED_FRAMES, call_target, finish_tail_calls,
     run_expression, target_of,
 };
-pub(crate) use self::entrance::Entrance;
 pub(crate) use self::replay::{InMemory, Log, ResumePoint, SavedFrame, Step, resume};
 use crate::function::CallTarget;
 use crate::instrument::Attachments;
@@ -91,12 +89,6 @@ pub(crate) trait Mode: Sized {
     /// Runs a child's own code, without its instruments.
     fn run_node(runner: &mut Runner<'_, Self>, child: &Child) -> Ending;
 
-    /// Runs it with them.
-    #[inline(always)]
-    fn run_child(runner: &mut Runner<'_, Self>, child: &Child) -> Ending {
-        runner.run_child_generally(child)
-    }
-
     /// The instruments that are to hear of this child.
     #[inline(always)]
     fn instruments(&mut self, child: &Child) -> Option<Attachments> {
@@ -134,13 +126,7 @@ pub(crate) struct Afresh;
 impl Mode for Afresh {
     #[inline(always)]
     fn run_node(runner: &mut Interpreter<'_>, child: &Child) -> Ending {
-        entrance::enter_node(runner, child)
-    }
-
-    #[inline(always)]
-    fn run_child(runner: &mut Interpreter<'_>, child: &Child) -> Ending {
-        let ending = entrance::enter(runner, child);
-        runner.located(ending, child)
+        child.node.interpret(runner)
     }
 }
 
@@ -157,10 +143,6 @@ impl<'a, M: Mode> Runner<'a, M> {
 
     #[inline(always)]
     fn run_child(&mut self, child: &Child) -> Ending {
-        M::run_child(self, child)
-    }
-
-    fn run_child_generally(&mut self, child: &Child) -> Ending {
         match self.mode.instruments(child) {
             None => self.run_unprobed(child),
             Some(attachments) => self.run_probed(child, &attachments),
@@ -170,11 +152,6 @@ impl<'a, M: Mode> Runner<'a, M> {
     #[inline(always)]
     fn run_unprobed(&mut self, child: &Child) -> Ending {
         let ending = M::run_node(self, child);
-        self.located(ending, child)
-    }
-
-    #[inline(always)]
-    fn located(&self, ending: Ending, child: &Child) -> Ending {
         if ending == Err(Unwinding::ERROR) {
             self.locate_error(child);
         }

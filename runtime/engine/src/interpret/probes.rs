@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use seaglass_heap::Value;
 
-use super::{Called, Ending, Mode, Outcome, Runner};
+use super::{Called, Ending, Mode, Outcome, Runner, Unwinding};
 use crate::Child;
 use crate::instrument::{Action, Attachment, Exited};
 
@@ -48,7 +48,10 @@ impl<M: Mode> Runner<'_, M> {
             self.frame.carried.set(carried);
             ending
         });
-        self.located(ending, child)
+        if ending == Err(Unwinding::ERROR) {
+            self.locate_error(child);
+        }
+        ending
     }
 
     /// The first error wins, or else the first value. An instrument with neither yields `ABSENT`.

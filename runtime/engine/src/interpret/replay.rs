@@ -14,7 +14,7 @@ use std::rc::Rc;
 use seaglass_heap::{Root, Value};
 
 use super::calls::{in_function, safepoint};
-use super::{Afresh, Called, Ending, Mode, Outcome, Past, Replay, Runner, Unwinding};
+use super::{Called, Ending, Mode, Outcome, Past, Replay, Runner, Unwinding};
 use crate::function::CallTarget;
 use crate::instrument::Attachments;
 use crate::{Child, Engine, Span};
@@ -136,7 +136,7 @@ impl Mode for Log {
             return Ok(Value::NULL);
         }
         match replay.mode.steps.pop_front() {
-            None => Afresh::run_node(&mut replay.interpreter(), child),
+            None => child.node.interpret(&mut replay.interpreter()),
             Some(Step::Finished) => Ok(replay.mode.next_value()),
             Some(Step::FinishedWith(constant)) => Ok(constant),
             Some(Step::Left(exit)) => {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::code::CodeSlot;
 use crate::evaluate::Evaluator;
 use crate::instrument::{Accessed, Probe};
-use crate::interpret::{Entrance, Replay};
+use crate::interpret::{Interpreter, Replay};
 use crate::{Definition, Description, Engine, Flow, Machine, Span};
 
 /// One kind of expression or statement of a guest language.
@@ -20,15 +20,15 @@ pub trait Node: 'static {
 
 /// A node of any type: one entry in its vtable for each machine.
 pub(crate) trait AnyNode {
-    fn entrance(&self) -> Entrance;
+    fn interpret<'a>(&self, m: &mut Interpreter<'a>) -> Flow<Interpreter<'a>>;
     fn replay<'a>(&self, m: &mut Replay<'a>) -> Flow<Replay<'a>>;
     fn evaluate<'a>(&self, m: &mut Evaluator<'a>) -> Flow<Evaluator<'a>>;
     fn describe<'node>(&'node self, description: &mut Description<'node>);
 }
 
 impl<N: Node> AnyNode for N {
-    fn entrance(&self) -> Entrance {
-        Entrance::of::<N>()
+    fn interpret<'a>(&self, m: &mut Interpreter<'a>) -> Flow<Interpreter<'a>> {
+        self.execute(m)
     }
 
     fn replay<'a>(&self, m: &mut Replay<'a>) -> Flow<Replay<'a>> {
@@ -70,7 +70,6 @@ bitflags::bitflags! {
 /// A node in its place in a tree. A [`TreeBuilder`] makes it, and a [`Machine`] runs it.
 pub struct Child {
     pub(crate) node: Box<dyn AnyNode>,
-    /// It has [admitted](Probe::admit) the node.
     pub(crate) probe: Rc<Probe>,
 }
 
@@ -159,7 +158,6 @@ impl<'a> TreeBuilder<'a> {
             }
         };
         self.built += 1;
-        probe.admit(Entrance::of::<N>());
         Child { node: Box::new(node), probe }
     }
 }
