@@ -63,7 +63,13 @@ struct App {
 
 impl eframe::App for App {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
-        self.size = Some(ui.ctx().viewport_rect().size() * ui.ctx().zoom_factor());
+        let size = ui.ctx().viewport_rect().size();
+        // It has been cut to the monitor's size, which leaves no room for its frame or a task bar.
+        let monitor = ui.input(|input| input.viewport().monitor_size);
+        if self.size.is_none() && monitor.is_some_and(|monitor| size.y >= monitor.y) {
+            ui.ctx().send_viewport_cmd(egui::ViewportCommand::Maximized(true));
+        }
+        self.size = Some(size * ui.ctx().zoom_factor());
         #[cfg(target_os = "macos")]
         self.window.open_paths(self.finder.take(ui.ctx()));
         self.window.ui(ui);
