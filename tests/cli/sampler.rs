@@ -35,7 +35,7 @@ fn the_report_follows_the_program_s_output_or_goes_to_a_file() {
 }
 
 #[test]
-fn a_function_s_time_is_divided_among_its_compilations_by_their_samples() {
+fn a_compilation_s_time_is_that_of_its_own_code() {
     let folder = tempdir().unwrap();
     let program = "function sum() { s = 0; i = 0; while (i < 90000) { s = s / 3 + i; i = i + 1; } return s; }
         function main() { sum(); sum(); end = nanoTime() + 400000000; while (nanoTime() < end) { sum(); } }";

@@ -45,6 +45,7 @@ pub(crate) struct InRun {
     pub(crate) name: String,
     pub(crate) is_latest: bool,
     pub(crate) share: Option<f64>,
+    pub(crate) is_share_sampled: bool,
     pub(crate) code_size: Option<u64>,
     pub(crate) is_join_inferred: bool,
 }
@@ -74,10 +75,15 @@ impl Compilation {
     }
 
     /// Its function's own share of the run's time, if there is a profile. Code that was replaced
-    /// has 0, since a profile does not say which of a function's compilations ran. Where the samples of
-    /// its machine code do say, the function's share is divided by those.
+    /// has 0, since a profile does not say which of a function's compilations ran. Where the run's
+    /// machine code has samples, it is [the share of its own code](Self::is_share_sampled) instead.
     pub fn share(&self) -> Option<f64> {
         self.0.in_run.get()?.share
+    }
+
+    /// Whether that share was measured in its own code, with all that is inlined there.
+    pub fn is_share_sampled(&self) -> bool {
+        self.0.in_run.get().is_some_and(|it| it.is_share_sampled)
     }
 
     /// The bytes of its machine code, if a trace tells.
@@ -95,10 +101,12 @@ impl Compilation {
         self.0.machine_code.get()
     }
 
-    /// How often a sampler found the program in its machine code. Only our own runtime's can tell.
-    pub(crate) fn sample_count(&self) -> u64 {
-        let samples = self.machine_code().and_then(|code| code.file().samples(code.unit()).ok()?);
-        samples.map_or(0, |samples| samples.hits.iter().map(|&(_, hits)| hits).sum())
+    /// The share of the run in which a sampler found the program in its machine code, inlined
+    /// functions and calls of the runtime included. Only our own runtime's can tell.
+    pub(crate) fn sampled_share(&self) -> Option<f64> {
+        let code = self.machine_code()?;
+        let samples = code.file().samples(code.unit()).ok()??;
+        Some(samples.hits.iter().map(|&(_, hits)| hits).sum::<u64>() as f64 / samples.total as f64)
     }
 
     pub(crate) fn set_in_run(&self, facts: InRun) {

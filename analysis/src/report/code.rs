@@ -36,7 +36,7 @@ pub(super) fn problems(examined: &[Suspects], run: &Run) -> FxHashMap<usize, Vec
         let (time, lent) = (functions[owner].time()?, if is_call { lent[owner] } else { 0.0 });
         Some((time.own + lent, time.own - time.by_tier[0] + lent))
     };
-    let mut best = BTreeMap::<(usize, ProblemKind), ((u64, f64), Problem)>::new();
+    let mut best = BTreeMap::<(usize, ProblemKind), ((Option<f64>, f64), Problem)>::new();
     for suspects in examined {
         let mut groups = BTreeMap::<(usize, ProblemKind), Vec<&Suspect>>::new();
         for suspect in &suspects.all {
@@ -68,7 +68,7 @@ pub(super) fn problems(examined: &[Suspects], run: &Run) -> FxHashMap<usize, Vec
                 None => LEAST_PART_OUTSIDE_LOOPS,
             };
             let part = group.iter().map(|suspect| suspect.part).sum::<f64>().min(1.0);
-            let rank = (suspects.samples, part);
+            let rank = (suspects.sampled_share, part);
             if part >= least && best.get(&key).is_none_or(|(known, _)| rank > *known) {
                 let cost = share.map(|share| share * part);
                 best.insert(key, (rank, Problem { cost, ..problem(&group, suspects, functions) }));

@@ -35,7 +35,7 @@ pub(super) struct Suspects {
     /// The other functions that have nodes in the graph.
     pub(super) inlined: FxHashSet<usize>,
     pub(super) has_loop: bool,
-    pub(super) samples: u64,
+    pub(super) sampled_share: Option<f64>,
     pub(super) lacks_lines: bool,
 }
 
@@ -143,7 +143,7 @@ impl Suspects {
             all,
             inlined,
             has_loop: !analysis.flow().loops().is_empty(),
-            samples: compilation.sample_count(),
+            sampled_share: compilation.sampled_share(),
             lacks_lines,
         }
     }

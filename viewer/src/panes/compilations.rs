@@ -221,6 +221,13 @@ fn describe(ui: &mut Ui, row: &Row) {
             if compilation.is_join_inferred() { ", by an inferred line of the trace" } else { "" };
         ui.label(format!("{} of machine code{doubt}.", widgets::bytes(size)));
     }
+    if compilation.share().is_some_and(|share| share > 0.0) {
+        ui.label(if compilation.is_share_sampled() {
+            "The time is that of this code, with all that it has inlined."
+        } else {
+            "The time is the whole function's. The profile does not say which of its code ran."
+        });
+    }
     if !compilation.is_latest() {
         ui.label("This function was compiled again later.");
     }

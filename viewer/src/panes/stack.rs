@@ -9,6 +9,8 @@ use crate::jobs::{Derived, Shared};
 use crate::state::{Action, Subject, Tab, Workspace};
 use crate::{theme, widgets};
 
+const TITLE_WIDTH: f32 = 84.0;
+
 const HOW_INFERRED: &str = "Taken from the constant in frame states that behaves like a bytecode \
     index. “After” gives the last one recorded before this node.";
 
@@ -47,7 +49,9 @@ impl StackPane {
                 if languages.len() > 1 {
                     language_buttons(ui, &mut self.language, &languages);
                 }
-                widgets::from_left(ui, |ui| _ = widgets::title(ui, "Inlining stack"));
+                let title =
+                    if ui.available_width() < TITLE_WIDTH { "Stack" } else { "Inlining stack" };
+                widgets::from_left(ui, |ui| _ = widgets::title(ui, title));
             });
         });
         let own_index =

@@ -155,6 +155,7 @@ fn by_likeness(name: &str, class: &NodeClass) -> (Kind, Op) {
         "FrameState" | "VirtualObjectState" | "MaterializedObjectState" => Kind::State,
         "VirtualInstance" | "VirtualArray" | "VirtualBoxing" | "NewFrame" => Kind::Virtual,
         "OSRLocal" => Kind::Input,
+        "Shortcut" if in_package(OWN_PACKAGE) => Kind::Memory,
         "InstanceOf" | "InstanceOfDynamic" | "LogicNegation" | "ShortCircuitOr" => Kind::Arithmetic,
         "ReadRegister" | "WriteRegister" | "MonitorId" => Kind::Other,
         _ if name.starts_with("Invoke") || name.contains("ForeignCall") => Kind::Call,

@@ -56,6 +56,7 @@ impl Functions {
 
         let any_log = files.logs().next().map_or(Path::new(""), |log| log.path());
         let labels = roster.labels();
+        let is_code_sampled = compilations.iter().any(|it| it.sampled_share().is_some());
         let parts = roster.members.into_iter().zip(labels).zip(entries.into_iter().zip(dumped));
         let all =
             parts.enumerate().map(|(position, ((member, label), (mut entries, mut dumped)))| {
@@ -63,7 +64,8 @@ impl Functions {
                 journal.settle(&mut entries);
                 dumped.sort_by_key(|&it| compilations[it].id());
                 let time = time.as_ref().map(|tree| tree.of_functions[position]);
-                let current = tell_compilations(&dumped, compilations, &joins, &label, time);
+                let current =
+                    tell_compilations(&dumped, compilations, &joins, &label, time, is_code_sampled);
                 let anchor =
                     dumped.last().map_or(any_log, |&it| compilations[it].landing().dump().path());
                 Function::new(Facts {
@@ -189,14 +191,12 @@ fn tell_compilations(
     joins: &Joins,
     label: &str,
     time: Option<Time>,
+    is_code_sampled: bool,
 ) -> Vec<Compilation> {
     let mut by_target = FxHashMap::<_, Vec<usize>>::default();
     for &position in dumped {
         by_target.entry(all[position].target()).or_default().push(position);
     }
-    let samples: FxHashMap<usize, f64> =
-        dumped.iter().map(|&it| (it, all[it].sample_count() as f64)).collect();
-    let all_samples: f64 = samples.values().sum();
     let mut current = Vec::new();
     for positions in by_target.into_values() {
         let has_code = |it: &usize| match joins.outcomes[*it] {
@@ -207,16 +207,19 @@ fn tell_compilations(
         let last_code = positions.iter().copied().rfind(has_code);
         for position in positions {
             let (compilation, outcome) = (&all[position], joins.outcomes[position]);
-            let part = if all_samples > 0.0 {
-                samples[&position] / all_samples
+            let counts = [latest, last_code].contains(&Some(position));
+            let is_share_sampled = is_code_sampled && compilation.machine_code().is_some();
+            let share = if is_share_sampled {
+                Some(compilation.sampled_share().unwrap_or(0.0))
             } else {
-                f64::from([latest, last_code].contains(&Some(position)))
+                time.map(|time| if counts { time.own } else { 0.0 })
             };
             compilation.set_in_run(InRun {
                 name: label.to_owned()
                     + &compilation.dialect().target_name(compilation.function()).part,
                 is_latest: latest == Some(position),
-                share: time.map(|time| time.own * part),
+                share,
+                is_share_sampled,
                 code_size: outcome.and_then(|outcome| outcome.event.code_size()),
                 is_join_inferred: outcome.is_some_and(|outcome| outcome.is_inferred),
             });

@@ -64,8 +64,8 @@ pub(crate) struct SourcePane {
     /// The line or expression that the user clicked, with the selection that it made.
     picked: Option<(Picked, Selection)>,
     must_scroll: bool,
-    /// The costs come later than the file, and widen the gutter.
-    had_costs: bool,
+    /// The width, and whether the gutter had the costs, which come later than the file.
+    scrolled_for: (f32, bool),
     has_shown_a_file: bool,
     lookup: Derived<Lookup, Option<Result<Shared<Document>, SourceError>>>,
     trimmings: Trimmings,
@@ -80,7 +80,7 @@ impl SourcePane {
             wish: Wish::Any,
             picked: None,
             must_scroll: false,
-            had_costs: false,
+            scrolled_for: (0.0, false),
             has_shown_a_file: false,
             lookup: Derived::default(),
             trimmings: Trimmings::default(),
@@ -246,8 +246,8 @@ impl SourcePane {
             Some((picked, _)) => picked.expression.clone(),
             None => marked.and_then(|frame| document.file.expression_of(frame)),
         };
-        self.must_scroll |=
-            std::mem::replace(&mut self.had_costs, costs.is_some()) != costs.is_some();
+        let room = (ui.available_width(), costs.is_some());
+        self.must_scroll |= std::mem::replace(&mut self.scrolled_for, room) != room;
         let must_scroll = is_fresh && std::mem::take(&mut self.must_scroll);
         let code = Code {
             document,
