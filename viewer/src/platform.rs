@@ -7,10 +7,16 @@ pub(crate) const MAY_LACK_FILE_DIALOG: bool = !cfg!(any(windows, target_os = "ma
 
 /// Whether there may be a display. Only X11 and Wayland can be seen to be missing.
 pub(crate) fn has_display() -> bool {
-    cfg!(any(windows, target_os = "macos"))
-        || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"]
-            .into_iter()
-            .any(|name| variable(name).is_some())
+    cfg!(any(windows, target_os = "macos")) || variable("DISPLAY").is_some() || has_wayland()
+}
+
+/// `winit` prefers Wayland, and hears of no dropped file there.
+pub(crate) fn takes_dropped_files() -> bool {
+    cfg!(any(windows, target_os = "macos")) || !has_wayland()
+}
+
+fn has_wayland() -> bool {
+    ["WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(|name| variable(name).is_some())
 }
 
 /// A path as people type or paste it: perhaps in quotes, perhaps starting with `~`.

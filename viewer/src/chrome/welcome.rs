@@ -5,7 +5,7 @@ use seaglass_analysis::advice::{Producer, recipes};
 
 use crate::command::Command;
 use crate::state::{Action, Purpose, Workspace};
-use crate::{theme, widgets};
+use crate::{platform, theme, widgets};
 
 const WIDTH: f32 = 720.0;
 
@@ -44,9 +44,10 @@ fn situation(workspace: &Workspace) -> String {
         (_, Some(path)) => {
             format!("No compilation in {} yet. Each appears here as it is written.", path.display())
         }
-        (_, None) => {
+        (_, None) if platform::takes_dropped_files() => {
             "See what a JIT made of your program. Drop a run, a dump or a trace here.".into()
         }
+        (_, None) => "See what a JIT made of your program. Open a run, a dump or a trace.".into(),
     }
 }
 

@@ -53,6 +53,10 @@ fn an_inlined_call_leads_to_the_call_tree() {
     window.click("Call *naturalNext Inlined");
     window.click("Show in the call tree");
     window.get("Focused node * naturalNext");
+    window.click("Call primesNext");
+    window.get("Focused node * primesNext");
+    window.click("Call *naturalNext Inlined");
+    window.get("Focused node * naturalNext");
     window.click("ir = Open");
     window.get("Tab primesNext · After Inline › *: ir");
     window.get("* nodes shown");

@@ -39,9 +39,13 @@ impl FindingsPane {
                 return;
             }
             self.call = Some(row.id);
-            let remaining = Selection::many(findings.report.calls_of(row.id).map(|call| call.node));
-            if remaining.focus().is_some() {
-                workspace.ask(Action::Select(remaining, Aim::Centre));
+            let nodes = if scene.subject.place == tree.graph_ref().into() {
+                Selection::one(row.id)
+            } else {
+                Selection::many(findings.report.calls_of(row.id).map(|call| call.node))
+            };
+            if nodes.focus().is_some() {
+                workspace.ask(Action::Select(nodes, Aim::Centre));
             } else {
                 workspace.ask_all(row.guest.clone().map(Action::ShowFrame));
             }
