@@ -112,6 +112,24 @@ fn a_dump_leads_to_both_sources_with_no_checkout_and_no_program() {
 }
 
 #[test]
+fn a_node_of_a_syntax_tree_or_a_call_tree_has_only_its_guest_line() {
+    let options = ["--engine.CompileOnly=main", "--engine.OSRCompilationThreshold=20"];
+    let (outcome, folder) = run(HOT, &[&SOON[..], &options, &["--dump-path=dumps"]].concat());
+    outcome.exits(0);
+    let files = entries(&folder.path().join("dumps"));
+    let file = files.iter().find(|it| it.extension().is_some_and(|it| it == "bgv")).unwrap();
+    for graph in ["0", "After Inline"] {
+        let found = seaglass(&[&"search", &"--json", &"line:7", &address(file, graph)]);
+        let node = &found.succeeds().json_lines()[0];
+        let at = address(file, &format!("{}:{}", node["index"], node["id"]));
+        let stack = seaglass(&[&"stack", &"--json", &at]).succeeds();
+        let languages: Vec<_> =
+            stack.json_lines().iter().map(|it| it["language"].clone()).collect();
+        assert_eq!((languages, &*stack.stderr), (vec!["sl".into()], ""), "{graph}");
+    }
+}
+
+#[test]
 fn a_program_that_never_gets_hot_says_why_it_has_no_graphs() {
     let hint = |options: &[&str]| run(HOT, options).0.exits(0).stderr.contains("no graphs");
     assert!(hint(&["--dump-graphs"]));

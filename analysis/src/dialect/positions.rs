@@ -14,6 +14,11 @@ pub(crate) trait PositionWords {
         frame: &'a SourcePosition,
     ) -> (Option<&'a Location>, &'a [Location]);
 
+    /// Whether a frame's method only stands for a guest function, and is none of the interpreter's.
+    fn is_guest_only(&self, _: &SourcePosition) -> bool {
+        false
+    }
+
     /// What a frame's method is for.
     fn purpose(&self, method: &Method) -> Purpose;
 

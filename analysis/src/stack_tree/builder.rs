@@ -95,6 +95,7 @@ impl Builder {
             Some(builder.child(parent, frame))
         };
         match purpose {
+            _ if dialect.is_guest_only(dumped) => self.enter(parent, entered, Purpose::Other),
             Purpose::Placeholder => self.enter(parent, entered, purpose),
             // Leaving out the callee's location puts a call on the line that makes it.
             Purpose::Call => {

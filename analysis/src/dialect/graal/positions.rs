@@ -35,6 +35,11 @@ impl PositionWords for Graal {
         }
     }
 
+    fn is_guest_only(&self, frame: &SourcePosition) -> bool {
+        // As in the syntax trees and call trees of our own runtime.
+        matches!(frame.locations(), [only] if only.language == frame.method().class.name)
+    }
+
     fn purpose(&self, method: &Method) -> Purpose {
         let class = method.class.simple_name();
         // The Bytecode DSL generates `…$CachedBytecodeNode`, and Espresso has a `BytecodeNode`.
