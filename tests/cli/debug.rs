@@ -136,8 +136,11 @@ fn a_program_ends_when_its_adapter_is_killed() {
         write_message(adapter.stdin.as_mut().unwrap(), &request).unwrap();
     }
     let mut answers = BufReader::new(adapter.stdout.take().unwrap());
-    let mut next = || String::from_utf8(read_message(&mut answers, 1 << 20).unwrap().unwrap());
-    while !next().unwrap().contains("begun") {}
+    let mut answer = String::new();
+    while !answer.contains("begun") {
+        answer = String::from_utf8(read_message(&mut answers, 1 << 20).unwrap().unwrap()).unwrap();
+        assert!(!answer.contains(r#""success":false"#) && !answer.contains("terminated"), "{answer}");
+    }
 
     // A process that has ended has no command line.
     let is_running = || {
