@@ -139,7 +139,10 @@ fn a_program_ends_when_its_adapter_is_killed() {
     let mut answer = String::new();
     while !answer.contains("begun") {
         answer = String::from_utf8(read_message(&mut answers, 1 << 20).unwrap().unwrap()).unwrap();
-        assert!(!answer.contains(r#""success":false"#) && !answer.contains("terminated"), "{answer}");
+        assert!(
+            !answer.contains(r#""success":false"#) && !answer.contains("terminated"),
+            "{answer}"
+        );
     }
 
     // A process that has ended has no command line.
