@@ -1,9 +1,8 @@
 //! Facts that compiled code relies on without checking them.
 
 use std::cell::{Cell, RefCell};
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
-use crate::code::Compiled;
 use crate::pruning::push_pruning;
 
 /// Something that rarely changes, such as which code a function has.
@@ -11,8 +10,8 @@ use crate::pruning::push_pruning;
 pub(crate) struct Assumption {
     pub(crate) name: String,
     version: Cell<u64>,
-    /// The code that has been installed on the strength of this version.
-    dependents: RefCell<Vec<Weak<Compiled>>>,
+    /// The numbers of the code that has been installed on the strength of this version.
+    dependents: RefCell<Vec<u32>>,
 }
 
 /// An assumption as it stood when some code was compiled.
@@ -35,15 +34,15 @@ impl Assumption {
         self.version.get() > 0
     }
 
-    /// The code that relies on it and has not been freed.
-    pub(crate) fn dependents(&self) -> Vec<Rc<Compiled>> {
-        self.dependents.borrow().iter().filter_map(Weak::upgrade).collect()
+    /// The code that relies on it, some of which may have been freed.
+    pub(crate) fn dependents(&self) -> Vec<u32> {
+        self.dependents.borrow().clone()
     }
 
     /// Starts a new version, and returns the code that relied on the old one.
-    pub(crate) fn renew(&self) -> Vec<Rc<Compiled>> {
+    pub(crate) fn renew(&self) -> Vec<u32> {
         self.version.update(|version| version + 1);
-        self.dependents.take().iter().filter_map(Weak::upgrade).collect()
+        self.dependents.take()
     }
 }
 
@@ -52,8 +51,7 @@ impl Reliance {
         self.assumption.version.get() == self.version
     }
 
-    pub(crate) fn add_dependent(&self, code: &Rc<Compiled>) {
-        let mut dependents = self.assumption.dependents.borrow_mut();
-        push_pruning(&mut dependents, Rc::downgrade(code), |known| known.strong_count() > 0);
+    pub(crate) fn add_dependent(&self, code: u32, is_installed: impl FnMut(&u32) -> bool) {
+        push_pruning(&mut self.assumption.dependents.borrow_mut(), code, is_installed);
     }
 }

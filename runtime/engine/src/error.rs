@@ -5,10 +5,13 @@ use std::sync::Arc;
 
 use seaglass_heap::{Exhausted, SharedRoot, Value};
 
-use crate::{Engine, Section, Signature};
+use crate::{Section, Signature};
 
 /// Runaway recursion would otherwise fill the heap with its own stack trace.
 const MOST_STACK_ENTRIES: usize = 1000;
+
+/// How a call ends.
+pub(crate) type Outcome = Result<Value, GuestError>;
 
 /// An error of the guest program, or its request to exit. It collects its stack as it unwinds.
 #[derive(Clone)]
@@ -63,11 +66,13 @@ impl GuestError {
         Self::with_cause(Cause::Failure(Arc::new(describe)))
     }
 
-    /// An error that carries a value of the program's, for a handler.
-    pub fn thrown(engine: &Engine, payload: Value, message: impl Into<String>) -> Self {
-        let mut error = Self::new(message);
-        error.0.payload = Some(engine.heap().shared_root(payload));
-        error
+    pub(crate) fn carrying(mut self, payload: SharedRoot) -> Self {
+        self.0.payload = Some(payload);
+        self
+    }
+
+    pub(crate) fn carried(&self) -> Option<&SharedRoot> {
+        self.0.payload.as_ref()
     }
 
     /// The same failure in other words. A request to exit stays as it is.
@@ -77,11 +82,6 @@ impl GuestError {
             self.0.cause = Self::new(message).0.cause;
         }
         self
-    }
-
-    /// The value that it carries, if it was thrown with one in this engine.
-    pub fn payload(&self, engine: &Engine) -> Option<Value> {
-        self.0.payload.as_ref()?.get(engine.heap())
     }
 
     /// The program's request to end with this status.

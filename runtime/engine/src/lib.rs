@@ -12,23 +12,24 @@
 mod assumption;
 mod budget;
 mod class;
-mod code;
+mod code_slot;
 mod engine;
+mod entry_table;
 mod error;
 mod evaluate;
-mod function;
-mod hooks;
 pub mod instrument;
+mod interface;
 mod interpret;
+mod interpreter_sources;
 mod interrupt;
 mod jit;
 mod journal;
-mod language;
 mod machine;
 mod native;
 mod options;
 mod outline;
 mod printable;
+mod profile;
 mod pruning;
 pub mod report;
 mod runtime_function;
@@ -36,23 +37,24 @@ mod sampler;
 mod signature;
 mod slow_path;
 mod source;
-mod splitting;
+mod tags;
 mod tail_calls;
-mod tree;
+mod unwinding;
 mod view;
 
 pub use budget::{Budget, Charge};
 pub use class::Class;
-pub use engine::{Engine, Setup};
+pub use engine::{CallSite, Child, Definition, Description, Engine, Language, Loop};
 pub use error::{GuestError, StackEntry};
-pub use function::Definition;
+pub use interface::{Setup, TreeBuilder};
+pub use interpreter_sources::InterpreterSources;
 pub use interrupt::Interrupter;
-pub use language::{InterpreterSources, Language};
-pub use machine::{Bitwise, Exit, Flow, Machine};
+pub use machine::{Bitwise, Flow, Machine, Node};
 pub use native::{FrameRef, Frames};
 pub use options::{InvalidOption, OptionInfo, Options};
 pub use outline::{Declared, DeclaredKind};
 pub use printable::{printable, steers_terminal};
+pub use profile::{BranchProfile, InlineCache, KindProfile, RangeProfile, ShapeCache, Switch};
 pub use runtime_function::RuntimeFunction;
 pub use sampler::{Activity, Sample, SampledFrame, Sampler};
 pub use seaglass_compiler::{Effects, FloatArithmetic, FloatComparison, FloatFunction, Shortcut};
@@ -63,15 +65,7 @@ pub use seaglass_heap::{
 pub use signature::{Capture, Signature, Variable};
 pub use slow_path::SlowPath;
 pub use source::{Section, Source, Span, file_uri};
-pub use tree::{
-    BranchProfile, CallKind, CallSite, Child, Description, InlineCache, KindProfile, Loop, Node,
-    RangeProfile, ShapeCache, Switch, Tags, TreeBuilder,
-};
+pub use tags::Tags;
+pub use tail_calls::CallKind;
+pub use unwinding::Exit;
 pub use view::{Identity, View};
-
-/// The engine's own code, which the nodes of instruments cite.
-static SOURCES: InterpreterSources = InterpreterSources::new(
-    file!(),
-    "runtime/engine/src",
-    &include_dir::include_dir!("$CARGO_MANIFEST_DIR/src"),
-);

@@ -6,16 +6,21 @@ use seaglass_compiler::{FloatArithmetic, FloatComparison, FloatFunction, Shortcu
 use seaglass_heap::{Family, Field, Kinds, Member, Shape, ShapeId, Value};
 
 use crate::{
-    BranchProfile, CallSite, Child, Class, Engine, GuestError, InlineCache, KindProfile, Loop,
-    RangeProfile, RuntimeFunction, ShapeCache, SlowPath, Switch,
+    BranchProfile, CallSite, Child, Class, Description, Engine, Exit, GuestError, InlineCache,
+    KindProfile, Loop, RangeProfile, RuntimeFunction, ShapeCache, SlowPath, Switch,
 };
+
+/// One kind of expression or statement of a guest language.
+pub trait Node: 'static {
+    /// What the node means. See [`Machine`] for the rules.
+    fn execute<M: Machine>(&self, m: &mut M) -> Flow<M>;
+
+    /// Lists its children and what it has learnt, for the `AST` graph of a dump.
+    fn describe<'node>(&'node self, description: &mut Description<'node>);
+}
 
 /// How a node ends: with a value, or abruptly, by an [`Exit`] or an error. Pass the latter on with `?`.
 pub type Flow<M, T = <M as Machine>::Value> = Result<T, <M as Machine>::Abrupt>;
-
-/// A way to leave several nodes at once, such as `break`. The language numbers its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Exit(pub u8);
 
 /// An operation on each pair of bits of two integers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

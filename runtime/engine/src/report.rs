@@ -12,9 +12,8 @@ use seaglass_compiler::{
 };
 use seaglass_heap::Value;
 
-use crate::code::Unit;
-use crate::function::CallTarget;
-use crate::{InterpreterSources, Language, Section, Signature, SlowPath, Tags};
+use crate::interpreter_sources::ENGINE_SOURCES;
+use crate::{InterpreterSources, Section, Signature, SlowPath, Tags};
 
 /// Hears of each compilation, on the compiler's thread.
 pub trait CompilationListener: Send {
@@ -55,8 +54,8 @@ pub struct Compilation {
     pub(crate) positions: Vec<Position>,
     pub(crate) calls: Vec<CallNode>,
     pub(crate) details: Details,
-    language: &'static str,
-    interpreter_sources: &'static InterpreterSources,
+    pub(crate) language: &'static str,
+    pub(crate) interpreter_sources: &'static InterpreterSources,
 }
 
 #[derive(Default)]
@@ -70,32 +69,6 @@ pub(crate) struct Details {
 }
 
 impl Compilation {
-    pub(crate) fn new(
-        number: u32,
-        target: &CallTarget,
-        unit: Unit<'_>,
-        language: &dyn Language,
-    ) -> Self {
-        let loop_section = unit.as_loop().and_then(|rounds| rounds.round.probe.section());
-        Self {
-            number,
-            target_id: target.id,
-            name: match (unit, loop_section) {
-                (_, Some(at)) => format!("{}<OSR@{}>", target.name, at.line()),
-                (Unit::ForLastCalls, _) => format!("{} <last call>", target.name),
-                _ => target.name.to_string(),
-            },
-            section: loop_section.or(target.signature().section.as_ref()).cloned(),
-            tree_size: target.definition.node_count(),
-            evaluation_time: Duration::ZERO,
-            positions: Vec::new(),
-            calls: Vec::new(),
-            details: Details::default(),
-            language: language.id(),
-            interpreter_sources: language.interpreter_sources(),
-        }
-    }
-
     /// Its place among the compilations, past [`CompilationListener::last_number`].
     pub fn number(&self) -> u32 {
         self.number
@@ -155,7 +128,7 @@ impl Compilation {
 
     /// The name and the text of the Rust file that a position cites, if the binary carries it.
     pub fn interpreter_source(&self, position: &Position) -> Option<(String, &'static str)> {
-        [self.interpreter_sources, &crate::SOURCES]
+        [self.interpreter_sources, &ENGINE_SOURCES]
             .into_iter()
             .find_map(|sources| sources.find(position.location.file()))
     }
@@ -276,13 +249,11 @@ pub struct CallNode {
 }
 
 impl CallNode {
-    pub(crate) fn root(target: &CallTarget) -> Self {
-        let name = target.name.clone();
-        let tree_size = target.definition.node_count();
+    pub(crate) fn root(name: Arc<str>, tree_size: usize, target_id: u32) -> Self {
         Self {
             name,
             tree_size,
-            target_id: target.id,
+            target_id,
             frequency: 1.0,
             decision: Decision::Root,
             ..Self::indirect()

@@ -3,7 +3,7 @@
 use seaglass_compiler::{Effects, Entry};
 use seaglass_heap::{Kinds, Value};
 
-use crate::{Engine, GuestError, native};
+use crate::{Engine, GuestError};
 
 pub(crate) type RunFn<const ARGUMENTS: usize> =
     fn(&Engine, [Value; ARGUMENTS]) -> Result<Value, GuestError>;
@@ -28,17 +28,6 @@ impl<const ARGUMENTS: usize> RuntimeFunction<ARGUMENTS> {
     ) -> Self {
         assert!(ARGUMENTS <= seaglass_compiler::ARGUMENT_REGISTERS);
         Self { name, effects, result, run, own_entry: None }
-    }
-
-    /// Like [`RuntimeFunction::new`], for a function that takes only nanoseconds and never reenters.
-    /// Compiled code calls it with no step between, at the price of a copy of it in the binary.
-    pub const fn quick<Run>(name: &'static str, effects: Effects, result: Kinds, run: Run) -> Self
-    where
-        Run: Fn(&Engine, [Value; ARGUMENTS]) -> Result<Value, GuestError> + Copy + Sync + 'static,
-    {
-        assert!(!matches!(effects, Effects::Reenters));
-        let (run, own_entry) = native::specialized(run);
-        Self { own_entry: Some(own_entry), ..Self::new(name, effects, result, run) }
     }
 
     #[inline]

@@ -1,64 +1,47 @@
-//! The engine: all the state of one running program, in parts with one job each.
+//! All the state of one running program, in parts with one job each.
 //!
-//! ```text
-//! interface   Engine: this folder
-//! running     interpret, evaluate, jit, splitter    and the calls back from compiled code
-//! keeping     functions, entries, tail_calls, hooks, code, sampling
-//! ground      heap, budget, stack, safepoints, journal
-//! ```
-//!
-//! A part that keeps something is passed the parts below it that it needs. It only gets the engine
-//! to hand that on to a language or a tool. What runs the program gets the whole engine.
+//! A language's and a tool's code is passed the [`Engine`], and the engine holds that code. So the
+//! types here lead back to it, and that is why they are in one module. What needs no engine lies
+//! below this module, and what runs a program lies above it.
 
-mod functions;
-mod tools;
+mod code;
+mod compiler;
+mod hooks;
+mod language;
+mod program;
+mod tail_calls;
 
 use std::any::Any;
-use std::io::{self, Write};
-use std::rc::Rc;
+use std::io::Write;
+use std::rc::{Rc, Weak};
 
-use seaglass_heap::Heap;
+use seaglass_compiler::ARGUMENT_REGISTERS;
+use seaglass_heap::{Heap, Value};
 
+use self::code::CodeCache;
+pub(crate) use self::code::{Compiled, Dependencies, Request, Unit};
+pub(crate) use self::compiler::Compiler;
+pub(crate) use self::hooks::DefinitionListener;
+use self::hooks::Hooks;
+pub use self::language::Language;
+use self::program::Functions;
+use self::program::splitting::Splitter;
+pub(crate) use self::program::{
+    Accessed, Action, Activation, AnyNode, Attachment, Attachments, CallStack, CallTarget, Called,
+    Frame, Held, InMemory, LINK_VALUES, Link, MOST_CALLS, MOST_COMPILED_CALLS, MOST_INLINED_FRAMES,
+    ResumePoint, SavedFrame, Step, bottom, outside_inner_loops, snapshot, splitting,
+};
+pub use self::program::{
+    Attached, CallSite, Child, Definition, Description, Event, Exited, ExpressionListener,
+    Listener, Loop, Probe, Reaction,
+};
+use self::tail_calls::TailCalls;
 use crate::assumption::Assumption;
-use crate::code::CodeCache;
-use crate::function::Functions;
-use crate::hooks::Hooks;
-use crate::interpret::MOST_CALLS;
+use crate::entry_table::EntryTables;
 use crate::interrupt::Safepoints;
-use crate::jit::Jit;
 use crate::journal::Journal;
-use crate::native::{self, CallStack, EntryTables};
-use crate::report::CompilationListener;
-use crate::sampler::{Sampling, Times};
-use crate::splitting::Splitter;
-use crate::tail_calls::TailCalls;
-use crate::{Budget, Language, Options};
-
-/// What an interpreted call may take of the native stack on average, if the count of calls is to be
-/// what overflows. Without optimisation, Rust's frames are several times as large.
-const BYTES_PER_CALL: usize = if cfg!(debug_assertions) { 12 << 10 } else { 3 << 10 };
-const GUEST_STACK_BYTES: usize = MOST_CALLS * BYTES_PER_CALL;
-/// What lies beyond that, for all that runs between two safepoints: the deepest expression, the
-/// parser, partial evaluation and tools. Pages that are never touched cost nothing.
-const STACK_RESERVE_BYTES: usize = 192 << 20;
-
-/// What an engine is started with.
-#[non_exhaustive]
-pub struct Setup {
-    /// The `--engine.*` options.
-    pub options: Options,
-    /// Hears of every compilation, on the compiler's thread. None by default.
-    pub listener: Option<Box<dyn CompilationListener>>,
-    /// Where traces go. Standard error by default.
-    pub log: Box<dyn Write + Send>,
-}
-
-impl Setup {
-    /// With these options, and the defaults for the rest.
-    pub fn new(options: Options) -> Self {
-        Self { options, listener: None, log: Box::new(io::stderr()) }
-    }
-}
+use crate::sampler::Sampling;
+use crate::{Budget, Options};
 
 /// A running program: its heap, its functions and their compiled code.
 pub struct Engine {
@@ -68,7 +51,7 @@ pub struct Engine {
     pub(crate) functions: Functions,
     pub(crate) entries: EntryTables,
     pub(crate) tail_calls: TailCalls,
-    pub(crate) jit: Jit,
+    pub(crate) compiler: Box<dyn Compiler>,
     pub(crate) splitter: Splitter,
     pub(crate) code: CodeCache,
     pub(crate) hooks: Hooks,
@@ -78,62 +61,40 @@ pub struct Engine {
     language: Box<dyn Language>,
     budget: Budget,
     heap: Heap,
+    this: Weak<Self>,
 }
 
 impl Engine {
-    /// Makes an engine for the language and passes it to `work`.
-    ///
-    /// Both happen on a new thread, whose stack has a known size. It is an error if the system
-    /// refuses that thread.
-    pub fn run<L: Language, T: Send>(
-        setup: Setup,
-        language: impl FnOnce() -> L + Send,
-        work: impl FnOnce(&Engine) -> T + Send,
-    ) -> io::Result<T> {
-        let thread = std::thread::Builder::new().name("guest".to_owned());
-        let thread = thread.stack_size(GUEST_STACK_BYTES + STACK_RESERVE_BYTES);
-        std::thread::scope(|scope| {
-            let guest = thread.spawn_scoped(scope, || {
-                let engine = Self::new(setup, Box::new(language()));
-                let times = engine.options.compilation_statistics.then(|| Times::start(&engine));
-                let result = engine.heap.enter(|| native::as_current(&engine, || work(&engine)));
-                engine.finish(times);
-                result
-            })?;
-            Ok(guest.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-        })
-    }
-
-    fn new(setup: Setup, language: Box<dyn Language>) -> Self {
-        let safepoints = Safepoints::new(GUEST_STACK_BYTES);
+    /// For a program that may take `stack_bytes` of this thread's stack, from here on.
+    pub(crate) fn new(
+        options: Options,
+        log: Box<dyn Write + Send>,
+        language: Box<dyn Language>,
+        compiler: Box<dyn Compiler>,
+        entries: EntryTables,
+        stack_bytes: usize,
+    ) -> Rc<Self> {
+        let safepoints = Safepoints::new(stack_bytes);
         let on_exhausted = safepoints.interrupter();
-        let journal = Rc::new(Journal::new(setup.options.clone(), setup.log));
-        Self {
-            heap: Heap::new(setup.options.heap(), move || on_exhausted.interrupt()),
-            budget: Budget::new(setup.options.heap().limit),
+        let journal = Rc::new(Journal::new(options.clone(), log));
+        Rc::new_cyclic(|this| Self {
+            heap: Heap::new(options.heap(), move || on_exhausted.interrupt()),
+            budget: Budget::new(options.heap().limit),
             sampling: Sampling::default(),
             functions: Functions::default(),
-            entries: EntryTables::default(),
+            entries,
             tail_calls: TailCalls::new(),
-            jit: Jit::new(setup.listener, setup.options.heap().limit),
+            compiler,
             splitter: Splitter::default(),
-            code: CodeCache::new(Rc::clone(&journal), setup.options.perf_map),
+            code: CodeCache::new(Rc::clone(&journal), options.perf_map),
             hooks: Hooks::new(),
             stack: CallStack::default(),
             safepoints,
             journal,
             language,
-            options: setup.options,
-        }
-    }
-
-    fn finish(&self, times: Option<Times>) {
-        let times = times.map(|times| times.finish(self));
-        self.jit.shut_down(self);
-        if let Some(times) = times {
-            self.journal
-                .log(&self.journal.statistics.borrow().report(self.heap.collections(), &times));
-        }
+            options,
+            this: Weak::clone(this),
+        })
     }
 
     /// The program's heap.
@@ -160,7 +121,23 @@ impl Engine {
 
     /// How many compilations have begun, whatever came of them.
     pub fn compilations_started(&self) -> u32 {
-        self.jit.compilations_started()
+        self.compiler.compilations_started()
+    }
+
+    /// The engine, for a holder that cannot borrow it.
+    pub(crate) fn shared(&self) -> Rc<Self> {
+        self.this.upgrade().expect("an engine is not used while it is dropped")
+    }
+
+    /// The rows lead to the target that the function has, which lives until they are next updated.
+    pub(crate) fn update_entries(&self, function: Value) {
+        let target = self.functions.target(function);
+        let target = target.filter(|target| target.signature().parameters <= ARGUMENT_REGISTERS);
+        self.entries.update(function, |kind| {
+            let target = target.as_ref()?;
+            let entry = Unit::called(target, kind).slot(target).entry.as_ptr();
+            Some([entry.expose_provenance(), Rc::as_ptr(target).expose_provenance()])
+        });
     }
 
     /// Announces that what an assumption stands for has changed.

@@ -8,7 +8,7 @@ use super::control::{Case, Test};
 use super::{Evaluator, Reached, Unreachable};
 use crate::{Class, Engine, InlineCache, Switch};
 
-impl Evaluator<'_> {
+impl Evaluator {
     pub(super) fn switch_on_class<T>(
         &mut self,
         value: NodeId,
@@ -18,7 +18,7 @@ impl Evaluator<'_> {
         miss: impl FnOnce(&mut Self) -> Reached,
     ) -> Reached {
         if let Some(class) = self.known_class(value) {
-            return match cache.find_or_add(class, || look_up(self.engine, class)) {
+            return match cache.find_or_add(class, || look_up(&self.engine, class)) {
                 Some(entry) => self.as_one(|this| {
                     this.way(entry.owner + 1, |this| hit(this, cache.content(entry.owner)))
                 }),

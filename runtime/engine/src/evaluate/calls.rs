@@ -10,8 +10,7 @@ use seaglass_heap::{Kinds, Value};
 use super::control::Case;
 
 use super::{Evaluator, Reached, Unreachable};
-use crate::function::CallTarget;
-use crate::interpret::{Called, Step};
+use crate::engine::{CallTarget, Called, Step};
 use crate::report::{CallNode, Decision};
 use crate::{CallKind, CallSite, Child, native};
 
@@ -28,7 +27,7 @@ pub(super) struct PendingCall {
     pub(super) is_one_of_several: bool,
 }
 
-impl Evaluator<'_> {
+impl Evaluator {
     pub(super) fn run_for_value(
         &mut self,
         child: &Child,
@@ -81,7 +80,7 @@ impl Evaluator<'_> {
         // A constant callee needs no profile, so it is known even in code that has never run.
         if let Some(constant) = self.graph.as_constant(callee)
             && site.callees.entries().all(|entry| entry.key != constant)
-            && site.direct_call(self.engine, &self.target, constant).is_none()
+            && site.direct_call(&self.engine, &self.target, constant).is_none()
             && let Some(target) = self.engine.functions.target(constant)
         {
             // The cache is full.
@@ -100,7 +99,7 @@ impl Evaluator<'_> {
             self.dispatch(&cases, misses, Reason::InlineCacheMiss, |this, way| {
                 match known.get(way) {
                     Some((_, entry)) => {
-                        let target = entry.content.target(this.engine, &this.target);
+                        let target = entry.content.target(&this.engine, &this.target);
                         this.call_directly(site.kind, target, arguments.to_vec())
                     }
                     None => this.call_indirectly(site.kind, callee, arguments),
@@ -136,7 +135,7 @@ impl Evaluator<'_> {
                     Called::Guest,
                     &arguments,
                 )?;
-                let call = self.record_call(CallNode::root(&target), node, Decision::Removed);
+                let call = self.record_call(target.as_call_node(), node, Decision::Removed);
                 self.pending_calls.push(PendingCall {
                     node,
                     target,

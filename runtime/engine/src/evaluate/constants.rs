@@ -5,7 +5,7 @@ use seaglass_heap::{Mutability, Value};
 
 use super::Evaluator;
 
-impl Evaluator<'_> {
+impl Evaluator {
     pub(super) fn constant_node(&mut self, value: Value) -> NodeId {
         let node = self.graph.constant(value);
         if let Some(shape) = value.shape() {

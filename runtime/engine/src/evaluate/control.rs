@@ -7,7 +7,7 @@ use seaglass_heap::Kinds;
 
 use super::path::Path;
 use super::{Evaluator, Reached, Speculation, Unreachable};
-use crate::interpret::Unwinding;
+use crate::unwinding::Unwinding;
 use crate::{BranchProfile, Loop};
 
 /// A condition node, or its opposite.
@@ -30,7 +30,7 @@ pub(super) struct Case {
     pub(super) count: u32,
 }
 
-impl Evaluator<'_> {
+impl Evaluator {
     pub(super) fn test(&mut self, op: Op, inputs: &[NodeId]) -> Test {
         Test { condition: self.graph.pure(op, inputs), holds_if: true }
     }

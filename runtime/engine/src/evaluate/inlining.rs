@@ -15,8 +15,7 @@ use super::Evaluator;
 use super::calls::{PendingCall, TRIVIAL_NODES};
 use super::positions::Scope;
 use super::tail_calls::Ends;
-use crate::function::CallTarget;
-use crate::interpret::MOST_INLINED_FRAMES;
+use crate::engine::{CallTarget, MOST_INLINED_FRAMES};
 use crate::report::{CallNode, Decision};
 
 /// A call that runs less often than this, for each run of the compiled code, stays a call.
@@ -46,7 +45,7 @@ const SHARE_PER_NODE: f64 = 1.0 / 3_000.0;
 /// The same inside a function that is inlined into itself.
 const RECURSIVE_SHARE_PER_NODE: f64 = 1.0 / 150.0;
 
-impl Evaluator<'_> {
+impl Evaluator {
     pub(super) fn inline_calls(&mut self) {
         let mut is_first_round = true;
         while !self.pending_calls.is_empty() && self.bailout.is_none() {

@@ -33,11 +33,10 @@ use self::path::{Logged, Path};
 use self::positions::{Positions, Scope};
 use self::tail_calls::Ends;
 use self::variables::Variables;
-use crate::code::{Dependencies, Unit};
-use crate::function::CallTarget;
-use crate::interpret::{Step, Unwinding};
+use crate::engine::{CallTarget, Dependencies, LINK_VALUES, Step, Unit};
 use crate::report::{CallNode, Position};
-use crate::{Child, Engine, Loop, SlowPath, native};
+use crate::unwinding::Unwinding;
+use crate::{Child, Engine, Loop, SlowPath};
 
 /// How deeply nodes may nest in one function, since the evaluator recurses as they do.
 const MOST_DEPTH: usize = 1000;
@@ -76,8 +75,9 @@ pub(crate) struct Unreachable;
 
 type Reached<T = NodeId> = Result<T, Unreachable>;
 
-pub(crate) struct Evaluator<'a> {
-    engine: &'a Engine,
+pub(crate) struct Evaluator {
+    /// Not borrowed, since nodes are passed the evaluator as `Any`.
+    engine: Rc<Engine>,
     speculation: Speculation,
     graph: Graph,
     /// The function whose nodes are running.
@@ -141,13 +141,13 @@ fn attempt(
         None => (signature.parameters, Kinds::PRESENT),
     };
     let mut graph = Graph::new(parameters as u32);
-    graph.reserve_words(native::LINK_VALUES);
+    graph.reserve_words(LINK_VALUES);
     let arguments: Vec<NodeId> =
         (0..parameters as u32).map(|index| graph.pure(Op::Parameter(index), &[])).collect();
     arguments.iter().for_each(|&argument| graph[argument].stamp = Stamp::Value(kinds));
 
     let mut evaluator = Evaluator {
-        engine,
+        engine: engine.shared(),
         speculation,
         path: Path::new(graph.entry(), Variables::default()),
         graph,
@@ -158,7 +158,7 @@ fn attempt(
         scope: Scope::outermost(target),
         positions: Positions::default(),
         dependencies: Dependencies::default(),
-        calls: vec![CallNode::root(target)],
+        calls: vec![target.as_call_node()],
         pending_calls: Vec::new(),
         evaluated: Vec::new(),
         evaluated_ids: FxHashSet::default(),
@@ -219,7 +219,7 @@ fn attempt(
     ))
 }
 
-impl Evaluator<'_> {
+impl Evaluator {
     /// Starts a frame of `target` on the current path.
     fn begin_function(&mut self, target: &Rc<CallTarget>, arguments: &[NodeId]) {
         self.path = Path::new(self.path.block, Variables::default());
@@ -274,7 +274,9 @@ impl Evaluator<'_> {
             Some(attachments) => self.under_way(Step::Probed(attachments.clone()), |this| {
                 this.run_probed(child, attachments)
             }),
-            None => self.under_way(Step::Entered, |this| child.node.evaluate(this)),
+            None => {
+                self.under_way(Step::Entered, |this| child.node.evaluate(this).ok_or(Unreachable))
+            }
         };
         self.scope = outer;
         result

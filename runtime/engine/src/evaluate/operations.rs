@@ -10,16 +10,17 @@ use seaglass_heap::{Family, Field, Kinds, Member, Mutability, Shape, ShapeId, Va
 
 use super::control::Test;
 use super::{Evaluator, Reached, Speculation};
-use crate::interpret::{Called, Step, Unwinding};
+use crate::engine::{Called, Step};
 use crate::machine::sealed::Sealed;
 use crate::machine::{MOST_VIRTUAL_ITEMS, fill_vector};
+use crate::unwinding::Unwinding;
 use crate::{
     Bitwise, BranchProfile, CallSite, Child, Class, Engine, Exit, FloatArithmetic, FloatComparison,
     FloatFunction, GuestError, InlineCache, KindProfile, Loop, Machine, RangeProfile,
     RuntimeFunction, ShapeCache, Shortcut, SlowPath, Switch, native,
 };
 
-impl Evaluator<'_> {
+impl Evaluator {
     #[track_caller]
     fn floating(&mut self, op: Op, inputs: &[NodeId]) -> NodeId {
         self.here();
@@ -62,9 +63,9 @@ impl Evaluator<'_> {
     }
 }
 
-impl Sealed for Evaluator<'_> {}
+impl Sealed for Evaluator {}
 
-impl Machine for Evaluator<'_> {
+impl Machine for Evaluator {
     type Value = NodeId;
     type Integer = NodeId;
     type Float = NodeId;

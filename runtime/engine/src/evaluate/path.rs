@@ -6,7 +6,7 @@ use seaglass_compiler::{BlockId, NodeId, Op, PointId};
 
 use super::variables::Variables;
 use super::{Evaluator, Reached, Unreachable};
-use crate::interpret::{ResumePoint, Step};
+use crate::engine::{ResumePoint, Step};
 
 /// No phase looks at the log, so its steps cost less than values. A long `else if` chain has many.
 const STEPS_PER_COPY: usize = 3;
@@ -106,7 +106,7 @@ impl Path {
     }
 }
 
-impl Evaluator<'_> {
+impl Evaluator {
     /// Runs `work` with `step` in the log, and then takes out that and all that came after it.
     pub(super) fn under_way<T>(
         &mut self,

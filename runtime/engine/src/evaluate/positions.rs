@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use seaglass_compiler::PositionId;
 
 use super::Evaluator;
-use crate::function::CallTarget;
+use crate::engine::CallTarget;
 use crate::report::Position;
 use crate::{Child, Section, Signature, Span};
 
@@ -70,7 +70,7 @@ impl Positions {
     }
 }
 
-impl Evaluator<'_> {
+impl Evaluator {
     /// Makes the nodes that follow come from the line that called the running operation.
     #[track_caller]
     pub(super) fn here(&mut self) -> PositionId {

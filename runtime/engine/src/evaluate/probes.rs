@@ -10,13 +10,12 @@ use seaglass_compiler::{NodeId, Op, Reason};
 use seaglass_heap::Value;
 
 use super::path::Logged;
-use super::{Evaluator, Reached};
+use super::{Evaluator, Reached, Unreachable};
 use crate::Child;
-use crate::instrument::{Action, Attachment, Attachments};
-use crate::interpret::{Called, Step};
+use crate::engine::{Action, Attachment, Attachments, Called, Step};
 use crate::native::{self, Notice};
 
-impl Evaluator<'_> {
+impl Evaluator {
     pub(super) fn run_probed(&mut self, child: &Child, attachments: Attachments) -> Reached {
         self.dependencies.instruments.push(Rc::clone(&attachments));
         for attachment in attachments.iter() {
@@ -25,7 +24,8 @@ impl Evaluator<'_> {
         let listeners: Vec<&Rc<Attachment>> =
             attachments.iter().filter(|each| each.hears_exits()).collect();
         let (mark, earlier) = (self.path.mark(), self.leaving.len());
-        let result = self.under_way(Step::Entered, |this| child.node.evaluate(this));
+        let result =
+            self.under_way(Step::Entered, |this| child.node.evaluate(this).ok_or(Unreachable));
         if listeners.is_empty() {
             return result;
         }

@@ -18,10 +18,9 @@ use seaglass_heap::{Family, Kinds};
 use super::control::Test;
 use super::positions::Scope;
 use super::{Evaluator, Reached, Unreachable};
-use crate::function::CallTarget;
-use crate::interpret::{Called, Unwinding};
-use crate::report::CallNode;
+use crate::engine::{CallTarget, Called};
 use crate::tail_calls::{CALLEE, FIRST_ARGUMENT};
+use crate::unwinding::Unwinding;
 use crate::{CallKind, native};
 
 /// An unfinished block, and the value that it ends with.
@@ -42,7 +41,7 @@ struct Link {
     parameters: Vec<NodeId>,
 }
 
-impl Evaluator<'_> {
+impl Evaluator {
     /// `callee` is a function, or the number of a call target.
     pub(super) fn tail_call(&mut self, callee: NodeId, arguments: &[NodeId]) -> Unreachable {
         let shape = match self.engine.tail_calls.shape(self.engine.heap(), arguments.len()) {
@@ -58,7 +57,7 @@ impl Evaluator<'_> {
     /// those are still known when they reach this function's root.
     pub(super) fn last_call(&mut self, target: &Rc<CallTarget>, arguments: &[NodeId]) -> Reached {
         let at = self.graph.position;
-        let call = self.add_to_call_tree(CallNode::root(target), at);
+        let call = self.add_to_call_tree(target.as_call_node(), at);
         if !self.decide_at_once(call, target) {
             let callee = native::guest_callee(target, CallKind::Last);
             let node = self.append_call(callee, Called::Guest, arguments)?;
@@ -194,7 +193,7 @@ impl Evaluator<'_> {
             }
             return;
         }
-        let call = self.add_to_call_tree(CallNode::root(callee), at);
+        let call = self.add_to_call_tree(callee.as_call_node(), at);
         if !self.decide_at_once(call, callee) {
             return ends.pending.extend(calls);
         }

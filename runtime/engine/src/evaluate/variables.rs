@@ -15,8 +15,8 @@ use seaglass_compiler::{NodeId, Op};
 use seaglass_heap::Value;
 
 use super::Evaluator;
-use crate::interpret::InMemory;
-use crate::{Child, tree};
+use crate::Child;
+use crate::engine::{InMemory, outside_inner_loops};
 
 #[derive(Clone, Default)]
 pub(super) struct Variables {
@@ -45,7 +45,7 @@ impl Variables {
     }
 }
 
-impl Evaluator<'_> {
+impl Evaluator {
     /// How many variables are held by a function that has too many.
     fn few(&self) -> usize {
         self.engine.options.held_variables as usize / 2
@@ -110,8 +110,7 @@ impl Evaluator<'_> {
     pub(super) fn worth_holding(&self, round: &Child) -> Option<Vec<usize>> {
         self.path.variables().held()?;
         let mut mentions = FxHashMap::<usize, usize>::default();
-        for slot in tree::outside_inner_loops(round).filter_map(|child| child.probe.variable_slot())
-        {
+        for slot in outside_inner_loops(round).filter_map(|child| child.probe.variable_slot()) {
             *mentions.entry(slot).or_default() += 1;
         }
         let mut slots: Vec<usize> = mentions.keys().copied().collect();

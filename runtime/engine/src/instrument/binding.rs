@@ -3,10 +3,9 @@
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
-use super::{Attached, Probe};
-use crate::Engine;
-use crate::hooks::DefinitionListener;
+use crate::engine::{Attached, DefinitionListener, Probe};
 use crate::pruning::push_pruning;
+use crate::{Definition, Engine};
 
 /// A listener's registration. Dropping this leaves the listener registered.
 pub struct Subscription(Weak<DefinitionListener>);
@@ -25,6 +24,26 @@ impl Subscription {
         subscription
     }
 
+    pub(crate) fn following_definitions(
+        engine: &Engine,
+        listener: impl Fn(&Engine, &Rc<Definition>) + 'static,
+    ) -> Self {
+        let listener = Rc::new(listener);
+        let present = engine.hooks.live_definitions();
+        let subscription = Self::new(engine, listener.clone());
+        present.iter().for_each(|definition| listener(engine, definition));
+        subscription
+    }
+
+    pub(crate) fn following_probes(
+        engine: &Engine,
+        listener: impl Fn(&Engine, &Rc<Probe>) + 'static,
+    ) -> Self {
+        Self::following_definitions(engine, move |engine, definition| {
+            definition.probes().iter().for_each(|probe| listener(engine, probe));
+        })
+    }
+
     /// The listener hears of no more functions.
     pub fn cancel(self, engine: &Engine) {
         engine.hooks.definition_listeners.remove(&self.0);
@@ -38,7 +57,7 @@ impl Binding {
     ) -> Self {
         let attached = Rc::new(RefCell::new(Some(Vec::new())));
         let kept = Rc::clone(&attached);
-        let subscription = engine.follow_probes(move |engine, probe| {
+        let subscription = Subscription::following_probes(engine, move |engine, probe| {
             let Some(new) = instrument(engine, probe) else { return };
             match &mut *kept.borrow_mut() {
                 Some(list) => push_pruning(list, new, |each| each.probe().is_some()),

@@ -25,19 +25,14 @@
 //! }
 //! ```
 
-mod attachment;
 mod binding;
 mod kinds;
-mod probe;
 mod tool;
 mod trap;
 
-pub(crate) use self::attachment::{Action, Attachment, Attachments};
-pub use self::attachment::{Attached, Event, Exited, ExpressionListener, Listener, Reaction};
 pub use self::binding::{Binding, Subscription};
 pub use self::kinds::{AdvancedListener, SimpleListener};
-pub(crate) use self::probe::Accessed;
-pub use self::probe::Probe;
 pub use self::tool::{Installed, Tool};
 pub(crate) use self::trap::TrapListener;
 pub use self::trap::{Trap, TrapInUse};
+pub use crate::engine::{Attached, Event, Exited, ExpressionListener, Listener, Probe, Reaction};

@@ -32,8 +32,9 @@ impl<T: Tool> Installed<T> {
     pub(crate) fn new(engine: &Engine, tool: T) -> Self {
         let tool = Rc::new(tool);
         let discoverer = Rc::clone(&tool);
-        let discovery =
-            engine.follow_probes(move |engine, probe| discoverer.discover(engine, probe));
+        let discovery = Subscription::following_probes(engine, move |engine, probe| {
+            discoverer.discover(engine, probe)
+        });
         let mut installed = Installed { tool, discovery, instruments: None };
         installed.enable(engine);
         installed
@@ -53,7 +54,7 @@ impl<T: Tool> Installed<T> {
     pub fn enable(&mut self, engine: &Engine) {
         let tool = Rc::clone(&self.tool);
         self.instruments.get_or_insert_with(|| {
-            engine.bind(move |engine, probe| tool.instrument(engine, probe))
+            Binding::new(engine, move |engine, probe| tool.instrument(engine, probe))
         });
     }
 

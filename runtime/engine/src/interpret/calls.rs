@@ -5,22 +5,13 @@ use std::rc::Rc;
 
 use seaglass_heap::{Exhausted, Slots, Value};
 
-use super::{Afresh, Called, Ending, Frame, Mode, Outcome, Past, Runner, Unwinding};
-use crate::code::Unit;
-
-use crate::function::CallTarget;
-use crate::native::Link;
+use super::warm_up::is_compiled_after_call;
+use super::{Afresh, Mode, Past, Runner};
+use crate::engine::{CallTarget, Called, Frame, Link, MOST_CALLS, MOST_COMPILED_CALLS, Unit};
+use crate::error::Outcome;
 use crate::tail_calls::{self, CALLEE, FIRST_ARGUMENT};
+use crate::unwinding::{Ending, Unwinding};
 use crate::{CallKind, CallSite, Child, Engine, GuestError, Span};
-
-/// How many guest calls can be active, in whatever way they run.
-pub(crate) const MOST_CALLS: usize = 200_000;
-/// The most frames that one compiled activation has.
-pub(crate) const MOST_INLINED_FRAMES: usize = 26;
-
-/// From this depth on, calls are interpreted, so that compiled code need not test the depth at each
-/// inlined frame. That leaves room for the frames of two activations.
-pub(crate) const MOST_COMPILED_CALLS: usize = MOST_CALLS - 2 * MOST_INLINED_FRAMES;
 
 #[inline]
 pub(super) fn safepoint(engine: &Engine) -> Result<(), GuestError> {
@@ -37,6 +28,13 @@ pub(super) fn safepoint(engine: &Engine) -> Result<(), GuestError> {
 pub(crate) fn target_of(engine: &Engine, function: Value) -> Result<Rc<CallTarget>, GuestError> {
     let target = engine.functions.target(function);
     target.ok_or_else(|| engine.language().not_callable(engine, function))
+}
+
+/// Calls a function, and makes the tail calls that come of it.
+pub(crate) fn call_function(engine: &Engine, function: Value, arguments: &[Value]) -> Outcome {
+    let target = target_of(engine, function)?;
+    let result = call_target(engine, &target, CallKind::Inner, arguments.iter().copied())?;
+    finish_tail_calls(engine, result)
 }
 
 /// The value that a function's result comes to.
@@ -94,13 +92,11 @@ fn call_on_row(
         slots.resize(signature.parameters, Value::NULL)?;
     }
     let unit = Unit::called(target, kind);
-    if depth < MOST_COMPILED_CALLS && engine.jit.is_compiled_after_call(engine, target, unit) {
+    if depth < MOST_COMPILED_CALLS && is_compiled_after_call(engine, target, unit) {
         return engine.stack.run_compiled(unit.slot(target), &slots);
     }
     slots.resize(signature.variables.len(), Value::ABSENT)?;
-    in_function(engine, target, &slots, |frame| {
-        Runner::new(engine, frame, Afresh).run_root(&target.root)
-    })
+    in_function(engine, target, &slots, |frame| Runner::new(frame, Afresh).run_root(&target.root))
 }
 
 /// Runs `work` in a new frame on top of the stack.
@@ -114,6 +110,7 @@ pub(super) fn in_frame<T>(
     let start = target.signature().section.as_ref().map_or(Span::default(), |section| section.span);
     let frame = Frame {
         link: Link::interpreted(&engine.stack),
+        engine,
         target,
         slots,
         place: Cell::new(start),
@@ -144,9 +141,7 @@ pub(crate) fn run_expression(
     slots: &[Cell<Value>],
     expression: &Child,
 ) -> Outcome {
-    in_frame(engine, target, slots, |frame| {
-        Runner::new(engine, frame, Afresh).run_to_end(expression)
-    })
+    in_frame(engine, target, slots, |frame| Runner::new(frame, Afresh).run_to_end(expression))
 }
 
 impl<M: Mode> Runner<'_, M> {
@@ -157,8 +152,12 @@ impl<M: Mode> Runner<'_, M> {
         callee: Value,
         arguments: &[Child],
     ) -> Ending {
-        let values =
-            self.engine.heap().slots(arguments.len()).map_err(|full| self.throw(full.into()))?;
+        let values = self
+            .frame
+            .engine
+            .heap()
+            .slots(arguments.len())
+            .map_err(|full| self.frame.throw(full.into()))?;
         for (slot, argument) in values.iter().zip(arguments) {
             slot.set(self.run_child(argument)?);
         }
@@ -172,13 +171,14 @@ impl<M: Mode> Runner<'_, M> {
         callee: Value,
         arguments: impl Iterator<Item = Value>,
     ) -> Ending {
-        let row = row_of(self.engine, arguments).map_err(|full| self.throw(full.into()))?;
+        let row =
+            row_of(self.frame.engine, arguments).map_err(|full| self.frame.throw(full.into()))?;
         self.call_with_row(site, callee, row)
     }
 
     #[inline]
     fn call_with_row(&mut self, site: &CallSite, callee: Value, arguments: Slots<'_>) -> Ending {
-        let engine = self.engine;
+        let engine = self.frame.engine;
         if let Past::Finished(result) = self.mode.past() {
             return if tail_calls::pending(result).is_some() {
                 self.hand_down(result)
@@ -201,12 +201,12 @@ impl<M: Mode> Runner<'_, M> {
             outcome.and_then(|result| Ok(engine.heap().make_room_for(0).map(|()| result)?));
         outcome
             .and_then(|result| engine.hooks.after_call(engine, result))
-            .map_err(|error| self.throw(error))
+            .map_err(|error| self.frame.throw(error))
     }
 
     #[inline]
     fn begin_call(&self, site: &CallSite, callee: Value, arguments: Slots<'_>) -> Outcome {
-        let (engine, caller) = (self.engine, self.frame.target);
+        let (engine, caller) = (self.frame.engine, self.frame.target);
         let target = match site.direct_call(engine, caller, callee) {
             Some(direct) => direct.target(engine, caller),
             None => target_of(engine, callee)?,
@@ -225,10 +225,10 @@ impl<M: Mode> Runner<'_, M> {
     fn hand_down(&self, call: Value) -> Ending {
         let definition = &self.frame.target.definition;
         if !definition.leaves_tail_calls.replace(true) {
-            self.engine.update_entries(definition.function);
-            self.engine.invalidate(&definition.same_target);
-            if !self.engine.tail_calls.are_made.replace(true) {
-                self.engine.invalidate(&self.engine.tail_calls.none_yet);
+            self.frame.engine.update_entries(definition.function);
+            self.frame.engine.invalidate(&definition.same_target);
+            if !self.frame.engine.tail_calls.are_made.replace(true) {
+                self.frame.engine.invalidate(&self.frame.engine.tail_calls.none_yet);
             }
         }
         self.frame.carried.set(call);

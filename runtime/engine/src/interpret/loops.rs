@@ -4,8 +4,10 @@
 //! by deoptimising: the variables go back into the frame, and replay finishes the round.
 
 use super::calls::safepoint;
-use super::{Ending, Interpreter, Log, Mode, Runner, Unwinding};
+use super::warm_up::is_compiled_after_round;
+use super::{Interpreter, Log, Mode, Runner};
 use crate::Loop;
+use crate::unwinding::{Ending, Unwinding};
 
 impl<M: Mode> Runner<'_, M> {
     pub(super) fn run_loop(&mut self, rounds: &Loop) -> Ending {
@@ -26,9 +28,8 @@ impl Interpreter<'_> {
     #[inline]
     fn run_rounds(&mut self, rounds: &Loop, earlier: u64) -> Result<(), Unwinding> {
         self.frame.place.set(rounds.round.probe.span());
-        safepoint(self.engine).map_err(|error| self.throw(error))?;
-        if self.engine.jit.is_compiled_after_round(self.engine, self.frame.target, rounds, earlier)
-        {
+        safepoint(self.frame.engine).map_err(|error| self.frame.throw(error))?;
+        if is_compiled_after_round(self.frame.engine, self.frame.target, rounds, earlier) {
             return self.run_compiled_rounds(rounds);
         }
         self.run_child(&rounds.round).map(drop)
@@ -36,16 +37,16 @@ impl Interpreter<'_> {
 
     #[cold]
     fn run_compiled_rounds(&mut self, rounds: &Loop) -> Result<(), Unwinding> {
-        let (frames, outcome) = self.engine.stack.run_compiled_loop(&rounds.code, self.frame);
+        let (frames, outcome) = self.frame.engine.stack.run_compiled_loop(&rounds.code, self.frame);
         if frames.is_empty()
             && let Some(Err(stop)) = outcome
         {
-            return Err(self.throw(stop));
+            return Err(self.frame.throw(stop));
         }
-        let log = Log::restore(frames, outcome, self.slots);
-        if log.is_caught_up() {
+        let mut log = Log::restore(frames, outcome, self.frame.slots);
+        if log.is_empty() {
             return Ok(());
         }
-        Runner::new(self.engine, self.frame, log).run_child(&rounds.round).map(drop)
+        Runner::new(self.frame, &mut log).run_child(&rounds.round).map(drop)
     }
 }

@@ -7,14 +7,17 @@ use seaglass_heap::{
     Vector,
 };
 
-use super::{Called, Ending, Mode, Outcome, Past, Runner, Unwinding};
+use super::{Mode, Past, Runner};
+use crate::engine::{Called, splitting};
+use crate::error::Outcome;
 use crate::machine::sealed::Sealed;
 use crate::machine::{MOST_VIRTUAL_ITEMS, fill_vector};
-use crate::tree::Variety;
+use crate::profile::Variety;
+use crate::unwinding::{Ending, Unwinding};
 use crate::{
     Bitwise, BranchProfile, CallSite, Child, Class, Engine, Exit, FloatArithmetic, FloatComparison,
     FloatFunction, GuestError, InlineCache, KindProfile, Loop, Machine, RangeProfile,
-    RuntimeFunction, ShapeCache, Shortcut, SlowPath, Switch, splitting,
+    RuntimeFunction, ShapeCache, Shortcut, SlowPath, Switch,
 };
 
 #[inline]
@@ -47,8 +50,8 @@ impl<M: Mode> Runner<'_, M> {
         if let Past::Finished(value) = self.mode.past() {
             return Ok(value);
         }
-        let logged = self.mode.finish_call(self.engine, called);
-        logged.unwrap_or_else(|| call(self.engine)).map_err(|error| self.throw(error))
+        let logged = self.mode.finish_call(self.frame.engine, called);
+        logged.unwrap_or_else(|| call(self.frame.engine)).map_err(|error| self.frame.throw(error))
     }
 
     /// `record` is for a choice that compiled code has not made already.
@@ -75,7 +78,7 @@ impl<M: Mode> Runner<'_, M> {
     fn record_with(&self, value: Value, member: &Member) -> Record {
         let record = value.as_record().expect("the node has checked that this is a record");
         debug_assert_eq!(
-            self.engine.heap().shape(record.shape()).member(member.slot()).mutability(),
+            self.frame.engine.heap().shape(record.shape()).member(member.slot()).mutability(),
             member.mutability(),
             "the record has another kind of member in the slot of {member:?}"
         );
@@ -119,7 +122,8 @@ impl<M: Mode> Machine for Runner<'_, M> {
         length: usize,
         body: impl FnOnce(&mut Self, &[Cell<Value>]) -> Result<T, Unwinding>,
     ) -> Result<T, Unwinding> {
-        let row = self.engine.heap().slots(length).map_err(|full| self.throw(full.into()))?;
+        let row =
+            self.frame.engine.heap().slots(length).map_err(|full| self.frame.throw(full.into()))?;
         body(self, &row)
     }
 
@@ -170,7 +174,7 @@ impl<M: Mode> Machine for Runner<'_, M> {
         hit: impl Fn(&mut Self, &T) -> Ending,
         miss: impl FnOnce(&mut Self) -> Ending,
     ) -> Ending {
-        let (engine, target, class) = (self.engine, self.frame.target, Class::of(value));
+        let (engine, target, class) = (self.frame.engine, self.frame.target, Class::of(value));
         let cached = match self.mode.past() {
             Past::Finished(value) => return Ok(value),
             Past::UnderWay(way) => way.checked_sub(1).map(|owner| cache.content(owner)),
@@ -192,7 +196,7 @@ impl<M: Mode> Machine for Runner<'_, M> {
         culprits: [Value; N],
         error: impl FnOnce(&Engine, [Value; N]) -> GuestError,
     ) -> Ending {
-        Err(self.throw(error(self.engine, culprits)))
+        Err(self.frame.throw(error(self.frame.engine, culprits)))
     }
 
     #[inline]
@@ -207,13 +211,13 @@ impl<M: Mode> Machine for Runner<'_, M> {
         if ending != Err(Unwinding::ERROR) {
             return ending;
         }
-        let error = self.take_error();
+        let error = self.frame.take_error();
         let selected = if error.exit_status().is_some() {
             Err(error)
         } else {
-            select(self.engine, error, culprits)
+            select(self.frame.engine, error, culprits)
         };
-        let caught = selected.map_err(|error| self.throw(error))?;
+        let caught = selected.map_err(|error| self.frame.throw(error))?;
         handler(self, caught)
     }
 
@@ -224,7 +228,7 @@ impl<M: Mode> Machine for Runner<'_, M> {
         culprits: [Value; N],
         error: impl FnOnce(&Engine, [Value; N]) -> GuestError,
     ) -> Result<(), Unwinding> {
-        if condition { Ok(()) } else { Err(self.throw(error(self.engine, culprits))) }
+        if condition { Ok(()) } else { Err(self.frame.throw(error(self.frame.engine, culprits))) }
     }
 
     #[inline(always)]
@@ -280,7 +284,7 @@ impl<M: Mode> Machine for Runner<'_, M> {
         function: &'static RuntimeFunction<N>,
         arguments: [Value; N],
     ) -> Ending {
-        let heap = self.engine.heap();
+        let heap = self.frame.engine.heap();
         applies.record(match shortcut {
             Shortcut::EqualTexts => heap.is_short_text(arguments[0]),
             _ => heap.is_key_cached(arguments[0], arguments[1], shortcut == Shortcut::WriteByKey),
@@ -305,12 +309,12 @@ impl<M: Mode> Machine for Runner<'_, M> {
 
     #[inline(always)]
     fn read_local(&mut self, slot: usize) -> Value {
-        self.once(|this| this.slots[slot].get())
+        self.once(|this| this.frame.slots[slot].get())
     }
 
     #[inline(always)]
     fn write_local(&mut self, slot: usize, value: Value) {
-        self.store_once(|this| this.slots[slot].set(value));
+        self.store_once(|this| this.frame.slots[slot].set(value));
     }
 
     #[inline(always)]
@@ -380,7 +384,7 @@ impl<M: Mode> Machine for Runner<'_, M> {
 
     #[inline(always)]
     fn may_fuse(&mut self) -> bool {
-        self.engine.options.fusion
+        self.frame.engine.options.fusion
             && !self.frame.target.definition.same_instruments.has_ever_changed()
     }
 
@@ -457,7 +461,7 @@ impl<M: Mode> Machine for Runner<'_, M> {
 
     #[inline(always)]
     fn box_float(&mut self, float: f64) -> Value {
-        self.engine.heap().new_float(float)
+        self.frame.engine.heap().new_float(float)
     }
 
     #[inline(always)]
@@ -487,7 +491,7 @@ impl<M: Mode> Machine for Runner<'_, M> {
 
     #[inline(always)]
     fn new_record(&mut self, shape: &Shape, members: impl IntoIterator<Item = Value>) -> Value {
-        self.once(|this| this.engine.heap().new_record(shape, members).value())
+        self.once(|this| this.frame.engine.heap().new_record(shape, members).value())
     }
 
     #[inline(always)]
@@ -511,7 +515,7 @@ impl<M: Mode> Machine for Runner<'_, M> {
 
     #[inline(always)]
     fn vector_of(&mut self, shape: &Shape, items: impl IntoIterator<Item = Value>) -> Ending {
-        let heap = self.engine.heap();
+        let heap = self.frame.engine.heap();
         let items: Vec<Root> = items.into_iter().map(|item| heap.root(item)).collect();
         if items.len() > MOST_VIRTUAL_ITEMS {
             return fill_vector(self, shape, items.iter().map(Root::get));
@@ -541,7 +545,7 @@ impl<M: Mode> Machine for Runner<'_, M> {
 
     #[inline]
     fn new_object(&mut self) -> Value {
-        self.once(|this| this.engine.heap().new_empty_object().value())
+        self.once(|this| this.frame.engine.heap().new_empty_object().value())
     }
 
     #[inline(always)]
@@ -554,7 +558,7 @@ impl<M: Mode> Machine for Runner<'_, M> {
         miss: impl FnOnce(&mut Self) -> Ending,
     ) -> Ending {
         let shape = as_object(object).shape();
-        let engine = self.engine;
+        let engine = self.frame.engine;
         let target = self.frame.target;
         let cached = match self.mode.past() {
             Past::Finished(value) => return Ok(value),
@@ -596,7 +600,9 @@ impl<M: Mode> Machine for Runner<'_, M> {
 
     #[inline]
     fn add_field(&mut self, object: Value, grown: &Shape, value: Value) {
-        self.store_once(|this| as_object(object).add_field(this.engine.heap(), grown.id(), value));
+        self.store_once(|this| {
+            as_object(object).add_field(this.frame.engine.heap(), grown.id(), value)
+        });
     }
 
     #[inline(always)]

@@ -7,9 +7,11 @@ use std::rc::Rc;
 
 use seaglass_heap::Value;
 
-use super::{Called, Ending, Mode, Outcome, Runner, Unwinding};
+use super::{Mode, Runner};
 use crate::Child;
-use crate::instrument::{Action, Attachment, Exited};
+use crate::engine::{Action, Attachment, Called, Exited};
+use crate::error::Outcome;
+use crate::unwinding::{Ending, Unwinding};
 
 impl<M: Mode> Runner<'_, M> {
     #[cold]
@@ -49,7 +51,7 @@ impl<M: Mode> Runner<'_, M> {
             ending
         });
         if ending == Err(Unwinding::ERROR) {
-            self.locate_error(child);
+            self.frame.locate_error(child);
         }
         ending
     }
@@ -58,7 +60,7 @@ impl<M: Mode> Runner<'_, M> {
     fn decide(&self, decided: &mut Option<Ending>, outcome: Outcome) {
         match (outcome, *decided) {
             (Ok(Value::ABSENT), _) | (Ok(_), Some(_)) | (_, Some(Err(_))) => {}
-            (outcome, _) => *decided = Some(outcome.map_err(|error| self.throw(error))),
+            (outcome, _) => *decided = Some(outcome.map_err(|error| self.frame.throw(error))),
         }
     }
 
@@ -68,7 +70,7 @@ impl<M: Mode> Runner<'_, M> {
         event: impl FnOnce(&crate::Engine) -> Outcome,
     ) -> Outcome {
         let called = Called::Runtime(Rc::as_ptr(attachment).addr());
-        self.mode.finish_call(self.engine, called).unwrap_or_else(|| event(self.engine))
+        self.mode.finish_call(self.frame.engine, called).unwrap_or_else(|| event(self.frame.engine))
     }
 
     fn tell_entered(&mut self, attachment: &Rc<Attachment>) -> Outcome {

@@ -14,68 +14,11 @@ use std::rc::Rc;
 use seaglass_heap::{Root, Value};
 
 use super::calls::{in_function, safepoint};
-use super::{Called, Ending, Mode, Outcome, Past, Replay, Runner, Unwinding};
-use crate::function::CallTarget;
-use crate::instrument::Attachments;
-use crate::{Child, Engine, Span};
-
-/// One entry of a log.
-#[derive(Clone)]
-pub(crate) enum Step {
-    /// The next child or operation had finished, with the next logged value.
-    Finished,
-    /// The next child or operation had finished, with this constant.
-    FinishedWith(Value),
-    /// The next child had left by this exit, with the next logged value.
-    Left(Unwinding),
-    /// So many children had finished whose values are not wanted, stores had been made, or
-    /// instruments had been told.
-    Skipped(u32),
-    /// The next child was under way.
-    Entered,
-    /// The next child was under way, with these instruments around it.
-    Probed(Attachments),
-    /// The next operation was under way, and had gone the way with this index.
-    Way(u32),
-    /// The next operation was under way, and handles errors.
-    Catching,
-    /// The next operation was under way, and catches an exit.
-    AwaitingExit,
-    /// The node was in this call.
-    Calling(Called),
-}
-
-/// A place in a function where the interpreter can take over.
-pub(crate) struct ResumePoint {
-    pub(crate) target: Rc<CallTarget>,
-    pub(crate) steps: Vec<Step>,
-    /// The innermost node that is under way.
-    pub(crate) place: Span,
-    /// Unless the frame state has all the variables.
-    pub(crate) in_memory: Option<InMemory>,
-}
-
-impl ResumePoint {
-    pub(crate) fn handles_errors(&self) -> bool {
-        self.steps.iter().any(|step| matches!(step, Step::Catching))
-    }
-}
-
-/// Where the variables of a function are that has too many for a frame state.
-#[derive(Clone)]
-pub(crate) struct InMemory {
-    /// Each variable has a word of the record, from this one on.
-    pub(crate) first_word: usize,
-    /// The slots of those that are the frame state's first values instead.
-    pub(crate) held: Vec<usize>,
-}
-
-/// An interpreter frame, rebuilt from compiled code.
-pub(crate) struct SavedFrame {
-    pub(crate) point: Rc<ResumePoint>,
-    /// The variables, then the logged values.
-    pub(crate) values: Vec<Root>,
-}
+use super::{Mode, Past, Runner};
+use crate::engine::{Attachments, Called, Held, SavedFrame, Step};
+use crate::error::Outcome;
+use crate::unwinding::Ending;
+use crate::{Child, Engine};
 
 /// Replay's mode: what is left to do before the interpreter has caught up.
 pub(crate) struct Log {
@@ -84,14 +27,14 @@ pub(crate) struct Log {
     /// The frames that were inlined into this one, outermost first.
     inlined: VecDeque<SavedFrame>,
     /// How the call ended that the innermost frame was in, if it was in one.
-    outcome: Option<Result<Root, crate::GuestError>>,
+    outcome: Option<Held>,
 }
 
 impl Log {
     /// Puts the first frame's variables in `slots`, and returns its log.
     pub(super) fn restore(
         mut frames: VecDeque<SavedFrame>,
-        outcome: Option<Result<Root, crate::GuestError>>,
+        outcome: Option<Held>,
         slots: &[Cell<Value>],
     ) -> Self {
         let frame = frames.pop_front().expect("a site has a frame");
@@ -107,6 +50,10 @@ impl Log {
         }
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.steps.is_empty()
+    }
+
     fn next_value(&mut self) -> Value {
         self.values.pop_front().expect("the log has a value for each such step").get()
     }
@@ -116,34 +63,34 @@ impl Log {
 pub(crate) fn resume(
     engine: &Engine,
     frames: VecDeque<SavedFrame>,
-    outcome: Option<Result<Root, crate::GuestError>>,
+    outcome: Option<Held>,
 ) -> Outcome {
     let point = Rc::clone(&frames[0].point);
     let slots = engine.heap().slots(point.target.signature().variables.len())?;
-    let log = Log::restore(frames, outcome, &slots);
+    let mut log = Log::restore(frames, outcome, &slots);
     if point.steps.is_empty() {
         safepoint(engine)?;
     }
     in_function(engine, &point.target, &slots, |frame| {
         frame.place.set(point.place);
-        Runner::new(engine, frame, log).run_root(&point.target.root)
+        Runner::new(frame, &mut log).run_root(&point.target.root)
     })
 }
 
-impl Mode for Log {
-    fn run_node(replay: &mut Replay<'_>, child: &Child) -> Ending {
+impl Mode for &mut Log {
+    fn run_node(replay: &mut Runner<'_, Self>, child: &Child) -> Ending {
         if replay.mode.already_done() {
             return Ok(Value::NULL);
         }
         match replay.mode.steps.pop_front() {
-            None => child.node.interpret(&mut replay.interpreter()),
+            None => child.node.interpret(replay.frame),
             Some(Step::Finished) => Ok(replay.mode.next_value()),
             Some(Step::FinishedWith(constant)) => Ok(constant),
             Some(Step::Left(exit)) => {
                 replay.frame.carried.set(replay.mode.next_value());
                 Err(exit)
             }
-            Some(Step::Entered) => child.node.replay(replay),
+            Some(Step::Entered) => child.node.replay(replay.frame, replay.mode),
             Some(_) => unreachable!("a node runs the same children when it is replayed"),
         }
     }
@@ -193,6 +140,6 @@ impl Mode for Log {
     }
 
     fn is_caught_up(&self) -> bool {
-        self.steps.is_empty()
+        self.is_empty()
     }
 }

@@ -1,4 +1,4 @@
-//! Deciding that code is hot, and the part of a compilation that runs on the program's thread.
+//! The part of a compilation that runs on the program's thread.
 
 mod background;
 mod details;
@@ -8,27 +8,22 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use seaglass_compiler::Bailout;
 
 use self::background::{CompilerThread, Job, catch_faults};
-use self::details::details;
+use self::details::{blank_report, details};
 use self::numbers::Numbers;
-use crate::code::{CodeSlot, Compiled, Request, State, Unit};
+use crate::code_slot::{CodeSlot, State};
+use crate::engine::{CallTarget, Compiled, Compiler, MOST_COMPILED_CALLS, Request, Unit};
 use crate::evaluate::{self, Evaluation, Speculation};
-use crate::function::CallTarget;
-use crate::interpret::MOST_COMPILED_CALLS;
 use crate::journal::Finished;
-use crate::report::{Compilation, CompilationListener};
-use crate::{Budget, Engine, Loop, SlowPath, native};
+use crate::report::CompilationListener;
+use crate::{Budget, Engine, SlowPath, native};
 
 /// However small the heap, compiled code may take this much.
 const LEAST_CODE_BUDGET: usize = 64 << 20;
-/// A loop's own code ends by handing back to the interpreter, which takes longer than a few rounds.
-/// So whenever the loop is entered, this share of the threshold is interpreted first.
-const SHORT_LOOP_DIVISOR: u32 = 250;
 /// About what a compilation takes however small, and what each node adds: first in the graph, and
 /// then in machine code and its tables.
 const CODE_BYTES: usize = 8 << 10;
@@ -45,6 +40,32 @@ pub(crate) struct Jit {
     requested: RefCell<BTreeMap<u32, Request>>,
 }
 
+impl Compiler for Jit {
+    fn compile(&self, engine: &Engine, target: &Rc<CallTarget>, unit: Unit<'_>) {
+        engine.sampling.while_compiling(|| self.begin(engine, target, unit));
+        self.install_finished(engine, unit.slot(target));
+    }
+
+    fn poll(&self, engine: &Engine, awaited: &CodeSlot) {
+        if self.thread.may_have_finished() {
+            self.install_finished(engine, awaited);
+        }
+    }
+
+    fn compilations_started(&self) -> u32 {
+        self.numbers.count()
+    }
+
+    fn shut_down(&self, engine: &Engine) {
+        let is_watched =
+            engine.options.traces_compilations() || engine.options.compilation_statistics;
+        self.thread
+            .shut_down(is_watched)
+            .into_iter()
+            .for_each(|finished| self.install(engine, finished));
+    }
+}
+
 impl Jit {
     pub(crate) fn new(listener: Option<Box<dyn CompilationListener>>, heap_limit: usize) -> Self {
         Self {
@@ -54,81 +75,6 @@ impl Jit {
             has_said_no_room: Cell::new(false),
             requested: RefCell::default(),
         }
-    }
-
-    pub(crate) fn compilations_started(&self) -> u32 {
-        self.numbers.count()
-    }
-
-    /// Counts a call, and says whether there is code to run.
-    #[inline]
-    pub(crate) fn is_compiled_after_call(
-        &self,
-        engine: &Engine,
-        target: &Rc<CallTarget>,
-        unit: Unit<'_>,
-    ) -> bool {
-        let threshold = if engine.options.compile_immediately {
-            1
-        } else {
-            engine.options.compilation_threshold
-        };
-        self.warm_up(engine, target, unit, threshold)
-    }
-
-    /// Counts a round of a loop, which warms its function too, and says whether there is code to run.
-    /// `earlier` is how many rounds there have been since the loop was entered.
-    #[inline]
-    pub(crate) fn is_compiled_after_round(
-        &self,
-        engine: &Engine,
-        target: &Rc<CallTarget>,
-        rounds: &Loop,
-        earlier: u64,
-    ) -> bool {
-        target.code.heat.update(|heat| heat + 1);
-        let threshold = engine.options.osr_threshold;
-        if earlier < u64::from(threshold / SHORT_LOOP_DIVISOR)
-            || engine.stack.call_depth() >= MOST_COMPILED_CALLS
-        {
-            rounds.code.heat.update(|heat| heat + 1);
-            return false;
-        }
-        self.warm_up(engine, target, Unit::Loop(rounds), threshold)
-    }
-
-    #[inline]
-    fn warm_up(
-        &self,
-        engine: &Engine,
-        target: &Rc<CallTarget>,
-        unit: Unit<'_>,
-        threshold: u32,
-    ) -> bool {
-        let slot = unit.slot(target);
-        match slot.state.get() {
-            State::Installed => return true,
-            State::NeverCompiled => return false,
-            State::Compiling => {
-                // The compiler's thread only resets the count, and a reset that is lost does no harm.
-                let demand = slot.demand().load(Ordering::Relaxed).wrapping_add(1);
-                slot.demand().store(demand, Ordering::Relaxed);
-                if !self.thread.may_have_finished() {
-                    return false;
-                }
-            }
-            State::Interpreted => {
-                slot.heat.update(|heat| heat + 1);
-                if !slot.is_hot(threshold)
-                    || !slot.is_hot_after(threshold, target.definition.compiled_before)
-                {
-                    return false;
-                }
-                engine.sampling.while_compiling(|| self.compile(engine, target, unit, slot));
-            }
-        }
-        self.install_finished(engine, slot);
-        slot.state.get() == State::Installed
     }
 
     /// Installs what the compiler's thread has finished, and waits for `awaited` if so configured.
@@ -146,13 +92,8 @@ impl Jit {
     }
 
     #[cold]
-    fn compile(
-        &self,
-        engine: &Engine,
-        target: &Rc<CallTarget>,
-        unit: Unit<'_>,
-        slot: &Rc<CodeSlot>,
-    ) {
+    fn begin(&self, engine: &Engine, target: &Rc<CallTarget>, unit: Unit<'_>) {
+        let slot = unit.slot(target);
         // A builtin is a call to the runtime or is inlined, so code of its own would gain nothing.
         let is_wanted =
             !target.signature().is_builtin() && engine.options.may_compile(&target.name);
@@ -178,7 +119,7 @@ impl Jit {
         }
         target.definition.is_compiled.set(true);
         let number = self.numbers.next();
-        let mut report = Compilation::new(number, target, unit, engine.language());
+        let mut report = blank_report(number, target, unit, engine.language());
         engine.journal.trace_queued(&report);
         let start = Instant::now();
         let is_observed = self.thread.has_listener();
@@ -259,17 +200,7 @@ impl Jit {
         engine.journal.trace_finished(&request.report, &finished);
         let Ok(machine_code) = finished.code else { return request.slot.give_up() };
         let code = Compiled::new(request, machine_code);
-        engine.sampling.note_code(&code);
+        engine.sampling.note_code(|| code.mapped());
         engine.code.install(code, &engine.stack);
-    }
-
-    /// Lets the compiler's thread finish what someone is waiting to see.
-    pub(crate) fn shut_down(&self, engine: &Engine) {
-        let is_watched =
-            engine.options.traces_compilations() || engine.options.compilation_statistics;
-        self.thread
-            .shut_down(is_watched)
-            .into_iter()
-            .for_each(|finished| self.install(engine, finished));
     }
 }

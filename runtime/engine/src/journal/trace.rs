@@ -1,16 +1,15 @@
 //! The `--engine.Trace*` lines, in Truffle's manner.
 
 use std::fmt::Write;
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use chrono::{DateTime, Utc};
 use seaglass_compiler::{Bailout, PositionId, Reason, Site};
 
 use super::{Finished, Journal};
-use crate::function::CallTarget;
 use crate::report::{Compilation, Position};
-use crate::{GuestError, Section, Span};
+use crate::{GuestError, Section, Signature};
 
 /// How many frames of a stack are shown.
 const MOST_FRAMES: usize = 20;
@@ -162,7 +161,7 @@ impl Journal {
         &self,
         name: &str,
         report: &Compilation,
-        stack: impl Iterator<Item = (Rc<CallTarget>, Span)>,
+        stack: impl Iterator<Item = (Arc<str>, Option<Section>)>,
     ) {
         if self.options.trace_assumptions {
             let code = &report.name;
@@ -170,9 +169,8 @@ impl Journal {
             let mut text = format!(
                 "assumption '{name}' invalidated installed code '{code}' of compilation {number}"
             );
-            for (target, span) in stack.take(MOST_FRAMES) {
-                let at = place(target.signature().section_at(span).as_ref());
-                let _ = write!(text, "\n  {}({at})", target.name);
+            for (function, section) in stack.take(MOST_FRAMES) {
+                let _ = write!(text, "\n  {function}({})", place(section.as_ref()));
             }
             self.log(&text);
         }
@@ -208,21 +206,22 @@ impl Journal {
         self.log(&format!("{text}Inline done  {}", report.name));
     }
 
+    /// `copy` is the name of the copy of `original`, or why there is none.
     pub(crate) fn trace_split(
         &self,
-        original: &CallTarget,
-        caller: &CallTarget,
-        copy: &Result<Rc<CallTarget>, &str>,
+        original: &Signature,
+        size: usize,
+        caller: &str,
+        copy: Result<&str, &str>,
     ) {
         self.statistics.borrow_mut().splits += usize::from(copy.is_ok());
         if self.options.trace_splitting {
             let event = match copy {
-                Ok(copy) => format!("split        {:<40}", copy.name),
+                Ok(copy) => format!("split        {copy:<40}"),
                 Err(why) => format!("split failed {:<40}|Reason {why}", original.name),
             };
-            let size = original.definition.node_count();
-            let source = place(original.signature().section.as_ref());
-            self.log(&format!("{event}|AST {size:4}|Caller {}|Src {source}", caller.name));
+            let source = place(original.section.as_ref());
+            self.log(&format!("{event}|AST {size:4}|Caller {caller}|Src {source}"));
         }
     }
 }

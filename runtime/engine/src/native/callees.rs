@@ -8,14 +8,12 @@ use std::sync::Arc;
 use seaglass_compiler::{ARGUMENT_REGISTERS, Callee, CalleeAddress, Effects, Entry};
 use seaglass_heap::{Kinds, Shape, Value};
 
-use super::{Link, current, deliver, hold};
-use crate::code::Unit;
-use crate::function::CallTarget;
-use crate::instrument::Attachment;
-use crate::interpret::{self, Outcome};
-use crate::runtime_function::RunFn;
-use crate::tree::ShapeRows;
-use crate::{CallKind, Engine, RuntimeFunction, ShapeCache};
+use super::{current, hold, run_for};
+use crate::engine::{Attachment, CallTarget, Link, Unit};
+use crate::entry_table::RuntimeEntries;
+use crate::error::Outcome;
+use crate::profile::ShapeRows;
+use crate::{CallKind, Engine, RuntimeFunction, ShapeCache, interpret};
 
 fn address_of(entry: Entry) -> usize {
     (entry as *const ()).expose_provenance()
@@ -43,7 +41,7 @@ fn reenter(record: *const u64, work: impl FnOnce(&Engine) -> Outcome) -> Value {
     let engine = current();
     let record = record.cast::<Link>();
     engine.stack.exit.set(record);
-    deliver(engine, record, engine.stack.with_top(record, || work(engine)))
+    run_for(engine, record, || work(engine))
 }
 
 /// The arguments that compiled code has put in an array, whose address is in a value's register.
@@ -68,8 +66,16 @@ pub(crate) fn guest_callee(target: &Rc<CallTarget>, kind: CallKind) -> Callee {
     }
 }
 
-/// The entry of every guest function that has no code.
-pub(crate) fn interpreter_entry<const IS_LAST: bool>() -> usize {
+pub(crate) fn runtime_entries(kind: CallKind) -> RuntimeEntries {
+    let interpreter = if kind == CallKind::Last {
+        interpreter_entry::<true>()
+    } else {
+        interpreter_entry::<false>()
+    };
+    RuntimeEntries { interpreter, general: general_entry(kind) }
+}
+
+fn interpreter_entry<const IS_LAST: bool>() -> usize {
     unsafe extern "C" fn entry<const IS_LAST: bool>(
         record: *const u64,
         target: usize,
@@ -103,14 +109,13 @@ fn call_function<const IS_LAST: bool>(
     arguments: &[Value],
 ) -> Outcome {
     if !IS_LAST {
-        return engine.call(callee, arguments);
+        return interpret::call_function(engine, callee, arguments);
     }
     let target = interpret::target_of(engine, callee)?;
     interpret::call_target(engine, &target, CallKind::Last, arguments.iter().copied())
 }
 
-/// The address of a word that says where an entry is, which calls the function whose index is its data word.
-pub(super) fn general_entry(kind: CallKind) -> usize {
+fn general_entry(kind: CallKind) -> usize {
     unsafe extern "C" fn entry<const IS_LAST: bool>(
         record: *const u64,
         index: usize,
@@ -217,36 +222,7 @@ pub(crate) fn runtime_callee<const N: usize>(
     runtime(function.name, direct.unwrap_or(entry), data, function.effects, Some(function.result))
 }
 
-/// A function that captures nothing: as a pointer, and as an entry that has it inlined.
-pub(crate) const fn specialized<const N: usize, Run>(_: Run) -> (RunFn<N>, Entry)
-where
-    Run: Fn(&Engine, [Value; N]) -> Outcome + Copy + Sync + 'static,
-{
-    #[inline(always)]
-    fn run<const N: usize, Run>(engine: &Engine, arguments: [Value; N]) -> Outcome
-    where
-        Run: Fn(&Engine, [Value; N]) -> Outcome,
-    {
-        const { assert!(size_of::<Run>() == 0, "a quick function captures nothing") };
-        // SAFETY: the type has no bytes, and `specialized` was given a value of it that any thread may copy.
-        (unsafe { ptr::dangling::<Run>().read() })(engine, arguments)
-    }
-
-    unsafe extern "C" fn entry<const N: usize, Run: Fn(&Engine, [Value; N]) -> Outcome>(
-        _: *const u64,
-        _: usize,
-        a: Value,
-        b: Value,
-        c: Value,
-        d: Value,
-    ) -> Value {
-        run::<N, Run>(current(), std::array::from_fn(|index| [a, b, c, d][index]))
-            .unwrap_or_else(|error| hold(current(), Err(error)))
-    }
-    (run::<N, Run>, entry::<N, Run>)
-}
-
-/// The same, for a function whose results go into a cache.
+/// Like [`runtime_callee`], for a function whose results go into a cache.
 pub(crate) fn cached_callee<const N: usize>(
     function: &'static RuntimeFunction<N>,
     cache: &ShapeCache,

@@ -6,10 +6,9 @@ use std::rc::Rc;
 use seaglass_compiler::{FrameLayout, Site, Source};
 use seaglass_heap::{Heap, Root, Shape, ShapeId, Value};
 
-use super::{LINK_VALUES, Link, bottom, code_of, deliver, hold, link};
-use crate::code::Compiled;
-use crate::interpret::{self, ResumePoint, SavedFrame};
-use crate::{Engine, GuestError};
+use super::{code_of, hold, link, run_for};
+use crate::engine::{Compiled, LINK_VALUES, Link, ResumePoint, SavedFrame, bottom};
+use crate::{Engine, GuestError, interpret};
 
 /// The address of one of a record's values.
 pub(super) fn address(record: *const Link, index: usize) -> *mut Value {
@@ -129,11 +128,7 @@ pub(super) fn take_over(engine: &Engine, record: *const Link) -> Value {
         engine.stack.held.set(held);
         return Value::UNWIND;
     }
-    deliver(
-        engine,
-        caller,
-        engine.stack.with_top(caller, || interpret::resume(engine, frames, held)),
-    )
+    run_for(engine, caller, || interpret::resume(engine, frames, held))
 }
 
 /// With no instrument or handler to tell, all that an error does to a frame is note its place. Skipping

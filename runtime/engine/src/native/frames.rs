@@ -9,11 +9,9 @@ use std::rc::Rc;
 
 use seaglass_heap::Value;
 
-use super::{Activation, Link, activation, deoptimize, link};
-use crate::code::Compiled;
-use crate::function::CallTarget;
-use crate::interpret::{self, Frame, ResumePoint, SavedFrame};
-use crate::{Child, Definition, Engine, GuestError, Section};
+use super::{deoptimize, link};
+use crate::engine::{Activation, CallTarget, Compiled, Frame, Link, ResumePoint, SavedFrame};
+use crate::{Child, Definition, Engine, GuestError, Section, interpret};
 
 /// The active guest calls, innermost first.
 #[derive(Clone)]
@@ -48,7 +46,7 @@ struct CompiledFrame {
 
 impl<'stack> Frames<'stack> {
     pub(crate) fn of(engine: &'stack Engine) -> Self {
-        Self { engine, next: engine.stack.top.get(), inlined_seen: 0 }
+        Self { engine, next: engine.stack.top(), inlined_seen: 0 }
     }
 }
 
@@ -57,7 +55,8 @@ impl<'stack> Iterator for Frames<'stack> {
 
     fn next(&mut self) -> Option<FrameRef<'stack>> {
         let (record, caller) = (self.next, link(self.next)?.caller);
-        let kind = match activation(record)? {
+        // SAFETY: the pointer came from the chain, whose calls outlive this iterator.
+        let kind = match unsafe { Activation::at(record) }? {
             Activation::Interpreted(frame) => Kind::Interpreted(frame),
             Activation::Compiled(number, site) => {
                 let code = self.engine.code.by_number(number);

@@ -6,9 +6,10 @@ use seaglass_compiler::{Effects, Linkage};
 use seaglass_heap::{Kinds, Value};
 
 use super::callees::runtime;
+use super::current;
 use super::deoptimize::take_over;
-use super::{SITE_BITS, current};
 use crate::Engine;
+use crate::engine::Link;
 
 /// Knuth's, for a linear congruential generator.
 const MULTIPLIER: u64 = 6_364_136_223_846_793_005;
@@ -18,7 +19,7 @@ pub(crate) fn linkage(engine: &Engine, number: u32) -> Linkage {
     let one_in = engine.options.force_guard_failures as usize;
     let any = Some(Kinds::PRESENT);
     Linkage {
-        record_tag: u64::from(number) << SITE_BITS,
+        record_tag: Link::record_tag(number),
         stack_limit: engine.safepoints.limit_address(),
         allocator: engine.heap().allocator(),
         deoptimize: Arc::new(runtime("deoptimize", deoptimize, 0, Effects::Reenters, any)),

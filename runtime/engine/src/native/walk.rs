@@ -12,22 +12,34 @@
 use std::io;
 use std::ptr;
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::code_map::{CodeMap, MappedCode, Place};
 use super::platform::{Registers, Thread};
-use super::{CURRENT, Link, bottom, link};
-use crate::code::Compiled;
-use crate::interpret::Frame;
-use crate::{Activity, Engine, Sample, SampledFrame, Signature};
+use super::{CURRENT, link};
+use crate::engine::{Frame, Link, MOST_CALLS, bottom};
+use crate::sampler::{CodeMap, MappedCode, Place};
+use crate::{Activity, Engine, Sample, SampledFrame, Sampler, Signature};
 
 const WORD: usize = size_of::<usize>();
 
+pub(crate) fn start_sampler(
+    engine: &Engine,
+    period: Duration,
+    most_frames: usize,
+    on_sample: impl FnMut(&Sample) + Send + 'static,
+) -> io::Result<Sampler> {
+    let walker = Walker::of_this_thread()?;
+    let installed = engine.code.all().into_iter().map(|code| code.mapped());
+    // SAFETY: samplers take turns, and the engine stops them before its thread ends.
+    let take = move |codes: &CodeMap| unsafe { walker.sample(codes, most_frames.min(MOST_CALLS)) };
+    engine.sampling.start(installed, period, take, on_sample)
+}
+
 /// Takes samples of the thread that made it.
-pub(crate) struct Walker {
+struct Walker {
     thread: Thread,
     /// The address of that thread's `CURRENT`.
     current: usize,
-    codes: CodeMap,
 }
 
 enum Activation<'a> {
@@ -36,24 +48,20 @@ enum Activation<'a> {
 }
 
 impl Walker {
-    /// # Safety
-    /// It must not take a sample after this thread has ended.
-    pub(crate) unsafe fn of_this_thread() -> io::Result<Self> {
+    fn of_this_thread() -> io::Result<Self> {
         let current = CURRENT.with(|cell| cell.as_ptr().expose_provenance());
-        Ok(Self { thread: Thread::current()?, current, codes: CodeMap::default() })
-    }
-
-    /// It has to know of all code before that runs.
-    pub(crate) fn note_code(&mut self, code: &Compiled) {
-        self.codes.insert(code);
+        Ok(Self { thread: Thread::current()?, current })
     }
 
     /// There is none for the few instructions during which the stack cannot be read.
-    pub(crate) fn sample(&mut self, most_frames: usize) -> Option<Sample> {
+    ///
+    /// # Safety
+    /// The thread must be alive, and no other sample of it under way.
+    unsafe fn sample(&self, codes: &CodeMap, most_frames: usize) -> Option<Sample> {
         // One more than is wanted shows that there are more.
         let mut found = Vec::with_capacity(most_frames + 1);
         let mut activity = None;
-        let (codes, current) = (&self.codes, self.current);
+        let current = self.current;
         let mut look = |registers: Registers| {
             let current = ptr::with_exposed_provenance::<*const Engine>(current);
             // SAFETY: the program's thread stands still, and the engine outlives its being current.
@@ -62,8 +70,7 @@ impl Walker {
                 activity = walk.all().map(|()| engine.sampling.activity(engine.heap()));
             }
         };
-        // SAFETY: the thread is alive, `&mut self` keeps other samplers out, and a walk only reads,
-        // counts references, and fills the room that `found` has.
+        // SAFETY: a walk only reads, counts references, and fills the room that `found` has.
         unsafe { self.thread.look(&mut look) };
 
         let activity: Activity = activity?;
@@ -102,7 +109,7 @@ struct Walk<'a, 'codes> {
 impl<'codes> Walk<'_, 'codes> {
     fn all(&mut self) -> Option<()> {
         let native = &self.engine.stack;
-        let (top, exit) = (native.top.get(), native.exit.get());
+        let (top, exit) = (native.top(), native.exit.get());
         let mut next = match self.codes.at(self.registers.instruction) {
             Some(code) => self.frames_from(code)?,
             None if self.is_above_top(exit) => self.records_from(exit)?,
@@ -135,14 +142,14 @@ impl<'codes> Walk<'_, 'codes> {
     /// Whether this is on the part of the stack that the chain of links does not reach yet.
     fn is_above_top(&self, record: *const Link) -> bool {
         let native = &self.engine.stack;
-        let top = native.top.get();
+        let top = native.top();
         let end = if top == bottom() { native.stack_base.get() } else { top.addr() };
         (self.registers.stack..end).contains(&record.addr())
     }
 
     /// The link that the code in this activation was entered from. A loop takes its frame's place.
     fn caller_of(&self, outermost: &MappedCode) -> Option<*const Link> {
-        let top = self.engine.stack.top.get();
+        let top = self.engine.stack.top();
         if outermost.is_loop { Some(link(top)?.caller) } else { Some(top) }
     }
 

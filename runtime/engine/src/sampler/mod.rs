@@ -1,8 +1,8 @@
 //! Samples the guest stack at even intervals of the clock, from a thread of the sampler's own.
 //! `native/walk.rs` says how a stack is read.
 
+mod code_map;
 mod sample;
-mod times;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::io;
@@ -12,11 +12,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+pub(crate) use self::code_map::{CodeMap, MappedCode, Place};
 pub use self::sample::{Activity, Sample, SampledFrame};
-pub(crate) use self::times::Times;
 use crate::Heap;
-use crate::code::{CodeCache, Compiled};
-use crate::native::Walker;
 
 /// More often than this, a program would do little but be sampled.
 const LEAST_PERIOD: Duration = Duration::from_micros(50);
@@ -49,25 +47,30 @@ impl Ticker {
 #[derive(Default)]
 pub(crate) struct Sampling {
     /// Made for the first sampler, and shared by all.
-    walker: OnceCell<Arc<Mutex<Walker>>>,
+    codes: OnceCell<Arc<Mutex<CodeMap>>>,
     tickers: RefCell<Vec<Weak<Ticker>>>,
     is_compiling: Cell<bool>,
-    compiling_time: Cell<Duration>,
+    pub(crate) compiling_time: Cell<Duration>,
 }
 
 impl Sampling {
+    /// No two calls of any sampler's `take` overlap, and none comes after this has been dropped.
+    /// `installed` is the code that there is so far.
     pub(crate) fn start(
         &self,
-        code: &CodeCache,
+        installed: impl Iterator<Item = MappedCode>,
         period: Duration,
-        most_frames: usize,
+        take: impl Fn(&CodeMap) -> Option<Sample> + Send + 'static,
         on_sample: impl FnMut(&Sample) + Send + 'static,
     ) -> io::Result<Sampler> {
-        let walker = Arc::clone(self.walker(code)?);
+        let codes = Arc::clone(self.codes.get_or_init(|| {
+            let mut codes = CodeMap::default();
+            installed.for_each(|code| codes.insert(code));
+            Arc::new(Mutex::new(codes))
+        }));
         let period = period.clamp(LEAST_PERIOD, MOST_PERIOD);
-        let most_frames = most_frames.min(crate::interpret::MOST_CALLS);
         let (running, stopped) = mpsc::channel();
-        let take = move || lock(&walker).sample(most_frames);
+        let take = move || take(&lock(&codes));
         let thread = std::thread::Builder::new().name("sampler".to_owned());
         let thread = thread.spawn(move || tick(period, &stopped, take, on_sample))?;
         let ticker = Rc::new(Ticker(Cell::new(Some((running, thread)))));
@@ -75,17 +78,6 @@ impl Sampling {
         tickers.retain(|earlier| earlier.strong_count() > 0);
         tickers.push(Rc::downgrade(&ticker));
         Ok(Sampler(ticker))
-    }
-
-    #[expect(unsafe_code, reason = "a walker sends signals to this thread")]
-    fn walker(&self, code: &CodeCache) -> io::Result<&Arc<Mutex<Walker>>> {
-        if let Some(walker) = self.walker.get() {
-            return Ok(walker);
-        }
-        // SAFETY: only tickers take samples, and the engine stops them before its thread ends.
-        let mut walker = unsafe { Walker::of_this_thread()? };
-        code.all().iter().for_each(|code| walker.note_code(code));
-        Ok(self.walker.get_or_init(|| Arc::new(Mutex::new(walker))))
     }
 
     pub(crate) fn activity(&self, heap: &Heap) -> Activity {
@@ -96,9 +88,10 @@ impl Sampling {
         }
     }
 
-    pub(crate) fn note_code(&self, code: &Compiled) {
-        if let Some(walker) = self.walker.get() {
-            lock(walker).note_code(code);
+    /// Samplers have to know of all code before that runs.
+    pub(crate) fn note_code(&self, code: impl FnOnce() -> MappedCode) {
+        if let Some(codes) = self.codes.get() {
+            lock(codes).insert(code());
         }
     }
 
@@ -119,8 +112,8 @@ impl Drop for Sampling {
     }
 }
 
-fn lock(walker: &Mutex<Walker>) -> MutexGuard<'_, Walker> {
-    walker.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock(codes: &Mutex<CodeMap>) -> MutexGuard<'_, CodeMap> {
+    codes.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn tick(

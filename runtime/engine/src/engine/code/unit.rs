@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::CodeSlot;
-use crate::function::CallTarget;
+use crate::code_slot::CodeSlot;
+use crate::engine::CallTarget;
 use crate::{CallKind, Loop};
 
 #[derive(Clone, Copy)]

@@ -5,23 +5,9 @@ use std::rc::Rc;
 
 use seaglass_heap::Value;
 
-use super::Variety;
-use crate::function::{CallTarget, Function};
-use crate::{Engine, InlineCache, Span, splitting};
-
-/// What a call does about tail calls.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum CallKind {
-    /// It makes every tail call that comes out of its callee, and so gets a value.
-    #[default]
-    Inner,
-    /// It is its function's last act. It takes stack like any other, but a tail call that comes out
-    /// of its callee leaves this function too.
-    Last,
-    /// It leaves its function first, and is made by the nearest inner call below. That takes no stack.
-    Tail,
-}
+use super::function::{CallTarget, Function, splitting};
+use crate::profile::Variety;
+use crate::{CallKind, Engine, InlineCache, Span};
 
 /// What [`Machine::call`](crate::Machine::call) remembers about one call in the program.
 pub struct CallSite {
@@ -96,7 +82,9 @@ impl DirectCall {
             _ => {}
         }
         let copy = engine.splitter.split(engine, &original, caller);
-        engine.journal.trace_split(&original, caller, &copy);
+        let name = copy.as_ref().map(|copy| &*copy.name).map_err(|&why| why);
+        let size = original.definition.node_count();
+        engine.journal.trace_split(original.signature(), size, &caller.name, name);
         self.split.replace(
             copy.clone().map_or(Split::Refused(original.definition.copies.variety()), Split::Own),
         );

@@ -7,7 +7,10 @@ use std::time::Duration;
 use crate::instrument::{
     Attached, Binding, Event, Installed, Probe, Subscription, Tool, Trap, TrapInUse, TrapListener,
 };
-use crate::{Definition, Engine, Frames, GuestError, Interrupter, Sample, Sampler, Tags, Value};
+use crate::{
+    Definition, Engine, FrameRef, Frames, GuestError, Interrupter, Sample, Sampler, Tags, Value,
+    native,
+};
 
 impl Engine {
     /// Lets `look` at the stack. Only a [`Reenters`](crate::Effects::Reenters) runtime function,
@@ -27,18 +30,12 @@ impl Engine {
         &self,
         listener: impl Fn(&Engine, &Rc<Definition>) + 'static,
     ) -> Subscription {
-        let listener = Rc::new(listener);
-        let present = self.hooks.live_definitions();
-        let subscription = Subscription::new(self, listener.clone());
-        present.iter().for_each(|definition| listener(self, definition));
-        subscription
+        Subscription::following_definitions(self, listener)
     }
 
     /// Calls `listener` for each probe that there is, and for each new one before its node can run.
     pub fn follow_probes(&self, listener: impl Fn(&Engine, &Rc<Probe>) + 'static) -> Subscription {
-        self.follow_definitions(move |engine, definition| {
-            definition.probes().iter().for_each(|probe| listener(engine, probe));
-        })
+        Subscription::following_probes(self, listener)
     }
 
     /// Offers each present and future probe to `instrument`, and keeps what that attaches.
@@ -74,16 +71,17 @@ impl Engine {
             return Err(TrapInUse(trap));
         }
         let listener = Rc::new(TrapListener { trap, callback });
-        slot.replace(Some(self.bind(move |engine, probe| {
+        let binding = self.bind(move |engine, probe| {
             probe.tags().intersects(tags).then(|| probe.attach_listener(engine, listener.clone()))
-        })));
+        });
+        slot.replace(Some(Box::new(|engine| binding.dispose(engine))));
         Ok(())
     }
 
     /// Undoes [`Engine::set_trap`], if that trap is set.
     pub fn clear_trap(&self, trap: Trap) {
-        if let Some(binding) = self.hooks.tag_traps[trap as usize].take() {
-            binding.dispose(self);
+        if let Some(dispose) = self.hooks.tag_traps[trap as usize].take() {
+            dispose(self);
         }
     }
 
@@ -136,6 +134,13 @@ impl Engine {
         most_frames: usize,
         on_sample: impl FnMut(&Sample) + Send + 'static,
     ) -> io::Result<Sampler> {
-        self.sampling.start(&self.code, period, most_frames, on_sample)
+        native::start_sampler(self, period, most_frames, on_sample)
+    }
+}
+
+impl Event<'_> {
+    /// Lets `look` at the frame that the node runs in.
+    pub fn with_frame<T>(&self, look: impl FnOnce(FrameRef<'_>) -> T) -> T {
+        self.engine.with_frames(|mut frames| look(frames.next().expect("a node runs in a frame")))
     }
 }

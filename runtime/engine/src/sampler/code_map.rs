@@ -5,21 +5,20 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use seaglass_compiler::PositionId;
+use seaglass_compiler::{Code, PositionId};
 
 use crate::Signature;
-use crate::code::Compiled;
 use crate::report::Compilation;
 
 #[derive(Default)]
-pub(super) struct CodeMap {
+pub(crate) struct CodeMap {
     by_start: BTreeMap<usize, MappedCode>,
     start_by_number: BTreeMap<u32, usize>,
 }
 
-pub(super) struct MappedCode {
-    pub(super) addresses: Range<usize>,
-    pub(super) is_loop: bool,
+pub(crate) struct MappedCode {
+    pub(crate) addresses: Range<usize>,
+    pub(crate) is_loop: bool,
     root: Arc<Signature>,
     report: Arc<Compilation>,
     origins: Vec<(u32, PositionId)>,
@@ -28,62 +27,69 @@ pub(super) struct MappedCode {
 
 /// Where in its code an activation is.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Place {
+pub(crate) struct Place {
     position: Option<PositionId>,
     offset: Option<u32>,
 }
 
 impl CodeMap {
     /// Code that has been freed stays in the map, and harmless, until other code takes its place.
-    pub(super) fn insert(&mut self, code: &Compiled) {
-        let start = code.machine_code.address();
-        let addresses = start..start + code.machine_code.bytes().len();
+    pub(crate) fn insert(&mut self, code: MappedCode) {
+        let Range { start, end } = code.addresses;
         let first = self.at(start).map_or(start, |freed| freed.addresses.start);
-        for (_, freed) in self.by_start.extract_if(first..addresses.end, |_, _| true) {
+        for (_, freed) in self.by_start.extract_if(first..end, |_, _| true) {
             self.start_by_number.remove(&freed.report.number());
         }
         self.start_by_number.insert(code.report.number(), start);
-        let sites = code.machine_code.sites().iter().zip(code.machine_code.calls());
-        let mapped = MappedCode {
-            addresses,
-            is_loop: code.is_loop,
-            root: Arc::clone(&code.definition.signature),
-            report: Arc::clone(&code.report),
-            origins: code.machine_code.origins().to_vec(),
-            sites: sites.map(|(site, &offset)| Place { position: site.position, offset }).collect(),
-        };
-        self.by_start.insert(start, mapped);
+        self.by_start.insert(start, code);
     }
 
-    pub(super) fn at(&self, address: usize) -> Option<&MappedCode> {
+    pub(crate) fn at(&self, address: usize) -> Option<&MappedCode> {
         let (_, code) = self.by_start.range(..=address).next_back()?;
         code.addresses.contains(&address).then_some(code)
     }
 
-    pub(super) fn numbered(&self, number: u32) -> Option<&MappedCode> {
+    pub(crate) fn numbered(&self, number: u32) -> Option<&MappedCode> {
         self.by_start.get(self.start_by_number.get(&number)?)
     }
 }
 
 impl MappedCode {
-    pub(super) fn place_at(&self, address: usize) -> Place {
+    pub(crate) fn new(
+        code: &Code,
+        is_loop: bool,
+        root: &Arc<Signature>,
+        report: &Arc<Compilation>,
+    ) -> Self {
+        let sites = code.sites().iter().zip(code.calls());
+        Self {
+            addresses: code.address()..code.address() + code.bytes().len(),
+            is_loop,
+            root: Arc::clone(root),
+            report: Arc::clone(report),
+            origins: code.origins().to_vec(),
+            sites: sites.map(|(site, &offset)| Place { position: site.position, offset }).collect(),
+        }
+    }
+
+    pub(crate) fn place_at(&self, address: usize) -> Place {
         let offset = (address - self.addresses.start) as u32;
         let following = self.origins.partition_point(|&(start, _)| start <= offset);
         let position = following.checked_sub(1).map(|origin| self.origins[origin].1);
         Place { position, offset: Some(offset) }
     }
 
-    pub(super) fn place_of_site(&self, site: usize) -> Place {
+    pub(crate) fn place_of_site(&self, site: usize) -> Place {
         self.sites.get(site).copied().unwrap_or_default()
     }
 
     /// The number of its compilation, and the offset.
-    pub(super) fn instruction(&self, place: Place) -> Option<(u32, u32)> {
+    pub(crate) fn instruction(&self, place: Place) -> Option<(u32, u32)> {
         Some((self.report.number(), place.offset?))
     }
 
     /// The function that a place is in, and then those that it was inlined into.
-    pub(super) fn functions(
+    pub(crate) fn functions(
         &self,
         Place { position, .. }: Place,
     ) -> impl Iterator<Item = &Arc<Signature>> {

@@ -6,8 +6,8 @@ use std::rc::{Rc, Weak};
 use seaglass_heap::Value;
 
 use super::Probe;
-use crate::interpret::Outcome;
-use crate::{BranchProfile, Child, Engine, FrameRef, GuestError, Tags};
+use crate::error::Outcome;
+use crate::{BranchProfile, Child, Engine, GuestError, Tags};
 
 /// The instruments of one probe, newest first.
 pub(crate) type Attachments = Rc<[Rc<Attachment>]>;
@@ -24,13 +24,6 @@ pub struct Event<'a> {
     pub engine: &'a Engine,
     /// The node's probe.
     pub probe: &'a Rc<Probe>,
-}
-
-impl Event<'_> {
-    /// Lets `look` at the frame that the node runs in.
-    pub fn with_frame<T>(&self, look: impl FnOnce(FrameRef<'_>) -> T) -> T {
-        self.engine.with_frames(|mut frames| look(frames.next().expect("a node runs in a frame")))
-    }
 }
 
 /// How a node ended.

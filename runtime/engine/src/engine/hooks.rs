@@ -6,7 +6,6 @@ use std::rc::{Rc, Weak};
 use seaglass_heap::Value;
 
 use crate::assumption::Assumption;
-use crate::instrument::Binding;
 use crate::pruning::push_pruning;
 use crate::{Definition, Engine, GuestError};
 
@@ -14,6 +13,7 @@ pub(crate) type DefinitionListener = dyn Fn(&Engine, &Rc<Definition>);
 type InterruptHandler = dyn Fn(&Engine) -> Result<(), GuestError>;
 type ErrorTrap = dyn Fn(&Engine, GuestError) -> GuestError;
 type ReturnTrap = dyn Fn(&Engine, Value) -> Result<(), GuestError>;
+type Disposer = dyn FnOnce(&Engine);
 
 /// Callbacks, which may add and remove others while they run.
 pub(crate) struct Hook<F: ?Sized>(RefCell<Vec<Rc<F>>>);
@@ -56,8 +56,8 @@ pub(crate) struct Hooks {
     pub(crate) same_interrupt_handlers: Rc<Assumption>,
     pub(crate) error_trap: Hook<ErrorTrap>,
     pub(crate) return_trap: Hook<ReturnTrap>,
-    /// The instruments of each kind of [`Trap`](crate::instrument::Trap).
-    pub(crate) tag_traps: [RefCell<Option<Binding>>; 2],
+    /// What takes off the instruments of each kind of [`Trap`](crate::instrument::Trap).
+    pub(crate) tag_traps: [RefCell<Option<Box<Disposer>>>; 2],
     /// All code that can still run, for listeners that come later.
     announced: RefCell<Vec<Weak<Definition>>>,
 }

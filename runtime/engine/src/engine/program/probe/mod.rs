@@ -1,10 +1,13 @@
 //! A place in the program that instruments can be attached to.
 
+mod attachment;
+
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Attachments;
+pub(crate) use self::attachment::{Action, Attachment, Attachments};
+pub use self::attachment::{Attached, Event, Exited, ExpressionListener, Listener, Reaction};
 use crate::assumption::Assumption;
 use crate::{Engine, Section, Signature, Span, Tags};
 
@@ -115,7 +118,7 @@ impl Probe {
         if self.has_attachments.get() { list(self) } else { None }
     }
 
-    pub(super) fn set_attachments(&self, engine: &Engine, attachments: Attachments) {
+    fn set_attachments(&self, engine: &Engine, attachments: Attachments) {
         self.has_attachments.set(!attachments.is_empty());
         self.attachments.replace(Some(attachments));
         if let Some((_, same_instruments)) = &self.function {

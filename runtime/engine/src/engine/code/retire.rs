@@ -8,6 +8,7 @@
 //! retired, and its `CodeSlot` then waits longer and longer before it asks for more.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use seaglass_compiler::{Optimization, Reason, Site};
@@ -15,7 +16,7 @@ use seaglass_compiler::{Optimization, Reason, Site};
 use super::{CodeCache, Compiled};
 use crate::Definition;
 use crate::assumption::Assumption;
-use crate::native::{Activation, CallStack};
+use crate::engine::{Activation, CallStack};
 
 /// How often code may leave for a cause that no profile learns from, such as a tool that supplies
 /// a node's value or recovers from its error.
@@ -67,12 +68,15 @@ impl CodeCache {
 
     /// Announces that what an assumption stands for has changed.
     pub(crate) fn invalidate(&self, assumption: &Assumption, stack: &CallStack) {
-        let outdated = assumption.renew();
+        let outdated = self.remaining(&assumption.renew());
         if outdated.is_empty() {
             return;
         }
         for code in outdated.iter().filter(|code| !code.retired.get()) {
-            self.journal.trace_assumption(&assumption.name, &code.report, self.places(stack));
+            let frames = self.places(stack).map(|(target, span)| {
+                (Arc::clone(&target.name), target.signature().section_at(span))
+            });
+            self.journal.trace_assumption(&assumption.name, &code.report, frames);
             self.retire(code, Cause::Change(&assumption.name));
         }
         stack.deoptimize(|number| !self.by_number(number).dependencies.hold());
@@ -82,7 +86,7 @@ impl CodeCache {
     pub(crate) fn discard_code_of(&self, old: &Rc<Definition>) {
         old.is_replaced.set(true);
         // Whatever has some of a function in it relies on that function's instruments.
-        for code in old.same_instruments.dependents() {
+        for code in self.remaining(&old.same_instruments.dependents()) {
             if Rc::ptr_eq(&code.definition, old) {
                 self.retire(&code, Cause::Change(&old.signature().name));
             }

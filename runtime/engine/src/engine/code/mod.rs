@@ -2,7 +2,6 @@
 
 mod perf_map;
 mod retire;
-mod slot;
 mod unit;
 
 use std::cell::{Cell, RefCell};
@@ -15,16 +14,14 @@ use seaglass_heap::Shape;
 
 use self::perf_map::PerfMap;
 use self::retire::Cause;
-pub(crate) use self::slot::{CodeSlot, State};
 pub(crate) use self::unit::Unit;
+use super::{Activation, Attachments, CallStack, CallTarget, ResumePoint};
 use crate::assumption::Reliance;
-use crate::function::CallTarget;
-use crate::instrument::Attachments;
-use crate::interpret::ResumePoint;
+use crate::code_slot::CodeSlot;
 use crate::journal::Journal;
-use crate::native::{Activation, CallStack};
+use crate::profile::ShapeRows;
 use crate::report::Compilation;
-use crate::tree::ShapeRows;
+use crate::sampler::MappedCode;
 use crate::{Charge, Definition, Span};
 
 /// What compiled code needs for as long as it exists.
@@ -90,6 +87,11 @@ impl Compiled {
         })
     }
 
+    /// A copy of what samplers need of it.
+    pub(crate) fn mapped(&self) -> MappedCode {
+        MappedCode::new(&self.machine_code, self.is_loop, &self.definition.signature, &self.report)
+    }
+
     pub(crate) fn point(&self, point: PointId) -> &Rc<ResumePoint> {
         &self.dependencies.points[point.0 as usize]
     }
@@ -116,6 +118,12 @@ impl CodeCache {
         Rc::clone(&self.installed.borrow()[&number])
     }
 
+    /// The code with these numbers, but for what has been freed.
+    fn remaining(&self, numbers: &[u32]) -> Vec<Rc<Compiled>> {
+        let installed = self.installed.borrow();
+        numbers.iter().filter_map(|number| installed.get(number).cloned()).collect()
+    }
+
     pub(crate) fn all(&self) -> Vec<Rc<Compiled>> {
         self.installed.borrow().values().cloned().collect()
     }
@@ -126,7 +134,10 @@ impl CodeCache {
             self.journal.log(&format!("PerfMap: {error}"));
         }
         if code.dependencies.hold() {
-            code.dependencies.assumptions.iter().for_each(|reliance| reliance.add_dependent(&code));
+            let installed = self.installed.borrow();
+            for reliance in &code.dependencies.assumptions {
+                reliance.add_dependent(code.report.number, |other| installed.contains_key(other));
+            }
         } else {
             self.retire(&code, Cause::Change("An assumption broke during compilation"));
         }

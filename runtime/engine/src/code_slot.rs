@@ -8,8 +8,6 @@ use std::sync::atomic::AtomicU32;
 use rustc_hash::FxHashSet;
 use seaglass_compiler::Optimization;
 
-use crate::native;
-
 /// Each wrong guess adds to a profile, so they do end. After this many, the compiler stops guessing.
 const MOST_WRONG_GUESSES: u32 = 32;
 /// After this many other invalidations the wait for the next compilation doubles each time, so
@@ -44,15 +42,12 @@ pub(crate) struct CodeSlot {
 }
 
 impl CodeSlot {
-    pub(crate) fn new() -> Rc<Self> {
-        Self::entered_at(native::interpreter_entry::<false>())
+    /// A loop is only entered while it has code.
+    pub(crate) fn for_loop() -> Rc<Self> {
+        Self::for_function(0)
     }
 
-    pub(crate) fn for_last_calls() -> Rc<Self> {
-        Self::entered_at(native::interpreter_entry::<true>())
-    }
-
-    fn entered_at(interpreter_entry: usize) -> Rc<Self> {
+    pub(crate) fn for_function(interpreter_entry: usize) -> Rc<Self> {
         let entry = Cell::new(interpreter_entry);
         let state = Cell::new(State::Interpreted);
         Rc::new(Self {

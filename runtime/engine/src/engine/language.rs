@@ -1,12 +1,10 @@
 //! What the engine and its tools need to know about a guest language.
 
 use std::any::Any;
-use std::path::Path;
 
-use include_dir::Dir;
 use seaglass_heap::{Family, Shape, Value};
 
-use crate::{Child, Definition, Engine, GuestError, Identity, Span, View};
+use crate::{Child, Definition, Engine, GuestError, Identity, InterpreterSources, Span, View};
 
 /// A guest language, with the state of one run. Its runtime functions get that state back
 /// through [`Engine::language_as`].
@@ -73,32 +71,5 @@ pub trait Language: Any {
     /// The shape for the key of an [`Identity::Instance`].
     fn shape_named(&self, _engine: &Engine, _key: &str) -> Option<Shape> {
         None
-    }
-}
-
-/// A crate's `src` folder, built into the binary so that a dump can carry the lines that it cites.
-#[derive(Debug)]
-pub struct InterpreterSources {
-    root_file: &'static str,
-    shown_as: &'static str,
-    files: &'static Dir<'static>,
-}
-
-impl InterpreterSources {
-    /// `root_file` is `file!()` in the crate's `lib.rs`. Dumps name the folder `shown_as`, wherever
-    /// the crate was built.
-    pub const fn new(
-        root_file: &'static str,
-        shown_as: &'static str,
-        files: &'static Dir<'static>,
-    ) -> Self {
-        Self { root_file, shown_as, files }
-    }
-
-    /// The name and the text of a file that the Rust compiler calls `built_as`, if it is here.
-    pub(crate) fn find(&self, built_as: &str) -> Option<(String, &'static str)> {
-        let inside = Path::new(built_as).strip_prefix(Path::new(self.root_file).parent()?).ok()?;
-        let text = self.files.get_file(inside)?.contents_utf8()?;
-        Some((format!("{}/{}", self.shown_as, inside.to_str()?.replace('\\', "/")), text))
     }
 }

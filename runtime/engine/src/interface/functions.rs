@@ -3,10 +3,9 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::function::CallTarget;
-use crate::interpret::{call_target, finish_tail_calls, target_of};
-use crate::splitting::SplitState;
-use crate::{CallKind, Child, Definition, Engine, GuestError, Signature, TreeBuilder, Value};
+use crate::engine::CallTarget;
+use crate::engine::splitting::SplitState;
+use crate::{Child, Definition, Engine, GuestError, Signature, TreeBuilder, Value, interpret};
 
 impl Engine {
     /// The function of this name, whether or not it has been defined.
@@ -25,7 +24,7 @@ impl Engine {
 
     /// A new function with no code yet. It shows this name, but cannot be found by it.
     pub fn anonymous_function(&self, name: &str) -> Value {
-        let function = self.functions.add(name, &self.budget);
+        let function = self.functions.add(name, self.budget());
         self.update_entries(function);
         function
     }
@@ -67,10 +66,13 @@ impl Engine {
         signature: Signature,
         build: impl Fn(&mut TreeBuilder<'_>) -> Child + 'static,
     ) {
+        let build = move |engine: &Engine, definition: &Definition| {
+            build(&mut TreeBuilder::new(engine, Some(definition)))
+        };
         let (function, definition) =
             self.functions.new_definition(function, signature, Box::new(build));
         let target = CallTarget::new(self, &definition, SplitState::default());
-        let old = self.functions.install(&function, target, &self.budget);
+        let old = self.functions.install(&function, target, self.budget());
         self.update_entries(definition.function);
         if let Some(old) = old {
             self.invalidate(&function.same_target);
@@ -79,16 +81,8 @@ impl Engine {
         self.hooks.announce(self, &definition);
     }
 
-    pub(crate) fn update_entries(&self, function: Value) {
-        self.entries.update(function, self.functions.target(function).as_ref());
-    }
-
     /// Calls a guest function.
     pub fn call(&self, function: Value, arguments: &[Value]) -> Result<Value, GuestError> {
-        let target = target_of(self, function)?;
-        finish_tail_calls(
-            self,
-            call_target(self, &target, CallKind::Inner, arguments.iter().copied())?,
-        )
+        interpret::call_function(self, function, arguments)
     }
 }

@@ -7,7 +7,7 @@
 use std::cell::{Cell, OnceCell};
 use std::cmp::Reverse;
 
-use super::profile::{Variety, count};
+use super::{Variety, count};
 use crate::Class;
 
 const DEFAULT_LIMIT: usize = 8;

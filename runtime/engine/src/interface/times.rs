@@ -7,22 +7,21 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use super::{Activity, Sample, Sampler};
-use crate::Engine;
+use crate::{Activity, Engine, Sample, Sampler};
 
 const PERIOD: Duration = Duration::from_millis(2);
 
 /// The samples in the interpreter, in compiled code, and outside any function.
 type Counts = [AtomicU64; 3];
 
-pub(crate) struct Times {
+pub(super) struct Times {
     start: Instant,
     counts: Arc<Counts>,
     sampler: Option<Sampler>,
 }
 
 impl Times {
-    pub(crate) fn start(engine: &Engine) -> Self {
+    pub(super) fn start(engine: &Engine) -> Self {
         let counts = Arc::<Counts>::default();
         let shared = Arc::clone(&counts);
         let count = move |sample: &Sample| {
@@ -35,7 +34,7 @@ impl Times {
     }
 
     /// Each row's name and its time, which is not known if there were no samples.
-    pub(crate) fn finish(self, engine: &Engine) -> [(&'static str, Option<Duration>); 5] {
+    pub(super) fn finish(self, engine: &Engine) -> [(&'static str, Option<Duration>); 5] {
         let total = self.start.elapsed();
         drop(self.sampler);
         let collecting = engine.heap().collection_time();

@@ -1,10 +1,17 @@
 //! What nodes learn while they are interpreted, and the compiler then speculates on.
 //! A profile only ever grows, so each wrong guess is made once.
 
+mod shape_cache;
+mod switch;
+
 use std::cell::{Cell, OnceCell};
 
 use seaglass_compiler::Range;
 use seaglass_heap::{Kinds, Value};
+
+pub use self::shape_cache::ShapeCache;
+pub(crate) use self::shape_cache::ShapeRows;
+pub use self::switch::Switch;
 
 /// How many keys an inline cache holds.
 const CACHE_ENTRIES: usize = 4;
@@ -26,7 +33,7 @@ pub(crate) enum Variety {
 
 /// Adds one, and returns what the counter held before.
 #[inline]
-pub(super) fn count(counter: &Cell<u32>) -> u32 {
+fn count(counter: &Cell<u32>) -> u32 {
     counter.replace(counter.get().saturating_add(1))
 }
 

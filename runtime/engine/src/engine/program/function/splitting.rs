@@ -11,9 +11,9 @@
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
+use super::CallTarget;
 use crate::Engine;
-use crate::function::CallTarget;
-use crate::tree::Variety;
+use crate::profile::Variety;
 
 /// How many callers up a report goes, and how deep copies may nest inside copies.
 const MOST_DEPTH: usize = 5;
