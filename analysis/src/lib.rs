@@ -21,7 +21,7 @@ pub mod advice;
 mod analysis;
 pub mod bundle;
 pub mod classify;
-pub mod compilation;
+mod compilations;
 mod dialect;
 pub mod diff;
 pub mod findings;
@@ -50,3 +50,9 @@ pub mod timeline;
 pub mod words;
 
 pub use analysis::Analysis;
+
+/// The compilations in some dumps, and the rows of their table.
+pub mod compilation {
+    pub use crate::compilations::{Compilation, Ending, GraphRef, plain_name};
+    pub use crate::run::{Column, Row, RowMatch, Summary, sort_rows, summarise_all};
+}

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use seaglass_formats::{Group, NodeId, SourcePosition};
 
 use crate::Analysis;
-use crate::compilation::GraphRef;
+use crate::compilations::GraphRef;
 use crate::dialect;
 
 /// An instruction, or a remark on the one before it.

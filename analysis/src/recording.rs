@@ -11,7 +11,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use seaglass_formats::{Dump, Happening, Log, Progress, dump_files, map_in_order};
 
-use crate::compilation::Compilation;
+use crate::compilations::Compilation;
 use crate::dialect;
 pub use crate::dialect::{EachVm, Plan, Wishes, names};
 pub use crate::source::copies::Copies;

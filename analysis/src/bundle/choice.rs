@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 use seaglass_formats::{Address, Bundle, Progress, is_folder};
 
-use crate::compilation::{Compilation, GraphRef};
+use crate::compilations::{Compilation, GraphRef};
 use crate::recording::names;
 use crate::report::Report;
 use crate::run::{Function, Run};

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use seaglass_formats::{Error, Progress};
 
 use super::Choice;
-use crate::compilation::{Compilation, GraphRef};
+use crate::compilations::{Compilation, GraphRef};
 use crate::parallel::try_map_in_order;
 use crate::source::{Place, SourceName, Sources};
 use crate::stack::Frame;

@@ -13,7 +13,7 @@ use seaglass_formats::{BundlePart, Error, Progress, StoredFile, TraceEvent};
 
 pub use self::choice::{Choice, ChoiceError, paths_for};
 pub use self::cited::CitedSource;
-use crate::compilation::Compilation;
+use crate::compilations::Compilation;
 use crate::notebook::{Note, Placed};
 use crate::numbers::counted;
 use crate::run::{Function, Run};

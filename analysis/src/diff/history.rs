@@ -8,7 +8,7 @@ use super::change::{Change, Relation, changes};
 use super::replacement::{Replacement, replacements};
 use super::{Counts, GraphDiff};
 use crate::Analysis;
-use crate::compilation::{Compilation, GraphRef};
+use crate::compilations::{Compilation, GraphRef};
 
 /// Reports how each phase differs from the one before, until `progress` is cancelled. The first
 /// phase adds all its nodes. A phase that cannot be read is passed over by the next.

@@ -7,7 +7,7 @@ use seaglass_formats::{Error, Node, NodeId};
 
 use super::ChangeKind;
 use super::peeling::peeled_blocks;
-use crate::compilation::{Compilation, GraphRef};
+use crate::compilations::{Compilation, GraphRef};
 use crate::findings::{CallTree, Report};
 use crate::flow::Kind;
 use crate::stack::Frame;

@@ -6,7 +6,7 @@ use seaglass_formats::{Error, Progress};
 
 use super::hash;
 use super::inventory::{Inventory, Subject};
-use crate::compilation::Compilation;
+use crate::compilations::Compilation;
 use crate::dialect;
 use crate::parallel::try_map_in_order;
 

@@ -6,7 +6,7 @@ use super::inventory::{Inventory, Subject};
 use super::pairing::Pairing;
 use super::{Counts, GraphDiff, RunChange, tally};
 use crate::Analysis;
-use crate::compilation::{Compilation, GraphRef};
+use crate::compilations::{Compilation, GraphRef};
 use crate::parallel::try_map_in_order;
 use crate::stack::Frame;
 

@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use seaglass_formats::{Error, Graph, Node, NodeId};
 
 use crate::advice::{Producer, Setting};
-use crate::compilation::{Compilation, GraphRef};
+use crate::compilations::{Compilation, GraphRef};
 use crate::dialect::{self, CallState, Kind};
 use crate::source::SourceName;
 use crate::stack::{Frame, Stacks};

@@ -3,7 +3,7 @@
 use seaglass_formats::{Topic, Trace};
 
 use super::guard_search::{DeoptError, Located, Search, Wanted};
-use crate::compilation::{Compilation, Ending, GraphRef};
+use crate::compilations::{Compilation, Ending, GraphRef};
 use crate::dialect::{self, Happening, TraceEvent};
 
 /// What a line of a trace leads to.

@@ -5,7 +5,7 @@ use seaglass_formats::{Error, Graph, Node};
 use super::condition::{condition_text, value_text};
 use super::{Detail, Finding, FindingKind};
 use crate::Analysis;
-use crate::compilation::{Compilation, GraphRef, plain_name};
+use crate::compilations::{Compilation, GraphRef, plain_name};
 use crate::dialect::{self, Kind, Role};
 
 /// How many nodes may lie between a branch and the deoptimisation that it is said to lead to.

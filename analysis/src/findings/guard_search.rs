@@ -7,7 +7,7 @@ use seaglass_formats::{Error, NodeId};
 use super::{Finding, guard};
 use crate::Analysis;
 use crate::advice::{Producer, Setting};
-use crate::compilation::{Compilation, GraphRef};
+use crate::compilations::{Compilation, GraphRef};
 use crate::dialect::{self, HostPlace, Kind};
 
 /// Why a trace leads to no guard.

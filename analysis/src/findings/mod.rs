@@ -30,7 +30,7 @@ pub use group::Group;
 pub use guard_search::{DeoptError, Located};
 
 use crate::Analysis;
-use crate::compilation::{Compilation, GraphRef};
+use crate::compilations::{Compilation, GraphRef};
 use crate::flow::Kind;
 use crate::parallel::map_in_order;
 

@@ -9,7 +9,7 @@ use seaglass_formats::{Error, Location, NodeId};
 use super::Line;
 use super::calls::Call;
 use super::lines::Draft;
-use crate::compilation::{Compilation, GraphRef, plain_name};
+use crate::compilations::{Compilation, GraphRef, plain_name};
 use crate::dialect::{self, Extent, Kind};
 use crate::findings::{CallRow, CallTree};
 use crate::machine::{MachineCode, NodeTime};

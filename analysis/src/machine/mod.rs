@@ -22,8 +22,8 @@ pub use self::assembly::{Assembly, Line, LineKind};
 pub use self::text::Columns;
 pub use self::time::NodeTime;
 use crate::Analysis;
-use crate::compilation::GraphRef;
-pub use crate::compilation::machine_code::MachineCode;
+use crate::compilations::GraphRef;
+pub use crate::compilations::machine_code::MachineCode;
 
 /// How to get machine code, for whoever has none.
 pub const NO_MACHINE_CODE_ADVICE: &str = "record the run with `seaglass record --machine-code`, or \

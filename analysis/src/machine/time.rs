@@ -5,7 +5,7 @@ use seaglass_formats::NodeId;
 
 use super::{Assembly, MachineCode};
 use crate::Analysis;
-use crate::compilation::Compilation;
+use crate::compilations::Compilation;
 
 /// Where in one graph the time of its compilation's code went. All times are shares of the whole
 /// run, from 0 to 1, and each sample counts for one node.

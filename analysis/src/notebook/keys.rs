@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::Notebooks;
-use crate::compilation::{Compilation, GraphRef, plain_name};
+use crate::compilations::{Compilation, GraphRef, plain_name};
 use crate::dialect;
 use crate::run::{Function, Run};
 use crate::stack::Frame;

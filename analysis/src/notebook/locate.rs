@@ -10,7 +10,7 @@ use seaglass_formats::NodeId;
 use super::keys::GraphKey;
 use super::note::{LineKey, NodeKey, Subject, digest};
 use super::{Note, Notebooks};
-use crate::compilation::GraphRef;
+use crate::compilations::GraphRef;
 use crate::run::{Function, Run};
 use crate::source::Sources;
 use crate::stack::Frame;

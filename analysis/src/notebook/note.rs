@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::Notebooks;
 use super::keys::{FunctionKey, GraphKey};
-use crate::compilation::GraphRef;
+use crate::compilations::GraphRef;
 use crate::run::{Function, Run};
 use crate::source::{SourceFile, SourceName, Sources};
 use crate::stack::Frame;

@@ -9,7 +9,7 @@ use super::evaluate::Evaluator;
 use super::syntax::GraphTest;
 use super::{Audit, Hit, Query};
 use crate::Analysis;
-use crate::compilation::{Compilation, GraphRef};
+use crate::compilations::{Compilation, GraphRef};
 use crate::origin::origin;
 use crate::parallel::map_in_order;
 use crate::stack::{Frame, Stacks};

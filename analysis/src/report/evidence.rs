@@ -6,7 +6,7 @@ use seaglass_formats::Error;
 
 use super::history::History;
 use super::{Problem, ProblemKind};
-use crate::compilation::{Compilation, Ending};
+use crate::compilations::{Compilation, Ending};
 use crate::dialect::{self, Op};
 use crate::diff::{RunChange, RunDiff};
 use crate::numbers::how_often;

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::history::History;
 use super::{Problem, ProblemKind};
-use crate::compilation::{Compilation, Ending};
+use crate::compilations::{Compilation, Ending};
 use crate::dialect::{self, Failure};
 use crate::numbers::{bytes, counted, duration, grouped, how_often, percent};
 use crate::run::{Event, EventKind, Function, Run};

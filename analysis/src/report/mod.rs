@@ -23,7 +23,7 @@ use self::history::History;
 pub use self::problem::{Problem, ProblemKind};
 use self::suspects::{Callees, Suspects};
 use crate::Analysis;
-use crate::compilation::Compilation;
+use crate::compilations::Compilation;
 use crate::findings::CallTree;
 use crate::parallel::map_in_order;
 use crate::run::{Function, Run};

@@ -2,7 +2,7 @@
 
 use seaglass_formats::NodeId;
 
-use crate::compilation::GraphRef;
+use crate::compilations::GraphRef;
 use crate::run::Event;
 use crate::stack::Frame;
 

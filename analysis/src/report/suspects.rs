@@ -8,7 +8,7 @@ use seaglass_formats::{Error, Graph};
 
 use super::ProblemKind;
 use crate::Analysis;
-use crate::compilation::{Compilation, GraphRef};
+use crate::compilations::{Compilation, GraphRef};
 use crate::dialect::{self, CallKind, Errand, Kind, Op};
 use crate::findings::{CallTree, Finding, FindingKind, Report, plain_work};
 use crate::run::Function;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::advice::Setting;
-use crate::compilation::{Compilation, Ending};
+use crate::compilations::{Compilation, Ending};
 
 /// A compilation's folder, process and call target, in a form that outlives its dump.
 type Target = (Option<PathBuf>, String, String);

@@ -1,6 +1,6 @@
 //! What is said of a compilation that did not end as it should, so that it cannot pass for one that did.
 
-use crate::compilation::{Compilation, Ending};
+use crate::compilations::{Compilation, Ending};
 
 const UNTOLD: &str = "it failed, was cancelled or is still running";
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use seaglass_formats::{Address, Error, ExportFormat, Exporter, GraphSelector, Group, Progress};
 
 use super::{Run, Selection};
-use crate::compilation::{Compilation, GraphRef};
+use crate::compilations::{Compilation, GraphRef};
 
 /// What goes into an export.
 ///

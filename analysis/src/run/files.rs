@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 use seaglass_formats::{Change, CodeFile, Dump, Error, Log, Progress, WarningKind};
 
-use crate::compilation::GraphRef;
+use crate::compilations::GraphRef;
 use crate::dialect::{self, Extent};
 
 /// What has been read of each file. A clone is a snapshot, from which a [`Run`](super::Run) is made.

@@ -34,7 +34,7 @@ pub use self::overlay::Overlay;
 pub use self::scope::Scope;
 pub use self::summary::{Summary, summarise_all};
 pub use self::table::{Column, Order, Row, RowMatch, has_every_word, sort_rows};
-use crate::compilation::{Compilation, GraphRef, machine_code};
+use crate::compilations::{Compilation, GraphRef, machine_code};
 use crate::source::SourceName;
 
 /// Some files as they were at one moment, joined into compilations and functions.

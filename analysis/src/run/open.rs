@@ -13,7 +13,7 @@ use seaglass_formats::{
 use super::files::Contents;
 use super::{Files, Run};
 use crate::Analysis;
-use crate::compilation::GraphRef;
+use crate::compilations::GraphRef;
 use crate::machine::NodeTime;
 use crate::numbers::counted;
 

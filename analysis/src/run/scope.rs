@@ -7,7 +7,7 @@ use seaglass_formats::{Dump, Log, Progress};
 
 use super::files::Contents;
 use super::{Caveats, Files, OpenError, Run, Selection};
-use crate::compilation::{Compilation, GraphRef};
+use crate::compilations::{Compilation, GraphRef};
 
 /// A run, and which of its graphs were asked for.
 #[derive(Debug, Default)]

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use seaglass_formats::Error;
 
 use crate::Analysis;
-use crate::compilation::Compilation;
+use crate::compilations::Compilation;
 use crate::findings::{CallTree, FindingKind, count_by_kind};
 use crate::flow::{Kind, Op};
 use crate::parallel::map_in_order;

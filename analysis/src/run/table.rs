@@ -3,7 +3,7 @@
 use std::cmp::{Ordering, Reverse};
 
 use super::{Run, Summary};
-use crate::compilation::Compilation;
+use crate::compilations::Compilation;
 use crate::dialect::Shows;
 use crate::numbers;
 

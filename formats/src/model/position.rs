@@ -86,11 +86,6 @@ impl SourcePosition {
         self.caller.as_ref()
     }
 
-    /// This frame's line of the text that IGV shows for a stack: `a.B.c(B.java:7) [bci:3]`.
-    pub fn frame_text(&self) -> String {
-        super::text::frame_text(self)
-    }
-
     /// This frame and its callers, innermost first.
     pub fn frames(&self) -> impl Iterator<Item = &Self> + Clone {
         std::iter::successors(Some(self), |frame| frame.caller.as_deref())

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use seaglass_formats::Happening;
 
 use super::Time;
-use crate::compilation::Compilation;
+use crate::compilations::Compilation;
 use crate::run::journal::{Entry, Event, Journal};
 use crate::stack::Frame;
 

@@ -17,7 +17,7 @@ use self::roster::{Roster, Sighting};
 pub use self::time::{Time, TimeBar, TimeTree};
 use super::Files;
 use super::journal::{Entry, Joins, Journal, Outcome};
-use crate::compilation::{Compilation, Ending, InRun};
+use crate::compilations::{Compilation, Ending, InRun};
 use crate::dialect::{self, Extent, Shows};
 use crate::parallel::map_in_order;
 use crate::stack::Frame;

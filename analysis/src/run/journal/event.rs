@@ -7,7 +7,7 @@ use std::sync::Arc;
 use seaglass_formats::{Error, Happening, Topic};
 
 use super::{Entry, Journal, seconds_between};
-use crate::compilation::Compilation;
+use crate::compilations::Compilation;
 use crate::dialect::{self, Failure};
 use crate::findings::{DeoptTrace, Located};
 use crate::numbers;

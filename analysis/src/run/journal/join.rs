@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use seaglass_formats::{Happening, TraceEvent};
 
 use super::{Entry, Journal, Link};
-use crate::compilation::{Compilation, Ending};
+use crate::compilations::{Compilation, Ending};
 use crate::dialect;
 
 /// The line with which a compilation ended.

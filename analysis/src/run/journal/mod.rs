@@ -10,7 +10,7 @@ use seaglass_formats::{Happening, Log, StoredFile, Topic, TraceEvent};
 
 pub use self::event::{Event, EventKind};
 pub(super) use self::join::{Joins, Outcome};
-use crate::compilation::Compilation;
+use crate::compilations::Compilation;
 
 /// An event's place in a [`Journal`]. There may be millions, so it is small.
 #[derive(Debug, Clone, Copy)]

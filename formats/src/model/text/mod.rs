@@ -7,11 +7,9 @@ mod value;
 
 use std::fmt;
 
-pub(crate) use node_name::node_name;
 pub(crate) use number::special_name;
-pub(crate) use title::{arguments_fit, title_text};
+pub(crate) use title::arguments_fit;
 pub use value::Length;
-pub(crate) use value::frame_text;
 
 /// The longest text made from a template or format, in bytes. A few bytes of a dump can ask for
 /// one long string many times over, so the result is cut here.

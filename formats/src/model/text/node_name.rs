@@ -10,11 +10,14 @@ use super::value::write_value;
 use super::{BoundedText, Length, write_joined};
 use crate::{Node, Value};
 
-pub(crate) fn node_name(node: &Node) -> Cow<'_, str> {
-    match node.class().template() {
-        "" => node.class().short_name().into(),
-        literal if !literal.contains('{') => literal.into(),
-        template => BoundedText::collect(|out| fill(out, template, node)).into(),
+impl Node {
+    /// The name that IGV gives it, such as `LoadField#Object.prime`.
+    pub fn name(&self) -> Cow<'_, str> {
+        match self.class().template() {
+            "" => self.class().short_name().into(),
+            literal if !literal.contains('{') => literal.into(),
+            template => BoundedText::collect(|out| fill(out, template, self)).into(),
+        }
     }
 }
 

@@ -7,15 +7,39 @@ use std::fmt::{self, Write};
 
 use super::BoundedText;
 use super::number::fixed_point;
-use crate::{Title, Value};
+use crate::{Graph, Properties, Title, Value};
 
 const DEFAULT_PRECISION: usize = 6;
 
-pub(crate) fn title_text(title: &Title) -> String {
-    if title.arguments.is_empty() {
-        return title.format.clone();
+impl Title {
+    /// The formatted text without the number, such as `After phase Canonicalizer`.
+    pub fn text(&self) -> String {
+        if self.arguments.is_empty() {
+            return self.format.clone();
+        }
+        BoundedText::collect(|out| format(out, self).map(drop))
     }
-    BoundedText::collect(|out| format(out, title).map(drop))
+
+    /// What IGV calls a graph with this title and these properties.
+    pub(crate) fn name_given(&self, properties: &Properties) -> String {
+        properties.get("name").map_or_else(|| self.to_string(), Value::to_string)
+    }
+}
+
+impl fmt::Display for Title {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.id >= 0 {
+            write!(formatter, "{}: ", self.id)?;
+        }
+        formatter.write_str(&self.text())
+    }
+}
+
+impl Graph {
+    /// The name that IGV shows: the title, unless a property `name` replaces it.
+    pub fn name(&self) -> String {
+        self.title().name_given(self.properties())
+    }
 }
 
 /// Whether Java would have formatted the title without throwing.

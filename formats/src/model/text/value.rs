@@ -87,8 +87,11 @@ fn write_method<W: Write>(out: &mut W, method: &Method, length: Length) -> fmt::
     Ok(())
 }
 
-pub(crate) fn frame_text(frame: &SourcePosition) -> String {
-    BoundedText::collect(|out| write_frame(out, frame))
+impl SourcePosition {
+    /// This frame's line of the text that IGV shows for a stack: `a.B.c(B.java:7) [bci:3]`.
+    pub fn frame_text(&self) -> String {
+        BoundedText::collect(|out| write_frame(out, self))
+    }
 }
 
 fn write_frame<W: Write>(out: &mut W, frame: &SourcePosition) -> fmt::Result {

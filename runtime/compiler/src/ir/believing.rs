@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::belief::Believer;
+use super::graph::Believer;
 use super::{Belief, BlockId, Claim, Graph, NodeId, Op, Stamp};
 
 impl Graph {

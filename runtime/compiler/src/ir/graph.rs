@@ -1,6 +1,7 @@
 //! The graph and its nodes.
 
 use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap};
@@ -8,7 +9,6 @@ use rustc_hash::FxHashMap;
 use seaglass_heap::Value;
 use smallvec::SmallVec;
 
-use super::belief::Believer;
 use super::{Block, BlockId, NodeId, Op, PositionId, Stamp, infer};
 
 /// The inputs of a node.
@@ -42,6 +42,14 @@ pub struct Graph {
     pub(super) believer: Option<Believer>,
     /// The position that new nodes get.
     pub position: Option<PositionId>,
+}
+
+/// The part of a graph that only exists while its beliefs are checked.
+#[derive(Clone)]
+pub(super) struct Believer {
+    pub(super) phase: Arc<str>,
+    /// The stamp that each node's latest check is for.
+    pub(super) checked: SecondaryMap<NodeId, Option<Stamp>>,
 }
 
 impl Index<NodeId> for Graph {

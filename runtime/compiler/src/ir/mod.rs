@@ -7,7 +7,6 @@
 //! - Nodes have no lists of users. [`Graph::replace`] leaves a forwarding address that readers
 //!   follow, and a node that nothing reaches is simply gone. Ids are never reused.
 
-mod belief;
 mod believing;
 mod block;
 mod callee;
@@ -26,8 +25,6 @@ mod splice;
 mod stamp;
 mod traits;
 
-pub use belief::Belief;
-pub(crate) use belief::Claim;
 pub use block::Block;
 pub use callee::{Callee, CalleeAddress, Effects, Shortcut};
 pub use cases::Cases;
@@ -37,7 +34,8 @@ pub use ids::{BlockId, NodeId, PositionId};
 pub use numeric::{
     Arithmetic, Comparison, Division, FloatArithmetic, FloatComparison, FloatFunction,
 };
-pub use op::{Access, Op, PointId, Reason};
+pub(crate) use op::Claim;
+pub use op::{Access, Belief, Op, PointId, Reason};
 pub use probability::Probability;
 pub use splice::{Gap, Splicer};
 pub use stamp::{Range, Stamp};

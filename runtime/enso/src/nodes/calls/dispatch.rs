@@ -3,14 +3,17 @@
 //! A function's shape stands for its `FunctionSchema`. So compiled code tests one word, and then
 //! knows the code, the arguments applied so far, and whether the function is fully applied.
 
+mod linked;
+mod megamorphic;
+
 use std::cell::Cell;
 
 use seaglass_engine::{
     CallKind, CallSite, Class, Description, Engine, Flow, Machine, Span, Switch, Value,
 };
 
-use super::Linked;
-use super::megamorphic::Megamorphic;
+pub(crate) use self::linked::Linked;
+use self::megamorphic::Megamorphic;
 use crate::world::{CallForm, FormId, World};
 
 pub(crate) struct Dispatch {

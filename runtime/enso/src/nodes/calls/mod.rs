@@ -6,9 +6,6 @@
 
 mod argument;
 mod dispatch;
-mod linked;
-mod megamorphic;
 
 pub(crate) use argument::Argument;
-pub(crate) use dispatch::Dispatch;
-pub(crate) use linked::Linked;
+pub(crate) use dispatch::{Dispatch, Linked};

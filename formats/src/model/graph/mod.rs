@@ -1,11 +1,24 @@
 //! A graph: its title, nodes and blocks, with look-up tables that are built when first needed.
+//! Its nodes have properties, and the value of one may be a graph again.
+
+mod node;
+mod properties;
+mod value;
 
 use std::fmt;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::{Edge, EdgeKind, Node, NodeId, Properties, Value};
+pub(crate) use self::node::Links;
+pub use self::node::{Edge, Node};
+pub(crate) use self::properties::Keys;
+pub use self::properties::Properties;
+pub use self::value::Value;
+use super::EdgeKind;
+
+/// A node's number. Ids are sparse, and a node keeps its id from phase to phase.
+pub type NodeId = i32;
 
 /// What a graph is called, before formatting. `Display` gives IGV's text, such as
 /// `3: After phase Canonicalizer`.
@@ -24,31 +37,12 @@ impl Title {
     pub fn new(id: i32, text: impl Into<String>) -> Self {
         Self { id, format: text.into(), arguments: Vec::new() }
     }
-
-    /// The formatted text without the number, such as `After phase Canonicalizer`.
-    pub fn text(&self) -> String {
-        super::text::title_text(self)
-    }
-
-    /// What IGV calls a graph with this title and these properties.
-    pub(crate) fn name_given(&self, properties: &Properties) -> String {
-        properties.get("name").map_or_else(|| self.to_string(), Value::to_string)
-    }
 }
 
 impl From<&str> for Title {
     /// A title with no number.
     fn from(text: &str) -> Self {
         Self::new(-1, text)
-    }
-}
-
-impl fmt::Display for Title {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.id >= 0 {
-            write!(formatter, "{}: ", self.id)?;
-        }
-        formatter.write_str(&self.text())
     }
 }
 
@@ -115,11 +109,6 @@ impl Graph {
     /// Its title. A subgraph that was read from a node's property has `<node id>: <key>`.
     pub fn title(&self) -> &Title {
         &self.title
-    }
-
-    /// The name that IGV shows: the title, unless a property `name` replaces it.
-    pub fn name(&self) -> String {
-        self.title.name_given(&self.properties)
     }
 
     /// Its own properties.

@@ -9,9 +9,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use cranelift_entity::SecondaryMap;
-
-use super::{NodeId, Op, Stamp};
+use super::Op;
+use crate::ir::{NodeId, Stamp};
 
 /// Something that a phase took to be true of a node.
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -32,14 +31,6 @@ pub(crate) enum Claim {
     Result(Op),
     /// This load, which has been done on a virtual object and found (value), gives (result).
     Found(Op),
-}
-
-/// The part of a graph that only exists while its beliefs are checked.
-#[derive(Clone)]
-pub(super) struct Believer {
-    pub(super) phase: Arc<str>,
-    /// The stamp that each node's latest check is for.
-    pub(super) checked: SecondaryMap<NodeId, Option<Stamp>>,
 }
 
 impl fmt::Display for Belief {

@@ -6,10 +6,8 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{EdgeKind, Graph, NodeClass, Port, Properties, SourcePosition, Value};
-
-/// A node's number. Ids are sparse, and a node keeps its id from phase to phase.
-pub type NodeId = i32;
+use super::{Graph, NodeId, Properties, Value};
+use crate::{EdgeKind, NodeClass, Port, SourcePosition};
 
 /// The ids at each port in turn, those of a list after their count. A negative id is no edge.
 pub(crate) type Links = SmallVec<[i32; 6]>;
@@ -124,11 +122,6 @@ impl Node {
     /// Its kind.
     pub fn class(&self) -> &Arc<NodeClass> {
         &self.class
-    }
-
-    /// The name that IGV gives it, such as `LoadField#Object.prime`.
-    pub fn name(&self) -> Cow<'_, str> {
-        super::text::node_name(self)
     }
 
     /// Whether the dump says that it is another node's successor.

@@ -1,11 +1,15 @@
 //! What a node does.
 
+mod belief;
+
 use std::sync::Arc;
 
 use seaglass_heap::{Family, Field, Kinds, Member, Shape, ShapeId, Value};
 
+pub use self::belief::Belief;
+pub(crate) use self::belief::Claim;
 use super::{
-    Arithmetic, Belief, Callee, Cases, Comparison, Division, FloatArithmetic, FloatComparison,
+    Arithmetic, Callee, Cases, Comparison, Division, FloatArithmetic, FloatComparison,
     FloatFunction, NodeId, Probability, Range, Shortcut,
 };
 

@@ -17,8 +17,6 @@ use self::machine_code::MachineCode;
 use crate::advice::Producer;
 pub use crate::dialect::Ending;
 use crate::dialect::{self, Dialect, Identity};
-// These belong to `run`, and were released under this path.
-pub use crate::run::{Column, Row, RowMatch, Summary, sort_rows, summarise_all};
 
 /// One run of the compiler on one function. It has at least one graph, and is cheap to clone.
 #[derive(Debug, Clone)]

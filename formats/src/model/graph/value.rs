@@ -3,7 +3,8 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::{Class, EnumValue, Field, Graph, Method, NodeClass, NodeId, Signature, SourcePosition};
+use super::{Graph, NodeId};
+use crate::{Class, EnumValue, Field, Method, NodeClass, Signature, SourcePosition};
 
 /// The value of a property. `Display` gives the text that IGV shows.
 ///
