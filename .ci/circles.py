@@ -1,6 +1,8 @@
 """Fails if modules of one parent use each other in a circle, in any crate and at any depth.
 
 A module includes its children, and a name counts for the module that defines it, whatever re-exports it.
+A parent and its children may use each other. Only paths are read, so a method counts for the module of its type,
+and an inline module is part of its file.
 Usage: python3 .ci/circles.py [FOLDER]
 """
 
@@ -15,8 +17,13 @@ from pathlib import Path
 
 Names = tuple[str, ...]
 
-NOT_CODE = re.compile(r"""//[^\n]*|\br(#*)".*?"\1|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'""", re.DOTALL)
-TEST_MODULE = re.compile(r"^#\[cfg\(test\)\]\n(?:pub\S* )?mod \w+(?:;| \{.*?^\})", re.DOTALL | re.MULTILINE)
+NOT_CODE = re.compile(
+    r"""//[^\n]*|/\*.*?\*/|\b[bc]?r(#*)".*?"\1|"(?:\\.|[^"\\])*"|'(?:\\u\{\w+\}|\\x\w\w|\\.|[^'\\])'""", re.DOTALL
+)
+TEST_ONLY = re.compile(
+    r"^#\[cfg\(test\)\]\n(?:#[^\n]*\n)*(?:pub\S* )?(?:use [^;]*;|mod \w+(?:;| \{.*?^\}))", re.DOTALL | re.MULTILINE
+)
+ITEM = re.compile(r"^(?:pub\S* )?(?:const |unsafe )?(?:struct|enum|trait|type|fn|const|static) (\w+)", re.MULTILINE)
 USE = re.compile(r"\buse\s+([^;]+);")
 INNERMOST_GROUP = re.compile(r"((?:\w+::)*)\{([^{}]*)\}")
 
@@ -41,13 +48,26 @@ class Crate:
         self.code: dict[Names, str] = {}
         self.read((), root, root.parent)
         self.imports = {module: dict(imports_of(code)) for module, code in self.code.items()}
+        self.expand_globs()
 
     def read(self, module: Names, file: Path, folder: Path) -> None:
-        code = TEST_MODULE.sub("", NOT_CODE.sub("", file.read_text(encoding="utf-8")))
+        code = TEST_ONLY.sub("", NOT_CODE.sub("", file.read_text(encoding="utf-8")))
         self.code[module] = code
         for child in re.findall(r"\bmod (\w+);", code):
-            flat = folder / f"{child}.rs"
-            self.read((*module, child), flat if flat.exists() else folder / child / "mod.rs", folder / child)
+            files = [path for path in (folder / f"{child}.rs", folder / child / "mod.rs") if path.exists()]
+            if not files:
+                sys.exit(f"circles: the module {child} of {file} is not in {folder}")
+            self.read((*module, child), files[0], folder / child)
+
+    def expand_globs(self) -> None:
+        """Children first, since a parent often passes on what they export."""
+        for module in sorted(self.code, key=len, reverse=True):
+            for name, path in imports_of(self.code[module]):
+                source, is_item = self.resolve(path[:-1], module)
+                if name == "*" and not is_item:
+                    names = {*ITEM.findall(self.code[source]), *self.imports[source]} - set(ITEM.findall(self.code[module]))
+                    for item in names:
+                        self.imports[module].setdefault(item, ("crate", *source, item))
 
     def resolve(self, path: Names, module: Names) -> tuple[Names, bool]:
         """The module that `path` leads to from `module`, and whether it ends at an item of that."""

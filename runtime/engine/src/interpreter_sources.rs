@@ -20,8 +20,8 @@ pub struct InterpreterSources {
 }
 
 impl InterpreterSources {
-    /// `root_file` is `file!()` in the crate's `lib.rs`. Dumps name the folder `shown_as`, wherever
-    /// the crate was built.
+    /// `root_file` is `file!()` in the crate's `lib.rs`, or a file beside it. Dumps name the folder
+    /// `shown_as`, wherever the crate was built.
     pub const fn new(
         root_file: &'static str,
         shown_as: &'static str,

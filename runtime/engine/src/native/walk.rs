@@ -70,7 +70,8 @@ impl Walker {
                 activity = walk.all().map(|()| engine.sampling.activity(engine.heap()));
             }
         };
-        // SAFETY: a walk only reads, counts references, and fills the room that `found` has.
+        // SAFETY: the caller vouches for the thread, and a walk only reads, counts references, and
+        // fills the room that `found` has.
         unsafe { self.thread.look(&mut look) };
 
         let activity: Activity = activity?;

@@ -46,7 +46,8 @@ impl Ticker {
 /// The engine's part in sampling.
 #[derive(Default)]
 pub(crate) struct Sampling {
-    /// Made for the first sampler, and shared by all.
+    /// Made for the first sampler, and shared by all. Its lock also makes them take turns, which
+    /// stopping a thread relies on.
     codes: OnceCell<Arc<Mutex<CodeMap>>>,
     tickers: RefCell<Vec<Weak<Ticker>>>,
     is_compiling: Cell<bool>,
