@@ -8,7 +8,7 @@ use std::process::Stdio;
 use tempfile::TempDir;
 
 use crate::common::{Outcome, command, sample, seaglass};
-use crate::tools::Watcher;
+use crate::tools::{Watcher, save_by_renaming};
 
 const SQUARES: &str = "\
 square n = n * n
@@ -159,8 +159,7 @@ fn watch_reuses_values_and_gives_each_run_its_own_dumps() {
     let mut watcher = Watcher::of(process);
 
     assert!(watcher.log_until("waiting").contains("0 reused, 2 computed"));
-    fs::write(place.path("draft"), text.replace("4000", "3000")).unwrap();
-    fs::rename(place.path("draft"), place.path("live.enso")).unwrap();
+    save_by_renaming(&place.path("live.enso"), &text.replace("4000", "3000"));
     assert!(watcher.log_until("waiting").contains("1 reused, 1 computed"));
     let printed: Vec<_> = printed.lines().take(2).map(Result::unwrap).collect();
     assert_eq!(printed, ["[12502500, 8002000]", "[12502500, 4501500]"]);

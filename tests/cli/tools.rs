@@ -212,15 +212,19 @@ impl Drop for Watcher {
     }
 }
 
+/// Windows refuses for the moment in which the watcher looks at the file.
+pub(crate) fn save_by_renaming(program: &Path, text: &str) {
+    let draft = program.with_file_name("draft");
+    fs::write(&draft, text).unwrap();
+    assert!((0..1000).any(|_| fs::rename(&draft, program).is_ok()));
+}
+
 #[test]
 fn watch_runs_at_each_save_through_syntax_errors_and_endless_loops() {
     let folder = TempDir::new().unwrap();
     let text = fs::read_to_string(sample("live.sl")).unwrap().replace("10000000", "1000");
     let program = file(&folder, "live.sl", &text);
-    // Windows refuses for the moment in which the watcher looks at the file.
-    let save = |text: String| {
-        assert!((0..1000).any(|_| fs::rename(file(&folder, "draft", &text), &program).is_ok()))
-    };
+    let save = |text: String| save_by_renaming(&program, &text);
     let mut watching = command();
     watching.args(["run", "--watch"]).arg(&program).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut process = watching.spawn().unwrap();
