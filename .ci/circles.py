@@ -63,8 +63,10 @@ class Crate:
         """Children first, since a parent often passes on what they export."""
         for module in sorted(self.code, key=len, reverse=True):
             for name, path in imports_of(self.code[module]):
+                if name != "*":
+                    continue
                 source, is_item = self.resolve(path[:-1], module)
-                if name == "*" and not is_item:
+                if not is_item:
                     names = {*ITEM.findall(self.code[source]), *self.imports[source]} - set(ITEM.findall(self.code[module]))
                     for item in names:
                         self.imports[module].setdefault(item, ("crate", *source, item))

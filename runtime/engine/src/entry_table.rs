@@ -17,7 +17,6 @@ const KINDS: [CallKind; 2] = [CallKind::Inner, CallKind::Last];
 type Row = [usize; 2];
 
 /// The ways into the runtime, for one kind of call.
-#[derive(Clone, Copy)]
 pub(crate) struct RuntimeEntries {
     /// The entry of every guest function that has no code.
     pub(crate) interpreter: usize,

@@ -274,12 +274,14 @@ impl Evaluator {
             Some(attachments) => self.under_way(Step::Probed(attachments.clone()), |this| {
                 this.run_probed(child, attachments)
             }),
-            None => {
-                self.under_way(Step::Entered, |this| child.node.evaluate(this).ok_or(Unreachable))
-            }
+            None => self.run_unprobed(child),
         };
         self.scope = outer;
         result
+    }
+
+    fn run_unprobed(&mut self, child: &Child) -> Reached {
+        self.under_way(Step::Entered, |this| child.node.evaluate(this).ok_or(Unreachable))
     }
 
     fn check_limits(&mut self) -> Reached<()> {

@@ -10,7 +10,7 @@ use seaglass_compiler::{NodeId, Op, Reason};
 use seaglass_heap::Value;
 
 use super::path::Logged;
-use super::{Evaluator, Reached, Unreachable};
+use super::{Evaluator, Reached};
 use crate::Child;
 use crate::engine::{Action, Attachment, Attachments, Called, Step};
 use crate::native::{self, Notice};
@@ -24,8 +24,7 @@ impl Evaluator {
         let listeners: Vec<&Rc<Attachment>> =
             attachments.iter().filter(|each| each.hears_exits()).collect();
         let (mark, earlier) = (self.path.mark(), self.leaving.len());
-        let result =
-            self.under_way(Step::Entered, |this| child.node.evaluate(this).ok_or(Unreachable));
+        let result = self.run_unprobed(child);
         if listeners.is_empty() {
             return result;
         }

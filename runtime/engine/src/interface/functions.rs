@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use crate::engine::CallTarget;
 use crate::engine::splitting::SplitState;
-use crate::{Child, Definition, Engine, GuestError, Signature, TreeBuilder, Value, interpret};
+use crate::{
+    CallKind, Child, Definition, Engine, GuestError, Signature, TreeBuilder, Value, interpret,
+};
 
 impl Engine {
     /// The function of this name, whether or not it has been defined.
@@ -83,6 +85,6 @@ impl Engine {
 
     /// Calls a guest function.
     pub fn call(&self, function: Value, arguments: &[Value]) -> Result<Value, GuestError> {
-        interpret::call_function(self, function, arguments)
+        interpret::call_function(self, function, CallKind::Inner, arguments)
     }
 }

@@ -25,16 +25,22 @@ pub(super) fn safepoint(engine: &Engine) -> Result<(), GuestError> {
 }
 
 #[inline]
-pub(crate) fn target_of(engine: &Engine, function: Value) -> Result<Rc<CallTarget>, GuestError> {
+fn target_of(engine: &Engine, function: Value) -> Result<Rc<CallTarget>, GuestError> {
     let target = engine.functions.target(function);
     target.ok_or_else(|| engine.language().not_callable(engine, function))
 }
 
-/// Calls a function, and makes the tail calls that come of it.
-pub(crate) fn call_function(engine: &Engine, function: Value, arguments: &[Value]) -> Outcome {
-    let target = target_of(engine, function)?;
-    let result = call_target(engine, &target, CallKind::Inner, arguments.iter().copied())?;
-    finish_tail_calls(engine, result)
+/// Calls a function. After a last call the result may be a pending call.
+#[inline]
+pub(crate) fn call_function(
+    engine: &Engine,
+    function: Value,
+    kind: CallKind,
+    arguments: &[Value],
+) -> Outcome {
+    let result =
+        call_target(engine, &target_of(engine, function)?, kind, arguments.iter().copied())?;
+    if kind == CallKind::Last { Ok(result) } else { finish_tail_calls(engine, result) }
 }
 
 /// The value that a function's result comes to.
@@ -223,12 +229,12 @@ impl<M: Mode> Runner<'_, M> {
 
     /// Ends the function with a pending call.
     fn hand_down(&self, call: Value) -> Ending {
-        let definition = &self.frame.target.definition;
+        let (engine, definition) = (self.frame.engine, &self.frame.target.definition);
         if !definition.leaves_tail_calls.replace(true) {
-            self.frame.engine.update_entries(definition.function);
-            self.frame.engine.invalidate(&definition.same_target);
-            if !self.frame.engine.tail_calls.are_made.replace(true) {
-                self.frame.engine.invalidate(&self.frame.engine.tail_calls.none_yet);
+            engine.update_entries(definition.function);
+            engine.invalidate(&definition.same_target);
+            if !engine.tail_calls.are_made.replace(true) {
+                engine.invalidate(&engine.tail_calls.none_yet);
             }
         }
         self.frame.carried.set(call);

@@ -13,9 +13,7 @@ mod warm_up;
 
 use seaglass_heap::Value;
 
-pub(crate) use self::calls::{
-    call_function, call_target, finish_tail_calls, run_expression, target_of,
-};
+pub(crate) use self::calls::{call_function, call_target, finish_tail_calls, run_expression};
 pub(crate) use self::replay::{Log, resume};
 use crate::engine::{Attachments, Called, Frame};
 use crate::error::Outcome;

@@ -95,24 +95,15 @@ fn interpreter_entry<const IS_LAST: bool>() -> usize {
             // SAFETY: a direct call passes exactly the callee's parameters.
             count => unsafe { in_memory(a, count) },
         };
-        let kind = if IS_LAST { CallKind::Last } else { CallKind::Inner };
         reenter(record, |engine| {
-            interpret::call_target(engine, &target, kind, arguments.iter().copied())
+            interpret::call_target(engine, &target, kind_of(IS_LAST), arguments.iter().copied())
         })
     }
     address_of(entry::<IS_LAST>)
 }
 
-fn call_function<const IS_LAST: bool>(
-    engine: &Engine,
-    callee: Value,
-    arguments: &[Value],
-) -> Outcome {
-    if !IS_LAST {
-        return interpret::call_function(engine, callee, arguments);
-    }
-    let target = interpret::target_of(engine, callee)?;
-    interpret::call_target(engine, &target, CallKind::Last, arguments.iter().copied())
+const fn kind_of(is_last: bool) -> CallKind {
+    if is_last { CallKind::Last } else { CallKind::Inner }
 }
 
 fn general_entry(kind: CallKind) -> usize {
@@ -125,7 +116,12 @@ fn general_entry(kind: CallKind) -> usize {
         d: Value,
     ) -> Value {
         reenter(record, |engine| {
-            call_function::<IS_LAST>(engine, Value::function(index as u32), &[a, b, c, d])
+            interpret::call_function(
+                engine,
+                Value::function(index as u32),
+                kind_of(IS_LAST),
+                &[a, b, c, d],
+            )
         })
     }
 
@@ -146,7 +142,9 @@ pub(crate) fn dispatcher(count: usize, kind: CallKind) -> Callee {
         // SAFETY: a dispatcher gets its arguments in memory, and `count` is theirs.
         let arguments = unsafe { in_memory(array, count) };
         let (callee, arguments) = (arguments[0], &arguments[1..]);
-        reenter(record, |engine| call_function::<IS_LAST>(engine, callee, arguments))
+        reenter(record, |engine| {
+            interpret::call_function(engine, callee, kind_of(IS_LAST), arguments)
+        })
     }
 
     let entry = if kind == CallKind::Last { entry::<true> } else { entry::<false> };

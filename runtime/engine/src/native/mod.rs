@@ -59,13 +59,7 @@ fn link<'stack>(pointer: *const Link) -> Option<&'stack Link> {
 #[inline]
 fn run_for(engine: &Engine, caller: *const Link, work: impl FnOnce() -> Outcome) -> Value {
     // SAFETY: it waits in a call that may look, and so has its depth.
-    deliver(engine, caller, unsafe { engine.stack.with_top(caller, work) })
-}
-
-/// What to return to `caller` for this outcome.
-#[inline]
-fn deliver(engine: &Engine, caller: *const Link, outcome: Outcome) -> Value {
-    match outcome {
+    match unsafe { engine.stack.with_top(caller, work) } {
         Ok(value) if link(caller).is_none_or(|caller| !caller.is_marked()) => value,
         outcome => hold(engine, outcome),
     }
