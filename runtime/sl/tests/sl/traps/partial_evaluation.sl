@@ -48,3 +48,22 @@ function trapVariableWrittenFromOutside(x, y) {
   }
   return seen;
 }
+
+function appendOne(o) { o.n = o.n * 10 + 1; }
+function appendTwo(o) { o.n = o.n * 10 + 2; }
+function appendThree(o) { o.n = o.n * 10 + 3; }
+function often(o) { appendOne(o); }
+function always(o) { appendTwo(o); }
+function seldom(o) { appendThree(o); }
+
+function appendSome(o, first, last) {
+  if (second(0, first)) { often(o); }
+  always(o);
+  if (second(0, last)) { seldom(o); }
+  return o.n;
+}
+
+// Once the branches fold, three calls share a block, and the middle one is the first to be inlined.
+function trapCallsInlinedOutOfOrder(x, y) {
+  return appendSome(counter(), x < 3, x < 0) + ":" + appendSome(counter(), 0 < 1, 0 < 1);
+}
