@@ -5,13 +5,14 @@
 //!
 //!     FUZZ_SECONDS=3600 FUZZ_SEED=1000 cargo test --workspace --test sl -- --ignored --nocapture many_random
 //!
-//! `FUZZ_FAMILY=loops`, `arithmetic`, `collections`, `machines` or `general` keeps to one maker of programs.
+//! `FUZZ_FAMILY=loops`, `arithmetic`, `collections`, `machines`, `calls` or `general` keeps to one
+//! maker of programs.
 
 use std::ops::Range;
 
 use self::common::{faults_in, one_switch_off, seeds_of_long_run};
 use crate::harness::{AT_ONCE, EAGER, INTERPRETED, Program};
-use crate::{arithmetic, collections, generator, loops, machines};
+use crate::{arithmetic, calls, collections, generator, loops, machines};
 
 #[path = "../../../engine/tests/differential/mod.rs"]
 mod common;
@@ -86,6 +87,21 @@ const COLLECTIONS: Family = Family {
 const MACHINES: Family =
     Family { name: "machines", program: machines::program, share: 2, ..COLLECTIONS };
 
+const CALLS: Family = Family {
+    name: "calls",
+    program: calls::program,
+    modes: |seed| {
+        let other = match seed % 4 {
+            0 => "CompileImmediately CompileOnly=f".to_owned(),
+            1 => "CompilationThreshold=12 ForceGuardFailures=60".to_owned(),
+            2 => format!("CompilationThreshold=12 InliningBudget={}", seed % 400),
+            _ => format!("CompilationThreshold=12 {}", one_switch_off(seed / 4)),
+        };
+        vec!["CompilationThreshold=12 CompileOnly=f".to_owned(), other]
+    },
+    share: 20,
+};
+
 #[derive(Debug, Default)]
 struct Tally {
     programs: usize,
@@ -155,6 +171,11 @@ fn random_interpreters_come_out_the_same_when_compiled() {
 }
 
 #[test]
+fn random_layers_of_calls_come_out_the_same_when_compiled() {
+    assert_eq!(CALLS.check_briefly(0..16).finished, 16);
+}
+
+#[test]
 fn random_programs_behave_alike_in_every_mode() {
     let tally = GENERAL.check_briefly(0..10);
     assert!(tally.finished >= 6, "most programs should not end in an error: {tally:?}");
@@ -164,7 +185,7 @@ fn random_programs_behave_alike_in_every_mode() {
 #[ignore = "runs for as long as FUZZ_SECONDS says"]
 fn many_random_programs_behave_alike_in_every_mode() {
     let mut families = Vec::from(
-        [LOOPS, ARITHMETIC, COLLECTIONS, MACHINES, GENERAL]
+        [LOOPS, ARITHMETIC, COLLECTIONS, MACHINES, CALLS, GENERAL]
             .map(|family| (family, Tally::default())),
     );
     if let Ok(only) = std::env::var("FUZZ_FAMILY") {

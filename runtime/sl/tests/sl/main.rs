@@ -4,6 +4,7 @@
 mod arithmetic;
 mod beliefs;
 mod boundaries;
+mod calls;
 mod collections;
 mod conformance;
 mod decisions;
