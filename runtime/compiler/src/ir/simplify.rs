@@ -159,8 +159,12 @@ pub(crate) fn opposite(graph: &Graph, condition: NodeId) -> Option<NodeId> {
     else {
         return None;
     };
-    (same == constant && graph.as_constant(other).and(graph.as_constant(same)).is_some())
-        .then_some(opposite)
+    (same == constant && are_two_constants(graph, other, same)).then_some(opposite)
+}
+
+/// The arms of a choice differ when it is made, but may since have been replaced by one node.
+fn are_two_constants(graph: &Graph, x: NodeId, y: NodeId) -> bool {
+    x != y && graph.as_constant(x).and(graph.as_constant(y)).is_some()
 }
 
 fn truth(graph: &mut Graph, truth: bool) -> NodeId {
@@ -232,8 +236,28 @@ fn identical(graph: &mut Graph, x: NodeId, y: NodeId) -> Option<NodeId> {
         }
         // (c ? k : other constant) == k  =  c
         Op::Conditional if graph.input(x, 1) == y => {
-            graph.as_constant(graph.input(x, 2)).map(|_| graph.input(x, 0))
+            are_two_constants(graph, y, graph.input(x, 2)).then(|| graph.input(x, 0))
         }
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_choice_whose_arms_have_become_one_constant_does_not_stand_for_its_condition() {
+        let mut graph = Graph::new(1);
+        let parameter = graph.pure(Op::Parameter(0), &[]);
+        let condition = graph.pure(Op::IsKind(Kinds::NULL), &[parameter]);
+        let [yes, arm] = [graph.constant(Value::TRUE), graph.constant(Value::FALSE)];
+        let chosen = graph.pure(Op::Conditional, &[condition, arm, yes]);
+        let test = graph.pure(Op::Identical, &[chosen, yes]);
+        assert_eq!(opposite(&graph, test).map(NodeId::as_u32), Some(condition.as_u32()));
+
+        graph.replace(arm, yes);
+        assert!(opposite(&graph, test).is_none());
+        assert!(identical(&mut graph, chosen, yes).is_none());
     }
 }
