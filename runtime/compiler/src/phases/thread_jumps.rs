@@ -15,14 +15,15 @@ use crate::ir::{BlockId, Graph, NodeId, Op};
 
 /// Says whether anything changed.
 pub(super) fn run(graph: &mut Graph) -> bool {
-    let mut merges = graph.reverse_postorder();
+    let order = graph.reverse_postorder();
+    let mut merges = order.clone();
     merges.retain(|&block| tested_phi(graph, block).is_some());
     if merges.is_empty() {
         return false;
     }
     let mut uses = SecondaryMap::<NodeId, usize>::new();
-    let steps = graph.reverse_postorder().into_iter().flat_map(|block| graph[block].steps());
-    for node in graph.reached_from(steps.collect()).iter() {
+    let used = graph.reached_from(order.iter().flat_map(|&block| graph[block].steps()).collect());
+    for node in used.iter() {
         graph.operands(node).into_iter().for_each(|operand| uses[operand] += 1);
     }
     merges.retain(|&merge| {
@@ -35,8 +36,13 @@ pub(super) fn run(graph: &mut Graph) -> bool {
         };
         uses[condition] == 1 && graph[merge].phis.iter().all(only_feeds_test)
     });
+    if merges.is_empty() {
+        return false;
+    }
+    // An unused phi was not counted, so it may name one that is about to go.
+    order.iter().for_each(|&block| graph[block].phis.retain(|&phi| used.contains(phi)));
     merges.iter().for_each(|&merge| thread(graph, merge));
-    !merges.is_empty()
+    true
 }
 
 /// The phi, with a constant among its inputs, that an otherwise empty merge branches on.

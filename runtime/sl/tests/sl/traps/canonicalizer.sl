@@ -36,3 +36,11 @@ function trapBooleansThatAreKept(x, y) {
   if (not(c) == b) { if (b) { return c; } return not(not(c)); }
   return b + " " + c;
 }
+
+// The merge that gives `b` is threaded away, though a later phi, which nothing uses, names it.
+function trapThreadedPhiWithADeadUse(x, y) {
+  r = x + y;
+  b = x < 1 && y < 1;
+  if (b) { r = 1; } else { b = 0; r = 2; }
+  return r;
+}
