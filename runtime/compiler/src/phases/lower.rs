@@ -8,7 +8,9 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::barriers;
-use crate::ir::{Access, BlockId, Comparison, Effects, Graph, NodeId, Op, Probability, Reason};
+use crate::ir::{
+    Access, BlockId, Comparison, Effects, Graph, NodeId, Op, Probability, Reason, Stamp,
+};
 use crate::{Linkage, Optimization, Settings};
 
 /// Each node that was lowered, in turn, with the range of the ids of those that were made for it.
@@ -29,7 +31,13 @@ pub(crate) fn run(graph: &mut Graph, linkage: &Linkage, settings: &Settings) -> 
     } else {
         FxHashSet::default()
     };
-    untag_states(graph);
+    for node in graph.live_nodes() {
+        if graph[node].op.is_state() {
+            untag_state(graph, node);
+        } else if graph[node].op.is_pure() {
+            forget_shape(graph, node);
+        }
+    }
     let mut lowered = Vec::new();
     for block in graph.reverse_postorder() {
         let body = std::mem::take(&mut graph[block].body);
@@ -49,16 +57,18 @@ pub(crate) fn run(graph: &mut Graph, linkage: &Linkage, settings: &Settings) -> 
 }
 
 /// Deoptimisation can tag an integer itself, so compiled code need not.
-fn untag_states(graph: &mut Graph) {
-    for state in graph.live_nodes() {
-        if !graph[state].op.is_state() {
-            continue;
+fn untag_state(graph: &mut Graph, state: NodeId) {
+    for (index, value) in graph.inputs(state).into_iter().enumerate() {
+        if graph[value].op == Op::Tag {
+            graph.inputs_mut(state)[index] = graph.input(value, 0);
         }
-        for (index, value) in graph.inputs(state).into_iter().enumerate() {
-            if graph[value].op == Op::Tag {
-                graph.inputs_mut(state)[index] = graph.input(value, 0);
-            }
-        }
+    }
+}
+
+/// A new object becomes a tagged address, which implies no shape, so nor does a choice between two.
+fn forget_shape(graph: &mut Graph, node: NodeId) {
+    if let shaped @ Stamp::Shaped(_) = graph[node].stamp {
+        graph[node].stamp = Stamp::Value(shaped.kinds());
     }
 }
 

@@ -66,3 +66,24 @@ fn many_random_programs_behave_alike_in_every_mode() {
         check(seed, &modes(seed), &mut tally);
     }
 }
+
+#[test]
+fn a_choice_between_two_new_atoms_is_still_a_sound_graph_after_lowering() {
+    let text = "type Box
+    Of content
+
+choose kept is_first =
+    first = Box.Of 1
+    second = Box.Of 2
+    kept.put first
+    kept.put second
+    if is_first then first else second
+
+main =
+    kept = Ref.new 0
+    IO.println (0.up_to 60 . fold 0 sum-> i-> sum + (choose kept i%2==0).content)
+";
+    let run = run(text, "CompilationThreshold=12 CompileOnly=choose TraceCompilation");
+    assert_eq!((&*run.behaviour.output, faults_in(&run.log)), ("90\n", vec![]));
+    assert_eq!(run.traces("opt done").len(), 1);
+}
