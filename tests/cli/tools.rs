@@ -132,6 +132,20 @@ fn nodes_are_counted_by_type() {
 }
 
 #[test]
+fn the_count_of_roots_does_not_depend_on_how_calls_are_dispatched() {
+    let folder = TempDir::new().unwrap();
+    let program =
+        file(&folder, "atom.enso", "type Box\n    Of content\n\nmain = (Box.Of 1).content\n");
+    let [interpreted, compiled] = ["--engine.Compilation=false", "--engine.CompileImmediately"]
+        .map(|mode| {
+            let flags = ["--count-nodes=root", "--engine.BackgroundCompilation=false", mode];
+            run(&flags, &program).succeeds().stdout
+        });
+    assert!(interpreted.contains("FunctionRoot"), "{interpreted}");
+    assert_eq!(compiled, interpreted);
+}
+
+#[test]
 fn the_sample_scripts_work() {
     for (script, expected) in [
         ("trace-calls.js", "  square(n=2)\n  = 4\ntotal 5\n= null\n"),

@@ -110,7 +110,8 @@ fn as_function(engine: &Engine, plan: &Rc<Plan>) -> Value {
     let signature = Signature::new(name, None, 1 + count, variables).in_library();
     engine.define_function(function, signature, move |builder| {
         let linked = Linked::new(builder.engine(), &plan, Span::default(), CallKind::Last);
-        builder.child(Apply { linked, count }, Span::default(), Tags::ROOT | Tags::PURE)
+        // To tools this is no function: whether a call comes here depends on the site's cache.
+        builder.child(Apply { linked, count }, Span::default(), Tags::empty())
     });
     function
 }
