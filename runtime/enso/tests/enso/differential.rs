@@ -33,7 +33,10 @@ struct Tally {
 fn check(seed: u64, modes: &[String], tally: &mut Tally) {
     let text = program(seed);
     let expected = run(&text, INTERPRETED).behaviour;
-    assert_eq!(expected.error, None, "seed {seed}\n{text}");
+    // A text times a huge number ends the program, and must end it alike in every mode.
+    let is_text_limit = |error: &&str| error.starts_with("Resource exhausted: A string");
+    let other_error = expected.error.as_deref().filter(|error| !is_text_limit(error));
+    assert_eq!(other_error, None, "seed {seed}\n{text}");
     for mode in modes {
         let run = run(&text, &format!("{mode} TraceCompilation"));
         let faults = faults_in(&run.log);
